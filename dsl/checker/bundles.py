@@ -1,0 +1,219 @@
+"""Creatures and traits: their headers, and what they inherit, have and pick."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from houserule.dsl.checker import stores, values
+from houserule.dsl.checker.details import Details, outlasts_fights
+from houserule.dsl.checker.names import Names, label_of
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model import Bundle, Pick, Price
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import ME, Const, Duration, Term, Type
+from houserule.dsl.wording import a, capital, counted, suggest
+
+
+def members_of(names: Names, name: str) -> tuple[t.Member, ...]:
+    return getattr(names.bundles[name].definition, "members", ())
+
+
+def _header(names: Names, name: str) -> Details:
+    return Details(Scope(names, name, {"me": ME}), names.bundles[name].definition.details)
+
+
+def price_in(scope: Scope, details: Details, key: str) -> Price:
+    """A rule's limit and costs. A limit in its trait's header is shared by all the trait's rules."""
+    own = details.price(key)
+    if scope.names.root(scope.owner) != "trait":
+        return own
+    shared = _header(scope.names, scope.owner).price(scope.owner)
+    return Price(shared.limit or own.limit, own.costs or shared.costs)
+
+
+def own_stores(names: Names, trait: str) -> dict[str, tuple[str, Type]]:
+    """The counters and links that `give` can fill in: their keys and types, by name."""
+    return {
+        entry.definition.name.text: (key, stores.type_of(names, key))
+        for key, entry in names.stores.items()
+        if entry.owner in names.lineages[trait]
+        and entry.definition.word.text != "stat"
+        and not getattr(entry.definition, "key", None)
+    }
+
+
+def _durations(names: Names, lineage: Iterator[str]) -> tuple[Duration, ...]:
+    return next(filter(None, (_header(names, each).durations() for each in lineage)), ())
+
+
+def backed(names: Names, trait: str, durations: tuple[Duration, ...]) -> tuple[Duration, ...]:
+    """A duration within the fight only brings forward the end that the trait's kind sets."""
+    if outlasts_fights(names, durations):
+        return durations
+    kinds = (each for each in names.lineages[trait] if each in names.kinds)
+    stated = {(each.event, each.phase) for each in durations}
+    return durations + tuple(
+        d for d in _durations(names, kinds) if (d.event, d.phase) not in stated
+    )
+
+
+def bundle(names: Names, name: str) -> Bundle:
+    definition = names.bundles[name].definition
+    lineage, root = names.lineages[name], names.root(name)
+    _check_header(names, name)
+    flagged = names.flagged(name)
+    marks = [word for word in flagged if names.sorts.get(word) == "tag"]
+    holdings = _Holdings(names, marks)
+    for each in lineage[::-1] if root == "creature" else (name,):
+        holdings.read(each)
+    own = _durations(names, (each for each in lineage if each not in names.kinds))
+    return Bundle(
+        label_of(definition),
+        names.sorts[name],
+        tuple(dict.fromkeys((*lineage, *holdings.marks))),
+        tags=frozenset(word for word in flagged if word in names.tags),
+        has=tuple(dict.fromkeys(holdings.has)),
+        picks=tuple(holdings.picks.values()),
+        bases=tuple(holdings.bases.items()),
+        durations=backed(names, name, own) if root == "trait" else (),
+        flags=frozenset(flagged) & {"stacks", "quiet", "optional"},
+        notes=tuple(
+            m.text for each in lineage for m in members_of(names, each) if isinstance(m, t.Note)
+        ),
+    )
+
+
+def _check_header(names: Names, name: str) -> None:
+    entry, root = names.bundles[name], names.root(name)
+    details = _header(names, name)
+    if root in ("creature", "trait"):
+        details.flags(names.of_sort("tag"))
+    if root in ("creature", "trait", "rule"):
+        details.tags()
+    if root == "trait":
+        details.flags(("stacks", "quiet", "optional"))
+        details.durations()
+        details.price(name)
+    details.finish(a(names.word(name)))
+    if entry.owner and (
+        names.sorts[name] != "trait" or names.root(entry.owner) not in ("creature", "trait")
+    ):
+        message = (
+            f"{capital(a(names.word(name)))} cannot stand inside {a(names.word(entry.owner))}."
+        )
+        names.report.error(
+            entry.definition.span, "misplaced", message, "Take its indentation away."
+        )
+
+
+class _Holdings:
+    """What a bundle ends up with, once each of its lineage has added and removed in turn."""
+
+    def __init__(self, names: Names, marks: list[str]) -> None:
+        self._names = names
+        self.marks = marks
+        self.has: list[str] = []
+        self.picks: dict[str, Pick] = {}
+        self.bases: dict[str, Term] = {}
+
+    def read(self, owner: str) -> None:
+        names = self._names
+        scope = stores.holder_scope(names, owner, "A stat")
+        is_creature = names.root(owner) == "creature"
+        for member in members_of(names, owner):
+            if isinstance(member, t.Bundle) and names.sorts.get(member.name.text) == "trait":
+                self.has.append(member.name.text)
+            elif isinstance(member, t.Setting) and is_creature and member.condition is None:
+                self._base(scope, member)
+            elif isinstance(member, t.Pick) and is_creature:
+                self._pick(scope, member)
+            elif isinstance(member, t.Holding) and names.root(owner) in ("creature", "trait"):
+                self._holding(member)
+            elif isinstance(member, t.Pick | t.Holding):
+                message = f"{capital(a(names.word(owner)))} cannot have this line."
+                scope.error(member.span, "misplaced", message, "It belongs in a creature.")
+
+    def _base(self, scope: Scope, member: t.Setting) -> None:
+        if (key := settable(scope, member.name)) is None:
+            return
+        if self._names.stores[key].definition.word.text == "counter":
+            self.bases[key] = stores.start_value(scope, member.value)
+        else:
+            self.bases[key] = values.typed(scope, member.value, stores.type_of(self._names, key))
+
+    def _traits(self, given: t.Names, whole_kinds: bool = False) -> Iterator[str]:
+        names = self._names
+        for name in given:
+            if names.sorts.get(name.text) in ("trait", "tag"):
+                yield name.text
+            elif whole_kinds and names.root(name.text) == "trait":
+                yield from names.traits_called(name.text)
+            elif name.text not in names.catalogue.removed:
+                names.unknown(name, "trait", names.of_sort("trait", "tag"))
+
+    def _pick(self, scope: Scope, member: t.Pick) -> None:
+        details = Details(scope, member.details)
+        optional = bool(details.flags(("optional",)))
+        period = details.one(t.Period)
+        details.finish("a pick")
+        options = tuple(dict.fromkeys(self._traits(member.options, whole_kinds=True)))
+        count = values.number(scope, member.count)
+        gone = any(name.text in self._names.catalogue.removed for name in member.options)
+        short = isinstance(count, Const) and count.value > len(member.options) == len(options) > 0
+        if short and not gone and not optional:
+            message = f"There {'is' if len(options) == 1 else 'are'} only {counted(len(options), 'option')} to pick from."
+            scope.error(member.count.span, "type", message)
+        if options or not member.options:
+            renewed = self._names.period(period.event) if period else ""
+            name = member.name.text
+            self.picks[name] = Pick(name, count, options, optional, renewed, member.span)
+
+    def _holding(self, member: t.Holding) -> None:
+        if member.verb == "has":
+            self.has += self._traits(member.names)
+        elif member.pick is None:
+            for name in member.names:
+                self._remove(name)
+        elif pick := self.picks.get(member.pick.text):
+            options = dict.fromkeys((*pick.options, *self._traits(member.names)))
+            self.picks[pick.name] = evolve(pick, options=tuple(options))
+        else:
+            self._names.unknown(member.pick, "pick", self.picks, "picks")
+
+    def _remove(self, name: t.Name) -> None:
+        text = name.text
+        options = [option for pick in self.picks.values() for option in pick.options]
+        known = [*self.has, *self.marks, *self.picks, *options]
+        if text not in known and text not in self._names.catalogue.removed:
+            message = f"There is no `{text}` here to remove."
+            self._names.report.error(
+                name.span, "unknown-name", message, suggest(text, known, "ones")
+            )
+        self.has = [each for each in self.has if each != text]
+        self.marks = [each for each in self.marks if each != text]
+        self.picks = {
+            pick.name: evolve(pick, options=tuple(each for each in pick.options if each != text))
+            for pick in self.picks.values()
+            if pick.name != text and pick.options != (text,)
+        }
+
+
+def settable(scope: Scope, name: t.Name) -> str | None:
+    """The store that a line such as `speed 2` or `speed +1` is about."""
+    names = scope.names
+    key = names.store_key(name.text, scope.owner)
+    if key is None:
+        hint = f"To add it to the game, write: stat {name.text}: 0"
+        if names.is_event(name.text):
+            word = "on" if names.event_word(name.text) == "roll" else "after"
+            hint = f"A rule says when it works, and then what: `{word} my {name.text}: ...`"
+        names.unknown(
+            name, "stat", names.store_names(), "" if names.what_is(name.text) else "ones", hint
+        )
+    elif (store := names.stores[key].definition).word.text == "link" or getattr(store, "key", None):
+        hint = f"Set it in a rule: `before fight: set my {name.text} to ...`"
+        scope.error(name.span, "type", f"`{name.text}` always starts empty.", hint)
+        return None
+    return key

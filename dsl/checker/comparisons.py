@@ -1,0 +1,65 @@
+"""`is`, `<` and their kin."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from houserule.dsl.checker import lookups, rolling, selections, values
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import ELEMENT_OF, INVALID, Const, Holds, Op, Term, Type
+
+
+def are_die_sizes(terms: Sequence[Term]) -> bool:
+    """`it.die > d6` compares sizes, while `1d6 > 1d4` throws both."""
+    return all(x.type is Type.DIE for x in terms) and not all(isinstance(x, Const) for x in terms)
+
+
+def ordering(scope: Scope, node: t.Operation) -> Term:
+    terms = [values.value(scope, operand) for operand in node.operands]
+    return _compared(scope, node.operator, terms, node.operands)
+
+
+def _compared(scope: Scope, operator: str, terms: list[Term], nodes: Sequence[t.Value]) -> Term:
+    if any(term.type is Type.UNKNOWN for term in terms):
+        return INVALID
+    if are_die_sizes(terms) or all(term.type is Type.SIDE for term in terms):
+        return Op(Type.YES_NO, operator, tuple(terms))
+    pairs = list(zip(terms, nodes, strict=True))
+    for term, node in pairs:
+        if term.type is Type.DIE and not isinstance(term, Const):
+            text = node.span.text
+            hint = f"Compare it with a die, such as `d6`. To throw it, write `roll {text}`."
+            return scope.error(node.span, "type", f"`{text}` is a die, not a number.", hint)
+    numbers = tuple(values.coerce(scope, term, Type.NUMBER, node.span) for term, node in pairs)
+    return Op(Type.YES_NO, operator, numbers)
+
+
+def sameness(scope: Scope, node: t.Is) -> Term:
+    left, other = values.value(scope, node.subject), node.other
+    if left.type is Type.UNKNOWN:
+        return INVALID
+    if left.type is Type.CREATURE:
+        return _creature_is(scope, left, other)
+    if isinstance(other, t.Words) or left.type in ELEMENT_OF:
+        hint = "Say `any ... where it is ...`." * (left.type in ELEMENT_OF)
+        message = f"`{node.subject.span.text}` is {left.type.value}, so `is` cannot ask this of it."
+        return scope.error(node.span, "type", message, hint)
+    named = isinstance(other, t.Name) and not lookups.is_bound(scope, other.text)
+    if isinstance(other, t.Name) and named and left.type in (Type.ROLL, Type.OUTCOME):
+        return rolling.has_outcome(scope, left, other)
+    right = values.value(scope, other, left.type)
+    if left.type in (Type.NUMBER, Type.ROLL, Type.DIE, Type.DICE):
+        return _compared(scope, "==", [left, right], (node.subject, other))
+    return Op(Type.YES_NO, "==", (left, values.coerce(scope, right, left.type, other.span)))
+
+
+def _creature_is(scope: Scope, who: Term, other: t.Value) -> Term:
+    if isinstance(other, t.Words):
+        return selections.described_as(scope, who, other.words)
+    if isinstance(other, t.Name) and not lookups.names_someone(scope, other.text):
+        return selections.described_as(scope, who, (other,))
+    right = values.value(scope, other, Type.CREATURE)
+    if right.type in (Type.TRAIT, Type.KIND):
+        return Holds(Type.YES_NO, who, right)
+    return Op(Type.YES_NO, "==", (who, values.coerce(scope, right, Type.CREATURE, other.span)))

@@ -1,0 +1,209 @@
+"""Rules on events: whose event it is, how early on a roll they can run, and in what order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from houserule.dsl.checker import bundles, events, selections, statements, tactics, values
+from houserule.dsl.checker.details import Details
+from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model import Hook
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import (
+    ACTOR,
+    CAUSE,
+    ME,
+    TARGET,
+    Adjust,
+    Clause,
+    Control,
+    Local,
+    Type,
+    Write,
+    is_local,
+    mentions,
+    walk,
+)
+from houserule.dsl.wording import singulars
+
+LAST = 1000
+_FIRST = -1000
+# A rule that switches others off has to run before them.
+_IGNORING = -500
+_GAINS = {"gain": "gain", "gains": "gain", "lose": "lose", "loses": "lose"}
+
+Orderings = list[tuple[str, t.Option]]
+
+
+def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings) -> Iterator[Hook]:
+    """One hook for each event that a rule names. They share its key, and so its uses."""
+    scope = Scope(names, owner, {} if names.sorts[owner] == "rule" else {"me": ME})
+    if node.trigger is None:
+        role = "actor" if scope.locals else "game"
+        yield _hook(evolve(scope, timing="when"), key, node, role, (), orderings)
+        return
+    subjects, found = _events(scope, node.trigger)
+    for event in found:
+        timing = _timing(scope, node.trigger, event)
+        inner = events.seen_from(scope, event, timing)
+        role, clauses = _role(inner, node.trigger, subjects)
+        if role in ("actor", "game") and "target" in inner.locals:
+            inner = evolve(inner, aim=TARGET)
+        yield _hook(inner, key, node, role, clauses, orderings)
+
+
+def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
+    """The words that describe the actor, and the events."""
+    names = scope.names
+    *subjects, first = trigger.words
+    if trigger.whose == "this":
+        word = {"begins": "begin", "ends": "end"}.get(first.text)
+        if word and not subjects and names.root(scope.owner) == "trait":
+            return (), [f"{word} {scope.owner}"]
+        hint = "A trait can say `after this begins:` and `before this ends:`."
+        scope.error(trigger.span, "misplaced", "`this` cannot be used so here.", hint)
+        return (), []
+    if subjects and subjects[-1].text in _GAINS:
+        verb = _GAINS[subjects.pop().text]
+        found = [gainable(scope, name) for name in (first, *trigger.others)]
+        kept = tuple(word for word in subjects if word.text not in ("anyone", "someone"))
+        return kept, [f"{verb} {each}" for each in found if each]
+    found = []
+    for name in (first, *trigger.others):
+        found.append(next((each for each in singulars(name.text) if names.is_event(each)), None))
+        if found[-1] is None:
+            words = ("roll",) if trigger.timing == "on" else ()
+            what = "roll" if words else "event"
+            names.unknown(name, what, names.event_names(*words), f"{what}s")
+    return tuple(subjects), [each for each in found if each]
+
+
+def gainable(scope: Scope, name: t.Name) -> str | None:
+    """A trait, or the key of a counter or pool."""
+    names = scope.names
+    if names.sorts.get(name.text) in ("trait", "tag"):
+        return name.text
+    key = names.store_key(name.text, scope.owner)
+    if key and names.stores[key].definition.word.text in ("counter", "pool"):
+        return key
+    counters = [
+        e.definition.name.text for e in names.stores.values() if e.definition.word.text != "stat"
+    ]
+    names.unknown(name, "trait or counter", [*names.of_sort("trait"), *counters])
+    return None
+
+
+def _timing(scope: Scope, trigger: t.Trigger, event: str) -> str:
+    timing = trigger.timing
+    if trigger.whose == "this":
+        return "after"
+    if scope.names.event_word(event) == "roll":
+        if timing == "instead":
+            hint = f"Change it `on` the roll: `on my {event}: set total to 4`."
+            scope.error(trigger.span, "misplaced", "A roll cannot be replaced.", hint)
+        return "after" if timing == "after" else "on"
+    if timing == "on":
+        hint = "Write `before` to change it or stop it, or `after` to react to it."
+        scope.error(
+            trigger.span, "misplaced", f"`on` is for rolls, and `{event}` is an event.", hint
+        )
+        return "before"
+    if timing == "instead" and event in ("fight", "round", "arrival"):
+        scope.error(trigger.span, "misplaced", f"`{event}` cannot be replaced.", "Write `before`.")
+    return timing
+
+
+def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[str, tuple[Clause, ...]]:
+    against, span = trigger.against, trigger.span
+    role = "any" if "me" in scope.locals else "game"
+    clauses: list[Clause] = []
+    if trigger.whose in ("my", "i", "this") and "actor" in scope.locals:
+        if role == "game":
+            hint = "Write `any`, or put the rule in a trait."
+            scope.error(
+                span, "misplaced", "No creature holds this rule, so there is no `my`.", hint
+            )
+        role = "actor"
+    if subjects:
+        actor = values.typed(scope, t.Name(span, "actor"), Type.CREATURE)
+        words = subjects[0].span.to(subjects[-1].span)
+        clauses.append(Clause(selections.described_as(scope, actor, subjects), words))
+    if against == t.Name(span, "me") and role == "any" and "target" in scope.locals:
+        role = "target"
+    elif against:
+        clause = values.clause(scope, t.Is(span, t.Name(against.span, "target"), against))
+        clauses.append(Clause(clause.test, span, (("the target", TARGET),)))
+    if trigger.origin:
+        origin = t.Inside(trigger.origin.span, "from", trigger.origin)
+        clauses.append(Clause(values.value(scope, origin), span))
+    plain = not (trigger.whose or subjects or against or " " in scope.event)
+    if plain and role == "any" and ACTOR in scope.locals.values():
+        said = span.text.rpartition(trigger.words[-1].span.text)[0]
+        hint = f"Write `{said}my {scope.event}` for the holder's, or `{said}any {scope.event}`."
+        scope.names.report.warn(span, "whose", f"This fires on anyone's `{scope.event}`.", hint)
+    return role, tuple(clauses)
+
+
+def _hook(
+    scope: Scope, key: str, node: t.Hook, role: str, clauses: tuple[Clause, ...], order: Orderings
+) -> Hook:
+    names, owner = scope.names, scope.owner
+    details = Details(scope, node.details)
+    flags = details.flags(("optional", "repeats", "first", "last"))
+    order += [(key, option) for option in details.options("precedes", "follows")]
+    price = bundles.price_in(scope, details, key)
+    choices = events.fields_of(scope, details.take(t.Field))
+    details.finish("a rule")
+    condition = clauses + values.condition(scope, node.condition)
+    inner = scope.with_locals(*(Local(field.type, field.name) for field in choices))
+    body = statements.body(inner.with_locals(*[CAUSE] * (node.trigger is None)), node.body)
+    optional = "optional" in flags or "optional" in names.flagged(owner)
+    autos = tactics.for_hook(scope, node, choices) if optional or choices else ()
+    ignores = any(isinstance(each, Control) and each.how == "ignore" for each in walk(body))
+    tier = LAST if "last" in flags else _FIRST if "first" in flags else _IGNORING * ignores
+    stage = _stage(scope, (condition, body, choices, autos)) if scope.timing == "on" else 0
+    span = (node.trigger or node).span
+    timing, event = scope.timing, scope.event
+    shape = (condition, body, price, choices, autos, optional, "repeats" in flags)
+    return Hook(key, owner, span, timing, event, role, *shape, tier, stage)
+
+
+def _stage(scope: Scope, parts: object) -> int:
+    adjustments = [each for each in walk(parts) if isinstance(each, Adjust)]
+    rerolls = any(each.how == "reroll" for each in adjustments)
+    late = rerolls or mentions(parts, "total", "outcome")
+    stage = 2 if late else 1 if mentions(parts, "natural", "faces") else 0
+    early = [each for each in adjustments if each.how in ("best", "worst", "explode")]
+    dice = [e for e in walk(parts) if isinstance(e, Write) and is_local(e.place, "die", "dice")]
+    for each in (*early, *dice) if stage and not rerolls else ():
+        message = "This rule looks at what was rolled, so it runs too late to change the dice."
+        scope.error(each.span, "too-late", message, "Use `reroll`, or add to the total: `+1d6`.")
+    return stage
+
+
+def ordered(names: Names, found: list[Hook], orderings: Orderings) -> list[Hook]:
+    """Move each hook that `precedes` or `follows` a trait's rules to a tier before or after them."""
+    tiers = {hook.key: hook.tier for hook in found}
+    known = names.of_sort("trait", "rule", "creature")
+    for _, option in orderings:
+        if option.name.text not in known and option.name.text not in names.catalogue.removed:
+            names.unknown(option.name, "trait or rule", known)
+    moved = None
+    for _ in range(len(orderings) + 1):
+        moved = None
+        for key, option in orderings:
+            step = 1 if option.word.text == "follows" else -1
+            for other in found:
+                if other.owner == option.name.text and other.key != key:
+                    if (tiers[key] - tiers[other.key]) * step <= 0:
+                        tiers[key], moved = tiers[other.key] + step, option
+    if moved:
+        message = "These rules each ask to come before the other."
+        names.report.error(moved.span, "circle", message, "Take one `precedes` or `follows` away.")
+    return [
+        hook if tiers[hook.key] == hook.tier else evolve(hook, tier=tiers[hook.key])
+        for hook in found
+    ]

@@ -1,0 +1,291 @@
+"""What a bare name, or a name after a dot, stands for. A ruleset's own names come first."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from houserule.dsl.checker import rolling, stores, values
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import (
+    GAME,
+    INVALID,
+    ME,
+    NOBODY,
+    SYMBOLS,
+    YES,
+    Attribute,
+    Const,
+    Context,
+    Named,
+    Op,
+    Read,
+    Symbol,
+    Term,
+    Type,
+    World,
+)
+from houserule.dsl.vocabulary import RELATIONS
+from houserule.dsl.wording import singulars
+
+ATTRIBUTE_TYPES = {
+    "side": Type.SIDE,
+    "home": Type.SIDE,
+    "plan_side": Type.SIDE,
+    "kind": Type.KIND,
+    "place": Type.NUMBER,
+    "plan": Type.ACTION,
+    "aim": Type.CREATURE,
+}
+_ALWAYS: dict[str, Term] = {
+    "yes": YES,
+    "no": Const(Type.YES_NO, 0),
+    "nobody": NOBODY,
+    "fighting": World(Type.YES_NO, "fighting"),
+    "winner": World(Type.SIDE, "winner"),
+}
+_PEOPLE = ("me", "actor", "target", "it", "nobody", "source")
+_ROLL_WORDS = ("natural", "total", "outcome", "faces", "matches")
+
+
+def is_bound(scope: Scope, text: str) -> bool:
+    return text in scope.locals or _own_store(scope, text) is not None
+
+
+def names_someone(scope: Scope, text: str) -> bool:
+    """After `is`, whether this word is a value rather than a description."""
+    described = text in scope.names.bundles or text in scope.names.states
+    return is_bound(scope, text) or (not described and (text in _PEOPLE or _is_cast(scope, text)))
+
+
+def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
+    text, names = node.text, scope.names
+    if text in scope.locals:
+        return scope.locals[text]
+    if key := _own_store(scope, text):
+        return read(scope, key, scope.holder_of(names.stores[key].owner) or NOBODY, node)
+    if want in SYMBOLS and (symbol := _symbol(scope, text, want)):
+        return symbol
+    if scope.cast is not None and _is_cast(scope, text):
+        return _cast_member(scope, node)
+    if text in names.tags or (text == "chosen" and text not in names.bundles):
+        how = "tag" if text in names.tags else "chosen"
+        return _of_event(scope, node, Context(Type.YES_NO, how, text))
+    if text in _ALWAYS:
+        return _ALWAYS[text]
+    if names.root(scope.owner) == "trait" and "me" in scope.locals:
+        if text == "source":
+            return Attribute(Type.CREATURE, "source", ME, scope.owner)
+        if text == "this":
+            return Symbol(Type.TRAIT, scope.owner)
+    if text == "matches" and "faces" in scope.locals:
+        return Op(Type.NUMBER, "matches", (scope.locals["faces"],))
+    if want is None and text not in names.stores:
+        found = (_symbol(scope, text, each) for each in (Type.TRAIT, Type.ACTION))
+        if symbol := next(filter(None, found), None):
+            return symbol
+    return _unknown(scope, node, want)
+
+
+def _own_store(scope: Scope, text: str) -> str | None:
+    """A store that needs no `my`: one of the bundle in hand, or of a rule of the game."""
+    key = scope.names.store_key(text, scope.owner)
+    owner = scope.names.stores[key].owner if key else ""
+    mine = owner in scope.names.lineages.get(scope.owner, ()) and "me" in scope.locals
+    return key if mine or scope.holder_of(owner) is GAME else None
+
+
+def _symbols(scope: Scope, type: Type) -> list[str]:
+    if type is Type.TRAIT:
+        return scope.names.of_sort("trait", "tag")
+    if type is Type.KIND:
+        return scope.names.of_sort("creature")
+    return scope.names.event_names("action") if type in (Type.ACTION, Type.TEXT) else []
+
+
+def _symbol(scope: Scope, text: str, type: Type) -> Term | None:
+    return Symbol(type, text) if text in _symbols(scope, type) else None
+
+
+def _is_cast(scope: Scope, text: str) -> bool:
+    if scope.cast is None:
+        return False
+    kind, _, number = text.rpartition("_")
+    stem = kind if number.isdigit() else text
+    return text in scope.cast or "creature" in map(scope.names.sorts.get, (text, stem))
+
+
+def _cast_member(scope: Scope, node: t.Name) -> Term:
+    count = (scope.cast or {}).get(node.text, 0)
+    if count > 1:
+        message = f"There are {count} of `{node.text}` in this test."
+        hint = f"Say which: `{node.text}_1`, `{node.text}_2`."
+        return scope.error(node.span, "ambiguous", message, hint)
+    return Named(Type.CREATURE, node.text, node.span)
+
+
+def _of_event(scope: Scope, node: t.Node, term: Term) -> Term:
+    if scope.event:
+        return term
+    message = f"`{node.span.text}` asks about an event, and none is in hand here."
+    return scope.error(node.span, "misplaced", message, "Ask it in a rule: `before EVENT if ...:`")
+
+
+def _unknown(scope: Scope, node: t.Name, want: Type | None) -> Term:
+    text, names = node.text, scope.names
+    someone = "target" if "target" in scope.locals else "actor" if "actor" in scope.locals else "it"
+    if text in _PEOPLE or text == "this" or (text in _ROLL_WORDS and text not in names.stores):
+        return scope.error(node.span, "misplaced", *_absent(scope, text))
+    if want in SYMBOLS and want is not None:
+        names.unknown(node, want.value.partition(" ")[2] or "action", _symbols(scope, want))
+    elif names.stores_called(text) or text in ATTRIBUTE_TYPES:
+        hint = f"Write `my {text}` or `{someone}.{text}`."
+        scope.error(node.span, "ambiguous", f"Whose `{text}`?", hint)
+    elif text in ("round", "slot", "turn"):
+        hint = f"Write `{'slot' if text == 'slot' else 'round'}.number`."
+        scope.error(node.span, "type", f"`{text}` is not a value.", hint)
+    elif _describes(scope, text) and want is Type.CREATURE:
+        hint = f"Say which: `first standing {text}` or `every standing {text}`, or `target`."
+        scope.error(node.span, "ambiguous", f"`{text}` does not say which creature.", hint)
+    elif _describes(scope, text):
+        message = f"`{text}` is said of a creature, not of an event."
+        scope.error(node.span, "type", message, f"Write `{someone} is {text}` or `I am {text}`.")
+    elif names.is_event(text) and want is Type.YES_NO:
+        is_roll = names.event_word(text) == "roll"
+        hint = f"To make the roll, write `roll {text}`." if is_roll else f"Write `during {text}`."
+        scope.error(node.span, "type", f"`{text}` is not a yes or no.", hint)
+    else:
+        own = [each for each in names.store_names() if _own_store(scope, each)]
+        known = [*scope.locals, *own, *(scope.cast or ())]
+        known += list(names.tags) if want in (Type.YES_NO, None) else []
+        hint = f"To make it a tag, add the line: tags {text}" * (want is Type.YES_NO)
+        names.unknown(
+            node, "tag or value" if want is Type.YES_NO else "value", known, "names", hint
+        )
+    return INVALID
+
+
+def _describes(scope: Scope, text: str) -> bool:
+    known = (scope.names.bundles, scope.names.states, RELATIONS)
+    return any(word in each for word in singulars(text) for each in known)
+
+
+def _absent(scope: Scope, text: str) -> tuple[str, str]:
+    if text in _ROLL_WORDS:
+        return f"Only a roll has a `{text}`.", "Ask for it in a rule on a roll: `on my ROLL if ...`"
+    if text == "it":
+        return "`it` means nothing here.", "It belongs after `where` or `with`. Try `me`, `target`."
+    if text in ("source", "this"):
+        return f"`{text}` belongs in a trait's own rules.", ""
+    if text == "me":
+        others = "the creatures' names" if scope.cast is not None else "`actor` or `target`"
+        return "No creature holds this rule, so there is no `me` or `my`.", f"Use {others}."
+    if text == "target" and scope.timing == "body":
+        return "This action has no target.", "Give it one: `action ... on standing enemy:`"
+    subject = f"`{scope.event}` has" if scope.event else "Here there is"
+    return f"{subject} no {text}.", "Use `me`, or a selection such as `first standing enemy`."
+
+
+def read(scope: Scope, key: str, who: Term, node: t.Node, keyless: bool = False) -> Term:
+    definition = scope.names.stores[key].definition
+    if getattr(definition, "key", None) and not keyless:
+        message = f"There is one `{definition.name.text}` for each of several things."
+        return scope.error(node.span, "type", message, f"Say which: `{node.span.text}(...)`.")
+    return Read(stores.type_of(scope.names, key), key, who)
+
+
+def dot(scope: Scope, node: t.Dot, keyless: bool = False) -> Term:
+    owner, text = node.owner, node.name.text
+    if isinstance(owner, t.Name) and owner.text in ("round", "slot") and text == "number":
+        return World(Type.NUMBER, owner.text)
+    wanted = Type.CREATURE if isinstance(owner, t.Name) else None
+    base = values.value(scope, owner, wanted)
+    if base.type is Type.UNKNOWN:
+        return INVALID
+    if base.type is Type.CREATURE:
+        return _of_creature(scope, base, node, keyless)
+    if base.type is Type.ROLL:
+        return rolling.named_part(scope, base, node.name)
+    parts: dict[str, Term] = {}
+    if base.type is Type.DIE:
+        parts["sides"] = Op(Type.NUMBER, "sides", (base,))
+    if isinstance(base, Read) and base.part == "value":
+        word = scope.names.stores[base.store].definition.word.text
+        parts |= {"max": evolve(base, part="max")} if word == "pool" else {}
+        parts |= {"base": evolve(base, part="base")} if word in ("stat", "pool") else {}
+    if text in parts:
+        return parts[text]
+    hint = f"It has {' and '.join(f'`.{part}`' for part in parts)}." if parts else ""
+    message = f"`{owner.span.text}` is {base.type.value}, which has no `{text}`."
+    return scope.error(node.name.span, "type", message, hint)
+
+
+def _of_creature(scope: Scope, who: Term, node: t.Dot, keyless: bool) -> Term:
+    text, names = node.name.text, scope.names
+    if key := names.store_key(text, scope.owner):
+        held_by_game = scope.holder_of(names.stores[key].owner) is GAME
+        return read(scope, key, GAME if held_by_game else who, node, keyless)
+    if text in ATTRIBUTE_TYPES:
+        return Attribute(ATTRIBUTE_TYPES[text], text, who)
+    if several := names.stores_called(text):
+        owners = " and ".join(f"`{names.stores[key].owner}`" for key in several[:2])
+        message = f"{owners} each have their own `{text}`."
+        return scope.error(node.name.span, "ambiguous", message, "Rename one of them.")
+    subject = node.owner.span.text
+    hint = f"To add it to the game, write: stat {text}: 0"
+    if _describes(scope, text):
+        hint = f"Write `{'I am' if subject == 'my' else f'{subject} is'} {text}`."
+    elif text in scope.locals:
+        hint = f"Write just `{text}`."
+    elif "max" in text.split("_") and (pool := text.replace("max", "").strip("_")) in names.stores:
+        message = f"There is no stat or counter called `{text}`."
+        return scope.error(node.name.span, "unknown-name", message, f"Write `{pool}.max`.")
+    known = [*names.store_names(), *ATTRIBUTE_TYPES]
+    names.unknown(node.name, "stat or counter", known, "" if names.what_is(text) else "ones", hint)
+    return INVALID
+
+
+def keyed(scope: Scope, node: t.Apply) -> Term | None:
+    """`my marks(target)`, if that is what this is: one entry of a counter with a key."""
+    function = node.function
+    name = function.name if isinstance(function, t.Dot) else function
+    key = scope.names.store_key(name.text, scope.owner) if isinstance(name, t.Name) else None
+    if key is None or not getattr(scope.names.stores[key].definition, "key", None):
+        return None
+    counter = whole_store(scope, function)
+    which = values.value(scope, node.arguments[0])
+    if len(node.arguments) > 1 or not values.is_keepable(which.type):
+        return scope.error(
+            node.span, "type", "One creature, name or number goes in these brackets."
+        )
+    return evolve(counter, key=which) if isinstance(counter, Read) else counter
+
+
+def whole_store(scope: Scope, node: t.Value) -> Term:
+    """Like any value, but a counter with a key may be named without one."""
+    if isinstance(node, t.Dot):
+        return dot(scope, node, keyless=True)
+    if isinstance(node, t.Name) and (key := _own_store(scope, node.text)):
+        holder = scope.holder_of(scope.names.stores[key].owner) or NOBODY
+        return read(scope, key, holder, node, keyless=True)
+    return values.value(scope, node)
+
+
+def holdable(scope: Scope, node: t.Value) -> Term:
+    """What follows `has`: a trait, a tag, or a whole kind of trait."""
+    if isinstance(node, t.Name) and not is_bound(scope, node.text):
+        for word in singulars(node.text):
+            if scope.names.root(word) in ("trait", "tag"):
+                return Symbol(Type.TRAIT, word)
+    return values.typed(scope, node, Type.TRAIT)
+
+
+def inside(scope: Scope, node: t.Inside) -> Term:
+    names, text = scope.names, node.name.text
+    if not (names.is_event(text) or text in names.bundles):
+        known = [*names.event_names(), *names.of_sort("trait", "rule")]
+        names.unknown(
+            node.name, "event or trait", known, hint=f"Write just `{text}`." * (text in names.tags)
+        )
+        return INVALID
+    return _of_event(scope, node, Context(Type.YES_NO, node.how, text))

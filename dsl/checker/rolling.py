@@ -1,0 +1,167 @@
+"""Values that roll dice, and the parts of a roll that has been made."""
+
+from __future__ import annotations
+
+from houserule.dsl.checker import events, lookups, values
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.source import Span
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import (
+    INVALID,
+    NOBODY,
+    ONE,
+    Op,
+    Part,
+    Roll,
+    Symbol,
+    Term,
+    Throw,
+    Type,
+    is_local,
+)
+from houserule.dsl.wording import quoted, suggest
+
+PARTS = {
+    "total": Type.NUMBER,
+    "natural": Type.NUMBER,
+    "outcome": Type.OUTCOME,
+    "die": Type.DIE,
+    "dice": Type.NUMBER,
+    "faces": Type.FACES,
+}
+
+
+def may_roll(scope: Scope, span: Span) -> bool:
+    if scope.no_dice:
+        hint = "Roll in what the rule does: put `if roll ...:` on an indented line of its own."
+        if "ondition" not in scope.no_dice:
+            hint = (
+                "For a die's size write `.sides`. To keep a rolled number, `set` a counter to it."
+            )
+        scope.error(span, "misplaced", f"{scope.no_dice} cannot roll dice.", hint)
+    return not scope.no_dice
+
+
+def thrown(scope: Scope, dice: Term, span: Span) -> Term:
+    if dice.type is Type.ROLL:
+        return dice
+    if not may_roll(scope, span):
+        return INVALID
+    count, die = dice.operands if isinstance(dice, Op) and dice.operator == "of" else (ONE, dice)
+    return Throw(Type.ROLL, count, die)
+
+
+def throw(scope: Scope, node: t.Throw) -> Term:
+    what, names = node.what, scope.names
+    if isinstance(what, t.Name) and node.die is None:
+        if names.event_word(what.text) == "roll":
+            return _named(scope, what, node.roller, node.against, node.details, node.span)
+        if not lookups.is_bound(scope, what.text) and not names.stores_called(what.text):
+            _no_such_roll(scope, what)
+            return INVALID
+    if node.roller or node.against or node.details:
+        message = "Plain dice belong to nobody, so they take no `for`, `against` or details."
+        return scope.error(node.span, "misplaced", message, "Give the roll a name: roll NAME: d6")
+    dice = values.value(scope, t.Operation(node.span, "of", (what, node.die)) if node.die else what)
+    if dice.type is not Type.DICE:
+        dice = values.coerce(scope, dice, Type.DIE, what.span)
+    return thrown(scope, dice, node.span)
+
+
+def _no_such_roll(scope: Scope, name: t.Name) -> None:
+    hint = f"To add it, write a line such as: roll {name.text}: d6, needs 4+"
+    scope.names.unknown(name, "roll", scope.names.event_names("roll"), "rolls", hint)
+
+
+def _named(
+    scope: Scope,
+    name: t.Name,
+    roller: t.Value | None,
+    against: t.Value | None,
+    details: t.Details,
+    span: Span,
+) -> Term:
+    actor = values.typed(scope, roller, Type.CREATURE) if roller else scope.doer
+    target = scope.aim if is_local(actor, getattr(scope.doer, "name", "")) else NOBODY
+    if against:
+        target = values.typed(scope, against, Type.CREATURE)
+    fields, tags = events.arguments(scope, name.text, details)
+    return (
+        Roll(Type.ROLL, name.text, actor, target, fields, tags)
+        if may_roll(scope, span)
+        else INVALID
+    )
+
+
+def tries(scope: Scope, node: t.Tries) -> Term:
+    if scope.names.event_word(node.roll.text) != "roll":
+        _no_such_roll(scope, node.roll)
+        return INVALID
+    roll = _named(scope, node.roll, node.subject, None, (), node.span)
+    if isinstance(roll, Roll) and not is_local(roll.actor, getattr(scope.doer, "name", "")):
+        # Whoever forces the roll is the one that it is made against.
+        roll = Roll(Type.ROLL, roll.roll, roll.actor, scope.doer)
+    passed = succeeds(scope, roll, node.span)
+    return passed if node.passes else Op(Type.YES_NO, "not", (passed,))
+
+
+def roll_name(term: Term) -> str:
+    return getattr(term, "roll", "")
+
+
+def part(roll: Term, name: str) -> Term:
+    if roll.type is Type.UNKNOWN:
+        return INVALID
+    return Part(PARTS[name], roll, name, roll_name(roll))
+
+
+def named_part(scope: Scope, roll: Term, name: t.Name) -> Term:
+    fields = {field.name: field.type for field in events.signature(scope.names, roll_name(roll))}
+    if name.text in fields:
+        return Part(fields[name.text], roll, name.text)
+    if name.text == "matches":
+        return Op(Type.NUMBER, "matches", (part(roll, "faces"),))
+    if name.text == "outcome" and not scope.names.outcomes(roll_name(roll)):
+        return _no_outcomes(scope, name.span)
+    if name.text in PARTS:
+        return part(roll, name.text)
+    hint = suggest(name.text, [*PARTS, "matches", *fields], "parts of a roll")
+    return scope.error(name.span, "unknown-name", f"A roll has no `{name.text}`.", hint)
+
+
+def faces(scope: Scope, roll: t.Value | None, span: Span) -> Term:
+    if roll:
+        return part(values.typed(scope, roll, Type.ROLL), "faces")
+    hint = "Name the roll first, as in `let throw = roll 3d6`, then say `of throw`."
+    return scope.locals.get("faces") or scope.error(span, "ambiguous", "Which roll's faces?", hint)
+
+
+def succeeds(scope: Scope, roll: Term, span: Span) -> Term:
+    outcomes = scope.names.outcomes(roll_name(roll))
+    if roll.type is Type.UNKNOWN or "success" in outcomes:
+        return Op(Type.YES_NO, "==", (part(roll, "outcome"), Symbol(Type.OUTCOME, "success")))
+    if not outcomes:
+        return _no_outcomes(scope, span)
+    hint = f"Ask for one of its outcomes with `is`: {quoted(outcomes, 'or')}."
+    return scope.error(span, "type", "This roll does not just succeed or fail.", hint)
+
+
+def _no_outcomes(scope: Scope, span: Span) -> Term:
+    message = "This roll gives only a number: it neither succeeds nor fails."
+    return scope.error(span, "type", message, "Compare it with a number, as in `... >= 4`.")
+
+
+def has_outcome(scope: Scope, roll: Term, outcome: t.Name) -> Term:
+    known = scope.names.outcomes(roll_name(roll))
+    if not known:
+        return _no_outcomes(scope, outcome.span)
+    if outcome.text not in known:
+        return no_such_outcome(scope, roll_name(roll), outcome)
+    left = part(roll, "outcome") if roll.type is Type.ROLL else roll
+    return Op(Type.YES_NO, "==", (left, Symbol(Type.OUTCOME, outcome.text)))
+
+
+def no_such_outcome(scope: Scope, roll: str, outcome: t.Name) -> Term:
+    message = f"`{outcome.text}` is not an outcome of `{roll}`."
+    hint = suggest(outcome.text, scope.names.outcomes(roll), "outcomes")
+    return scope.error(outcome.span, "unknown-name", message, hint)

@@ -1,0 +1,151 @@
+"""Checks each part of a catalogue in turn, and puts the ruleset together."""
+
+from __future__ import annotations
+
+from houserule.dsl.checker import (
+    bundles,
+    events,
+    hooks,
+    selections,
+    standing,
+    statements,
+    stores,
+    tactics,
+    tests,
+)
+from houserule.dsl.checker.details import Details
+from houserule.dsl.checker.names import Names, label_of
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.diagnostics import Report
+from houserule.dsl.layers import Layer
+from houserule.dsl.model import Hook, Label, Rule, Ruleset
+from houserule.dsl.patching import Catalogue
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import IT, Body, Local, Ranking, Term, Type
+from houserule.dsl.wording import title_of
+
+
+def check(catalogue: Catalogue, report: Report) -> Ruleset:
+    names = Names(catalogue, report)
+    game, *mods = catalogue.layers
+    if "standing" not in names.states and "standing" not in names.lost:
+        hint = "Add a line such as: state standing if it.COUNTER > 0"
+        report.error(game.span, "missing", "The game must say who is `standing`.", hint)
+    for name, entry in names.tables.items():
+        if names.event_word(name) != "roll":
+            hint = f"A table is read by the roll of its name. Add: roll {name}: d6"
+            names.unknown(entry.definition.name, "roll", names.event_names("roll"), hint=hint)
+    all_stores = {key: stores.store(names, key) for key in names.stores}
+    all_bundles = {name: bundles.bundle(names, name) for name in names.bundles}
+    all_events = events.loop_events() | {name: events.event(names, name) for name in names.events}
+    written = (
+        tests.test(names, layer.name, test, all_bundles, all_stores)
+        for layer, test in catalogue.tests
+    )
+    order, order_flags = _order(names)
+    return Ruleset(
+        label=_label(game),
+        mods=tuple(map(_label, mods)),
+        chapters=tuple(map(label_of, catalogue.chapters)),
+        ladder=_ladder(names),
+        tags={name: label_of(entry.definition) for name, entry in names.tags.items()},
+        bundles=all_bundles,
+        stores=all_stores,
+        states={name: stores.state(names, name) for name in names.states},
+        events=all_events,
+        rules=_rules(names),
+        tactics=tactics.tactics(names, all_events),
+        tells=_tells(names),
+        order=order,
+        order_flags=order_flags,
+        fates=_fates(names),
+        tests=tuple(test for test in written if test),
+        changes=tuple(catalogue.changes),
+    )
+
+
+def _label(layer: Layer) -> Label:
+    if layer.header:
+        return label_of(layer.header)
+    return Label("mod", layer.name, title_of(layer.name), "", layer.span)
+
+
+def _only(names: Names, word: str) -> t.Definition | None:
+    entry = names.catalogue.entries.get((word, word))
+    return entry.definition if entry else None
+
+
+def _rules(names: Names) -> tuple[Rule, ...]:
+    found: list[Rule] = []
+    orderings: hooks.Orderings = []
+    for owner in names.bundles:
+        count = 0
+        for member in bundles.members_of(names, owner):
+            key = f"{owner}#{count + 1}"
+            made: list[Rule] = standing.standing_rules(names, owner, key, member)
+            if isinstance(member, t.Hook):
+                made += hooks.hooks(names, owner, key, member, orderings)
+            if made and names.sorts[owner] == "tactics":
+                message = "Tactics only say what to choose, so they cannot hold a rule."
+                names.report.error(member.span, "misplaced", message, "Put it under `rule NAME:`.")
+            count += bool(made)
+            found += made
+    ordered = hooks.ordered(names, [rule for rule in found if isinstance(rule, Hook)], orderings)
+    return (*ordered, *(rule for rule in found if not isinstance(rule, Hook)))
+
+
+def _ladder(names: Names) -> tuple[int, ...]:
+    ladder = _only(names, "ladder")
+    sides: list[int] = []
+    for die in ladder.dice if isinstance(ladder, t.Ladder) else ():
+        if die.count != 1 or (sides and die.sides <= sides[-1]):
+            message = "A ladder lists single dice, from the smallest to the largest."
+            names.report.error(die.span, "type", message)
+        sides.append(die.sides)
+    return tuple(sides)
+
+
+def _order(names: Names) -> tuple[Ranking, frozenset[str]]:
+    order = _only(names, "order")
+    if not isinstance(order, t.Order):
+        return (), frozenset()
+    scope = Scope(names, locals={"it": IT})
+    details = Details(scope, order.details)
+    flags = details.flags(("together",))
+    if period := details.one(t.Period):
+        flags |= {"per round"}
+        if period.times or period.event.text != "round":
+            scope.error(period.span, "misplaced", "The order can only be made anew `per round`.")
+    details.finish("the turn order")
+    return selections.ranking(scope, order.ranking), flags
+
+
+def _fates(names: Names) -> tuple[tuple[str, Term], ...]:
+    fates = _only(names, "report")
+    words = fates.names if isinstance(fates, t.Fates) else ()
+    return tuple((w.text, selections.described_as(Scope(names), IT, (w,))) for w in words)
+
+
+def _tells(names: Names) -> dict[str, Body]:
+    found = {}
+    for entry in names.catalogue.of("tell").values():
+        tell = entry.definition
+        assert isinstance(tell, t.Tell)
+        first, *rest = tell.words
+        scope = Scope(names, no_dice="A `tell`")
+        event = None
+        if len(rest) == 1 and first.text in ("gaining", "losing"):
+            if rest[0].text not in names.catalogue.removed and (
+                what := hooks.gainable(scope, rest[0])
+            ):
+                event = f"{'gain' if first.text == 'gaining' else 'lose'} {what}"
+        elif rest or first.text not in names.events:
+            hint = "It can also be `tell gaining NAME:` or `tell losing NAME:`."
+            names.unknown(tell.name, "event or roll", names.events, hint=hint)
+        else:
+            event = first.text
+        if event:
+            scope = events.seen_from(scope, event, "tell")
+            scope = scope.with_locals(*[Local(Type.TEXT, "sum")] * scope.on_roll)
+            found[event] = statements.body(scope, tell.body)
+    return found

@@ -1,0 +1,136 @@
+"""Selections, such as `first standing enemy with most it.speed`, and the words that describe."""
+
+from __future__ import annotations
+
+from houserule.dsl.checker import rolling, values
+from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import (
+    ELEMENT_OF,
+    INVALID,
+    IT,
+    NOBODY,
+    YES,
+    Fits,
+    Holds,
+    Local,
+    Ranking,
+    Selection,
+    Symbol,
+    Term,
+    Type,
+)
+from houserule.dsl.vocabulary import RELATIONS
+from houserule.dsl.wording import singulars
+
+_ARTICLES = ("a", "an", "the")
+_SIDED = ("enemy", "ally", "friend", "other")
+
+
+def selection(scope: Scope, node: t.Selection) -> Term:
+    among = _among(scope.names, node)
+    inner = scope.with_locals(Local(ELEMENT_OF[among], "it")).diceless("A condition")
+    owner: Term | None = None
+    traits: tuple[str, ...] = ()
+    described: Term = YES
+    if among is Type.FACES:
+        owner = rolling.faces(scope, node.owner, node.span)
+    elif among is Type.TRAITS:
+        owner = values.typed(scope, node.owner, Type.CREATURE) if node.owner else None
+        traits = _traits(scope.names, node.words)
+    else:
+        viewer = values.typed(inner, node.owner, Type.CREATURE) if node.owner else None
+        described = described_as(scope, IT, node.words, viewer)
+        if node.quantifier in ("first", "random"):
+            warn_of_the_fallen(scope, node)
+    where = values.typed(inner, node.where, Type.YES_NO) if node.where else YES
+    count = values.number(scope, node.count) if node.count else None
+    if node.count and node.quantifier in ("every", "any"):
+        hint = "Use `first 2 ...`, or ask `count(every ...) >= 2`."
+        return scope.error(node.count.span, "syntax", f"`{node.quantifier}` takes no number.", hint)
+    if node.quantifier == "random" and not rolling.may_roll(scope, node.span):
+        return INVALID
+    single = ELEMENT_OF[among] if node.quantifier != "every" and not count else among
+    return Selection(
+        Type.YES_NO if node.quantifier == "any" else single,
+        node.quantifier,
+        among,
+        values.all_of(described, where),
+        ranking(inner, node.ranking),
+        count,
+        owner,
+        traits,
+    )
+
+
+def ranking(scope: Scope, ranks: tuple[t.Rank, ...]) -> Ranking:
+    checked = []
+    for rank in ranks:
+        term = values.value(scope.diceless("A ranking"), rank.value)
+        if term.type not in (Type.DIE, Type.SIDE, Type.YES_NO):
+            term = values.coerce(scope.diceless("A ranking"), term, Type.NUMBER, rank.value.span)
+        checked.append((rank.most, term))
+    return tuple(checked)
+
+
+def _among(names: Names, node: t.Selection) -> Type:
+    for noun in singulars(node.words[-1].text):
+        if noun == "face" and noun not in names.bundles:
+            return Type.FACES
+        if names.root(noun) == "trait" and (noun in names.kinds or node.owner):
+            return Type.TRAITS
+    return Type.CREATURES
+
+
+def _traits(names: Names, words: t.Names) -> tuple[str, ...]:
+    found = names.of_sort("trait")
+    for word in words:
+        known = [
+            each for each in singulars(word.text) if each in names.bundles or each in names.tags
+        ]
+        if not known:
+            names.unknown(word, "kind or tag of trait", [*names.kinds, *names.tags])
+            continue
+        called = set(names.traits_called(known[0]))
+        found = [name for name in found if name in called]
+    return tuple(found)
+
+
+def described_as(scope: Scope, who: Term, words: t.Names, viewer: Term | None = None) -> Term:
+    names = scope.names
+    kept = [w for w in words if w.text not in _ARTICLES or w.text in names.bundles] or words
+    return values.all_of(*(_adjective(scope, who, word, viewer or scope.doer) for word in kept))
+
+
+def _adjective(scope: Scope, who: Term, word: t.Name, viewer: Term) -> Term:
+    names = scope.names
+    for text in singulars(word.text):
+        if text in names.states:
+            return Fits(Type.YES_NO, who, text, viewer)
+        if text != "creature" and names.root(text) in ("creature", "trait", "tag"):
+            return Holds(Type.YES_NO, who, Symbol(Type.TRAIT, text))
+        if text in _SIDED and viewer is NOBODY:
+            hint = f"Say whose, as in `every {text} of target`, or compare `.side`."
+            return scope.error(
+                word.span, "ambiguous", f"Whose {text}? There is no `me` here.", hint
+            )
+        if text in RELATIONS:
+            return Fits(Type.YES_NO, who, text, viewer)
+    known = [*names.states, *names.of_sort("creature", "trait", "tag"), *names.kinds, *RELATIONS]
+    hint = f"To make it a tag of creatures, add the line: tags {word.text} for creature"
+    if word.text in names.tags:
+        hint = f"Ask it of the event, with just `{word.text}`."
+    elif names.stores_called(word.text):
+        hint = f"Compare it with a number: `it.{word.text} > 0`."
+    names.unknown(word, "word for a creature", known, hint=hint)
+    return INVALID
+
+
+def warn_of_the_fallen(scope: Scope, node: t.Selection) -> None:
+    """`first enemy` goes on meaning the same one after it has dropped, which is seldom meant."""
+    if node.where is None and len(node.words) == 1 and node.words[0].text in ("enemy", "enemies"):
+        word = node.words[0]
+        message = "This takes in enemies that are no longer standing."
+        hint = f"Write `standing {word.text}`."
+        scope.names.report.warn(word.span, "includes-fallen", message, hint)

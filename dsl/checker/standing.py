@@ -1,0 +1,83 @@
+"""Rules that simply hold while their trait is held: changes to stats, bans and repetitions."""
+
+from __future__ import annotations
+
+from houserule.dsl.checker import bundles, changes, events, stores, values, verbs
+from houserule.dsl.checker.details import Details
+from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model import Ban, Modifier, Repetition, Rule
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import Type
+from houserule.dsl.vocabulary import LOOP_EVENTS
+
+
+def standing_rules(names: Names, owner: str, key: str, member: t.Member) -> list[Rule]:
+    scope = stores.holder_scope(names, owner, "A standing change")
+    match member:
+        case t.Setting() if member.condition or names.root(owner) != "creature":
+            return _modifier(scope, key, member)
+        case t.Modifier():
+            return _modifier(scope, key, member)
+        case t.Cannot():
+            return [ban for name in member.names if (ban := _ban(scope, key, member, name))]
+        case t.Ignore():
+            ignored = set(names.traits_called(verbs.ignorable(scope, member.name))) - {owner}
+            condition = values.condition(scope, member.condition)
+            return [Ban(key, owner, member.span, "ignoring", frozenset(ignored), condition)]
+        case t.Repetition():
+            action = member.action.text
+            if names.event_word(action) != "action":
+                names.unknown(member.action, "action", names.event_names("action"), "actions")
+                return []
+            inner = events.seen_from(scope, action, "", with_fields=False)
+            count = values.number(inner.diceless(""), member.count)
+            condition = values.condition(inner.diceless(""), member.condition)
+            return [Repetition(key, owner, member.span, action, count, condition)]
+    return []
+
+
+def _modifier(scope: Scope, key: str, member: t.Setting | t.Modifier) -> list[Rule]:
+    name = member.name if isinstance(member, t.Setting) else member.shift.name
+    assert name is not None
+    condition = values.condition(scope.diceless(""), member.condition)
+    if (store := bundles.settable(scope, name)) is None:
+        return []
+    if scope.names.stores[store].definition.word.text == "counter":
+        message = f"`{name.text}` is a counter: it is changed at some moment, not by being held."
+        hint = f"Say when: `before fight: add 1 to my {name.text}`"
+        scope.error(name.span, "type", message, hint)
+        return []
+    type = stores.type_of(scope.names, store)
+    if isinstance(member, t.Setting):
+        verb, value = "set", values.typed(scope, member.value, type)
+    else:
+        verb = changes.shift_verb(scope, member.shift, type)
+        value = changes.signed(scope, member.shift)
+    return [Modifier(key, scope.owner, member.span, store, verb, value, condition)]
+
+
+def _ban(scope: Scope, key: str, member: t.Cannot, name: t.Name) -> Ban | None:
+    names, scope = scope.names, scope.diceless("")
+    details = Details(scope, member.details)
+    firm = bool(details.flags(("even if declared",) * (member.role == "doing")))
+    details.finish("a `cannot`")
+    if member.role == "gaining":
+        store = names.store_key(name.text, scope.owner)
+        if store and name.text not in names.bundles and stores.type_of(names, store) is Type.NUMBER:
+            banned = [store]
+        elif names.sorts.get(name.text) == "tag":
+            banned = [name.text]
+        else:
+            banned = names.traits_called(verbs.ignorable(scope, name))
+    else:
+        known = [n for n in names.event_names("action", "event") if n not in LOOP_EVENTS] + ["act"]
+        if name.text not in known:
+            hint = f"Write: cannot gain {name.text}" * (names.root(name.text) == "trait")
+            hint = f"Write: cannot act if {name.text}" if name.text in names.tags else hint
+            names.unknown(name, "action or event", known, "ones", hint)
+            return None
+        banned = [name.text]
+        scope = events.seen_from(scope, name.text, "", with_fields=False)
+    condition = values.condition(scope, member.condition)
+    return Ban(key, scope.owner, member.span, member.role, frozenset(banned), condition, firm)

@@ -1,0 +1,173 @@
+"""`auto` lines, and the one list of them by which an unattended creature picks its action.
+
+The game's tactics give the order. `auto others` stands for every action that they do not name.
+A creature's own `auto` lines for an action are tried before the tactics' lines for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from attrs import evolve
+
+from houserule.dsl.checker import bundles, events, selections, values
+from houserule.dsl.checker.details import Details
+from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model import Auto, Event, Field
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import IT, ME, Local, Type
+
+Written = tuple[str, t.Auto]  # the bundle that a line stands in, and the line
+
+
+def _lines(names: Names, owner: str) -> list[Written]:
+    return [(owner, m) for m in bundles.members_of(names, owner) if isinstance(m, t.Auto)]
+
+
+def _in_force(names: Names) -> list[Written]:
+    """The lines of the tactics that were declared last."""
+    return [line for owner in names.of_sort("tactics")[-1:] for line in _lines(names, owner)]
+
+
+def _asks(names: Names, owner: str, member: t.Member) -> bool:
+    """Whether a member leaves its holder something to decide."""
+    if isinstance(member, t.Event):
+        return member.word.text == "action" and (member.name.text or owner) in names.events
+    if not isinstance(member, t.Hook):
+        return False
+    flags = [d.names[0].text for d in member.details if isinstance(d, t.Flag)]
+    chooses = any(isinstance(d, t.Field) for d in member.details)
+    return chooses or "optional" in flags + names.flagged(owner)
+
+
+def _about(names: Names, owner: str, line: t.Auto) -> t.Member | str | None:
+    """What a line is about: an event by name, or the nearest rule or action above it."""
+    if line.subject and line.subject.text in names.events:
+        return line.subject.text
+    if line.subject and line.subject.text != owner:
+        return None
+    members = bundles.members_of(names, owner)
+    place = next(index for index, member in enumerate(members) if member is line)
+    nearest = (*members[:place][::-1], *members[place:])
+    found = next((member for member in nearest if _asks(names, owner, member)), None)
+    return found.name.text or owner if isinstance(found, t.Event) else found
+
+
+def _is_bare(line: t.Auto) -> bool:
+    return not (line.target or line.where or line.ranking or line.condition or line.details)
+
+
+def for_hook(scope: Scope, hook: t.Hook, choices: tuple[Field, ...]) -> tuple[Auto, ...]:
+    names, owner = scope.names, scope.owner
+    named = [(o, line) for o, line in _in_force(names) if line.subject == t.Name(line.span, owner)]
+    own = [(o, line) for o, line in _lines(names, owner) if _about(names, o, line) is hook]
+    lines = (
+        own if owner in names.events else [each for each in named if not _is_bare(each[1])] or own
+    )
+    return tuple(_auto(scope, owner, written, choices, aimed=False) for written in lines)
+
+
+def tactics(names: Names, checked: Mapping[str, Event]) -> tuple[Auto, ...]:
+    held: dict[str, list[Auto]] = {}
+    for owner in names.bundles:
+        for written in _lines(names, owner) if names.sorts[owner] != "tactics" else ():
+            about = _about(names, *written)
+            if isinstance(about, str):
+                auto = _for_event(names, checked[about], written)
+                held.setdefault(about, []).append(evolve(auto, holder=owner))
+            elif about is None:
+                _no_subject(names, written[1])
+    lines = _in_force(names)
+    named = {line.subject.text for _, line in lines if line.subject}
+    others = [
+        event
+        for name, event in checked.items()
+        if name not in named and (name in held or (event.in_fights and "manual" not in event.flags))
+    ]
+    # What only some can do comes before what anyone can.
+    others.sort(key=lambda event: not event.owner)
+    found: list[Auto] = []
+    for written in lines:
+        subject = written[1].subject
+        if subject and subject.text in checked:
+            found += _listed(names, checked[subject.text], written, held)
+        elif subject and subject.text == "others":
+            found += (auto for event in others for auto in _listed(names, event, None, held))
+        elif not subject or not _has_questions(names, subject.text):
+            _no_subject(names, written[1])
+    if "others" not in named:
+        found[:0] = (auto for event in others for auto in _listed(names, event, None, held))
+    return tuple(found)
+
+
+def _has_questions(names: Names, trait: str) -> bool:
+    members = bundles.members_of(names, trait) if trait in names.bundles else ()
+    asks = any(isinstance(m, t.Hook) and _asks(names, trait, m) for m in members)
+    return asks or trait in names.catalogue.removed
+
+
+def _no_subject(names: Names, line: t.Auto) -> None:
+    if line.subject:
+        known = [*names.event_names("action"), "others"]
+        names.unknown(line.subject, "action or optional rule", known)
+    else:
+        hint = (
+            "It goes under an action or an `optional` rule. Or name the action: `auto ACTION ...`"
+        )
+        names.report.error(line.span, "misplaced", "There is no choice here to make.", hint)
+
+
+def _listed(
+    names: Names, event: Event, written: Written | None, held: dict[str, list[Auto]]
+) -> Iterator[Auto]:
+    own = held.pop(event.key, [])
+    ruled = written is not None and not _is_bare(written[1])
+    settled = [auto for auto in own if auto.holder == event.owner]
+    yield from (auto for auto in own if not (ruled and auto in settled))
+    if written and (ruled or not settled):
+        yield _for_event(names, event, written)
+    elif not settled and event.in_fights and "manual" not in event.flags:
+        yield Auto("", "", event.span, event.key)
+
+
+def _for_event(names: Names, event: Event, written: Written) -> Auto:
+    scope = Scope(names, written[0], {"me": ME})
+    scope = events.seen_from(scope, event.key, "", with_fields=False)
+    return _auto(scope, event.key, written, event.fields, aimed=event.target is not None)
+
+
+def _auto(
+    scope: Scope, subject: str, written: Written, fields: tuple[Field, ...], aimed: bool
+) -> Auto:
+    owner, line = written
+    scope = evolve(scope, owner=owner).diceless("An `auto` line")
+    if not aimed and (line.target or line.where or line.ranking):
+        hint = "Use `if` to say when, and `NAME = VALUE` after a comma for what it chooses."
+        scope.error(line.span, "misplaced", f"`{subject}` has no target to pick.", hint)
+    details = Details(scope, line.details)
+    known = {field.name: field.type for field in fields if field.options}
+    given = events.given_fields(scope, details.take(t.Field), known, subject)
+    tags = details.tags() if subject in scope.names.events else ()
+    details.finish("an `auto` line")
+    unaimed = evolve(scope, locals={k: v for k, v in scope.locals.items() if k != "target"})
+    each = scope.with_locals(IT)
+    if scope.timing:
+        # An optional rule is taken or not knowing what would be chosen for it.
+        scope = scope.with_locals(*(Local(field.type, field.name) for field in fields))
+    index = next(i for i, m in enumerate(bundles.members_of(scope.names, owner)) if m is line)
+    return Auto(
+        f"{owner}#auto{index}",
+        owner,
+        line.span,
+        subject,
+        condition=values.condition(scope, line.condition),
+        # One may as well pick at random as by a rule, so here dice are allowed.
+        target=values.typed(unaimed.diceless(""), line.target, Type.CREATURE)
+        if line.target
+        else None,
+        where=values.typed(each, line.where, Type.YES_NO) if line.where else None,
+        ranking=selections.ranking(each, line.ranking),
+        fields=given,
+        tags=tags,
+    )

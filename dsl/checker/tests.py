@@ -1,0 +1,80 @@
+"""Tests written in the language."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+
+from houserule.dsl.checker import events, statements, values
+from houserule.dsl.checker.names import Names, label_of
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.lineup import lineup_at
+from houserule.dsl.model import Bundle, Lineup, Store, Test
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.syntax.lexer import name_of
+from houserule.dsl.terms import Able, Clause, Direction, Expect, Op, Statement, Term, Type, walk
+
+
+def test(
+    names: Names,
+    layer: str,
+    node: t.Test,
+    bundles: Mapping[str, Bundle],
+    stores: Mapping[str, Store],
+) -> Test | None:
+    lineup: Lineup = ()
+    steps = node.steps
+    if steps and isinstance(steps[0], t.Given):
+        try:
+            lineup, steps = lineup_at(bundles, stores, steps[0].span), steps[1:]
+        except UsageError as error:
+            if not names.lost.intersection(steps[0].words.split()):
+                names.report.add(*error.diagnostics)
+            return None
+    cast: Counter[str] = Counter()
+    for member in (member for side in lineup for member in side):
+        cast["_".join(name_of(member.name).split()) or member.kind] += member.count
+    body = statements.body(Scope(names, timing="test", cast=cast), steps)
+    if not any(isinstance(each, Expect) for each in walk(body)) and not names.report.failed:
+        hint = "End it with a line such as: expect CREATURE.COUNTER is 3"
+        names.report.error(node.name.span, "empty-test", "This test expects nothing.", hint)
+    return Test(label_of(node), layer, lineup, body)
+
+
+def step(scope: Scope, node: t.Statement) -> list[Statement]:
+    names = scope.names
+    match node:
+        case t.GivenDice():
+            return [Direction(node.span, "dice", node.faces)]
+        case t.Answer():
+            known = _questions(names)
+            if node.question.text not in known:
+                names.unknown(node.question, "choice", known)
+            return [Direction(node.span, "answer", (node.question.text, *node.replies))]
+        case t.Expect():
+            parts = values.conjuncts(node.value)
+            return [Expect(node.span, tuple(values.clause(scope, part) for part in parts))]
+        case t.ExpectAble():
+            return [Expect(node.span, (Clause(_able(scope, node), node.span),))]
+    scope.error(node.span, "misplaced", "`given` is a test's first line, and it has only one.")
+    return []
+
+
+def _questions(names: Names) -> list[str]:
+    holders = [entry.definition for entry in (*names.events.values(), *names.bundles.values())]
+    hooks = [m for each in holders for m in getattr(each, "members", ()) if isinstance(m, t.Hook)]
+    details = [detail for each in (*holders, *hooks) for detail in each.details]
+    fields = [detail.name.text for detail in details if isinstance(detail, t.Field)]
+    return ["action", "target", *fields, *names.bundles, *names.events]
+
+
+def _able(scope: Scope, node: t.ExpectAble) -> Term:
+    names, action = scope.names, node.action.text
+    if names.event_word(action) != "action":
+        names.unknown(node.action, "action", names.event_names("action"), "actions")
+    elif node.target and not events.needs_target(names, action):
+        scope.error(node.target.span, "type", f"`{action}` takes no target.")
+    target = values.typed(scope, node.target, Type.CREATURE) if node.target else None
+    able = Able(Type.YES_NO, values.typed(scope, node.subject, Type.CREATURE), action, target)
+    return able if node.able else Op(Type.YES_NO, "not", (able,))

@@ -1,0 +1,243 @@
+"""Gives each value its type, and turns it into the type that its place needs.
+
+A faulty value is reported and becomes INVALID, which fits anywhere, so one slip is one message.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from houserule.dsl.checker import comparisons, lookups, rolling, selections
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.source import Span
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import (
+    ELEMENT_OF,
+    INVALID,
+    SYMBOLS,
+    YES,
+    Clause,
+    Condition,
+    Const,
+    Holds,
+    Local,
+    Op,
+    Symbol,
+    Term,
+    Type,
+    has_chance,
+)
+from houserule.dsl.wording import capital
+
+# What each function takes, and how it is written. `min` and `max` take two values or more.
+FUNCTIONS = {
+    "min": (2, "min(a, b)"),
+    "max": (2, "max(a, b)"),
+    "abs": (1, "abs(a)"),
+    "clamp": (3, "clamp(value, least, most)"),
+    "step": (2, "step(my die, 1)"),
+    "count": (1, "count(every standing enemy)"),
+    "sum": (2, "sum(every standing enemy, it.STAT)"),
+    "face": (1, "face(1)"),
+    "told": (1, 'told("some words")'),
+}
+
+
+def value(scope: Scope, node: t.Value, want: Type | None = None) -> Term:
+    """Check a value. `want` only helps to tell what a bare name means."""
+    match node:
+        case t.Number():
+            return Const(Type.NUMBER, node.value)
+        case t.Dice(count=1):
+            return Const(Type.DIE, node.sides)
+        case t.Dice():
+            dice = (Const(Type.NUMBER, node.count), Const(Type.DIE, node.sides))
+            return Op(Type.DICE, "of", dice)
+        case t.Text():
+            return Symbol(Type.TEXT, node.text)
+        case t.Name():
+            return lookups.name(scope, node, want)
+        case t.Dot():
+            return lookups.dot(scope, node)
+        case t.Apply():
+            return _apply(scope, node)
+        case t.Operation():
+            return _operation(scope, node)
+        case t.Is():
+            return comparisons.sameness(scope, node)
+        case t.Has():
+            who = typed(scope, node.subject, Type.CREATURE)
+            return Holds(Type.YES_NO, who, lookups.holdable(scope, node.trait))
+        case t.Inside():
+            return lookups.inside(scope, node)
+        case t.Throw():
+            return rolling.throw(scope, node)
+        case t.Tries():
+            return rolling.tries(scope, node)
+        case t.Selection():
+            return selections.selection(scope, node)
+    hint = "`choose` goes in a header: `action ..., NAME = choose standing enemy:`"
+    return scope.error(node.span, "misplaced", "Nothing can be chosen here.", hint)
+
+
+def typed(scope: Scope, node: t.Value, want: Type) -> Term:
+    return coerce(scope, value(scope, node, want), want, node.span)
+
+
+def number(scope: Scope, node: t.Value) -> Term:
+    return typed(scope, node, Type.NUMBER)
+
+
+def settled(scope: Scope, node: t.Value) -> Term:
+    """A value to be kept under a name. Several dice are thrown there and then."""
+    term = value(scope, node)
+    return rolling.thrown(scope, term, node.span) if term.type is Type.DICE else term
+
+
+def coerce(scope: Scope, term: Term, want: Type, span: Span) -> Term:
+    have = term.type
+    if have is want or Type.UNKNOWN in (have, want) or {have, want} == {Type.TEXT, Type.ACTION}:
+        return term
+    if want is Type.NUMBER and have in (Type.ROLL, Type.DIE, Type.DICE):
+        return rolling.part(rolling.thrown(scope, term, span), "total")
+    if want is Type.YES_NO and have is Type.ROLL:
+        return rolling.succeeds(scope, term, span)
+    if want is Type.OUTCOME and have is Type.ROLL:
+        return rolling.part(term, "outcome")
+    message = f"`{_brief(span)}` is {have.value}, and {want.value} belongs here."
+    return scope.error(span, "type", message, _type_hint(have, want, _brief(span)))
+
+
+def _brief(span: Span) -> str:
+    return " ".join(span.text.split())
+
+
+def _type_hint(have: Type, want: Type, text: str) -> str:
+    if want is Type.YES_NO and have in ELEMENT_OF:
+        return "To ask whether there is one, say `any` for `every`."
+    if want is Type.NUMBER and have in ELEMENT_OF:
+        return f"To count them, write `count({text})`."
+    if ELEMENT_OF.get(have) is want:
+        return f"Take one with `first`, or go through them with `for one in {text}:`."
+    return {
+        (Type.NUMBER, Type.YES_NO): f"Compare it with something: `{text} > 0`.",
+        (Type.CREATURE, Type.YES_NO): f"Ask something of it: `{text} is standing`.",
+        (Type.CREATURE, Type.NUMBER): f"Say which of its numbers: `{text}.NAME`.",
+        (Type.CREATURE, Type.SIDE): f"Write `{'my side' if text == 'me' else f'{text}.side'}`.",
+        (Type.NUMBER, Type.DIE): f"A die is written with a d: `d{text}`." * text.isdigit(),
+        (Type.DICE, Type.DIE): "Only one die fits here. A roll can have more: `set die to 2d6`.",
+        (Type.YES_NO, Type.CREATURE): "`any` asks whether there is one. Pick one with `first`.",
+    }.get((have, want), "")
+
+
+def condition(scope: Scope, node: t.Value | None) -> Condition:
+    """A condition, cut at each `and` so that a rule can say which part stopped it."""
+    scope = scope.diceless(scope.no_dice or "A condition")
+    return tuple(clause(scope, part) for part in conjuncts(node))
+
+
+def clause(scope: Scope, node: t.Value) -> Clause:
+    test = typed(scope, node, Type.YES_NO)
+    inner, term = node, test
+    while isinstance(inner, t.Operation) and inner.operator == "not" and isinstance(term, Op):
+        inner, term = inner.operands[0], term.operands[0]
+    sides = (inner.subject, inner.other) if isinstance(inner, t.Is) else ()
+    sides = inner.operands if isinstance(inner, t.Operation) else sides
+    shown: list[tuple[str, Term]] = []
+    if isinstance(term, Op) and term.operator in ("==", "<", "<=", ">", ">="):
+        pairs = zip(sides, term.operands, strict=False)
+        shown = [(_brief(s.span), o) for s, o in pairs if not isinstance(o, Const | Symbol)]
+    return Clause(test, node.span, tuple(each for each in shown if not has_chance(each[1])))
+
+
+def conjuncts(node: t.Value | None) -> Iterator[t.Value]:
+    if isinstance(node, t.Operation) and node.operator == "and":
+        for operand in node.operands:
+            yield from conjuncts(operand)
+    elif node:
+        yield node
+
+
+def all_of(*tests: Term) -> Term:
+    kept = tuple(test for test in tests if test is not YES)
+    return Op(Type.YES_NO, "and", kept) if len(kept) > 1 else kept[0] if kept else YES
+
+
+def negative(term: Term) -> Term:
+    if isinstance(term, Const):
+        return evolve(term, value=-term.value)
+    return Op(Type.NUMBER, "-", (Const(Type.NUMBER, 0), term))
+
+
+def _operation(scope: Scope, node: t.Operation) -> Term:
+    operator, operands = node.operator, node.operands
+    if operator in ("and", "or", "not"):
+        return Op(Type.YES_NO, operator, tuple(typed(scope, o, Type.YES_NO) for o in operands))
+    if operator in ("<", "<=", ">", ">="):
+        return comparisons.ordering(scope, node)
+    if operator == "of":
+        return Op(
+            Type.DICE, "of", (number(scope, operands[0]), typed(scope, operands[1], Type.DIE))
+        )
+    terms = tuple(number(scope, operand) for operand in operands)
+    if operator == "minus":
+        return negative(terms[0])
+    if operator in ("/", "up") and operands[1] == t.Number(node.span, 0):
+        return scope.error(operands[1].span, "type", "Nothing can be divided by 0.")
+    return Op(Type.NUMBER, operator, terms)
+
+
+def _apply(scope: Scope, node: t.Apply) -> Term:
+    function, arguments = node.function, node.arguments
+    if (keyed := lookups.keyed(scope, node)) is not None:
+        return keyed
+    name = function.name if isinstance(function, t.Dot) else function
+    if not isinstance(name, t.Name):
+        return scope.error(node.span, "syntax", "These brackets follow no function's name.")
+    if name.text not in FUNCTIONS or (isinstance(function, t.Dot) and name.text != "face"):
+        scope.names.unknown(name, "function", FUNCTIONS, "functions")
+        return INVALID
+    count, form = FUNCTIONS[name.text]
+    if len(arguments) < count or (len(arguments) > count and name.text not in ("min", "max")):
+        message = f"`{name.text}` is given {len(arguments)} values here."
+        return scope.error(node.span, "type", message, f"It is written: {form}")
+    match name.text:
+        case "face":
+            owner = function.owner if isinstance(function, t.Dot) else None
+            faces = rolling.faces(scope, owner, node.span)
+            return Op(Type.NUMBER, "face", (faces, number(scope, arguments[0])))
+        case "step":
+            die = typed(scope, arguments[0], Type.DIE)
+            return Op(Type.DIE, "step", (die, number(scope, arguments[1])))
+        case "count" | "sum":
+            return _tally(scope, name.text, arguments, form)
+        case "told" if scope.cast is None:
+            return scope.error(node.span, "misplaced", "Only a test can ask what was told.")
+        case "told":
+            return Op(Type.YES_NO, "told", (typed(scope, arguments[0], Type.TEXT),))
+    terms = [value(scope, argument) for argument in arguments]
+    if name.text in ("min", "max") and comparisons.are_die_sizes(terms):
+        return Op(Type.DIE, name.text, tuple(terms))
+    pairs = zip(terms, arguments, strict=True)
+    return Op(
+        Type.NUMBER, name.text, tuple(coerce(scope, x, Type.NUMBER, n.span) for x, n in pairs)
+    )
+
+
+def _tally(scope: Scope, function: str, arguments: tuple[t.Value, ...], form: str) -> Term:
+    group = value(scope, arguments[0])
+    if group.type is Type.UNKNOWN:
+        return INVALID
+    if group.type not in ELEMENT_OF:
+        message = f"{capital(group.type.value)} is only one thing, and `{function}` takes several."
+        return scope.error(arguments[0].span, "type", message, f"It is written: {form}")
+    inner = scope.with_locals(Local(ELEMENT_OF[group.type], "it")).diceless("What `sum` adds up")
+    return Op(Type.NUMBER, function, (group, *(number(inner, each) for each in arguments[1:])))
+
+
+def is_keepable(type: Type) -> bool:
+    """Whether a value of this type fits in a stat or a field."""
+    simple = (Type.NUMBER, Type.YES_NO, Type.DIE, Type.CREATURE, Type.SIDE, Type.UNKNOWN)
+    return type in simple or type in SYMBOLS

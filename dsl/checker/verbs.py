@@ -1,0 +1,138 @@
+"""The built-in statements that look like calls: `cancel`, `reroll`, `say "..."` and the rest."""
+
+from __future__ import annotations
+
+from houserule.dsl.checker import changes, lookups, statements, values
+from houserule.dsl.checker.scope import Scope
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.terms import (
+    Adjust,
+    Const,
+    Control,
+    Direction,
+    Op,
+    Read,
+    Say,
+    Statement,
+    Take,
+    Term,
+    Transform,
+    Type,
+    Write,
+)
+from houserule.dsl.wording import singulars, suggest
+
+VERBS = {
+    "say": 'say "TEXT"',
+    "note": 'note "TEXT"',
+    "reroll": "reroll",
+    "explode": "explode",
+    "cancel": "cancel",
+    "tag": "tag TAG",
+    "ignore": "ignore TRAIT",
+    "end": "end this",
+    "become": "become CREATURE",
+    "dismiss": "dismiss target",
+    "reset": "reset my COUNTER",
+    "halve": "halve amount",
+    "double": "double amount",
+    "play": "play round",
+}
+PLAYS = ("opening", "slot", "round", "fight", "ending")
+_TWO = Const(Type.NUMBER, 2)
+
+
+def verb(scope: Scope, node: t.Call) -> list[Statement]:
+    name, operand, span = node.name.text, node.operand, node.span
+    plain = not (node.amount or node.details or node.extra or (node.doer and name != "become"))
+    match name, operand:
+        case _ if not plain:
+            pass
+        case "say" | "note", t.Text():
+            parts = (p if isinstance(p, str) else _shown(scope, p) for p in operand.parts)
+            return [Say(span, tuple(parts), is_note=name == "note")]
+        case "reroll" | "explode", None:
+            on_roll = scope.timing == "on"
+            return [Adjust(span, name)] if on_roll else changes.only_on_a_roll(scope, span)
+        case "cancel", None | t.Name():
+            return _cancel(scope, node, operand)
+        case "tag" | "ignore", t.Name():
+            return _mark(scope, node, operand)
+        case "end", t.Name():
+            me = values.typed(scope, t.Name(span, "me"), Type.CREATURE)
+            return [Take(span, values.typed(scope, operand, Type.TRAIT), me)]
+        case "become", t.Name():
+            who = values.typed(scope, node.doer or t.Name(span, "me"), Type.CREATURE)
+            return [Transform(span, who, statements.creature_kind(scope, operand))]
+        case "dismiss", t.Value():
+            return [Transform(span, statements.creatures(scope, operand))]
+        case "reset", t.Value():
+            store = changes.place(scope, operand, "reset", lookups.whole_store(scope, operand))
+            if isinstance(store, Read) or store.type is Type.UNKNOWN:
+                return [Write(span, "reset", store, store)]
+        case "halve" | "double", t.Value():
+            into = changes.place(scope, operand, "set")
+            if into.type in (Type.NUMBER, Type.UNKNOWN):
+                scaled = Op(Type.NUMBER, "/" if name == "halve" else "*", (into, _TWO))
+                return [Write(span, "set", into, scaled)]
+        case "play", t.Name() if scope.timing == "test":
+            if operand.text in PLAYS:
+                return [Direction(span, "play", (operand.text,))]
+            hint = suggest(operand.text, PLAYS, "things to play")
+            scope.error(operand.span, "unknown-name", f"`{operand.text}` cannot be played.", hint)
+            return []
+    scope.error(span, "syntax", f"`{name}` is not used like this.", f"It is written: {VERBS[name]}")
+    return []
+
+
+def _shown(scope: Scope, node: t.Value) -> Term:
+    # A told fight and an untold one must draw the same dice.
+    term = values.value(scope.diceless("What is said"), node)
+    if term.type is Type.DICE:
+        return values.coerce(scope.diceless("What is said"), term, Type.NUMBER, node.span)
+    return term
+
+
+def _cancel(scope: Scope, node: t.Call, event: t.Name | None) -> list[Statement]:
+    names = scope.names
+    if event and event.text != scope.event:
+        known = [each for each in names.event_names("event", "action") if each not in _UNSTOPPABLE]
+        if event.text in known:
+            return [Control(node.span, "cancel", event.text)]
+        names.unknown(event, "event that can be cancelled", known)
+    elif scope.event in _UNSTOPPABLE or scope.on_roll or scope.event.startswith(("begin ", "end ")):
+        hint = "Cancel the event that it is part of, by name: `cancel turn`."
+        scope.error(node.span, "misplaced", f"`{scope.event}` cannot be cancelled.", hint)
+    elif scope.timing == "before":
+        return [Control(node.span, "cancel")]
+    else:
+        hint = "Write `before` for it, or name an event that is still going on: `cancel turn`."
+        scope.error(node.span, "misplaced", "Only a `before` rule can cancel its event.", hint)
+    return []
+
+
+_UNSTOPPABLE = ("fight", "round", "arrival")
+
+
+def _mark(scope: Scope, node: t.Call, name: t.Name) -> list[Statement]:
+    names, how = scope.names, node.name.text
+    if scope.timing not in ("before", "on", "body"):
+        message = f"`{how}` must come before its event is under way."
+        scope.error(node.span, "misplaced", message, "Put it in a `before` rule, or `on` a roll.")
+    elif how == "ignore":
+        return [Control(node.span, how, ignorable(scope, name))]
+    elif name.text in names.tags:
+        return [Control(node.span, how, name.text)]
+    else:
+        names.unknown(name, "tag", names.tags, "tags", f"Add the line: tags {name.text}")
+    return []
+
+
+def ignorable(scope: Scope, name: t.Name) -> str:
+    names = scope.names
+    known = [*names.of_sort("trait", "rule"), *names.tags]
+    known += [kind for kind in names.kinds if names.root(kind) == "trait"]
+    found = next((each for each in singulars(name.text) if each in known), None)
+    if found is None:
+        names.unknown(name, "trait, rule or tag", known)
+    return found or name.text

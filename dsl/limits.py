@@ -1,0 +1,26 @@
+"""How big things may get. Rule files come from strangers, so everything has an end."""
+
+# What a file may hold. The shipped games are each under 40 kB.
+FILE_BYTES = 2_000_000
+WORDS_IN_A_LINE = 400
+# The checker and the compiler recurse over values, and Python nests at most 20 loops.
+VALUE_DEPTH = 40
+BLOCK_DEPTH = 12
+LOOP_DEPTH = 5
+# Stats are worked out afresh at each reading, so one built on others can double with each line.
+STAT_SIZE = 5_000
+STAT_DEPTH = 40
+# A chain of creatures, traits or actions that are each `like` the next.
+LIKENESS = 40
+
+NUMBER = 1_000_000_000
+DIE_SIDES = 1_000
+DICE_IN_A_THROW = 1_000
+DURATION = 1_000
+COPIES = 1_000
+
+# What a fight may do.
+CREATURES = 1_000
+ROUNDS = 1_000
+EVENT_DEPTH = 100
+STEPS_IN_A_TURN = 100_000

@@ -1,0 +1,77 @@
+"""The one reader: bytes or pasted text, as people save them, to a clean `Source`.
+
+Dashes and quotes are left to the lexer, since inside a title they are the author's own.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+import unicodedata
+
+from houserule.dsl import limits
+from houserule.dsl.diagnostics import RulesError, diagnose
+from houserule.dsl.source import Source, Span
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = (
+    (b"PK\x03\x04", "a word processor's document or an archive"),
+    (b"\xd0\xcf\x11\xe0", "a word processor's document"),
+    (b"{\\rtf", "rich text"),
+    (b"%PDF", "a PDF"),
+)
+_LINE_ENDS = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_SPACES = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\x1a]")
+# Escape codes in a title would otherwise reach the terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def read(path: str, content: bytes | str) -> Source:
+    if len(content) > limits.FILE_BYTES:
+        message = f"This file is over the limit of {limits.FILE_BYTES:,} bytes."
+        raise _refusal(path, "limit", message, "Split it into several files.")
+    text = content if isinstance(content, str) else _decode(path, content)
+    return Source(path, clean(text))
+
+
+def clean(text: str) -> str:
+    text = _INVISIBLE.sub("", _SPACES.sub(" ", _LINE_ENDS.sub("\n", text)))
+    return unicodedata.normalize("NFC", _CONTROLS.sub("\ufffd", text))
+
+
+def _decode(path: str, data: bytes) -> str:
+    for start, what in _NOT_TEXT:
+        if data.startswith(start):
+            raise _not_text(path, f"This file is {what}, not plain text.")
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\x00" in text.rstrip("\x00"):
+        raise _not_text(path, "This file is not plain text.")
+    return text.rstrip("\x00")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows itself by the zero in every other byte.
+    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
+        if data[offset::2].count(0) > len(data) / 4:
+            return encoding
+    return "utf-8"
+
+
+def _not_text(path: str, message: str) -> RulesError:
+    return _refusal(path, "not-text", message, "Save it again as plain text.")
+
+
+def _refusal(path: str, code: str, message: str, hint: str) -> RulesError:
+    return RulesError([diagnose(Span(Source(path, ""), 0, 0), code, message, hint)])

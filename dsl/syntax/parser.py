@@ -1,0 +1,150 @@
+"""Parses a file one declaration at a time, and goes on after a faulty line.
+
+A line that fails is reported, then mended if one small edit makes it parse, or else left out.
+Either way the rest of its declaration is still read, so that every fault shows in one run.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from attrs import evolve
+
+from houserule.dsl import limits
+from houserule.dsl.diagnostics import Report
+from houserule.dsl.source import Source, Span
+from houserule.dsl.syntax import mending
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.syntax.builder import Builder, TooDeepError
+from houserule.dsl.syntax.lexer import Line, lines_of, nest, opens_block, words_in
+from houserule.dsl.syntax.tokens import Failure, parse_block
+
+_BRACES = re.compile(r"\{([^{}]*)\}")
+# Each fault costs a few more passes over its declaration, and nobody reads a hundred messages.
+_MOST_FAULTS = 100
+
+
+def parse(source: Source, *, with_tests: bool = True) -> t.File:
+    parser = _Parser(source)
+    declarations = tuple(parser.declarations(with_tests))
+    return t.File(source, declarations, parser.report.diagnostics, frozenset(parser.lost_names))
+
+
+def _is_test(top: Line) -> bool:
+    return top.words[0].text == "test" and [word.sort for word in top.words[1:2]] == ["STRING"]
+
+
+class _Parser:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.report = Report()
+        self.lost_names: set[str] = set()
+        self._abouts: dict[int, str] = {}
+        self._faults = 0
+
+    def declarations(self, with_tests: bool) -> Iterator[t.Declaration]:
+        lines = lines_of(self.source)
+        self._abouts = {line.words[0].start: line.about for line in lines if line.about}
+        for top in self._usable(nest(lines), depth=0):
+            if self._faults >= _MOST_FAULTS:
+                self.report.error(top.span, "limit", "Too many faults: the rest is not read.")
+                return
+            if not with_tests and _is_test(top):
+                continue
+            made = self._declaration(top)
+            yield from made if isinstance(made, tuple) else [made] if made else []
+
+    def _braced_value(self, span: Span) -> Any:
+        line = Line(self.source, 0, list(words_in(self.source, span.start, span.end)))
+        if not line.words:
+            self.report.error(span, "syntax", "These braces are empty.", "Name a value: {target}")
+        elif len(line.words) > limits.WORDS_IN_A_LINE:
+            self.report.add(mending.too_big(line, deep=False))
+        elif isinstance(result := parse_block(line, "value", set()), Failure):
+            self.report.add(mending.explain_value(result))
+        else:
+            return self._build(result)
+        return None
+
+    def _usable(self, lines: list[Line], depth: int) -> list[Line]:
+        """Report and set right what is wrong with the layout, before any line is parsed."""
+        usable: list[Line] = []
+        waiting = lines[::-1]
+        while waiting:
+            line = waiting.pop()
+            if len(line.words) > limits.WORDS_IN_A_LINE or depth > limits.BLOCK_DEPTH:
+                self.report.add(mending.too_big(line, deep=depth > limits.BLOCK_DEPTH))
+                self._lose(line)
+                continue
+            if line.children and not opens_block(line):
+                waiting += self._stray_children(line, depth)[::-1]
+            elif opens_block(line) and not line.children:
+                self.report.add(mending.empty_block(line))
+            line.children = self._usable(line.children, depth + 1)
+            usable.append(line)
+        for above, below in pairwise(lines if depth else ()):
+            if below.indent != above.indent:
+                self.report.add(mending.uneven(below, above))
+        return usable
+
+    def _stray_children(self, line: Line, depth: int) -> list[Line]:
+        """Lines indented under one without a colon: either it lacks one, or they are too deep."""
+        if mending.wants_colon(line, depth):
+            self.report.add(mending.missing_colon(line))
+            line.words.append(mending.inserted(":", line.words[-1].end))
+            return []
+        strays, line.children = line.children, []
+        # At the top level this is a block that was pasted with extra indentation.
+        if depth:
+            self.report.add(mending.too_indented(strays[0], line))
+        return strays
+
+    def _declaration(self, top: Line) -> Any:
+        as_names: set[int] = set()
+        while isinstance(result := parse_block(top, "declaration", as_names), Failure):
+            self._faults += 1
+            diagnostic, mended = mending.explain(result, top, as_names)
+            self.report.add(diagnostic)
+            if self._faults >= _MOST_FAULTS or (not mended and not self._drop(top, result.line)):
+                self._lose(top)
+                return None
+        return self._build(result)
+
+    def _drop(self, parent: Line, line: Line) -> bool:
+        if line not in parent.children:
+            return any(self._drop(child, line) for child in parent.children)
+        index = parent.children.index(line)
+        self._lose(parent.children.pop(index))
+        # An `else` that has lost its `if` is no second fault.
+        while index < len(parent.children) and parent.children[index].words[0].text == "else":
+            self._lose(parent.children.pop(index))
+        return True
+
+    def _lose(self, line: Line) -> None:
+        waiting = [line]
+        while waiting:
+            lost = waiting.pop()
+            declared = lost.words[1:] if lost.words[0].text == "tags" else lost.words[1:2]
+            self.lost_names.update(word.text for word in declared)
+            waiting += lost.children
+
+    def _build(self, parsed: Any) -> Any:
+        try:
+            return Builder(self.source, self._abouts, self.report, self._template).build(parsed)
+        except TooDeepError as error:
+            message = f"This is nested more than {limits.VALUE_DEPTH} deep, which is the limit."
+            self.report.error(error.span, "limit", message, "Work it out in steps, with `let`.")
+            return None
+
+    def _template(self, text: t.Text) -> t.Text:
+        parts: list[str | t.Value] = []
+        offset = text.span.start + 1
+        done = 0
+        for found in _BRACES.finditer(text.text):
+            inside = Span(self.source, offset + found.start(1), offset + found.end(1))
+            parts += [text.text[done : found.start()], self._braced_value(inside) or ""]
+            done = found.end()
+        return evolve(text, parts=tuple(part for part in (*parts, text.text[done:]) if part))

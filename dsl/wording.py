@@ -1,0 +1,89 @@
+"""Small helpers for writing English: lists, plurals, titles, and suggestions for a misspelling."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+_LISTED = 12
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SMALL_WORDS = frozenset({"a", "an", "and", "in", "of", "or", "the", "to"})
+_PLURAL_ENDINGS = (
+    ("s", ""),
+    ("es", ""),
+    ("ies", "y"),
+    ("ves", "f"),
+    ("ves", "fe"),
+    ("men", "man"),
+)
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *most, final = list(items) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def quoted(names: Iterable[str], last: str = "and") -> str:
+    shown = [f"`{name}`" for name in names]
+    if len(shown) > _LISTED:
+        shown[_LISTED:] = [f"{len(shown) - _LISTED} more"]
+    return listed(shown, last)
+
+
+def a(noun: str) -> str:
+    vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith("uni")
+    return f"{'an' if vowel else 'a'} {noun}"
+
+
+def plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def spelt(number: int) -> str:
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def singulars(word: str) -> Iterator[str]:
+    """The word itself, then each word whose plural it could be."""
+    yield word
+    for ending, stem in _PLURAL_ENDINGS:
+        if word.endswith(ending):
+            yield word.removesuffix(ending) + stem
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def title_of(name: str) -> str:
+    first, *rest = spaced(name).split() or [name]
+    return " ".join([capital(first), *(w if w in _SMALL_WORDS else capital(w) for w in rest)])
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    names = sorted(set(known) - {word})
+    if close := get_close_matches(word[:60], names, n=1, cutoff=0.72):
+        return close[0]
+    # People often type one part of a long name: `hit` for `to_hit`.
+    return next((name for name in names if len(word) > 2 and word in name.split("_")), None)
+
+
+def suggest(word: str, known: Iterable[str], what: str = "") -> str:
+    """A hint for an unknown word: the likely name, or else the choices that there are."""
+    names = sorted(set(known))
+    if likely := closest(word, names):
+        return f"Did you mean `{likely}`?"
+    if names and what:
+        return f"The {what} here {'are' if len(names) > 1 else 'is'} {quoted(names)}."
+    return ""
