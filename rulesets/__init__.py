@@ -1,0 +1,1 @@
+"""The games that ship with houserule. Everything here but this line is rule text."""
