@@ -1,0 +1,60 @@
+"""Write, change and check the rules of a tabletop game.
+
+The names in `__all__` are the public API, and docs/api.md describes them. Every module inside this
+package is private. Names load on first use, so that a command pays only for what it needs.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from houserule.api.files import RuleText
+    from houserule.api.game import Game, check, games, load
+    from houserule.api.testing import TestReport, run_tests
+    from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
+    from houserule.interpreter.record import Event, Origin
+    from houserule.interpreter.results import Creature, FightResult
+    from houserule.interpreter.testing import TestResult
+
+__all__ = [
+    "Creature",
+    "Diagnostic",
+    "Event",
+    "FightResult",
+    "Game",
+    "HouseruleError",
+    "Origin",
+    "RuleText",
+    "RulesError",
+    "TestReport",
+    "TestResult",
+    "UsageError",
+    "check",
+    "games",
+    "load",
+    "run_tests",
+]
+
+_HOMES = {
+    "api.files": ("RuleText",),
+    "api.game": ("Game", "check", "games", "load"),
+    "api.testing": ("TestReport", "run_tests"),
+    "dsl.diagnostics": ("Diagnostic", "HouseruleError", "RulesError", "UsageError"),
+    "interpreter.record": ("Event", "Origin"),
+    "interpreter.results": ("Creature", "FightResult"),
+    "interpreter.testing": ("TestResult",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{home}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

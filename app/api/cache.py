@@ -1,0 +1,71 @@
+"""Keeps the built parser and checked rulesets between runs, so that a command starts quickly.
+
+The files are pickles, so they are only ever read from a folder that is the user's alone.
+Any trouble with the cache, at all, just means doing the work again.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from houserule import dsl, grammar
+from houserule.dsl.model import Ruleset
+
+_MOST_FILES = 200
+
+
+@cache
+def _folder() -> Path | None:
+    try:
+        folder = user_cache_path("houserule")
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        status = folder.stat()
+    except (OSError, RuntimeError):
+        return None
+    is_shared = hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022)
+    return None if is_shared else folder
+
+
+@cache
+def _version() -> str:
+    """Changes whenever the code that makes what is cached does."""
+    folders = [Path(package.__file__ or "").parent for package in (dsl, grammar)]
+    files = sorted(
+        f for folder in folders for pattern in ("**/*.py", "*.lark") for f in folder.glob(pattern)
+    )
+    return repr((sys.version, [(f.name, f.stat().st_mtime_ns, f.stat().st_size) for f in files]))
+
+
+def path_for(parts: Iterable[str]) -> Path | None:
+    digest = hashlib.sha256(repr((_version(), *parts)).encode(errors="replace")).hexdigest()
+    folder = _folder()
+    return folder / f"{digest[:32]}.pickle" if folder else None
+
+
+def fetch(path: Path | None) -> Ruleset | None:
+    with suppress(Exception):
+        found = pickle.loads(path.read_bytes()) if path else None
+        return found if isinstance(found, Ruleset) else None
+    return None
+
+
+def keep(path: Path | None, ruleset: Ruleset) -> None:
+    if path is None:
+        return
+    with suppress(OSError, RecursionError):
+        scratch = path.with_suffix(f".{os.getpid()}")
+        scratch.write_bytes(pickle.dumps(ruleset, pickle.HIGHEST_PROTOCOL))
+        scratch.replace(path)
+        for old in sorted(path.parent.iterdir(), key=lambda each: -each.stat().st_atime)[
+            _MOST_FILES:
+        ]:
+            old.unlink()

@@ -1,0 +1,158 @@
+"""Finds the files of a game and its mods, by shipped name or by path."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from attrs import frozen
+
+from houserule import rulesets
+from houserule.dsl import limits
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.reader import read
+from houserule.dsl.source import Source
+from houserule.dsl.syntax.lexer import lines_of
+from houserule.dsl.wording import closest, quoted
+
+SHIPPED = Path(rulesets.__file__).parent
+SUFFIX = ".rules"
+_MODS = "mods"
+
+
+@frozen
+class RuleText:
+    """Rules that are not in a file, or that are to stand in for one. `name` is for messages."""
+
+    text: str
+    name: str = "homebrew.rules"
+
+
+Rules = str | os.PathLike[str] | RuleText
+
+
+@frozen
+class Found:
+    """The files of one layer. `home` is the file or folder that they came from."""
+
+    name: str
+    sources: tuple[Source, ...]
+    home: Path
+
+
+def shipped_games() -> list[str]:
+    return sorted(path.name for path in SHIPPED.iterdir() if any(path.glob(f"*{SUFFIX}")))
+
+
+def mods_of(game: Path) -> dict[str, Path]:
+    """The mods in a game's own folder, each a file or a folder."""
+    paths = sorted((game / _MODS).glob("*")) if game.is_dir() else []
+    return {path.stem: path for path in paths if path.suffix == SUFFIX or path.is_dir()}
+
+
+def locate(shown: str) -> Path:
+    """The file that a message names. A shipped one goes by its path within the package."""
+    shipped = SHIPPED / shown
+    return shipped if not Path(shown).exists() and shipped.exists() else Path(shown)
+
+
+def find_layers(game: Rules, mods: Iterable[Rules]) -> list[Found]:
+    """The game, its mods, and any that those follow. Each file counts once."""
+    first = _find(game, {name: SHIPPED / name for name in shipped_games()}, "game")
+    given: list[Rules | Found] = list(mods)
+    words = _header(first)
+    if (
+        words[:1] == ["mod"]
+        and "for" in words[2:-1]
+        and words[words.index("for", 2) + 1] in shipped_games()
+    ):
+        # A mod says which game it is for, so it can stand in the game's place.
+        given.insert(0, first)
+        first = _find(SHIPPED / words[words.index("for", 2) + 1], {}, "game")
+    layers = [first]
+    known = mods_of(first.home)
+    taken = {locate(source.path).resolve() for source in first.sources}
+    for each in given:
+        layer = each if isinstance(each, Found) else _find(each, known, "mod")
+        paths = {locate(source.path).resolve() for source in layer.sources}
+        if isinstance(each, RuleText) or not paths <= taken:
+            taken |= paths
+            layers.append(layer)
+    for layer in layers:
+        layers += _followed(layer, layers, known)
+    return layers
+
+
+def _followed(layer: Found, layers: list[Found], known: dict[str, Path]) -> Iterator[Found]:
+    """The mods that this one follows and nobody gave: shipped ones, or files beside it."""
+    words = _header(layer)
+    for name in dict.fromkeys(
+        name for word, name in zip(words, words[1:], strict=False) if word == "follows"
+    ):
+        if all(name not in (other.name, *_header(other)[1:2]) for other in layers):
+            path = known.get(name) or layer.home.with_name(name + SUFFIX)
+            if os.path.exists(path):
+                yield _find(path, {}, "mod")
+
+
+def _header(layer: Found) -> list[str]:
+    for source in layer.sources:
+        lowered = source.text.lower()
+        lines = lines_of(source) if "mod " in lowered or "mod\t" in lowered else ()
+        for line in lines:
+            if line.words[0].text == "mod":
+                return [word.text for word in line.words if word.sort == "NAME"]
+    return []
+
+
+def _find(what: Rules, known: dict[str, Path], sort: str) -> Found:
+    if isinstance(what, RuleText):
+        return Found(Path(what.name).stem, (read(what.name, what.text),), Path(what.name or "."))
+    typed = os.fspath(what)
+    name = "_".join(typed.lower().replace("-", " ").split())
+    path = known.get(name) if isinstance(what, str) else None
+    if path is None:
+        path = next(
+            (p for p in (Path(typed), Path(typed + SUFFIX)) if typed and os.path.exists(p)), None
+        )
+    if path is None:
+        raise UsageError(_not_found(typed, known, sort))
+    files = [path]
+    if path.is_dir():
+        every = (each for each in sorted(path.rglob("*")) if each.suffix.lower() == SUFFIX)
+        files = [each for each in every if _belongs(each.relative_to(path))]
+        if not files:
+            raise UsageError(f"There are no {SUFFIX} files in the folder `{typed}`.")
+    return Found(path.stem, tuple(map(read_file, files)), path)
+
+
+def _belongs(inner: Path) -> bool:
+    return inner.parts[0] != _MODS and not any(part.startswith(".") for part in inner.parts)
+
+
+def read_file(path: Path) -> Source:
+    shown = path.relative_to(SHIPPED).as_posix() if path.is_relative_to(SHIPPED) else str(path)
+    try:
+        with path.open("rb") as file:
+            return read(shown, file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        raise UsageError(f"`{path}` cannot be read: {error.strerror}.") from None
+
+
+def _not_found(typed: str, known: dict[str, Path], sort: str) -> str:
+    path = Path(typed)
+    is_path = bool(path.suffix) or len(path.parts) > 1
+    beside = (
+        [str(each) for each in path.parent.glob(f"*{SUFFIX}*")]
+        if os.path.isdir(path.parent)
+        else []
+    )
+    likely = closest(typed, beside if is_path else [*known, *beside])
+    hint = f"Did you mean `{likely}`?" if likely else ""
+    if is_path:
+        return f"There is no file `{typed}`. {hint}".strip()
+    choices = f"The {sort}s to choose from are {quoted(known)}. " if known else ""
+    return (
+        f"There is no {sort} called `{typed}`. {hint or choices + 'For your own, give its path.'}"
+    )

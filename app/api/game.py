@@ -1,0 +1,114 @@
+"""A loaded game, and what can be asked of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from houserule.api.files import Found, Rules, RuleText, find_layers, shipped_games
+from houserule.api.loading import ruleset_of
+from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
+from houserule.dsl.lineup import read_lineup
+from houserule.dsl.model import Lineup, Ruleset
+from houserule.dsl.syntax.lexer import name_of
+from houserule.dsl.wording import suggest
+
+if TYPE_CHECKING:
+    from houserule.interpreter.results import FightResult
+
+
+def games() -> list[str]:
+    """The names of the games that ship with houserule."""
+    return shipped_games()
+
+
+def load(game: Rules, mods: Rules | Iterable[Rules] = ()) -> Game:
+    """Load a game with mods and homebrew. Each is a shipped name, a path, or a `RuleText`."""
+    found = find_layers(game, as_list(mods))
+    return Game(ruleset_of(found), found)
+
+
+def check(game: Rules, mods: Rules | Iterable[Rules] = ()) -> tuple[Diagnostic, ...]:
+    """Every error and warning in a game with these mods, in their tests too."""
+    try:
+        return ruleset_of(find_layers(game, as_list(mods)), with_tests=True).warnings
+    except RulesError as error:
+        return error.diagnostics
+
+
+def as_list(mods: Rules | Iterable[Rules]) -> list[Rules]:
+    return [mods] if isinstance(mods, str | os.PathLike | RuleText) else list(mods)
+
+
+def new_seed() -> int:
+    """Short enough to read out and type again."""
+    return int.from_bytes(os.urandom(4)) % 1_000_000
+
+
+def opposed(ruleset: Ruleset, text: str) -> Lineup:
+    """A line-up in which there is someone to fight."""
+    lineup = read_lineup(ruleset, text)
+    if len(lineup) < 2:
+        span = lineup[0][0].span.to(lineup[0][-1].span)
+        hint = f"Put `vs` between the sides: {span.text} vs {lineup[0][-1].kind}"
+        raise UsageError([diagnose(span, "line-up", "A fight needs two sides.", hint)])
+    return lineup
+
+
+class Game:
+    """A checked game with its mods. It never changes, so threads can share it. Use `load`."""
+
+    def __init__(self, ruleset: Ruleset, found: Sequence[Found]) -> None:
+        self._ruleset = ruleset
+        self._found = tuple(found)
+
+    def __repr__(self) -> str:
+        return f"<Game {' + '.join((self.name, *self.mods))}>"
+
+    @property
+    def name(self) -> str:
+        return self._ruleset.label.name
+
+    @property
+    def title(self) -> str:
+        return self._ruleset.label.title
+
+    @property
+    def mods(self) -> tuple[str, ...]:
+        """The names of its mods, in the order in which they apply."""
+        return tuple(label.name for label in self._ruleset.mods)
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self._ruleset.warnings
+
+    def fight(
+        self,
+        lineup: str,
+        *,
+        seed: int | None = None,
+        dice: Iterable[int] = (),
+        why: str | None = None,
+    ) -> FightResult:
+        """Play one fight under the tactics, and tell it.
+
+        `dice` are faces to use before any is rolled. `why` names a trait, rule or action: each
+        time that it is considered, an event of the kind "why" says whether it fired, or why not.
+        """
+        from houserule.interpreter.fighting import tell_fight
+
+        seed = new_seed() if seed is None else seed
+        watched = self._watchable(why) if why is not None else ""
+        return tell_fight(self._ruleset, opposed(self._ruleset, lineup), seed, tuple(dice), watched)
+
+    def _watchable(self, typed: str) -> str:
+        ruleset = self._ruleset
+        name = "_".join(name_of(typed).split())
+        known = [
+            *filter(None, ruleset.rules_of),
+            *(e.key for e in ruleset.events.values() if e.is_action),
+        ]
+        if name not in known:
+            raise UsageError(f"Nothing called `{typed}` has rules. {suggest(name, known)}".strip())
+        return name

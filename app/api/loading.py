@@ -1,0 +1,50 @@
+"""From found files to a checked ruleset, by way of the cache."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from houserule.api import cache
+from houserule.api.files import Found
+from houserule.dsl.model import Ruleset
+from houserule.dsl.source import Source
+
+if TYPE_CHECKING:
+    from houserule.dsl.layers import Layer
+    from houserule.dsl.syntax.tree import File
+
+
+def ruleset_of(found: Sequence[Found], with_tests: bool = False) -> Ruleset:
+    """Raises RulesError if the rules are faulty."""
+    parts = [repr((each.name, [(s.path, s.text) for s in each.sources])) for each in found]
+    path = cache.path_for((str(with_tests), *parts))
+    if ruleset := cache.fetch(path):
+        return ruleset
+    # Lark and the checker take longer to import than a cached ruleset takes to load.
+    from houserule.dsl.building import build
+
+    game, *mods = (layer(each, with_tests) for each in found)
+    ruleset = build(game, mods)
+    cache.keep(path, ruleset)
+    return ruleset
+
+
+def layer(found: Found, with_tests: bool) -> Layer:
+    from houserule.dsl.layers import layer_of
+
+    return layer_of(
+        found.name, [parsed(each.path, each.text, with_tests) for each in found.sources]
+    )
+
+
+@lru_cache(maxsize=128)
+def parsed(path: str, text: str, with_tests: bool = True) -> File:
+    """The syntax tree of text that the reader has cleaned."""
+    from houserule.dsl.syntax.parser import parse
+    from houserule.dsl.syntax.tokens import cache_parser_in
+
+    parser_file = cache.path_for(("parser",))
+    cache_parser_in(str(parser_file) if parser_file else None)
+    return parse(Source(path, text), with_tests=with_tests)

@@ -1,0 +1,73 @@
+"""Decides which tests to run against which rules, and adds up what they cover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from attrs import frozen
+
+from houserule.api.files import Found, Rules, find_layers, mods_of
+from houserule.api.game import as_list
+from houserule.api.loading import ruleset_of
+from houserule.dsl.model import Event, Ruleset
+from houserule.interpreter import testing
+from houserule.interpreter.record import Origin
+from houserule.interpreter.testing import TestResult
+
+
+@frozen
+class TestReport:
+    """`rules` is how many rules the tested files hold, and `unfired` those that no test fired."""
+
+    __test__ = False
+
+    results: tuple[TestResult, ...]
+    rules: int
+    unfired: tuple[Origin, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(result.passed for result in self.results)
+
+
+def run_tests(
+    game: Rules, mods: Rules | Iterable[Rules] = (), *, everything: bool = False
+) -> TestReport:
+    """Run tests that are written in the language.
+
+    With no mods: the game's tests, and those of each mod in its folder, with that mod.
+    With mods: their tests. The game's own run under them too if they have none, or with `everything`.
+    """
+    results: list[TestResult] = []
+    origins: dict[tuple[str, int], Origin] = {}
+    fired: set[tuple[str, int]] = set()
+    for ruleset, tested, covered in _runs(game, as_list(mods), everything):
+        tests = [test for test in ruleset.tests if test.label.span.source.path in tested]
+        found, keys = testing.run_tests(ruleset, tests)
+        results += found
+        for rule in testing.every_rule(ruleset):
+            place = rule.span.source.path, rule.span.start
+            fired.update([place] * (rule.key in keys))
+            if place[0] in covered:
+                title = rule.label.title if isinstance(rule, Event) else ruleset.title(rule.owner)
+                origins[place] = Origin(title, place[0], rule.span.line)
+    unfired = tuple(origins[place] for place in sorted(origins) if place not in fired)
+    return TestReport(tuple(results), len(origins), unfired)
+
+
+def _runs(
+    game: Rules, mods: list[Rules], everything: bool
+) -> Iterator[tuple[Ruleset, set[str], set[str]]]:
+    """Each ruleset to test, the files whose tests run on it, and the files whose rules count."""
+    found = find_layers(game, mods)
+    ruleset = ruleset_of(found, with_tests=True)
+    own = _paths(found[1:] or found)
+    has_tests = any(test.label.span.source.path in own for test in ruleset.tests)
+    yield ruleset, own if has_tests and not everything else _paths(found), own
+    for path in mods_of(found[0].home).values() if len(found) == 1 else ():
+        layers = find_layers(game, [path])
+        yield ruleset_of(layers, with_tests=True), _paths(layers[1:2]), _paths(layers[1:2])
+
+
+def _paths(found: list[Found]) -> set[str]:
+    return {source.path for layer in found for source in layer.sources}

@@ -1,0 +1,41 @@
+"""The arguments and options that several commands share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from houserule.cli import output
+
+if TYPE_CHECKING:
+    from houserule.api.game import Game
+
+GameName = Annotated[
+    str,
+    typer.Argument(metavar="GAME", help="A shipped game, or the path of a game's file or folder."),
+]
+LineupText = Annotated[
+    str,
+    typer.Argument(
+        metavar="LINEUP", help='Who fights, in quotes: "fighter(lead), cleric vs 3 goblin".'
+    ),
+]
+Files = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help="Homebrew or mods.")]
+Mods = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--with", metavar="MOD", help="Add a mod or homebrew, by name or path. Repeatable."
+    ),
+]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same result.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
+
+
+def loaded(game: str, mods: list[str] | None) -> Game:
+    """Load a game, and pass on its warnings."""
+    from houserule.api.game import load
+
+    found = load(game, mods or ())
+    output.diagnostics(found.warnings)
+    return found

@@ -1,0 +1,80 @@
+"""`houserule test`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from houserule.cli import output
+from houserule.cli.options import AsJson, Files, Mods
+from houserule.cli.story import print_story
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.wording import counted
+
+if TYPE_CHECKING:
+    from houserule.api.testing import TestReport
+
+
+def test(
+    game: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[GAME]", help="A shipped game or a path. Without it, every shipped game."
+        ),
+    ] = None,
+    files: Files = None,
+    mods: Mods = None,
+    coverage: Annotated[
+        bool, typer.Option("--coverage", help="List the rules that no test fired.")
+    ] = False,
+    everything: Annotated[
+        bool,
+        typer.Option("--all", help="With homebrew, run the game's own tests under it as well."),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run the tests written in the language: a game's own, or those of homebrew for it."""
+    from houserule.api.game import games
+    from houserule.api.testing import TestReport, run_tests
+
+    if mods and not game:
+        raise UsageError("Say which game the mods are for: houserule test GAME --with MOD")
+    given = [*(mods or ()), *(files or ())]
+    parts = [
+        run_tests(each, given, everything=everything) for each in ([game] if game else games())
+    ]
+    report = TestReport(
+        tuple(result for part in parts for result in part.results),
+        sum(part.rules for part in parts),
+        tuple(origin for part in parts for origin in part.unfired),
+    )
+    failed = sum(not result.passed for result in report.results)
+    if as_json:
+        counts = {"passed": len(report.results) - failed, "failed": failed}
+        output.document(
+            {**counts, "results": report.results, "rules": report.rules, "unfired": report.unfired}
+        )
+    else:
+        _print(report, failed, coverage)
+    raise typer.Exit(1 if failed else 0)
+
+
+def _print(report: "TestReport", failed: int, coverage: bool) -> None:
+    for result in (result for result in report.results if result.diagnostics):
+        verdict = ("passed", "yellow") if result.passed else ("FAILED", "bold red")
+        output.line(verdict, f' "{result.name}" ', (f"({result.file}:{result.line})", "dim"))
+        print_story(result.events)
+        output.flush()
+        output.diagnostics(result.diagnostics)
+    if coverage:
+        for origin in report.unfired:
+            output.line(f"{origin.file}:{origin.line}: ", ("never fired: ", "yellow"), origin.name)
+        fired = report.rules - len(report.unfired)
+        output.line(f"The tests fired {fired} of {counted(report.rules, 'rule')}.")
+    if not report.results:
+        output.line("There are no tests here. `houserule new` writes a starter that has one.")
+    output.line(
+        (
+            f"{len(report.results) - failed} passed, {failed} failed",
+            "bold red" if failed else "green",
+        )
+    )

@@ -1,0 +1,85 @@
+"""Where each column sits in a row, and which columns need not be looked at.
+
+A program for one line-up starts by hoping that no column is ever written, so that each is a
+constant. When the code that comes out does write one, it is compiled again without that hope.
+What is left is the least that the line-up can really do: in a fight where nobody moves, there is
+no code for moving.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from houserule.dsl.model import Ruleset
+from houserule.interpreter import state
+from houserule.interpreter.state import Cell, Column, Sheet
+
+# Stands for who is in the line-up at all, which is a hope like any other.
+LINEUP: Column = ("(line-up)",)
+_NEVER_FIXED = (state.NUMBER, state.SIDE, state.HOME)
+
+
+class Layout:
+    def __init__(self, ruleset: Ruleset, sheets: Iterable[Sheet] | None) -> None:
+        """Without `sheets`, nothing is assumed: a referee may set anything."""
+        self._ruleset = ruleset
+        self._sheets = None if sheets is None else list(sheets)
+        self._assumed: dict[Column, frozenset[int]] = {}
+        self._relied_on: set[Column] = set()
+        self.places: dict[Column, int] = {state.NUMBER: 0}
+        self.written: set[Column] = set(_NEVER_FIXED)
+        self.read: set[Column] = set()
+        self.was_wrong = False
+
+    def start_again(self) -> None:
+        self._relied_on.clear()
+        self.places = {state.NUMBER: 0}
+        self.read = set()
+        self.was_wrong = False
+
+    def place(self, column: Column) -> int:
+        return self.places.setdefault(column, len(self.places))
+
+    def values(self, column: Column) -> frozenset[int] | None:
+        """All that any creature can ever have in this column, if that is known."""
+        if self._sheets is None or column in self.written:
+            return None
+        if column not in self._assumed:
+            cells = {self._cell(sheet, column) for sheet in self._sheets}
+            numbers = frozenset(cell for cell in cells if isinstance(cell, int))
+            if len(numbers) < len(cells):
+                return None
+            self._assumed[column] = numbers
+        return self._assumed[column]
+
+    def fixed(self, column: Column) -> int | None:
+        known = self.values(column)
+        if known and len(known) == 1:
+            self._relied_on.add(column)
+            return min(known)
+        return None
+
+    def relies_on(self, column: Column) -> None:
+        self._relied_on.add(column)
+
+    def will_write(self, column: Column) -> None:
+        self.written.add(column)
+        self.was_wrong |= column in self._relied_on
+
+    def will_meet(self, sheet: Sheet) -> None:
+        """Take account of a creature that can turn up later."""
+        if self._sheets is not None and sheet not in self._sheets:
+            self._sheets.append(sheet)
+            for column, known in list(self._assumed.items()):
+                if self._cell(sheet, column) not in known:
+                    self.was_wrong |= column in self._relied_on
+                    del self._assumed[column]
+
+    def _cell(self, sheet: Sheet, column: Column) -> Cell:
+        return sheet[column] if column in sheet else state.blank(self._ruleset, column)
+
+    def row(self, sheet: Sheet) -> list[Cell]:
+        return [self._cell(sheet, column) for column in self.places]
+
+    def nobody(self) -> list[Cell]:
+        return [() if cell == () else 0 for cell in self.row({})]

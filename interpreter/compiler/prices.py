@@ -1,0 +1,36 @@
+"""Limits and costs: whether they can be met, and meeting them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from houserule.dsl.model import Event, Hook
+from houserule.dsl.wording import spaced
+from houserule.interpreter import state
+from houserule.interpreter.cast import limit_of
+from houserule.interpreter.compiler import code as c
+from houserule.interpreter.compiler import counters, creatures, values
+from houserule.interpreter.compiler.code import Code
+from houserule.interpreter.compiler.guards import Guard
+from houserule.interpreter.compiler.unit import Frame
+
+
+def guards(frame: Frame, rule: Hook | Event, holder: Code) -> Iterator[Guard]:
+    if limit := limit_of(rule):
+        used, times = frame.read(holder, state.used(limit.key)), values.value(frame, limit.times)
+        left = c.negate(used) if times.const == 1 else c.compare("<", used, times)
+        yield Guard(left, f"it has no uses left this {spaced(limit.period)}")
+    for key, amount in rule.price.costs:
+        enough = c.compare(
+            ">=", creatures.read(frame, key, frame.doer), values.value(frame, amount)
+        )
+        yield Guard(enough, f"it costs more {spaced(key.rpartition('.')[2])} than there is")
+
+
+def pay(frame: Frame, rule: Hook | Event, holder: Code) -> None:
+    if limit := limit_of(rule):
+        column = state.used(limit.key)
+        frame.write(holder, column, c.add(frame.peek(holder, column), c.ONE))
+    for key, amount in rule.price.costs:
+        store = frame.unit.ruleset.stores[key]
+        counters.change(frame, "take", store, frame.doer, values.value(frame, amount))

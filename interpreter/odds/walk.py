@@ -1,0 +1,111 @@
+"""The dice of the solver: it plays one step again and again, until they have fallen every way.
+
+Left at that, a volley of eight attacks would have millions of ways. So once a walk has branched
+enough, it stops at the next throw and reports where it is: the place in the code, the variables
+that are still needed there, and the state. Walks that report the same have met, and go on as one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple
+
+from houserule.interpreter.odds import distributions
+from houserule.interpreter.odds.distributions import TOO_FAR, Outcomes
+
+# Stopping costs about as much as a few plays, so it only pays after this many branches.
+_WORTH_MEETING = 8
+
+
+class Meeting(NamedTuple):
+    """A place in the middle of a step, and one way in which the dice lead there."""
+
+    key: Hashable
+    thrown: tuple[Any, ...]
+
+
+class _StopError(Exception):
+    pass
+
+
+class Walk:
+    def __init__(self, freeze: Callable[[], Hashable]) -> None:
+        """`freeze` gives the whole state, as it is in the middle of a step."""
+        self._freeze = freeze
+        self._thrown: list[Any] = []
+        self._given = self._next = 0
+        # For each throw past the given ones: its outcomes, which of them is being tried, and the
+        # weight, the total and the number of branches of the walk before it.
+        self._open: list[list[Any]] = []
+        self._weight = self._total = self._branches = 1
+
+    def sum(
+        self, here: Any, sides: int, count: int, lean: int, explodes: int, cut: int | None
+    ) -> Any:
+        if self._next < len(self._thrown):
+            self._next += 1
+            return self._thrown[self._next - 1]
+        return self._branch(here, distributions.sums(sides, count, lean, explodes, cut))
+
+    def faces(self, here: Any, sides: int, count: int, lean: int, explodes: int) -> Any:
+        if self._next < len(self._thrown):
+            self._next += 1
+            return self._thrown[self._next - 1]
+        return self._branch(here, distributions.faces(sides, count, lean, explodes))
+
+    def _branch(self, here: Any, outcomes: Outcomes) -> Any:
+        if self._branches >= _WORTH_MEETING:
+            raise _StopError(Meeting((_hashable(here), self._freeze()), tuple(self._thrown)))
+        self._open.append([outcomes, 0, self._weight, self._total, self._branches])
+        self._thrown.append(outcomes.values[0])
+        self._next += 1
+        self._weight *= outcomes.weights[0]
+        self._total *= outcomes.total
+        self._branches *= len(outcomes.values)
+        return outcomes.values[0]
+
+    def every_way(
+        self, play: Callable[[], Any], given: tuple[Any, ...] = ()
+    ) -> Iterator[tuple[Any, int, int]]:
+        """What `play` returns, or the Meeting it stops at, or TOO_FAR; and its chance, as a fraction."""
+        thrown, unfinished = self._thrown, self._open
+        thrown[:] = given
+        unfinished.clear()
+        self._weight = self._total = self._branches = 1
+        while True:
+            self._next = 0
+            try:
+                result = TOO_FAR if thrown and thrown[-1] is TOO_FAR else play()
+            except _StopError as stop:
+                result = stop.args[0]
+            yield result, self._weight, self._total
+            while unfinished and unfinished[-1][1] + 1 == len(unfinished[-1][0].values):
+                unfinished.pop()
+                thrown.pop()
+            if not unfinished:
+                return
+            last = unfinished[-1]
+            last[1] += 1
+            outcomes, index, weight, total, branches = last
+            thrown[-1] = outcomes.values[index]
+            self._weight, self._total = weight * outcomes.weights[index], total * outcomes.total
+            self._branches = branches * len(outcomes.values)
+
+
+def _hashable(value: Any) -> Hashable:
+    """The variables of generated code. A row is a list that starts with its number."""
+    if value.__class__ is tuple:
+        return tuple([each if each.__class__ is int else _hashable(each) for each in value])
+    if value.__class__ is list:
+        return (
+            ("list", *map(_hashable, value))
+            if not value or value[0].__class__ is list
+            else _row(value)
+        )
+    hashable: Hashable = value
+    return hashable
+
+
+def _row(row: list[Any]) -> Hashable:
+    # An extra is in no state, so all of its row counts. So does a plain list of numbers.
+    return ("row", *row)

@@ -1,0 +1,250 @@
+"""A compiled program: its functions, and the rows that they work on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from types import TracebackType
+from typing import Any
+
+from houserule.dsl import limits
+from houserule.dsl.diagnostics import RulesError, diagnose
+from houserule.dsl.model import Hook, Rule, Ruleset
+from houserule.interpreter import runtime, state
+from houserule.interpreter.cast import Cast
+from houserule.interpreter.compiler.layout import Layout
+from houserule.interpreter.compiler.unit import Frame, Mode, Unit
+from houserule.interpreter.compiler.writer import Chain, Writer
+from houserule.interpreter.runtime import Row, RunawayError
+from houserule.interpreter.sheets import sheet_of
+from houserule.interpreter.state import Column, Scene, Sheet, Symbols
+
+Write = Callable[[Frame], None]
+_files = count()
+
+
+class Program:
+    """`rows[n]` is the creature with number n, and `rows[0]` is nobody. `line` is the line-up."""
+
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.ruleset, self.symbols = unit.ruleset, unit.symbols
+        self.nobody: Row = []
+        self.game: Row = []
+        self.rows: list[Row] = [self.nobody]
+        self.line: list[Row] = []
+        self.sides: list[Row] = []
+        self.order: list[list[Row]] = []
+        self.clock = state.new_clock()
+        self.names: list[str] = ["nobody"]
+        self.source = ""
+        self._chains: dict[str, list[Chain]] = {}
+        self._functions: dict[Hashable, Callable[..., Any]] = {}
+        ladder = self.ruleset.ladder
+        self.globals: dict[str, Any] = runtime.GLOBALS | {
+            "NOBODY": self.nobody,
+            "GAME": self.game,
+            "ROWS": self.rows,
+            "LINE": self.line,
+            "SIDES": self.sides,
+            "ORDER": self.order,
+            "CLOCK": self.clock,
+            "STEPS": [0],
+            "LADDER": runtime.Memo(
+                lambda die: runtime.Memo(lambda by: runtime.step(ladder, die, by))
+            ),
+            "around": self._around,
+            "enlist": self.enlist,
+            "delist": self._delist,
+            "arrange": self._arrange,
+        }
+
+    @classmethod
+    def told(cls, cast: Cast, symbols: Symbols, watched: str = "") -> Program:
+        """A program that assumes nothing, and compiles each function when it is first asked for."""
+        return cls(Unit(cast, Mode.TOLD, Layout(cast.ruleset, None), symbols, watched))
+
+    @classmethod
+    def for_scene(
+        cls, ruleset: Ruleset, scene: Scene, mode: Mode, roots: Mapping[str, Write]
+    ) -> Program:
+        """A program for fights that go on from one scene, with only what can happen in them."""
+        cast = Cast(ruleset, held_in(scene))
+        layout = Layout(ruleset, scene.creatures)
+        while True:
+            layout.start_again()
+            unit = Unit(cast, mode, layout, scene.symbols)
+            names = {key: unit.function(key, write) for key, write in roots.items()}
+            writers = unit.drain()
+            if not layout.was_wrong:
+                break
+        program = cls(unit)
+        program._define(writers)
+        program._functions |= {key: program.globals[name] for key, name in names.items()}
+        program.load(scene)
+        return program
+
+    # ------------------------------------------------------------ Functions
+
+    def function(self, key: Hashable, write: Write) -> Callable[..., Any]:
+        if key not in self._functions:
+            name = self.unit.function(key, write)
+            self._define(self.unit.drain())
+            self._functions[key] = self.globals[name]
+        return self._functions[key]
+
+    def __getitem__(self, key: str) -> Callable[..., Any]:
+        return self._functions[key]
+
+    def _define(self, writers: list[Writer]) -> None:
+        unit = self.unit
+        lines = [
+            line for w in writers for line in w.printed(None if unit.told else unit.layout.read)
+        ]
+        text = "".join(f"{line}\n" for line, _ in lines)
+        filename = f"<rules {next(_files)}>"
+        self._chains[filename] = [chain for _, chain in lines]
+        self.source += text
+        self.globals |= unit.constants
+        exec(compile(text, filename, "exec"), self.globals)
+        for kind, name in unit.kinds.items():
+            self.globals[name] = self.row_for(sheet_of(self.ruleset, self.symbols, kind))
+        self._widen()
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Turn a runaway into an error that shows the chain of rules which led there."""
+        try:
+            yield
+        except RunawayError as error:
+            chain = list(self._chain(error.__traceback__))
+            raise _runaway(self.ruleset, str(error), chain) from None
+
+    def _chain(self, trace: TracebackType | None) -> Iterator[Rule]:
+        while trace:
+            if chains := self._chains.get(trace.tb_frame.f_code.co_filename):
+                yield from chains[trace.tb_lineno - 1]
+            trace = trace.tb_next
+
+    # ------------------------------------------------------------ Rows
+
+    def place(self, column: Column) -> int:
+        """Where a column is, making room for it if it is new."""
+        places = self.unit.layout.places
+        if column not in places:
+            self.unit.layout.place(column)
+            self._widen()
+        return places[column]
+
+    def _widen(self) -> None:
+        layout = self.unit.layout
+        blank = layout.row({})
+        kinds = [self.globals[name] for name in self.unit.kinds.values() if name in self.globals]
+        for row in (*self.rows[1:], *self.sides, self.game, *kinds):
+            row += blank[len(row) :]
+        self.nobody[:] = layout.nobody()
+
+    def row_for(self, sheet: Sheet) -> Row:
+        for column in sheet if self.unit.told else ():
+            self.place(column)
+        return self.unit.layout.row(sheet)
+
+    def sheet(self, row: Row) -> Sheet:
+        cells = zip(self.unit.layout.places, row, strict=True)
+        return {
+            c: cell
+            for c, cell in cells
+            if cell != state.blank(self.ruleset, c) and c != state.NUMBER
+        }
+
+    def load(self, scene: Scene) -> None:
+        place, _ = self.place(state.PLACE), self.place(state.RANK)
+        self.line.clear()
+        del self.rows[1:]
+        self.game[:] = self.row_for(scene.game)
+        self.sides.clear()
+        for sheet in scene.sides:
+            self.sides.append(self.row_for(sheet))
+        for sheet in scene.creatures:
+            self.enlist(self.row_for(sheet))
+            if sheet.get(state.GONE):
+                self.line.pop()
+        self.names[1:] = scene.names
+        self.clock[:] = scene.clock
+        self.order_by(place)
+
+    def order_by(self, place: int) -> None:
+        """Make the turn order again from the places in the rows."""
+        slots: list[list[Row]] = [
+            [] for _ in range(max((row[place] for row in self.rows), default=0))
+        ]
+        for row in self.rows:
+            if row[place]:
+                slots[row[place] - 1].append(row)
+        self.order[:] = slots or [[row] for row in self.line]
+
+    def scene(self) -> Scene:
+        creatures = [self.sheet(row) for row in self.rows[1:]]
+        sides = [self.sheet(row) for row in self.sides]
+        names = self.names[1:] + [""] * (len(self.rows) - len(self.names))
+        return Scene(self.symbols, creatures, names, sides, self.sheet(self.game), self.clock[:])
+
+    # ------------------------------------------------------------ Called by generated code
+
+    def enlist(self, row: Row) -> None:
+        if len(self.line) >= limits.CREATURES:
+            raise RunawayError(f"there came to be more than {limits.CREATURES:,} creatures")
+        row[0] = len(self.rows)
+        self.rows.append(row)
+        self.line.append(row)
+
+    def _delist(self, gone: Row) -> None:
+        self.line[:] = [row for row in self.line if row is not gone]
+
+    def _around(self, actor: Row, target: Row) -> list[Row]:
+        return [
+            actor,
+            target,
+            *[row for row in self.line if row is not actor and row is not target],
+        ]
+
+    def _arrange(self, numbered: bool) -> None:
+        places = self.unit.layout.places
+        rank = places[state.RANK]
+        slots: dict[tuple[int, ...], list[Row]] = {}
+        for row in self.line:
+            if row[rank] in slots:
+                slots[row[rank]].append(row)
+            else:
+                slots[row[rank]] = [row]
+        self.order[:] = map(slots.__getitem__, sorted(slots))
+        self.clock[state.UNSORTED] = 0
+        if numbered:
+            place = places[state.PLACE]
+            for row in self.rows[1:]:
+                row[place] = 0
+            for number, slot in enumerate(self.order, 1):
+                for row in slot:
+                    row[place] = number
+
+
+def held_in(scene: Scene) -> set[str]:
+    return {column[1] for sheet in scene.creatures for column in sheet if column[0] == "holds"}
+
+
+def _runaway(ruleset: Ruleset, what: str, chain: list[Rule]) -> RulesError:
+    def named(rule: Rule) -> str:
+        return f"{ruleset.title(rule.owner) if isinstance(rule, Hook) else rule.key} ({rule.span.place})"
+
+    distinct = list(dict.fromkeys(chain))
+    lines = [
+        f"  {named(rule)}{f', {chain.count(rule)} times' * (chain.count(rule) > 1)}"
+        for rule in distinct
+    ]
+    hooks = [rule for rule in chain if isinstance(rule, Hook)]
+    span = (hooks or chain)[-1].span if chain else ruleset.label.span
+    hint = "\n".join(("The chain of rules that led there:", *lines)) if lines else ""
+    hint += "\nGive it a condition or a limit that makes it stop."
+    message = f"The rules ran away: {what}, which is the limit."
+    return RulesError([diagnose(span, "runaway", message, hint.strip())])

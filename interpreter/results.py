@@ -1,0 +1,87 @@
+"""What a finished fight is reported as."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import groupby
+
+from attrs import frozen
+
+from houserule.dsl import terms as t
+from houserule.dsl.model import Store
+from houserule.interpreter import state
+from houserule.interpreter.muster import evaluate
+from houserule.interpreter.record import Event
+from houserule.interpreter.runtime import Row
+from houserule.interpreter.session import Session
+
+
+@frozen
+class Creature:
+    """A creature as it is now. `values` has its numbers and dice; a pool's maximum is "NAME.max"."""
+
+    name: str
+    kind: str
+    side: int
+    standing: bool
+    traits: tuple[str, ...]
+    values: Mapping[str, int | str]
+
+
+@frozen
+class FightResult:
+    """`winner` is the number of a side, from 0, or None for a draw. `creatures` are as it left them."""
+
+    seed: int
+    winner: int | None
+    rounds: int
+    events: tuple[Event, ...]
+    creatures: tuple[Creature, ...]
+
+    def story(self) -> str:
+        """The fight in sentences, one paragraph to a line."""
+        paragraphs = groupby(self.events, key=lambda event: event.paragraph)
+        return "\n".join(" ".join(event.text for event in events) for _, events in paragraphs)
+
+
+def creature_in(session: Session, row: Row) -> Creature:
+    program, roster = session.program, session.story.roster
+    sheet = program.sheet(row)
+    traits = [
+        name
+        for name in program.unit.cast.traits()
+        for _ in range(int(str(sheet.get(state.holds(name), 0))))
+    ]
+    held = {
+        each
+        for column in sheet
+        if column[0] == "holds"
+        for each in program.ruleset.implied(column[1])
+    }
+    values: dict[str, int | str] = {}
+    for store in program.unit.cast.stores:
+        if (
+            store.owner in ("", *held)
+            and store.type in (t.Type.NUMBER, t.Type.DIE)
+            and "keyed" not in store.flags
+        ):
+            value = _read(session, store, "value", row)
+            values[store.label.name] = f"d{value}" if store.type is t.Type.DIE else value
+            if store.is_stored and store.is_derived:
+                values[f"{store.label.name}.max"] = _read(session, store, "max", row)
+    standing = bool(program["standing"](row))
+    return Creature(
+        roster.name(row),
+        roster.kind(row),
+        row[program.place(state.SIDE)],
+        standing,
+        tuple(traits),
+        values,
+    )
+
+
+def _read(session: Session, store: Store, part: str, row: Row) -> int:
+    term = session.program.unit.templates.setdefault(
+        ("read", store, part), t.Read(store.type, store.key, t.ME, part)
+    )
+    return evaluate(session.program, term, row)

@@ -1,0 +1,92 @@
+"""A told program with its story and its doors: what a fight, a test and a table all run on."""
+
+from __future__ import annotations
+
+from houserule.dsl.model import Lineup, Ruleset
+from houserule.dsl.wording import counted, listed
+from houserule.interpreter import state
+from houserule.interpreter.asking import Asking
+from houserule.interpreter.cast import Cast
+from houserule.interpreter.compiler import loop
+from houserule.interpreter.doors import Dice, SeededDice
+from houserule.interpreter.fight import Fight
+from houserule.interpreter.muster import christen, muster, named_in
+from houserule.interpreter.program import Program
+from houserule.interpreter.state import Scene, Symbols
+from houserule.interpreter.story import Story
+
+
+class Session:
+    def __init__(
+        self, cast: Cast, dice: Dice, symbols: Symbols | None = None, watched: str = ""
+    ) -> None:
+        self.program = program = Program.told(cast, symbols or Symbols(), watched)
+        self.story = Story(program, dice)
+        self.asking = Asking(program, self.story)
+        program.globals |= {"STORY": self.story, "ASK": self.asking.ask, "TURNS": self.asking}
+        program.function("standing", loop.is_standing)
+        self._fight: Fight | None = None
+        self.set_up(())
+
+    def set_up(self, lineup: Lineup) -> None:
+        """Start afresh with these creatures."""
+        self.load(Scene(self.program.symbols, [], [], []))
+        self.story.events.clear()
+        with self.program.guarded():
+            for side, members in enumerate(lineup):
+                muster(self.program, members, side)
+        christen(self.program, tuple(member for side in lineup for member in side))
+
+    def load(self, scene: Scene) -> None:
+        self.program.load(scene)
+        self.story.start_over()
+
+    @property
+    def fight(self) -> Fight:
+        self._fight = self._fight or Fight(self.program)
+        return self._fight
+
+    @property
+    def is_fighting(self) -> bool:
+        return self.program.clock[state.PHASE] != state.IDLE
+
+    def open(self, renew: bool) -> int | None:
+        """Start a fight. Without `renew`, what is counted per fight stays as the line-up gave it."""
+        self.story.new_paragraph()
+        with self.program.guarded():
+            if renew:
+                self.program.function("renewal", loop.renewal)()
+            return self.fight.open()
+
+    def step(self) -> int | None:
+        with self.program.guarded():
+            return self.fight.step()
+
+    def close(self, winner: int, why_drawn: str = "") -> None:
+        self.tell_end(winner, why_drawn)
+        with self.program.guarded():
+            self.fight.close(winner)
+
+    def tell_end(self, winner: int, why_drawn: str) -> None:
+        program, story = self.program, self.story
+        story.new_paragraph()
+        rounds = program.clock[state.ROUND]
+        when = f"after {counted(rounds, 'round')}" if rounds else "before a blow is struck"
+        if winner == state.NO_WINNER:
+            story.tell(
+                "end", f"A draw, {when}: {why_drawn or 'nobody is left standing'}.", winner=None
+            )
+        else:
+            left = [story.roster.name(row) for row in program.line if self.fight.standing(row)]
+            text = f"{left[0]} wins {when}."
+            if len(left) > 1:
+                text = f"{story.roster.side(winner)} wins {when}, with {listed(left)} standing."
+            story.tell("end", text, winner=winner)
+        story.new_paragraph()
+
+
+def scene_of(ruleset: Ruleset, lineup: Lineup) -> Scene:
+    """The creatures of a line-up, ready for a fight."""
+    session = Session(Cast(ruleset, named_in(lineup)), SeededDice(0))
+    session.set_up(lineup)
+    return session.program.scene()

@@ -1,0 +1,181 @@
+"""Runs the tests that are written in the language, and finds the rules that none of them fired."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Any, NoReturn
+
+from attrs import frozen
+
+from houserule.dsl import terms as t
+from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, diagnose
+from houserule.dsl.model import Hook, Rule, Ruleset, Test
+from houserule.dsl.source import Span
+from houserule.dsl.wording import capital, counted, listed, quoted, suggest
+from houserule.interpreter import state
+from houserule.interpreter.cast import Cast
+from houserule.interpreter.compiler import statements
+from houserule.interpreter.doors import GivenDice, Question, SeededDice
+from houserule.interpreter.record import Event
+from houserule.interpreter.roster import key_of
+from houserule.interpreter.runtime import Row
+from houserule.interpreter.session import Session
+
+
+@frozen
+class TestResult:
+    """How one test went. `diagnostics` holds why it failed, or warnings if it passed."""
+
+    __test__ = False
+
+    name: str
+    file: str
+    line: int
+    passed: bool
+    diagnostics: tuple[Diagnostic, ...]
+    events: tuple[Event, ...]
+
+
+def run_tests(ruleset: Ruleset, tests: Iterable[Test]) -> tuple[list[TestResult], set[str]]:
+    """The results, and the keys of the rules that fired."""
+    tests = tuple(tests)
+    session = Session(Cast(ruleset, None, tests), SeededDice(0))
+    return [_Run(session, test).result() for test in tests], session.story.fired
+
+
+def every_rule(ruleset: Ruleset) -> Iterator[Rule]:
+    """All that a test can fire: rules, events, rolls, actions and `auto` lines."""
+    autos = [auto for rule in ruleset.rules if isinstance(rule, Hook) for auto in rule.autos]
+    rules = (*ruleset.events.values(), *ruleset.rules, *ruleset.tactics, *autos)
+    return (rule for rule in rules if rule.key and rule.span.source.text)
+
+
+class _Run:
+    """One test. It is that test's dice and chooser, and its generated steps call back to it."""
+
+    def __init__(self, session: Session, test: Test) -> None:
+        self._session, self._test = session, test
+        self._step = self._last_dice = test.label.span
+        self._dice = GivenDice((), then=self)
+        self._answers: dict[str, deque[tuple[str, Span]]] = {}
+        self._has_fought = False
+        self._winner: int | None = None
+
+    def result(self) -> TestResult:
+        session, test = self._session, self._test
+        session.story.dice, session.asking.chooser = self._dice, self
+        session.program.globals["TEST"] = self
+        steps = tuple(
+            each for step in test.steps for each in (t.Direction(step.span, "at", ()), step)
+        )
+        try:
+            session.set_up(test.lineup)
+            with session.program.guarded():
+                session.program.function(test, lambda frame: statements.block(frame, steps))()
+            found, passed = self._leftovers(), True
+        except HouseruleError as error:
+            found, passed = (
+                error.diagnostics or (diagnose(self._step, "test-failed", str(error)),),
+                False,
+            )
+        span = test.label.span
+        return TestResult(
+            test.label.title,
+            span.source.path,
+            span.line,
+            passed,
+            found,
+            tuple(session.story.events),
+        )
+
+    def _leftovers(self) -> tuple[Diagnostic, ...]:
+        for name, waiting in self._answers.items():
+            if waiting:
+                self._fail(
+                    f"Nobody was asked about `{name}` for the answer `{waiting[0][0]}`.",
+                    at=waiting[0][1],
+                )
+        if not self._dice.faces:
+            return ()
+        message = f"The test left {counted(len(self._dice.faces), 'face')} unrolled: {listed(map(str, self._dice.faces))}."
+        hint = "If a rule was meant to roll more dice, it did not fire."
+        return (diagnose(self._last_dice, "unused-dice", message, hint, "warning"),)
+
+    def _fail(self, message: str, hint: str = "", at: Span | None = None) -> NoReturn:
+        raise RulesError([diagnose(at or self._step, "test-failed", message, hint)])
+
+    # ------------------------------------------------------------ The doors
+
+    def roll(self, sides: int, purpose: str) -> int:
+        self._fail(
+            f"The dice ran out: a d{sides} is needed for {purpose}.",
+            "Add a face to the `dice` line.",
+        )
+
+    def plays(self, creature: int) -> bool:
+        return any(self._answers.get(name) for name in ("action", "target"))
+
+    def answer(self, question: Question) -> str:
+        if not self._answers.get(question.name):
+            return question.default
+        answer, span = self._answers[question.name].popleft()
+        if question.accepts(answer):
+            return answer
+        hint = f"It can be {quoted((option.key for option in question.options), 'or')}."
+        if question.numbers:
+            hint = f"It can be from {question.numbers[0]} to {question.numbers[-1]}."
+        self._fail(f"`{answer}` is not an answer to `{question.name}` here.", hint, span)
+
+    # ------------------------------------------------------------ The steps
+
+    def direct(self, step: t.Direction) -> None:
+        self._step = step.span
+        if step.how == "dice":
+            self._dice.faces.extend(map(int, step.items))
+            self._last_dice = step.span
+        elif step.how == "answer":
+            name, *replies = map(str, step.items)
+            self._answers.setdefault(name, deque()).extend((reply, step.span) for reply in replies)
+        elif step.how == "play":
+            self._play(str(step.items[0]))
+
+    def _play(self, what: str) -> None:
+        session, clock = self._session, self._session.program.clock
+        if what == "opening" and session.is_fighting:
+            self._fail("A fight is going on already.", "End it first, with `play ending`.")
+        if not session.is_fighting:
+            self._winner, self._has_fought = session.open(renew=self._has_fought), True
+        elif self._winner is not None and what in ("slot", "round"):
+            self._fail(f"The fight is decided, so there is no {what} to play.")
+        while self._winner is None and what in ("slot", "round", "fight"):
+            self._winner = session.step()
+            if what == "slot" or (what == "round" and clock[state.SLOT] == 0):
+                break
+        clock[state.WINNER] = state.NO_WINNER if self._winner is None else self._winner
+        if what in ("fight", "ending"):
+            winner = session.fight.winner()
+            session.close(
+                state.NO_WINNER if winner is None else winner, "it is broken off" * (winner is None)
+            )
+
+    def find(self, named: t.Named) -> Row:
+        roster = self._session.story.roster
+        if found := roster.find(named.label):
+            return found
+        present = [key_of(roster.name(row)) for row in self._session.program.rows[1:]]
+        hint = suggest(named.label, present, "creatures") or "Start the test with a `given` line."
+        self._fail(f"There is no `{named.label}` in this test.", hint, named.span)
+
+    def told(self, text: int) -> bool:
+        story = " ".join(event.text for event in self._session.story.events)
+        return self._session.program.symbols.name(text).lower() in story.lower()
+
+    def expect(self, failure: tuple[Any, ...] | None) -> None:
+        if failure:
+            self._fail(f"{capital(self._session.story.reason(failure))}.", at=failure[0].span)
+
+    def require(self, span: Span, failure: tuple[Any, ...] | None) -> None:
+        if failure:
+            hint = "If that is the point, write: expect CREATURE cannot ACTION"
+            self._fail(f"This cannot be done: {self._session.story.reason(failure)}.", hint, span)

@@ -1,0 +1,37 @@
+"""What many tests share."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import dedent
+
+import houserule
+from houserule.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+
+def text(rules, name="homebrew.rules"):
+    return houserule.RuleText(dedent(rules).lstrip("\n"), name)
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+
+def run(*arguments):
+    """Run the command line in this process."""
+    out, err = io.StringIO(), io.StringIO()
+    status = 0
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            status = exit.code or 0
+    return Ran(status, out.getvalue(), err.getvalue())
