@@ -1,0 +1,121 @@
+"""Formats rule text, and files of it in place."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from attrs import frozen
+
+from houserule.api.files import SUFFIX, RuleText
+from houserule.dsl import limits
+from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
+from houserule.dsl.reader import read
+from houserule.dsl.source import Source, Span
+from houserule.dsl.wording import closest
+
+_UNREADABLE = "\ufffd"
+
+
+@frozen
+class Formatted:
+    """What became of one file. "untidy" is only for a check, which changes nothing."""
+
+    file: str
+    status: Literal["tidy", "untidy", "formatted", "refused"]
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def format_text(rules: str | RuleText) -> str:
+    """The same rules in the one style. Raises RulesError if they do not parse."""
+    rules = RuleText(rules) if isinstance(rules, str) else rules
+    return _laid_out(read(rules.name, rules.text))
+
+
+def format_files(
+    paths: Iterable[str | os.PathLike[str]], *, check: bool = False
+) -> tuple[Formatted, ...]:
+    """Format files, and the rule files in folders. A faulty one is left, and the rest are done."""
+    files = {file.resolve(): file for path in paths for file in _files(os.fspath(path))}
+    return tuple(_format_file(file, check) for file in files.values())
+
+
+def _laid_out(source: Source) -> str:
+    from houserule.api import cache
+    from houserule.dsl.formatter import formatted
+    from houserule.dsl.syntax.tokens import cache_parser_in
+
+    parser_file = cache.path_for(("parser",))
+    cache_parser_in(str(parser_file) if parser_file else None)
+    return formatted(source)
+
+
+def _files(typed: str) -> Iterator[Path]:
+    path = Path(typed)
+    if typed and os.path.isdir(path):
+        found = [
+            each
+            for each in sorted(path.rglob("*"))
+            if each.suffix.lower() == SUFFIX
+            and each.is_file()
+            and not any(part.startswith(".") for part in each.relative_to(path).parts)
+        ]
+        if not found:
+            raise UsageError(f"There are no {SUFFIX} files in the folder `{typed}`.")
+        yield from found
+    elif file := next(filter(os.path.isfile, (typed, typed + SUFFIX)), None):
+        yield Path(file)
+    else:
+        beside = path.parent.glob(f"*{SUFFIX}") if os.path.isdir(path.parent) else ()
+        likely = closest(typed, map(str, beside))
+        hint = f" Did you mean `{likely}`?" if likely else ""
+        raise UsageError(f"There is no file or folder `{typed}`.{hint}")
+
+
+def _format_file(path: Path, check: bool) -> Formatted:
+    try:
+        with path.open("rb") as file:
+            old = file.read(limits.FILE_BYTES + 1)
+        source = read(str(path), old)
+        new = _laid_out(source).encode()
+        if new == old:
+            return Formatted(str(path), "tidy")
+        if source.text.count(_UNREADABLE) > old.count(_UNREADABLE.encode()):
+            raise _would_lose(source)
+        if not check:
+            _replace(path.resolve(), new)
+        return Formatted(str(path), "untidy" if check else "formatted")
+    except RulesError as error:
+        return Formatted(str(path), "refused", error.diagnostics)
+    except OSError as error:
+        message = f"This file cannot be formatted: {error.strerror}."
+        fault = diagnose(Span(Source(str(path), ""), 0, 0), "file", message)
+        return Formatted(str(path), "refused", (fault,))
+
+
+def _would_lose(source: Source) -> RulesError:
+    start = source.text.index(_UNREADABLE)
+    message = "This character cannot be read, and formatting would lose it."
+    hint = "Take it out, or save the file again as UTF-8."
+    return RulesError([diagnose(Span(source, start, start + 1), "not-text", message, hint)])
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """Whatever goes wrong, the file is afterwards either all old or all new."""
+    if not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
+    handle, scratch = tempfile.mkstemp(prefix=".fmt", dir=path.parent)
+    try:
+        with open(handle, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        shutil.copymode(path, scratch)
+        os.replace(scratch, path)
+    finally:
+        Path(scratch).unlink(missing_ok=True)
