@@ -12,22 +12,27 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from houserule.api.files import RuleText
     from houserule.api.game import Game, check, games, load
+    from houserule.api.sweep import SweepRow
     from houserule.api.testing import TestReport, run_tests
     from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
+    from houserule.interpreter.odds.report import CreatureOdds, Odds
     from houserule.interpreter.record import Event, Origin
     from houserule.interpreter.results import Creature, FightResult
     from houserule.interpreter.testing import TestResult
 
 __all__ = [
     "Creature",
+    "CreatureOdds",
     "Diagnostic",
     "Event",
     "FightResult",
     "Game",
     "HouseruleError",
+    "Odds",
     "Origin",
     "RuleText",
     "RulesError",
+    "SweepRow",
     "TestReport",
     "TestResult",
     "UsageError",
@@ -40,8 +45,10 @@ __all__ = [
 _HOMES = {
     "api.files": ("RuleText",),
     "api.game": ("Game", "check", "games", "load"),
+    "api.sweep": ("SweepRow",),
     "api.testing": ("TestReport", "run_tests"),
     "dsl.diagnostics": ("Diagnostic", "HouseruleError", "RulesError", "UsageError"),
+    "interpreter.odds.report": ("CreatureOdds", "Odds"),
     "interpreter.record": ("Event", "Origin"),
     "interpreter.results": ("Creature", "FightResult"),
     "interpreter.testing": ("TestResult",),

@@ -97,7 +97,13 @@ class _Reader:
         start = self._next.start
         count, most = self._count()
         kinds = [name for name, bundle in self._bundles.items() if bundle.sort == "creature"]
-        kind = self._known(*self._name("a creature"), kinds, "creature")
+        word, at = self._name("a creature")
+        # A whole kind, such as `monster`, is for sweeps.
+        groups = (
+            n for n in singulars(word) if n in self._bundles and self._bundles[n].sort == "kind"
+        )
+        group = next((n for n in groups if self._bundles[n].family[-1] == "creature"), None)
+        kind = group or self._known(word, at, kinds, "creature")
         name = self._pop().text if self._next.sort == "STRING" else ""
         traits: list[str] = []
         values: dict[tuple[str, str], int] = {}

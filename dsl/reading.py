@@ -32,7 +32,7 @@ SIDES, LINEUP, CLOCK, ANY_TRAIT = "(sides)", "(line-up)", "(clock)", "(any trait
 
 @frozen
 class Inputs:
-    """`names` are the keys of stores, "holds X" for traits, and the four constants above."""
+    """`names` are the keys of stores, "base X" and "holds X", and the four constants above."""
 
     names: frozenset[str]
     # Whether all of them belong to the one creature that is asked.
@@ -95,7 +95,7 @@ class Readings:
             asked = "it" if derived[0] == "state" else "me"
             inputs = self._direct(self.formula(derived), asked)
             names = {f"holds {rule.owner}" for rule in self.changers(derived)}
-            names |= {derived[1]} if derived[0] == "base" else set()
+            names |= {f"base {derived[1]}"} if derived[0] == "base" else set()
             self._known[derived] = self._joined(inputs, names, self.rests_on(derived))
         return self._known[derived]
 

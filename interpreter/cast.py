@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from houserule.dsl import limits
 from houserule.dsl.model import VISITOR, Auto, Ban, Event, Hook, Limit, Rule, Ruleset, Store
 from houserule.dsl.terms import (
     Attribute,
@@ -17,6 +18,8 @@ from houserule.dsl.terms import (
     Duration,
     Give,
     Node,
+    Op,
+    Read,
     Roll,
     Selection,
     Start,
@@ -25,6 +28,7 @@ from houserule.dsl.terms import (
     Transform,
     Type,
     World,
+    Write,
     walk,
 )
 from houserule.dsl.vocabulary import LOOP_EVENTS
@@ -45,6 +49,10 @@ class Cast:
         self.asked: set[str] = set()
         self.cancellable: set[str] = set()
         self.reads_plans = self.reads_places = self.reads_slots = False
+        # The rules cannot tell any later round from this one.
+        self.last_round = 0
+        self._round_readings = 0
+        self._added_to: set[str] = set()
         self._durations: dict[str, list[Duration]] = {}
         self._mentioned: set[str] = set()
         self._gives_any: list[Give] = []
@@ -69,6 +77,14 @@ class Cast:
         self.periods = {limit.period for limit, _ in self.limits()}
         self.periods |= {store.period for store in self.stores}
         self.periods |= {each.event for found in self._durations.values() for each in found}
+        if self._round_readings:
+            self.last_round = limits.ROUNDS
+        self.has_common_stores = any(
+            "shared" in store.flags or ruleset.is_game_rule(store.owner) for store in self.stores
+        ) or any(
+            hook.role == "game" and (hook.price.limit or hook.timing == "when")
+            for hook in self.rules_of_sort(Hook)
+        )
         self._bearers: dict[str, list[str]] = {}
         for name in (name for name in ruleset.bundles if name in self.bundles):
             is_trait = ruleset.bundles[name].sort == "trait"
@@ -129,6 +145,14 @@ class Cast:
         priced: list[Hook | Event] = [*self.rules_of_sort(Hook), *self.actions()]
         found = {limit.key: (limit, rule) for rule in priced if (limit := limit_of(rule))}
         return list(found.values())
+
+    def may_grow(self, written: set[Column]) -> bool:
+        """Whether a fight in which these columns change might have no end of states."""
+        stores = [self.ruleset.stores[key] for key in self._added_to]
+        open_ended = [state.stored(s.key) for s in stores if not (s.most or s.is_derived)]
+        stacking = [n for n in self.traits() if "stacks" in self.ruleset.bundles[n].flags]
+        columns = (*open_ended, *map(state.holds, stacking))
+        return self.last_round == limits.ROUNDS or not written.isdisjoint(columns)
 
     def pools(self) -> list[Store]:
         return [store for store in self.stores if store.is_stored and store.is_derived]
@@ -213,6 +237,13 @@ class Cast:
                 self.reads_plans = True
             case Attribute(name="place"):
                 self.reads_places = True
+            case World(name="round"):
+                self._round_readings += 1
+            case Op(operands=(World(name="round"), Const(value=last))) if node.type is Type.YES_NO:
+                self._round_readings -= 1
+                self.last_round = min(limits.ROUNDS, max(self.last_round, last + 1))
+            case Write(place=Read(store=key), verb="add"):
+                self._added_to.add(key)
             case World(name="slot"):
                 self.reads_slots = True
             case _ if owner := getattr(

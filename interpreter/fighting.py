@@ -12,7 +12,7 @@ from houserule.interpreter.doors import GivenDice, SeededDice
 from houserule.interpreter.muster import named_in
 from houserule.interpreter.results import FightResult, creature_in
 from houserule.interpreter.session import Session
-from houserule.interpreter.stalemate import ROUNDS_BETWEEN_LOOKS, Stalemates
+from houserule.interpreter.stalemate import Stalemates
 
 _HOPELESS = "neither side can ever win"
 
@@ -51,7 +51,7 @@ def play_out(session: Session, winner: int | None, stalemates: Stalemates) -> tu
         if clock[state.SLOT] == 0 and clock[state.ROUND] >= limits.ROUNDS:
             return state.NO_WINNER, "that is the limit"
         winner = session.step()
-        is_time = clock[state.SLOT] == 0 and clock[state.ROUND] % ROUNDS_BETWEEN_LOOKS == 0
+        is_time = clock[state.SLOT] == 0 and clock[state.ROUND] % state.ROUNDS_BETWEEN_LOOKS == 0
         if winner is None and is_time and stalemates.is_stuck(program, seen):
             return state.NO_WINNER, _HOPELESS
     return winner, ""

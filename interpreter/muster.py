@@ -45,12 +45,22 @@ def muster(program: Program, members: tuple[Member, ...], side: int) -> list[Row
     for member in members:
         if member.most or member.every_pick:
             _fail(member, "Ranges and `*` stand for several line-ups.", "Use `houserule sweep`.")
+        if program.ruleset.bundles[member.kind].sort != "creature":
+            known = [
+                b.label.name for b in program.ruleset.of_sort("creature") if member.kind in b.family
+            ]
+            _fail(member, f"Say which {member.kind}.", f"It can be {quoted(known, 'or')}.")
         sheet = _Recruit(program, member, side).sheet()
         for _ in range(member.count):
             added.append(program.row_for(sheet))
             program.enlist(added[-1])
             _fill(program, member, added[-1], side)
     return added
+
+
+def pick_counts(program: Program, member: Member) -> list[tuple[Pick, int]]:
+    """How many this member gets from each of its picks."""
+    return _Recruit(program, member, 0).counts()
 
 
 def christen(program: Program, members: tuple[Member, ...]) -> None:
@@ -86,22 +96,26 @@ class _Recruit:
         self._program, self._ruleset, self._member = program, program.ruleset, member
         self._sheet = sheet_of(self._ruleset, program.symbols, member.kind, with_picks=False)
         self._sheet |= {state.SIDE: side, state.HOME: side}
-
-    def sheet(self) -> Sheet:
-        member = self._member
         for key, part, value in member.values:
             store = self._ruleset.stores[key]
             if not store.is_derived:
                 self._sheet[state.stored(key)] = value
             elif not store.is_stored or part == "max":
                 self._sheet[state.base(key)] = value
+
+    def counts(self) -> list[tuple[Pick, int]]:
+        picks = self._ruleset.bundles[self._member.kind].picks
+        return [(pick, max(0, self._value(pick.count))) for pick in picks]
+
+    def sheet(self) -> Sheet:
+        member = self._member
+        for key, part, value in member.values:
+            self._check_bounds(key, part, value)
         picked = list(self._picks())
         hold(self._ruleset, self._sheet, (each for each in picked if each not in member.traits))
         for trait in member.traits:
             self._check_may_gain(trait)
             hold(self._ruleset, self._sheet, [trait])
-        for key, part, value in member.values:
-            self._check_bounds(key, part, value)
         return self._sheet
 
     def _value(self, term: t.Term) -> int:

@@ -159,7 +159,7 @@ class Program:
         }
 
     def load(self, scene: Scene) -> None:
-        place, _ = self.place(state.PLACE), self.place(state.RANK)
+        place, *_ = map(self.place, (state.PLACE, state.RANK, state.KIND))
         self.line.clear()
         del self.rows[1:]
         self.game[:] = self.row_for(scene.game)
@@ -184,11 +184,29 @@ class Program:
                 slots[row[place] - 1].append(row)
         self.order[:] = slots or [[row] for row in self.line]
 
-    def scene(self) -> Scene:
+    def scene(self, start: Scene | None = None) -> Scene:
+        """The state now. A program for one scene has only some columns, so it needs that `start`."""
         creatures = [self.sheet(row) for row in self.rows[1:]]
+        if start and not self.unit.told:
+            creatures = [
+                self._unseen(start, row) | sheet
+                for row, sheet in zip(self.rows[1:], creatures, strict=True)
+            ]
         sides = [self.sheet(row) for row in self.sides]
         names = self.names[1:] + [""] * (len(self.rows) - len(self.names))
         return Scene(self.symbols, creatures, names, sides, self.sheet(self.game), self.clock[:])
+
+    def _unseen(self, start: Scene, row: Row) -> Sheet:
+        """The cells of a creature that this program took as constants, or never needed."""
+        if row[0] <= len(start.creatures):
+            whole = start.creatures[row[0] - 1]
+        else:
+            whole = sheet_of(
+                self.ruleset, self.symbols, self.symbols.name(row[self.place(state.KIND)])
+            )
+        return {
+            column: cell for column, cell in whole.items() if column not in self.unit.layout.places
+        }
 
     # ------------------------------------------------------------ Called by generated code
 

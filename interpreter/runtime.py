@@ -42,11 +42,11 @@ def quotient(left: int, right: int) -> int:
 
 def entry(cell: tuple[int, ...], key: int, start: int) -> int:
     """A counter with keys is kept as key, value, key, value... in the order of the keys."""
-    return dict(zip(cell[::2], cell[1::2], strict=True)).get(key, start) if cell else start
+    return dict(zip(cell[::2], cell[1::2], strict=True)).get(int(key), start) if cell else start
 
 
 def with_entry(cell: tuple[int, ...], key: int, value: int, start: int) -> tuple[int, ...]:
-    entries = dict(zip(cell[::2], cell[1::2], strict=True)) | {key: value}
+    entries = dict(zip(cell[::2], cell[1::2], strict=True)) | {int(key): value}
     return tuple(each for pair in sorted(entries.items()) if pair[1] != start for each in pair)
 
 

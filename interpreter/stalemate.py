@@ -12,8 +12,7 @@ from houserule.dsl.model import Ruleset
 from houserule.interpreter.program import Program
 from houserule.interpreter.state import Scene
 
-ROUNDS_BETWEEN_LOOKS = 10
-_MOST_STATES = 3_000
+_MOST_PLAYS = 60_000
 _MOST_REMEMBERED = 10_000
 
 
@@ -31,10 +30,10 @@ class Stalemates:
         if now not in self._known:
             if len(self._known) > _MOST_REMEMBERED:
                 self._known.clear()
-            self._known[now] = self.is_hopeless(program.scene())
+            self._known[now] = self.is_hopeless(program.scene(self._start))
         return self._known[now]
 
     def is_hopeless(self, scene: Scene) -> bool:
         from houserule.interpreter.odds.chain import can_end
 
-        return not can_end(self._ruleset, scene, _MOST_STATES)
+        return not can_end(self._ruleset, scene, _MOST_PLAYS)

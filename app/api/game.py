@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from houserule.api.files import Found, Rules, RuleText, find_layers, shipped_games
 from houserule.api.loading import ruleset_of
 from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
-from houserule.dsl.lineup import read_lineup
+from houserule.dsl.lineup import read_lineup, written
 from houserule.dsl.model import Lineup, Ruleset
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.wording import suggest
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from houserule.api.sweep import SweepRow
+    from houserule.interpreter.odds.report import Odds
     from houserule.interpreter.results import FightResult
 
 
@@ -101,6 +105,68 @@ class Game:
         seed = new_seed() if seed is None else seed
         watched = self._watchable(why) if why is not None else ""
         return tell_fight(self._ruleset, opposed(self._ruleset, lineup), seed, tuple(dice), watched)
+
+    def odds(
+        self,
+        lineup: str,
+        *,
+        exact: bool = False,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        executor: Executor | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Odds:
+        """Who wins, and how often: solved if that is quick or `exact`, else from `fights` samples.
+
+        Sampling runs in `jobs` processes, or on `executor`. `progress` is told how much is done,
+        and of how much. A KeyboardInterrupt ends the work early, with `interrupted` set.
+        """
+        from houserule.api.odds import odds_from
+        from houserule.interpreter.session import scene_of
+
+        sides = opposed(self._ruleset, lineup)
+        return odds_from(
+            self._ruleset,
+            scene_of(self._ruleset, sides),
+            written(sides),
+            new_seed() if seed is None else seed,
+            exact=exact,
+            fights=fights,
+            jobs=jobs,
+            executor=executor,
+            progress=progress,
+        )
+
+    def sweep(
+        self,
+        lineup: str,
+        *,
+        baseline: Game | None = None,
+        exact: bool = False,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        executor: Executor | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Iterator[SweepRow]:
+        """The odds of each line-up that ranges, kinds and `*` spell out, as each is found.
+
+        With `baseline`, usually the same game without a mod, each row has its odds there too.
+        """
+        from houserule.api.sweep import sweep_rows
+
+        return sweep_rows(
+            self._ruleset,
+            opposed(self._ruleset, lineup),
+            baseline._ruleset if baseline else None,
+            new_seed() if seed is None else seed,
+            exact=exact,
+            fights=fights,
+            jobs=jobs,
+            executor=executor,
+            progress=progress,
+        )
 
     def _watchable(self, typed: str) -> str:
         ruleset = self._ruleset

@@ -29,6 +29,11 @@ Mods = Annotated[
     ),
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same result.")]
+Exact = Annotated[bool, typer.Option("--exact", help="Solve it, however long that takes.")]
+Fights = Annotated[int | None, typer.Option(metavar="N", help="Sample this many fights.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="How many cores to use. All, unless given.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
 
 

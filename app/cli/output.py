@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # Plain text, or text and a Rich style.
 Piece = str | tuple[str, str]
+# The status that shells give a command which Ctrl-C stopped.
+INTERRUPTED = 130
 
 
 def prepare() -> None:

@@ -48,7 +48,7 @@ def summon(frame: Frame, statement: t.Summon) -> None:
     lengths = traits.lengths_of(frame, statement.durations)
     for _ in out.when(c.both(c.compare(">", count, c.ZERO), c.compare(">=", side, c.ZERO))):
         frame.unit.layout.will_write(LINEUP)
-        with out.each(c.call("range", count)):
+        with out.times(count):
             one = _new(frame, statement.kind, side)
             traits.start_timers(frame, VISITOR, one, lengths)
             out.line(f"enlist({one})")

@@ -58,7 +58,7 @@ def _write(frame: Frame, verb: str, place: t.Term, new: Code) -> None:
                 changed(frame, {SIDES}, who)
         elif place.part == "base":
             frame.write(who, state.base(place.store), values.cell(frame, place.type, new))
-            changed(frame, {place.store}, who)
+            changed(frame, {f"base {place.store}"}, who)
         else:
             key = place.key and out.keep(
                 values.cell(frame, place.key.type, values.value(frame, place.key))

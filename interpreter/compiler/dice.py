@@ -51,7 +51,7 @@ def drawn(frame: Frame, items: Code, count: Code | None, none: Code) -> Code:
             out.assign(found, Code(f"{items}[{_index(frame, items)}]"))
         return found._replace(stable=True)
     left = out.keep(Code(f"list(range(len({items})))"))
-    with out.each(Code(f"range(min({count}, len({items})))")):
+    with out.times(Code(f"min({count}, len({items}))")):
         out.line(f"del {left}[{_index(frame, left)}]")
     return out.keep(c.call("all_but", items, left))
 

@@ -97,7 +97,7 @@ def fire(
             _choose_and_do(frame, hook, holder)
         return
     for _ in out.when(due):
-        with out.each(c.call("range", copies)):
+        with out.times(copies):
             for _ in passed(frame, hook, holder, guards, held):
                 _choose_and_do(frame, hook, holder)
 

@@ -15,6 +15,7 @@ from houserule.interpreter.compiler import (
     procedures,
     telling,
     turns,
+    values,
 )
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.code import Code
@@ -43,6 +44,13 @@ def first_arrivals(frame: Frame) -> None:
     frame.out.line(f"CLOCK[{state.PHASE}] = {state.FIGHTING}")
     procedures.start_counting(frame)
     arrivals.arrive(frame, frame.lineup(steady=True))
+    _arrange(frame)
+
+
+def _arrange(frame: Frame) -> None:
+    if not arrivals.is_in_lineup_order(frame):
+        numbered = frame.unit.mode is not Mode.FAST or frame.unit.cast.reads_places
+        frame.out.line(f"if CLOCK[{state.UNSORTED}]: arrange({numbered})")
 
 
 def open_round(frame: Frame) -> None:
@@ -54,9 +62,7 @@ def open_round(frame: Frame) -> None:
     hooks.run(inner, hooks.possible(frame, "round", "before"))
     if "per round" in frame.unit.ruleset.order_flags:
         arrivals.rank(frame, frame.lineup())
-    if not arrivals.is_in_lineup_order(frame):
-        numbered = frame.unit.mode is not Mode.FAST or frame.unit.cast.reads_places
-        out.line(f"if CLOCK[{state.UNSORTED}]: arrange({numbered})")
+    _arrange(frame)
     hooks.notice(frame, {CLOCK})
 
 
@@ -83,6 +89,16 @@ def ending(frame: Frame) -> None:
 
 def is_standing(frame: Frame) -> None:
     frame.out.line(f"return {creatures.standing(frame, frame.out.parameter(somebody=True))}")
+
+
+def fates(frame: Frame) -> None:
+    inner = frame.only(it=frame.out.parameter(somebody=True))
+    tests = (c.as_bit(values.value(inner, test)) for _, test in frame.unit.ruleset.fates)
+    frame.out.line(f"return {c.tupled(tests)}")
+
+
+def has_arrival_rules(frame: Frame) -> bool:
+    return any(hooks.possible(frame, "arrival", timing) for timing in ("before", "after"))
 
 
 def rivals(frame: Frame) -> None:

@@ -107,6 +107,6 @@ def _run_out(frame: Frame, trait: str, column: state.Column, who: Code) -> None:
         elif creatures.copies(frame, who, trait).const == 1:
             traits.lose(frame, trait, who)
         else:
-            with out.each(c.call("range", due)):
+            with out.times(due):
                 for _ in out.when(frame.read(who, state.holds(trait))):
                     traits.lose(frame, trait, who)

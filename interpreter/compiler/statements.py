@@ -139,6 +139,12 @@ def _branches(frame: Frame, branches: Sequence[tuple[t.Term, t.Body]], otherwise
 
 def _loop(frame: Frame, loop: t.Loop) -> None:
     out = frame.out
+    if loop.last and not loop.name:
+        count = out.keep(values.value(frame, loop.last))
+        procedures.spend(frame, c.clamp(count, c.ZERO, None))
+        with out.times(count):
+            block(frame, loop.body)
+        return
     if loop.last is None:
         items = out.keep(values.computed(frame, loop.over))
     else:

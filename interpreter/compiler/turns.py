@@ -32,6 +32,7 @@ from houserule.interpreter.compiler.guards import Guard
 from houserule.interpreter.compiler.unit import Flow, Frame, Marks
 
 _IN_TURN = Flow(inside=Marks(frozenset({"during turn"})))
+_FREE_ACTIONS = ("(free actions)",)
 # For each action that can be declared, the tags that it can be declared with.
 Plans = dict[str, dict[frozenset[str], None]]
 
@@ -103,16 +104,17 @@ def _turn(frame: Frame, actor: Code, before: Sequence[object] = ()) -> Frame:
 def _may_fall(frame: Frame) -> bool:
     """Whether anything can happen to a creature between the opening of its slot and its action."""
     cast = frame.unit.cast
-    timed = any(
-        column[2:] == ("turn", "before") for trait in cast.timed() for column in cast.timers(trait)
-    )
-    rules = [hooks.possible(frame, "turn", timing) for timing in ("before", "instead")]
+    timers = (column for trait in cast.timed() for column in cast.timers(trait))
+    events = (("turn", "before"), ("turn", "instead"), ("", "when"))
     return (
-        timed
-        or any(rules)
-        or bool(hooks.possible(frame, "", "when"))
-        or bool(tactics.lines(frame, free=True))
+        any(column[2:] == ("turn", "before") for column in timers)
+        or any(hooks.possible(frame, *event) for event in events)
+        or _acts_freely(frame)
     )
+
+
+def _acts_freely(frame: Frame) -> bool:
+    return frame.unit.layout.fixed(_FREE_ACTIONS) is None
 
 
 def _open(frame: Frame, actor: Code) -> None:
@@ -149,13 +151,19 @@ def _close(frame: Frame, actor: Code) -> None:
         events.conclude(inner, "turn", hooks.possible(frame, "turn", "after"))
 
 
+def _still_up(frame: Frame, actor: Code) -> Code:
+    return creatures.standing(frame, actor) if _acts_freely(frame) else c.TRUE
+
+
 def _ready(frame: Frame, actor: Code) -> Code:
-    still = creatures.standing(frame, actor) if tactics.lines(frame, free=True) else c.TRUE
-    return c.both(c.compare(">", creatures.read(frame, "actions", actor), c.ZERO), still)
+    has_action = c.compare(">", creatures.read(frame, "actions", actor), c.ZERO)
+    return c.both(has_action, _still_up(frame, actor))
 
 
 def _act_at_once(frame: Frame, actor: Code, autos: Sequence[Auto]) -> None:
     def take(inner: Frame, event: Event, target: Code) -> None:
+        if "free" in event.flags:
+            frame.unit.layout.will_write(_FREE_ACTIONS)
         if frame.unit.cast.reads_plans:
             actions.note_plan(inner, event, actor, target)
         actions.perform(inner, event, actor, target, {})
@@ -169,9 +177,9 @@ def _free_actions(frame: Frame, actor: Code) -> None:
     order = list(dict.fromkeys(auto.subject for auto in free))
     ordered = sorted(free, key=lambda auto: order.index(auto.subject))
     for index, (_, autos) in enumerate(groupby(ordered, key=lambda auto: auto.subject)):
-        for _ in frame.out.when(creatures.standing(frame, actor) if index else c.TRUE):
+        for _ in frame.out.when(_still_up(frame, actor) if index else c.TRUE):
             _act_at_once(frame, actor, list(autos))
-    if free and frame.unit.cast.reads_plans:
+    if _acts_freely(frame) and frame.unit.cast.reads_plans:
         frame.write(actor, state.PLAN, c.ZERO)
 
 
@@ -182,7 +190,7 @@ def _further_actions(frame: Frame, actor: Code) -> None:
     more = frame.out.keep(c.subtract(count, c.ONE))
     for _ in frame.out.when(c.compare(">", more, c.ZERO)):
         procedures.spend(frame, more)
-        with frame.out.each(c.call("range", more)):
+        with frame.out.times(more):
             for _ in frame.out.when(creatures.standing(frame, actor)):
                 _act_at_once(frame, actor, tactics.lines(frame, free=False))
 

@@ -120,6 +120,14 @@ class Writer:
             yield item
 
     @contextmanager
+    def times(self, count: Code) -> Iterator[None]:
+        """It counts down, so that walks meet when they have as many to go."""
+        left = self._name()
+        with self.block(f"for {left} in range({count}, 0, -1)") as line:
+            line.declares = line.keeps = (left,)
+            yield
+
+    @contextmanager
     def numbered(
         self, items: Code, somebody: bool = False, wanted: bool = True
     ) -> Iterator[tuple[Code, Code]]:

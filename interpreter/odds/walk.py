@@ -8,6 +8,7 @@ that are still needed there, and the state. Walks that report the same have met,
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
+from random import Random
 from typing import Any, NamedTuple
 
 from houserule.interpreter.odds import distributions
@@ -29,9 +30,9 @@ class _StopError(Exception):
 
 
 class Walk:
-    def __init__(self, freeze: Callable[[], Hashable]) -> None:
+    def __init__(self, freeze: Callable[[], Hashable], rows: list[Any]) -> None:
         """`freeze` gives the whole state, as it is in the middle of a step."""
-        self._freeze = freeze
+        self._freeze, self._rows = freeze, rows
         self._thrown: list[Any] = []
         self._given = self._next = 0
         # For each throw past the given ones: its outcomes, which of them is being tried, and the
@@ -55,7 +56,9 @@ class Walk:
 
     def _branch(self, here: Any, outcomes: Outcomes) -> Any:
         if self._branches >= _WORTH_MEETING:
-            raise _StopError(Meeting((_hashable(here), self._freeze()), tuple(self._thrown)))
+            raise _StopError(
+                Meeting((_hashable(here, self._rows), self._freeze()), tuple(self._thrown))
+            )
         self._open.append([outcomes, 0, self._weight, self._total, self._branches])
         self._thrown.append(outcomes.values[0])
         self._next += 1
@@ -92,20 +95,34 @@ class Walk:
             self._branches = branches * len(outcomes.values)
 
 
-def _hashable(value: Any) -> Hashable:
-    """The variables of generated code. A row is a list that starts with its number."""
-    if value.__class__ is tuple:
-        return tuple([each if each.__class__ is int else _hashable(each) for each in value])
-    if value.__class__ is list:
-        return (
-            ("list", *map(_hashable, value))
-            if not value or value[0].__class__ is list
-            else _row(value)
-        )
-    hashable: Hashable = value
-    return hashable
+def _hashable(values: Any, rows: list[Any]) -> Hashable:
+    """The variables of generated code. A creature is in the state already, so its number will do."""
+    found: list[Any] = []
+    for each in values:
+        if each.__class__ is list and each and each[0].__class__ is int:
+            is_listed = 0 < each[0] < len(rows) and rows[each[0]] is each
+            found.append((None, each[0]) if is_listed else tuple(each))
+        else:
+            found.append(_hashable(each, rows) if each.__class__ in (list, tuple) else each)
+    return tuple(found)
 
 
-def _row(row: list[Any]) -> Hashable:
-    # An extra is in no state, so all of its row counts. So does a plain list of numbers.
-    return ("row", *row)
+class RandomWalk:
+    """Takes just one way, at random but always the same, through the same outcomes."""
+
+    def __init__(self) -> None:
+        self._random = Random(0).random
+
+    def sum(self, here: Any, *dice: Any) -> Any:
+        return self._one(distributions.sums(*dice))
+
+    def faces(self, here: Any, *dice: Any) -> Any:
+        return self._one(distributions.faces(*dice))
+
+    def _one(self, outcomes: Outcomes) -> Any:
+        left = self._random()
+        for value, weight in zip(outcomes.values, outcomes.weights, strict=True):
+            left -= weight / outcomes.total
+            if left < 0 and value is not TOO_FAR:
+                return value
+        return outcomes.values[0]

@@ -1,0 +1,64 @@
+"""The odds of one line-up."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from houserule.api import workers
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.model import Ruleset
+from houserule.interpreter.odds import methods
+from houserule.interpreter.odds.estimate import Progress
+from houserule.interpreter.odds.report import Odds, odds_of
+from houserule.interpreter.odds.sampling import Sampler, Tally
+from houserule.interpreter.state import Scene
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_local = threading.local()
+
+
+def check_request(exact: bool, fights: int | None, jobs: int) -> None:
+    if exact and fights is not None:
+        raise UsageError("--exact solves the fight and --fights samples it. Give only one of them.")
+    if fights is not None and fights < 1:
+        raise UsageError("--fights must be 1 or more.")
+    if jobs < 1:
+        raise UsageError("--jobs must be 1 or more.")
+
+
+def odds_from(
+    ruleset: Ruleset,
+    scene: Scene,
+    title: str,
+    seed: int,
+    *,
+    exact: bool = False,
+    fights: int | None = None,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Odds:
+    """From any scene between slots: a fresh line-up, or a fight that is under way."""
+    check_request(exact, fights, jobs)
+
+    def share(tasks: Iterator[methods.Batches]) -> Iterator[Tally]:
+        return workers.spread(_play, (ruleset, scene, seed), tasks, jobs, executor)
+
+    shared = share if jobs > 1 or executor else None
+    found = methods.estimate(
+        ruleset, scene, seed, exact=exact, fights=fights, share=shared, progress=progress
+    )
+    return odds_of(ruleset, scene, title, found, seed)
+
+
+def _play(packed: bytes, batches: methods.Batches) -> Tally:
+    # A worker compiles once for all its tasks. A program has state, so each thread has its own.
+    ruleset, scene, seed = workers.unpacked(packed)
+    if getattr(_local, "packed", None) != packed:
+        _local.sampler, _local.packed = Sampler(ruleset, scene), packed
+    sampler: Sampler = _local.sampler
+    return sampler.play(seed, batches)

@@ -1,0 +1,196 @@
+"""`houserule sweep`"""
+
+import csv
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from houserule.cli import output
+from houserule.cli.charts import bar, percent, progress_bar, table
+from houserule.cli.odds import as_document
+from houserule.cli.options import AsJson, Exact, Fights, GameName, Jobs, Mods, Seed, loaded
+from houserule.cli.output import Piece
+from houserule.dsl.diagnostics import UsageError
+
+if TYPE_CHECKING:
+    from houserule.api.sweep import SweepRow
+
+
+def sweep(
+    game: GameName,
+    lineup: Annotated[
+        str,
+        typer.Argument(
+            metavar="LINEUP",
+            help='With ranges, every pick, or a whole kind: "fighter(*) vs 1..4 monster".',
+        ),
+    ],
+    mods: Mods = None,
+    compare: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MOD", help="Give the odds with and without this mod. Repeatable."),
+    ] = None,
+    exact: Exact = False,
+    fights: Fights = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    dask: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
+    ] = None,
+    ranked: Annotated[
+        bool, typer.Option("--sort", help="Put the first side's best chances first.")
+    ] = False,
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Print CSV, a row as each is found.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Give the odds over a family of line-ups, or with and without a mod."""
+    from houserule.api import workers
+    from houserule.api.game import load, new_seed
+
+    if as_csv and as_json:
+        raise UsageError("Give --csv or --json, not both.")
+    rules = loaded(game, [*(mods or ()), *(compare or ())])
+    baseline = load(game, mods or ()) if compare else None
+    seed = new_seed() if seed is None else seed
+    rows: list[SweepRow] = []
+    stopped = False
+    with (
+        workers.dask_executor(dask) if dask else nullcontext() as executor,
+        progress_bar("Sweeping") as progress,
+    ):
+        found = rules.sweep(
+            lineup,
+            baseline=baseline,
+            exact=exact,
+            fights=fights,
+            seed=seed,
+            jobs=workers.cores() if jobs is None else jobs,
+            executor=executor,
+            progress=progress,
+        )
+        try:
+            if as_csv and not ranked:
+                _print_csv(found)
+            else:
+                rows.extend(found)
+        except KeyboardInterrupt:
+            stopped = True
+    if ranked:
+        rows.sort(key=lambda row: -row.odds.win[0])
+    if as_json:
+        output.document(
+            {"seed": seed, "interrupted": stopped, "rows": [_as_document(row) for row in rows]}
+        )
+    elif as_csv:
+        _print_csv(iter(rows))
+    elif rows:
+        output.line(
+            (f"{' + '.join((rules.title, *rules.mods))}: {' '.join(lineup.split())}", "bold")
+        )
+        _print_table(rows, seed)
+        if mods and not compare and len(rows) == 1:
+            output.line("  To see the odds with and without a mod, give it with --compare.")
+    if stopped:
+        output.line("Stopped early. These are the line-ups that were done by then.", errors=True)
+        raise typer.Exit(output.INTERRUPTED)
+
+
+def _as_document(row: "SweepRow") -> dict[str, object]:
+    document = as_document(row.odds)
+    if row.baseline:
+        document |= {
+            "baseline": as_document(row.baseline),
+            "change": row.change,
+            "change_error": row.change_error,
+        }
+    return document
+
+
+def _print_csv(rows: Iterator["SweepRow"]) -> None:
+    """A cell that starts with a line-up starts with a name or a count, so it is never a formula."""
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    for index, row in enumerate(rows):
+        odds = row.odds
+        cells: dict[str, object] = {"lineup": odds.lineup}
+        cells |= {f"win_{side}": share for side, share in enumerate(odds.win)}
+        cells |= {"draw": odds.draw, "error": odds.error, "rounds": odds.rounds}
+        cells |= {"method": odds.method, "fights": odds.fights, "seed": odds.seed}
+        if row.baseline:
+            cells |= {
+                "baseline_win_0": row.baseline.win[0],
+                "change": row.change,
+                "change_error": row.change_error,
+            }
+        writer.writerows([cells, cells.values()] if index == 0 else [cells.values()])
+
+
+def _print_table(rows: list["SweepRow"], seed: int) -> None:
+    compares = rows[0].baseline is not None
+    heads = [
+        "Line-up",
+        *(
+            ["Without", "With", "Change", "+/-"]
+            if compares
+            else ["Wins", "", "Draw", "Rounds", "+/-"]
+        ),
+    ]
+    lines: list[list[Piece]] = [[(head, "dim") for head in heads]]
+    for name, row in zip(_short_names([row.odds.lineup for row in rows]), rows, strict=True):
+        odds, win = row.odds, (percent(row.odds.win[0]), "bold")
+        if row.baseline and row.change is not None and row.change_error is not None:
+            style = (
+                "dim"
+                if abs(row.change) <= max(row.change_error, 5e-4)
+                else "green"
+                if row.change > 0
+                else "red"
+            )
+            change = (f"{round(row.change * 100, 1) + 0:+.1f}", style)
+            lines.append(
+                [name, percent(row.baseline.win[0]), win, change, _margin(row.change_error)]
+            )
+        else:
+            lines.append(
+                [
+                    name,
+                    win,
+                    bar(odds.win[0], 16, "green"),
+                    percent(odds.draw),
+                    f"{odds.rounds:.1f}",
+                    _margin(odds.error),
+                ]
+            )
+    output.line()
+    table(lines, right=range(1, len(heads)))
+    output.line()
+    output.paragraph("The chances are the first side's. Changes and margins are in points.", 2)
+    if any(each and each.method == "sampled" for row in rows for each in (row.odds, row.baseline)):
+        output.paragraph(
+            f"Rows with a margin are sampled with seed {seed}, and it is a 95% interval.", 2
+        )
+    output.paragraph(f"Tactics assumed: {rows[0].odds.tactics}.", 2)
+    if left_out := dict.fromkeys(
+        name for row in rows for name in (*row.odds.left_out, *row.odds.unused)
+    ):
+        output.paragraph(f"These count for nothing in the odds: {', '.join(left_out)}.", 2)
+
+
+def _margin(error: float) -> Piece:
+    return f"{error * 100:.1f}" if error >= 5e-4 else "solved" if error < 1e-4 else "<0.1", "dim"
+
+
+def _short_names(lineups: list[str]) -> list[str]:
+    """Leave out a long side that is the same in every row."""
+    sides = [lineup.split(" vs ") for lineup in lineups]
+    same = [len(set(each)) == 1 and len(each[0]) > 20 for each in zip(*sides, strict=False)]
+    if all(same) or len(lineups) == 1:
+        return lineups
+    return [
+        " vs ".join("..." if alike else side for side, alike in zip(row, same, strict=False))
+        for row in sides
+    ]

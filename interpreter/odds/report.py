@@ -1,0 +1,100 @@
+"""The odds of one line-up, as they are reported."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from houserule.dsl.model import Event, Ruleset
+from houserule.dsl.terms import Say, walk
+from houserule.interpreter import state
+from houserule.interpreter.odds.estimate import Estimate
+from houserule.interpreter.program import held_in
+from houserule.interpreter.state import Scene
+
+
+@frozen
+class CreatureOdds:
+    """`drop` is its chance not to be standing when the fighting stops.
+
+    `fates` has its chance of each thing that the game reports, once the aftermath is over too.
+    """
+
+    name: str
+    side: int
+    drop: float
+    fates: Mapping[str, float]
+
+
+@frozen
+class Odds:
+    """`win` has one chance for each side, and `rounds` is the mean length of the fight.
+
+    `method` is exact, with an `error` of 0; or bounded, where each chance is too low by at most
+    `error`; or sampled, where `error` is half the width of the widest 95% interval for a win.
+    `left_out` are held traits that only a referee can judge, and `unused` those that the tactics
+    never use.
+    """
+
+    lineup: str
+    method: str
+    win: tuple[float, ...]
+    draw: float
+    error: float
+    rounds: float
+    creatures: tuple[CreatureOdds, ...]
+    tactics: str
+    left_out: tuple[str, ...]
+    unused: tuple[str, ...]
+    fights: int | None = None
+    seed: int | None = None
+    states: int | None = None
+    win_fraction: tuple[str, ...] | None = None
+    interrupted: bool = False
+
+
+def odds_of(ruleset: Ruleset, scene: Scene, lineup: str, found: Estimate, seed: int) -> Odds:
+    names = [name for name, _ in ruleset.fates]
+    creatures = tuple(
+        CreatureOdds(
+            name, int(str(sheet.get(state.SIDE, 0))), drop, dict(zip(names, fates, strict=True))
+        )
+        for name, sheet, drop, fates in zip(
+            scene.names, scene.creatures, found.drops, found.fates, strict=True
+        )
+    )
+    held = {each for name in held_in(scene) for each in ruleset.implied(name)}
+    traits = [name for name in ruleset.bundles if name in held]
+    prose = [name for name in traits if is_prose(ruleset, name)]
+    unused = [name for name in traits if name not in prose and is_unused(ruleset, name)]
+    tactics = [bundle.label.title for bundle in ruleset.of_sort("tactics")]
+    return Odds(
+        lineup,
+        found.method,
+        found.win,
+        found.draw,
+        found.error,
+        found.rounds,
+        creatures,
+        tactics[-1] if tactics else "The first legal action, on the first legal target",
+        tuple(map(ruleset.title, prose)),
+        tuple(map(ruleset.title, unused)),
+        found.fights,
+        seed if found.fights else None,
+        found.states,
+        found.win_fraction and tuple(map(str, found.win_fraction)),
+        found.interrupted,
+    )
+
+
+def is_prose(ruleset: Ruleset, trait: str) -> bool:
+    said = walk(tuple(ruleset.rules_of.get(trait, ())))
+    return bool(ruleset.bundles[trait].notes) or any(isinstance(s, Say) and s.is_note for s in said)
+
+
+def is_unused(ruleset: Ruleset, trait: str) -> bool:
+    """Whether it has an action for fights that the tactics never take."""
+    taken = {auto.subject for auto in ruleset.tactics}
+    actions = [rule for rule in ruleset.rules_of.get(trait, ()) if isinstance(rule, Event)]
+    return any(action.in_fights and action.key not in taken for action in actions)
