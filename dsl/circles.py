@@ -180,6 +180,6 @@ class _Consequences:
                     yield f"write {SIDES}"
 
     def _trait_effects(self, name: str, verb: str, own: str) -> Iterator[str]:
-        yield from (f"{verb} {name}", f"write {ANY_TRAIT}")
+        yield f"write {ANY_TRAIT}"
         for each in self._ruleset.implied(name):
-            yield from (f"{own} {each}", f"write holds {each}")
+            yield from (f"{verb} {each}", f"{own} {each}", f"write holds {each}")

@@ -102,7 +102,7 @@ class _Reader:
         groups = (
             n for n in singulars(word) if n in self._bundles and self._bundles[n].sort == "kind"
         )
-        group = next((n for n in groups if self._bundles[n].family[-1] == "creature"), None)
+        group = next((n for n in groups if "creature" in self._bundles[n].family), None)
         kind = group or self._known(word, at, kinds, "creature")
         name = self._pop().text if self._next.sort == "STRING" else ""
         traits: list[str] = []

@@ -11,6 +11,8 @@ from houserule.dsl.terms import Body, Condition, Duration, Fields, Node, Ranking
 
 # The trait of a newcomer that stays only for a while. No ruleset can spell this name.
 VISITOR = "(visitor)"
+# In criteria: the creature that is judged or holds what is, and the ceiling that is no one trait.
+HOLDER, PEERS = "holder", "peers"
 
 
 @node
@@ -97,12 +99,16 @@ class Hook(Rule):
 
 @node
 class Modifier(Rule):
-    """A standing change to a stat. `verb` is set, add or step."""
+    """A standing change to a stat. `verb` is set, add or step.
+
+    With `others`, it changes not its holder but each creature `it` of which that is true.
+    """
 
     store: str
     verb: str
     value: Term
     condition: Condition
+    others: Term | None = None
 
 
 @node
@@ -120,6 +126,7 @@ class Repetition(Rule):
     action: str
     count: Term
     condition: Condition
+    one_target: bool = False
 
 
 @node
@@ -257,6 +264,26 @@ class Test(Node):
 
 
 @node
+class Criteria:
+    """How homebrew of one kind is judged. In its line-ups, the kind `holder` stands for `holder`.
+
+    `direction` is 1 if it must help, -1 if it must harm, and 0 if either will do. `ceiling` is the
+    trait that it may be worth at most, or "peers" to place it among the game's own.
+    """
+
+    label: Label
+    holder: Member | None
+    panel: tuple[Lineup, ...]
+    probes: tuple[Lineup, ...]
+    mechanics: int | None
+    integers: int | None
+    direction: int
+    ceiling: str
+    holder_alone: bool
+    tiebreak: str
+
+
+@node
 class Change:
     """What one mod did to one declaration. `parts` are (part, old text, new text)."""
 
@@ -288,6 +315,9 @@ class Ruleset:
     fates: tuple[tuple[str, Term], ...]
     tests: tuple[Test, ...]
     changes: tuple[Change, ...]
+    criteria: Mapping[str, Criteria]
+    # A referee's `approve` or `veto`, by the name of what it is about. The title is the reason.
+    rulings: Mapping[str, Label]
     # The keys of the hooks that can be reached from their own consequences.
     reentrant: frozenset[str] = frozenset()
     warnings: tuple[Diagnostic, ...] = ()

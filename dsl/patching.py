@@ -22,6 +22,7 @@ from houserule.dsl.wording import a, suggest
 _SPACES = dict.fromkeys(("action", "event", "roll"), "event")
 _SPACES |= dict.fromkeys(("stat", "counter", "pool", "link"), "store")
 _SPACES |= {word: word for word in ("table", "tell", "ladder", "order", "report", "tag")}
+_SPACES |= {"criteria": "criteria", "approve": "ruling", "veto": "ruling"}
 _WHOLE = "the whole"
 
 _ENGINE = Layer("", (), None)
@@ -265,7 +266,7 @@ def _is(entry: Entry, word: t.Name) -> bool:
 
 def _key(definition: t.Definition, owner: str) -> Key:
     name = definition.name.text
-    if isinstance(definition, t.Bundle | t.State):
+    if isinstance(definition, t.Bundle | t.State) and definition.word.text not in _SPACES:
         return "bundle", name
     if isinstance(definition, t.Tag) and definition.for_creatures:
         return "bundle", name

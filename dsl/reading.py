@@ -12,12 +12,16 @@ from attrs import frozen
 
 from houserule.dsl.model import Ban, Modifier, Ruleset
 from houserule.dsl.terms import (
+    IT,
+    NOBODY,
     Attribute,
     Fits,
     Holds,
+    Latest,
     Read,
     Selection,
     Symbol,
+    Type,
     World,
     is_local,
     walk,
@@ -65,9 +69,17 @@ class Readings:
             return (self._ruleset.states[name].test,)
         if sort == "base":
             return (self._ruleset.stores[name].base, *self._bases.get(name, {}).values())
-        rules = tuple((r.condition, getattr(r, "value", None)) for r in self.changers(derived))
+        rules: tuple[object, ...] = tuple(
+            (r.condition, getattr(r, "value", None)) for r in self.changers(derived)
+        )
         if sort == "active":
             return rules
+        # What one creature lends to others rests on who is there, and on whether it stands.
+        for others in filter(
+            None, (getattr(rule, "others", None) for rule in self.changers(derived))
+        ):
+            lenders = Fits(Type.YES_NO, IT, "standing", NOBODY)
+            rules += ((Selection(Type.YES_NO, "any", Type.CREATURES, lenders), others),)
         store = self._ruleset.stores[name]
         return (store.least, store.most, *rules)
 
@@ -125,6 +137,6 @@ class Readings:
                     own = False
                 case Fits() | Attribute():
                     names |= {SIDES, LINEUP} | ({CLOCK} if isinstance(term, Attribute) else set())
-                case World():
+                case World() | Latest():
                     names.add(CLOCK)
         return Inputs(frozenset(names), own)

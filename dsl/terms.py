@@ -177,6 +177,14 @@ class Roll(Term):
 
 
 @node
+class Latest(Term):
+    """The last roll of that name which a creature made."""
+
+    roll: str
+    who: Term
+
+
+@node
 class Part(Term):
     """The total, natural, outcome, die, faces or a field of a roll that has been made."""
 
@@ -309,6 +317,7 @@ class Summon(Statement):
     kind: str
     side: Term
     durations: tuple[Duration, ...]
+    fields: Fields = ()
 
 
 @node

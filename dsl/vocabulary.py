@@ -30,6 +30,7 @@ RELATIONS = {
     "ally": "Anyone else on my side.",
     "friend": "Anyone on my side, me too.",
     "other": "Anyone but me.",
+    "newcomer": "Someone who was not in the line-up, but was added later.",
     "arriving": "Someone who is joining the fight just now.",
 }
 

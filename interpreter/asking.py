@@ -53,9 +53,9 @@ class Asking:
             return int(
                 self.chooser.answer(Question(name, prompt, who[0], str(auto), numbers=options))
             )
-        return self._pick(name, prompt, who, type, options, auto)
+        return self.pick(name, prompt, who, type, options, auto)
 
-    def _pick(
+    def pick(
         self, name: str, prompt: str, who: Row, type: Type, values: Sequence[Any], auto: Any
     ) -> Any:
         assert self.chooser is not None
@@ -143,13 +143,13 @@ class Asking:
         self._write_plan(actor, (0, 0, 0, 0))
         options = [*map(program.symbols.number, legal), program.symbols.number(PASS)]
         name = program.symbols.name(
-            self._pick("action", "Action", actor, Type.ACTION, options, plan or options[-1])
+            self.pick("action", "Action", actor, Type.ACTION, options, plan or options[-1])
         )
         if name not in legal:
             return None
         event = program.ruleset.events[name]
         targets = [target for target, _ in legal[name]]
-        target = self._pick(
+        target = self.pick(
             "target",
             f"{event.label.title}: target",
             actor,
@@ -173,7 +173,7 @@ class Asking:
             (n for n, tags in names.items() if all(mask & bits[f"tag {t}"] for t in tags)), 0
         )
         return names[
-            self._pick(event.key, f"{event.label.title}: how", actor, Type.TEXT, list(names), auto)
+            self.pick(event.key, f"{event.label.title}: how", actor, Type.TEXT, list(names), auto)
         ]
 
     def _suggest(self, actor: Row, free: bool) -> None:

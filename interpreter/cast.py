@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from houserule.dsl import limits
-from houserule.dsl.model import VISITOR, Auto, Ban, Event, Hook, Limit, Rule, Ruleset, Store
+from houserule.dsl.model import VISITOR, Auto, Ban, Event, Hook, Limit, Pick, Rule, Ruleset, Store
 from houserule.dsl.terms import (
     Attribute,
     Const,
@@ -17,6 +17,7 @@ from houserule.dsl.terms import (
     Control,
     Duration,
     Give,
+    Latest,
     Node,
     Op,
     Read,
@@ -48,6 +49,7 @@ class Cast:
         # The marks that some rule asks about: "tag X", "from X", "during X", "ignore X".
         self.asked: set[str] = set()
         self.cancellable: set[str] = set()
+        self.remembered_rolls: set[str] = set()
         self.reads_plans = self.reads_places = self.reads_slots = False
         # The rules cannot tell any later round from this one.
         self.last_round = 0
@@ -75,6 +77,7 @@ class Cast:
         for hook in sorted(self.rules_of_sort(Hook), key=lambda hook: hook.tier):
             self._hooks.setdefault((hook.event, hook.timing), []).append(hook)
         self.periods = {limit.period for limit, _ in self.limits()}
+        self.periods |= {pick.period for pick in self.picks()}
         self.periods |= {store.period for store in self.stores}
         self.periods |= {each.event for found in self._durations.values() for each in found}
         if self._round_readings:
@@ -105,7 +108,7 @@ class Cast:
     def bearers(self, bundle: str) -> list[str]:
         """The bundles whose own column, if set, means that this one is held."""
         found = self._bearers.get(bundle, [])
-        is_trait_kind = self.ruleset.bundles[bundle].family[-1:] == ("trait",)
+        is_trait_kind = "trait" in self.ruleset.bundles[bundle].family
         has_no_column = is_trait_kind and self.ruleset.bundles[bundle].sort == "kind"
         return [name for name in found if not has_no_column or self.is_trait(name)]
 
@@ -153,6 +156,9 @@ class Cast:
         stacking = [n for n in self.traits() if "stacks" in self.ruleset.bundles[n].flags]
         columns = (*open_ended, *map(state.holds, stacking))
         return self.last_round == limits.ROUNDS or not written.isdisjoint(columns)
+
+    def picks(self) -> list[Pick]:
+        return [pick for name in sorted(self.bundles) for pick in self.ruleset.bundles[name].picks]
 
     def pools(self) -> list[Store]:
         return [store for store in self.stores if store.is_stored and store.is_derived]
@@ -209,6 +215,8 @@ class Cast:
                 self._admit_event(node.event)
                 if node.extra:
                     self._admit(node.extra)
+            case Latest():
+                self.remembered_rolls.add(node.roll)
             case Roll():
                 self._admit_event(node.roll)
             case Give(trait=Symbol(name=name)):

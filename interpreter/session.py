@@ -11,6 +11,7 @@ from houserule.interpreter.compiler import loop
 from houserule.interpreter.doors import Dice, SeededDice
 from houserule.interpreter.fight import Fight
 from houserule.interpreter.muster import christen, muster, named_in
+from houserule.interpreter.picks import Picks
 from houserule.interpreter.program import Program
 from houserule.interpreter.state import Scene, Symbols
 from houserule.interpreter.story import Story
@@ -24,6 +25,7 @@ class Session:
         self.story = Story(program, dice)
         self.asking = Asking(program, self.story)
         program.globals |= {"STORY": self.story, "ASK": self.asking.ask, "TURNS": self.asking}
+        self.picks = program.globals["PICKS"] = Picks(program, self.story, self.asking)
         program.function("standing", loop.is_standing)
         self._fight: Fight | None = None
         self.set_up(())

@@ -23,6 +23,7 @@ HOME: Column = ("home",)
 KIND: Column = ("kind",)
 GONE: Column = ("gone",)
 ARRIVING: Column = ("arriving",)
+NEWCOMER: Column = ("newcomer",)
 # What the turn order is sorted by, and the slot that came of it for this round.
 RANK: Column = ("rank",)
 PLACE: Column = ("place",)
@@ -32,7 +33,6 @@ AIM: Column = ("aim",)
 PLAN_SIDE: Column = ("plan_side",)
 PLAN_TAGS: Column = ("plan_tags",)
 HALTED: Column = ("halted",)
-OWN_COLUMNS = (NUMBER, SIDE, HOME, KIND, GONE, ARRIVING, RANK, PLACE)
 TURN_COLUMNS = (PLAN, AIM, PLAN_SIDE, PLAN_TAGS, HALTED)
 
 # The places in the clock, which is a short list of its own.
@@ -73,6 +73,10 @@ def timer(trait: str, event: str, phase: str) -> Column:
     return "timer", trait, event, phase
 
 
+def latest(roll: str, part: str) -> Column:
+    return "latest", roll, part
+
+
 def was_true(rule: str) -> Column:
     return "was_true", rule
 
@@ -84,7 +88,7 @@ def busy(rule: str) -> Column:
 def blank(ruleset: Ruleset, column: Column) -> Cell:
     """What a column holds where a sheet does not mention it."""
     if column[0] not in ("stored", "base"):
-        return () if column == RANK else 0
+        return () if column == RANK or column[::2] == ("latest", "faces") else 0
     store = ruleset.stores[column[1]]
     if "keyed" in store.flags:
         return ()

@@ -131,6 +131,10 @@ class Story:
         if isinstance(rule, Hook) and self._program.unit.watched in (rule.owner, rule.key):
             self._why(rule, holder, actor, target, "")
 
+    def resume(self, rule: Rule, _: Row, actor: Row, target: Row) -> None:
+        """Go back into a rule that has fired, to throw the dice that it added to a roll."""
+        self._scopes.append(_Scope(rule, actor, actor, target))
+
     def leave(self) -> None:
         scope = self._scopes.pop()
         if isinstance(scope.rule, Hook) and not scope.named:
@@ -183,6 +187,12 @@ class Story:
             why = f"{self.roster.name(target)} is no longer a target"
         text = f"{self.roster.name(actor)}'s {event.label.title.lower()} comes to nothing: {why}."
         self.tell("void", text, event.key, actor)
+
+    def forbidden(self, ban: model.Ban, event: model.Event, actor: Row, target: Row) -> None:
+        spared = ban.role == "suffering"
+        who = self.roster.name(target if spared else actor)
+        text = f"{who} is not affected" if spared else f"{who} cannot {spaced(event.key)}"
+        self.tell("void", f"{self.title(ban)}: {text}.", event.key, actor)
 
     def cancel(self, name: str, actor: Row) -> None:
         what = (
@@ -238,7 +248,7 @@ class Story:
         if scope is None:
             return "a roll"
         title = self.title(scope.rule)
-        return f"{self.roster.name(scope.holder)}'s {title.lower() if scope.sum else title}"
+        return f"{self.roster.name(scope.holder)}'s {title.lower()}" if scope.sum else title
 
     def draw(self, sides: int) -> int:
         return self.dice.roll(sides, self.purpose())

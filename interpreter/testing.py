@@ -59,7 +59,6 @@ class _Run:
         self._step = self._last_dice = test.label.span
         self._dice = GivenDice((), then=self)
         self._answers: dict[str, deque[tuple[str, Span]]] = {}
-        self._has_fought = False
         self._winner: int | None = None
 
     def result(self) -> TestResult:
@@ -145,7 +144,7 @@ class _Run:
         if what == "opening" and session.is_fighting:
             self._fail("A fight is going on already.", "End it first, with `play ending`.")
         if not session.is_fighting:
-            self._winner, self._has_fought = session.open(renew=self._has_fought), True
+            self._winner = session.open(renew=bool(session.story.events))
         elif self._winner is not None and what in ("slot", "round"):
             self._fail(f"The fight is decided, so there is no {what} to play.")
         while self._winner is None and what in ("slot", "round", "fight"):

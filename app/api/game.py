@@ -34,9 +34,10 @@ def load(game: Rules, mods: Rules | Iterable[Rules] = ()) -> Game:
 
 
 def check(game: Rules, mods: Rules | Iterable[Rules] = ()) -> tuple[Diagnostic, ...]:
-    """Every error and warning in a game with these mods, in their tests too."""
+    """Every error and warning in a game and its tests, or with mods, in those and theirs."""
     try:
-        return ruleset_of(find_layers(game, as_list(mods)), with_tests=True).warnings
+        found = find_layers(game, as_list(mods))
+        return ruleset_of(found, tests_from=int(len(found) > 1)).warnings
     except RulesError as error:
         return error.diagnostics
 

@@ -16,16 +16,18 @@ if TYPE_CHECKING:
     from houserule.dsl.syntax.tree import File
 
 
-def ruleset_of(found: Sequence[Found], with_tests: bool = False) -> Ruleset:
-    """Raises RulesError if the rules are faulty."""
+def ruleset_of(found: Sequence[Found], tests_from: int | None = None) -> Ruleset:
+    """Raises RulesError if the rules are faulty. Tests are read from that layer on, if any."""
     parts = [repr((each.name, [(s.path, s.text) for s in each.sources])) for each in found]
-    path = cache.path_for((str(with_tests), *parts))
+    path = cache.path_for((str(tests_from), *parts))
     if ruleset := cache.fetch(path):
         return ruleset
     # Lark and the checker take longer to import than a cached ruleset takes to load.
     from houserule.dsl.building import build
 
-    game, *mods = (layer(each, with_tests) for each in found)
+    game, *mods = (
+        layer(each, tests_from is not None and i >= tests_from) for i, each in enumerate(found)
+    )
     ruleset = build(game, mods)
     cache.keep(path, ruleset)
     return ruleset

@@ -60,13 +60,13 @@ def _runs(
 ) -> Iterator[tuple[Ruleset, set[str], set[str]]]:
     """Each ruleset to test, the files whose tests run on it, and the files whose rules count."""
     found = find_layers(game, mods)
-    ruleset = ruleset_of(found, with_tests=True)
-    own = _paths(found[1:] or found)
-    has_tests = any(test.label.span.source.path in own for test in ruleset.tests)
-    yield ruleset, own if has_tests and not everything else _paths(found), own
+    ruleset = ruleset_of(found, tests_from=int(len(found) > 1))
+    if everything or not ruleset.tests:
+        ruleset = ruleset_of(found, tests_from=0)
+    yield ruleset, _paths(found), _paths(found[1:] or found)
     for path in mods_of(found[0].home).values() if len(found) == 1 else ():
         layers = find_layers(game, [path])
-        yield ruleset_of(layers, with_tests=True), _paths(layers[1:2]), _paths(layers[1:2])
+        yield ruleset_of(layers, tests_from=1), _paths(layers[1:2]), _paths(layers[1:2])
 
 
 def _paths(found: list[Found]) -> set[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -62,6 +63,8 @@ def _about(
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 for success, 1 for faulty rules or a failed test, and 2 for a wrong call."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Start-up makes many objects that stay, so there is little for the collector to find.
+    gc.set_threshold(50_000)
     output.prepare()
     try:
         try:

@@ -85,6 +85,8 @@ def seen_from(scope: Scope, event: str, timing: str, with_fields: bool = True) -
         cause = [CAUSE] * event.startswith(("gain ", "lose "))
         return scope.with_locals(ACTOR, *cause).with_locals(*amount, writable=changes)
     scope = scope.with_locals(*_people(names, event))
+    if timing == "before" and needs_target(names, event):
+        scope = scope.with_locals(TARGET, writable=True)
     if event == "act":
         return scope.with_locals(Local(Type.ACTION, "action"))
     if not with_fields:
@@ -218,14 +220,18 @@ def event(names: Names, name: str) -> Event:
 
 
 def _target(scope: Scope, definition: t.Event) -> Term | None:
-    described = definition.target
-    if described is None:
+    if definition.target is None:
         return YES if needs_target(scope.names, definition.name.text) else None
-    selections.warn_of_the_fallen(scope, described)
+    selections.warn_of_the_fallen(scope, definition.target)
+    return described(scope, definition.target)
+
+
+def described(scope: Scope, node: t.Selection) -> Term:
+    """Whether the creature `it` fits a description."""
     inner = scope.with_locals(IT).diceless("A condition")
-    where = values.typed(inner, described.where, Type.YES_NO) if described.where else YES
-    viewer = values.typed(inner, described.owner, Type.CREATURE) if described.owner else None
-    return values.all_of(selections.described_as(scope, IT, described.words, viewer), where)
+    where = values.typed(inner, node.where, Type.YES_NO) if node.where else YES
+    viewer = values.typed(inner, node.owner, Type.CREATURE) if node.owner else None
+    return values.all_of(selections.described_as(scope, IT, node.words, viewer), where)
 
 
 def _throwing(scope: Scope, definition: t.Store, details: Details) -> Throwing:

@@ -84,7 +84,7 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
 def gainable(scope: Scope, name: t.Name) -> str | None:
     """A trait, or the key of a counter or pool."""
     names = scope.names
-    if names.sorts.get(name.text) in ("trait", "tag"):
+    if names.root(name.text) in ("trait", "tag"):
         return name.text
     key = names.store_key(name.text, scope.owner)
     if key and names.stores[key].definition.word.text in ("counter", "pool"):

@@ -17,6 +17,7 @@ from houserule.dsl.terms import (
     Attribute,
     Const,
     Context,
+    Latest,
     Named,
     Op,
     Read,
@@ -198,6 +199,13 @@ def dot(scope: Scope, node: t.Dot, keyless: bool = False) -> Term:
     owner, text = node.owner, node.name.text
     if isinstance(owner, t.Name) and owner.text in ("round", "slot") and text == "number":
         return World(Type.NUMBER, owner.text)
+    if (
+        text == "source"
+        and isinstance(owner, t.Dot)
+        and scope.names.root(owner.name.text) == "trait"
+    ):
+        who = values.typed(scope, owner.owner, Type.CREATURE)
+        return Attribute(Type.CREATURE, "source", who, owner.name.text)
     wanted = Type.CREATURE if isinstance(owner, t.Name) else None
     base = values.value(scope, owner, wanted)
     if base.type is Type.UNKNOWN:
@@ -227,6 +235,8 @@ def _of_creature(scope: Scope, who: Term, node: t.Dot, keyless: bool) -> Term:
         return read(scope, key, GAME if held_by_game else who, node, keyless)
     if text in ATTRIBUTE_TYPES:
         return Attribute(ATTRIBUTE_TYPES[text], text, who)
+    if names.event_word(text) == "roll":
+        return Latest(Type.ROLL, text, who)
     if several := names.stores_called(text):
         owners = " and ".join(f"`{names.stores[key].owner}`" for key in several[:2])
         message = f"{owners} each have their own `{text}`."

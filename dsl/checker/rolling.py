@@ -10,6 +10,7 @@ from houserule.dsl.terms import (
     INVALID,
     NOBODY,
     ONE,
+    Latest,
     Op,
     Part,
     Roll,
@@ -117,6 +118,12 @@ def part(roll: Term, name: str) -> Term:
 
 def named_part(scope: Scope, roll: Term, name: t.Name) -> Term:
     fields = {field.name: field.type for field in events.signature(scope.names, roll_name(roll))}
+    if isinstance(roll, Latest) and (
+        name.text in ("faces", "matches") or fields.get(name.text) is Type.CREATURE
+    ):
+        return scope.error(
+            name.span, "type", f"A past roll does not keep its `{name.text}`.", "Ask `on` the roll."
+        )
     if name.text in fields:
         return Part(fields[name.text], roll, name.text)
     if name.text == "matches":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from houserule.dsl.checker import (
     bundles,
+    criteria,
     events,
     hooks,
     selections,
@@ -61,6 +62,8 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
         fates=_fates(names),
         tests=tuple(test for test in written if test),
         changes=tuple(catalogue.changes),
+        criteria=criteria.criteria(names, all_bundles, all_stores),
+        rulings=criteria.rulings(names),
     )
 
 

@@ -8,7 +8,7 @@ from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model import Ban, Modifier, Repetition, Rule
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import Type
+from houserule.dsl.terms import GAME, Type
 from houserule.dsl.vocabulary import LOOP_EVENTS
 
 
@@ -33,7 +33,10 @@ def standing_rules(names: Names, owner: str, key: str, member: t.Member) -> list
             inner = events.seen_from(scope, action, "", with_fields=False)
             count = values.number(inner.diceless(""), member.count)
             condition = values.condition(inner.diceless(""), member.condition)
-            return [Repetition(key, owner, member.span, action, count, condition)]
+            details = Details(scope, member.details)
+            one_target = any(each.name.text == "target" for each in details.options("one"))
+            details.finish("a `repeat`, which can only be on `one target`")
+            return [Repetition(key, owner, member.span, action, count, condition, one_target)]
     return []
 
 
@@ -54,7 +57,18 @@ def _modifier(scope: Scope, key: str, member: t.Setting | t.Modifier) -> list[Ru
     else:
         verb = changes.shift_verb(scope, member.shift, type)
         value = changes.signed(scope, member.shift)
-    return [Modifier(key, scope.owner, member.span, store, verb, value, condition)]
+    others = None
+    if isinstance(member, t.Modifier) and member.others:
+        if (
+            scope.names.stores[store].definition.word.text == "pool"
+            or scope.holder_of(scope.owner) is GAME
+        ):
+            message = "Only a creature's trait can lend a change to others, and not to a pool."
+            scope.error(
+                member.others.span, "misplaced", message, "`give` them a trait that has it."
+            )
+        others = events.described(scope, member.others)
+    return [Modifier(key, scope.owner, member.span, store, verb, value, condition, others)]
 
 
 def _ban(scope: Scope, key: str, member: t.Cannot, name: t.Name) -> Ban | None:

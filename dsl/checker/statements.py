@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from houserule.dsl import limits
-from houserule.dsl.checker import bundles, changes, events, lookups, tests, values, verbs
+from houserule.dsl.checker import bundles, changes, events, lookups, stores, tests, values, verbs
 from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.syntax import tree as t
@@ -209,6 +209,15 @@ def _summon(scope: Scope, node: t.Summon) -> Summon:
     count = values.number(scope, node.count) if node.count else ONE
     details = Details(scope, node.details)
     durations = details.durations(NOBODY)
+    kind = creature_kind(scope, node.kind)
+    given = details.take(t.Field)
+    keys = {
+        f.name.text: key
+        for f in given
+        if (key := bundles.settable(evolve(scope, owner=kind), f.name))
+    }
+    known = {name: stores.type_of(scope.names, key) for name, key in keys.items()}
+    fields = events.given_fields(scope, [f for f in given if f.name.text in keys], known, kind)
     details.finish("a newcomer")
     side = values.typed(scope, node.side, Type.SIDE)
-    return Summon(node.span, count, creature_kind(scope, node.kind), side, durations)
+    return Summon(node.span, count, kind, side, durations, tuple((keys[n], v) for n, v in fields))

@@ -66,7 +66,13 @@ def _questions(names: Names) -> list[str]:
     hooks = [m for each in holders for m in getattr(each, "members", ()) if isinstance(m, t.Hook)]
     details = [detail for each in (*holders, *hooks) for detail in each.details]
     fields = [detail.name.text for detail in details if isinstance(detail, t.Field)]
-    return ["action", "target", *fields, *names.bundles, *names.events]
+    picks = [
+        m.name.text
+        for each in holders
+        for m in getattr(each, "members", ())
+        if isinstance(m, t.Pick)
+    ]
+    return ["action", "target", *fields, *picks, *names.bundles, *names.events]
 
 
 def _able(scope: Scope, node: t.ExpectAble) -> Term:

@@ -91,9 +91,10 @@ def number(scope: Scope, node: t.Value) -> Term:
 
 
 def settled(scope: Scope, node: t.Value) -> Term:
-    """A value to be kept under a name. Several dice are thrown there and then."""
+    """A value to be kept under a name. Written dice are thrown there and then."""
     term = value(scope, node)
-    return rolling.thrown(scope, term, node.span) if term.type is Type.DICE else term
+    is_dice = term.type is Type.DICE or isinstance(node, t.Dice)
+    return rolling.thrown(scope, term, node.span) if is_dice else term
 
 
 def coerce(scope: Scope, term: Term, want: Type, span: Span) -> Term:

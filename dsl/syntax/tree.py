@@ -364,6 +364,7 @@ class Setting(Member):
 @frozen
 class Modifier(Member):
     shift: Shift
+    others: Selection | None
     condition: Value | None
 
 
@@ -407,6 +408,7 @@ class Repetition(Member):
     action: Name
     count: Value
     condition: Value | None
+    details: Details
 
 
 @frozen

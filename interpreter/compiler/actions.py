@@ -84,6 +84,7 @@ def perform(
     frame: Frame, event: Event, actor: Code, target: Code, given: Mapping[str, Code]
 ) -> None:
     """Take an action that is known to be legal. `frame.flow` has its tags."""
+    frame = events.with_own_tags(frame, actor)
     fields = events.filled(frame, event, actor, target, given)
     telling.action(frame, event, actor, target)
     inner = asking(frame, event, actor, target)
@@ -99,10 +100,14 @@ def perform(
             return
         times = acting.out.keep(times)
         procedures.spend(acting, times)
+        aim = acting.out.variable(target)._replace(somebody=target.somebody)
         with acting.out.each(c.call("range", times)) as turn:
+            if event.target:
+                _move_on(inner, event, actor, aim)
             stands = c.either(c.negate(turn), creatures.standing(inner, actor))
-            for _ in acting.out.when(c.both(stands, events.fits_target(inner, event, target))):
-                events.happen(acting, event, actor, target, fields, c.TRUE)
+            fits = events.fits_target(asking(frame, event, actor, aim), event, aim)
+            for _ in acting.out.when(c.both(stands, fits)):
+                events.happen(acting, event, actor, aim, fields, c.TRUE)
 
     before = hooks.possible(frame, "act", "before")
     act = frame.unit.ruleset.events["act"]
@@ -110,6 +115,23 @@ def perform(
     events.unfold(
         events.entered(frame, act, actor, target, action, c.TRUE, before), "act", before, body
     )
+
+
+def _move_on(frame: Frame, event: Event, actor: Code, aim: Code) -> None:
+    """When the target of a repeated action has fallen, turn to the first other that is legal."""
+
+    def is_legal(outer: Frame, one: Code) -> Code:
+        needs = requirements(asking(outer, event, actor, one), event, aimed=True)
+        return c.both(creatures.standing(outer, one), guards.all_pass(list(needs)))
+
+    rules = [rule for rule in frame.unit.cast.rules_of_sort(Repetition) if rule.action == event.key]
+    roams = c.either(
+        *(creatures.in_force(frame, actor, r, r.condition) for r in rules if not r.one_target)
+    )
+    for _ in frame.out.when(c.both(roams, c.negate(creatures.standing(frame, aim)))):
+        other = selections.first(frame, frame.lineup(), is_legal, ())
+        for _ in frame.out.when(c.exists(other)):
+            frame.out.assign(aim, other)
 
 
 def _times(frame: Frame, event: Event, actor: Code) -> Code:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from houserule.dsl import terms as t
-from houserule.dsl.model import VISITOR
+from houserule.dsl.model import VISITOR, Store
 from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import (
@@ -37,6 +37,13 @@ def _new(frame: Frame, kind: str, side: Code) -> Code:
     return one
 
 
+def _start_with(frame: Frame, who: Code, store: Store, value: Code) -> None:
+    """A pool that is given a value has it as its maximum too."""
+    column = state.base(store.key) if store.is_derived else state.stored(store.key)
+    frame.write(who, column, values.cell(frame, store.type, value))
+    fill_pools(frame, who)
+
+
 def extra(frame: Frame, kind: str, leader: Code) -> Code:
     """Someone on the leader's side who acts once, and is never in the line-up."""
     return _new(frame, kind, frame.read(leader, state.SIDE))
@@ -46,10 +53,14 @@ def summon(frame: Frame, statement: t.Summon) -> None:
     out = frame.out
     count, side = map(out.keep, values.in_order(frame, (statement.count, statement.side)))
     lengths = traits.lengths_of(frame, statement.durations)
+    given = {key: out.keep(values.computed(frame, term)) for key, term in statement.fields}
     for _ in out.when(c.both(c.compare(">", count, c.ZERO), c.compare(">=", side, c.ZERO))):
         frame.unit.layout.will_write(LINEUP)
         with out.times(count):
             one = _new(frame, statement.kind, side)
+            for key, code in given.items():
+                _start_with(frame, one, frame.unit.ruleset.stores[key], code)
+            frame.write(one, state.NEWCOMER, c.TRUE)
             traits.start_timers(frame, VISITOR, one, lengths)
             out.line(f"enlist({one})")
         group = out.keep(Code(f"LINE[-{count}:]"))

@@ -69,7 +69,10 @@ def _write(frame: Frame, verb: str, place: t.Term, new: Code) -> None:
 def _write_field(frame: Frame, verb: str, place: t.Local, new: Code) -> None:
     old = frame.names[place.name]
     before = frame.out.keep(old) if frame.unit.told else old
-    if verb == "step":
+    if place.name == "target":
+        new = frame.out.keep(new)
+        new = c.choose(c.exists(new), new, old)
+    elif verb == "step":
         new = creatures.stepped(frame, old, new)
     elif verb != "set":
         new = c.add(old, new) if verb == "add" else c.subtract(old, new)
@@ -194,6 +197,9 @@ def _gain_or_lose(
                 trim_pools(done, {store.key}, who)
                 hooks.run(done, hooks.possible(done, name, "after"))
                 hooks.notice(done, {store.key}, who, cause)
+                counts = tuple(pick.count for pick in inner.unit.cast.picks())
+                if inner.unit.told and store.key in inner.unit.readings.of(counts).names:
+                    out.line(f"PICKS.top_up({who})")
 
     procedures.procedure(frame, name, [who, frame.doer, amount, *([key] if key else [])], emit)
 

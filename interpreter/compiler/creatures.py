@@ -136,6 +136,9 @@ def _stat(frame: Frame, store: Store, who: Code) -> Code:
     result = read(frame, store.key, who, "base")
     changes: dict[str, list[Code]] = {"add": [], "step": []}
     for rule in frame.unit.cast.rules_of_sort(Modifier):
+        if rule.others and rule.store == store.key:
+            changes[rule.verb].append(_lent(frame, rule, rule.others, who))
+            continue
         test = in_force(frame, who, rule, rule.condition) if rule.store == store.key else c.FALSE
         if test.const == 0:
             continue
@@ -155,6 +158,24 @@ def _stat(frame: Frame, store: Store, who: Code) -> Code:
             frame.unit.layout.relies_on(column)
             return result
     return c.clamp(result, least, most)
+
+
+def _lent(frame: Frame, rule: Modifier, others: t.Term, who: Code) -> Code:
+    """The sum of what each standing holder of this rule lends to the creature."""
+
+    def emit(inner: Frame) -> Code:
+        total = inner.out.variable(c.ZERO)
+        with inner.out.numbered(inner.lineup(), somebody=True, wanted=False) as (_, holder):
+            seen = inner.only(me=holder, it=who)
+            lends = c.both(in_force(seen, holder, rule, rule.condition), standing(seen, holder))
+            for _ in inner.out.when(c.both(lends, values.value(seen, others))):
+                amount = c.multiply(
+                    values.value(seen, rule.value), copies(seen, holder, rule.owner)
+                )
+                inner.out.assign(total, c.add(total, telling.touched(seen, rule, amount)))
+        return total
+
+    return procedures.helper(frame, emit)
 
 
 def stepped(frame: Frame, die: Code, steps: Code) -> Code:
@@ -196,8 +217,8 @@ def fits(frame: Frame, who: Code, adjective: str, viewer: Code) -> Code:
 def _related(frame: Frame, it: Code, relation: str, me: Code) -> Code:
     if relation == "creature":
         return c.TRUE
-    if relation == "arriving":
-        return frame.read(it, state.ARRIVING)
+    if relation in ("arriving", "newcomer"):
+        return frame.read(it, (relation,))
     other = Code(f"({it} is not {me})")
     if relation == "other":
         return other

@@ -33,6 +33,18 @@ def with_tags(frame: Frame, event: Event, tags: Iterable[str] = ()) -> Frame:
     return frame._replace(flow=frame.flow._replace(marks=marks))
 
 
+def with_own_tags(frame: Frame, actor: Code) -> Frame:
+    """The tags in a creature's own header go onto each action that it takes."""
+    unit, marks = frame.unit, frame.flow.marks
+    for name in sorted(unit.cast.bundles):
+        bundle = unit.ruleset.bundles[name]
+        bits = sum(unit.bits.get(f"tag {tag}", 0) for tag in bundle.tags)
+        if bits and bundle.sort == "creature":
+            own = c.choose(creatures.holds(frame, actor, name), c.const(bits), c.ZERO)
+            marks = Marks(marks.sure, frame.out.keep(Code(f"{marks.unsure or c.ZERO} | {own}")))
+    return frame._replace(flow=frame.flow._replace(marks=marks))
+
+
 def about(frame: Frame, event: Event, actor: Code, target: Code, chosen: Code = c.FALSE) -> Frame:
     """The frame for asking about an event that has not begun."""
     happening = Happening(event.key, frame.flow, chosen)
@@ -76,6 +88,7 @@ def start(frame: Frame, event: Event, actor: Code, target: Code, given: Mapping[
     for _ in frame.out.when(c.exists(target) if event.target else c.TRUE):
         target = c.known(target) if event.target else target
         frame = choices.with_tag_choices(frame, event, actor, target)
+        frame = with_own_tags(frame, actor) if event.is_action else frame
         asking = about(frame, event, actor, target).bind(given)
         bans = banned(asking, event.key, actor, target)
         if event.is_action and frame.reacting:
@@ -88,6 +101,16 @@ def start(frame: Frame, event: Event, actor: Code, target: Code, given: Mapping[
             *(c.negate(test) for test, _ in bans),
             choices.available(asking, event.fields, given),
         )
+        for test, ban in bans if frame.unit.told else ():
+            for _ in frame.out.when(c.both(fits_target(asking, event, target), test)):
+                telling.report(
+                    frame,
+                    "forbidden",
+                    frame.unit.constant(ban),
+                    frame.unit.constant(event),
+                    actor,
+                    target,
+                )
         for _ in frame.out.when(possible):
             happen(frame, event, actor, target, filled(frame, event, actor, target, given), c.FALSE)
 
@@ -121,6 +144,8 @@ def entered(
 ) -> Frame:
     """The frame inside an event. `early` are the rules that can still change it."""
     changed = hooks.written((*early, event.body))
+    if "target" in changed:
+        target = frame.out.variable(target)._replace(somebody=target.somebody)
     names = {"me": actor, "actor": actor, "target": target}
     for field, code in zip(event.fields, fields, strict=True):
         names[field.name] = frame.out.variable(code) if field.name in changed else code
@@ -136,7 +161,7 @@ def inside(
     if any(each.how != "cancel" for each in controls):
         mask = frame.out.variable(flow.marks.unsure or c.ZERO)
         flow = flow._replace(marks=Marks(flow.marks.sure, mask))
-    stops = any(each.how == "cancel" for each in controls) or hooks.possible(frame, name, "instead")
+    stops = any(each.how == "cancel" for each in controls) or _may_be_replaced(frame, name)
     stopped = frame.out.variable(c.FALSE) if stops else c.FALSE
     own = list(own)
     onward = Flow(
@@ -144,6 +169,13 @@ def inside(
         flow.inside.plus(f"during {each}" for each in own),
     )
     return frame._replace(event=Happening(name, flow, chosen, stopped), flow=onward, reacting=False)
+
+
+def _may_be_replaced(frame: Frame, name: str) -> bool:
+    moment, _, what = name.partition(" ")
+    bundle = frame.unit.ruleset.bundles.get(what)
+    names = [f"{moment} {each}" for each in bundle.family] if bundle else [name]
+    return any(hooks.possible(frame, each, "instead") for each in names)
 
 
 def unfold(frame: Frame, name: str, before: Sequence[Hook], body: Callable[[Frame], None]) -> None:

@@ -45,6 +45,13 @@ def written(root: object) -> set[str]:
 
 def run(frame: Frame, hooks: Sequence[Hook]) -> None:
     actor, target = (frame.names.get(name, c.NOBODY) for name in ("actor", "target"))
+    # If a rule turns the event on someone else, it is the new target whose rules are still to run.
+    redirects = [hook for hook in hooks if "target" in written(hook)]
+    if redirects and len(redirects) < len(hooks):
+        run(frame, redirects)
+        run(frame, [hook for hook in hooks if hook not in redirects])
+        return
+    target = frame.out.keep(target)
     for _, group in groupby(hooks, key=lambda hook: hook.tier):
         tier = list(group)
         held = [hook for hook in tier if hook.role != "game"]

@@ -69,6 +69,8 @@ def renew(frame: Frame, event: str, actor: Code) -> None:
     refill(c.GAME)
     for who in _concerned(frame, event, actor):
         refill(who)
+        if frame.unit.told and any(pick.period == event for pick in cast.picks()):
+            frame.out.line(f"PICKS.renew({frame.unit.constant(event)}, {who})")
     if stores:
         hooks.notice(frame, {store.key for store, _ in stores})
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from houserule.dsl import terms as t
 from houserule.dsl.model import Event, Hook, Throwing
 from houserule.dsl.terms import mentions, walk
+from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import dice, events, hooks, periods, procedures, telling, values
 from houserule.interpreter.compiler.code import Code
@@ -24,6 +25,11 @@ def made(frame: Frame, term: t.Term, wanted: str = "") -> Code:
         telling.plain_throw(frame)
         parts = {"total": total, "natural": total, "die": die, "dice": count, "faces": faces}
         return total._replace(parts=parts)
+    if isinstance(term, t.Latest):
+        who = values.value(frame, term.who)
+        names = (*_PARTS, *(field.name for field in frame.unit.ruleset.events[term.roll].fields))
+        kept = {n: frame.read(who, state.latest(term.roll, n)) for n in names if wanted in ("", n)}
+        return kept[wanted or "total"]._replace(parts=kept)
     if not isinstance(term, t.Roll):
         return values.value(frame, term)
     event = frame.unit.ruleset.events[term.roll]
@@ -46,6 +52,9 @@ def made(frame: Frame, term: t.Term, wanted: str = "") -> Code:
 
 def adjust(frame: Frame, statement: t.Adjust) -> None:
     out, controls, how = frame.out, frame.event.controls, statement.how
+    if (owed := controls.get(f"owed {id(statement)}")) is not None:
+        out.assign(owed, c.add(owed, c.ONE))
+        return
     amount = values.value(frame, statement.value)
     amount = out.keep(amount) if frame.unit.told or statement.outcome else amount
     if how in ("explode", "reroll"):
@@ -76,7 +85,9 @@ def set_total(frame: Frame, total: Code) -> None:
 class _Roll:
     def __init__(self, frame: Frame, event: Event, arguments: Sequence[Code], need: str) -> None:
         assert event.throwing is not None
-        self._event, self._throwing, self._need = event, event.throwing, need
+        self._event, self._throwing = event, event.throwing
+        self._is_remembered = event.key in frame.unit.cast.remembered_rolls
+        self._need = "total" if self._is_remembered and need == "outcome" else need
         actor, target, *fields = arguments
         self._on = hooks.possible(frame, event.key, "on")
         self._after = hooks.possible(frame, event.key, "after")
@@ -87,6 +98,10 @@ class _Roll:
         telling.open_roll(frame, event)
         periods.begin(frame, event.key, frame.names["actor"])
         frame = self._set_up(frame)
+        owed = {f"owed {id(each)}": out.variable(c.ZERO) for _, each in self._added_dice()}
+        frame = frame._replace(
+            event=frame.event._replace(controls={**frame.event.controls, **owed})
+        )
         hooks.run(frame, [hook for hook in self._on if hook.stage == 0])
         late = [hook for hook in self._on if hook.stage]
         frame = self._throw(frame, late)
@@ -96,9 +111,44 @@ class _Roll:
         outcome = _outcome(frame, self._throwing, controls, total)
         outcome = out.keep(outcome)._replace(cases=outcome.cases)
         frame = frame._replace(names={**settled, "total": total, "outcome": outcome})
+        for _ in out.when(c.exists(frame.names["actor"]) if self._is_remembered else c.FALSE):
+            types = {
+                **dict.fromkeys(_PARTS, t.Type.NUMBER),
+                **{f.name: f.type for f in event.fields},
+            }
+            for name in (name for name, type in types.items() if type is not t.Type.CREATURE):
+                frame.write(frame.names["actor"], state.latest(event.key, name), frame.names[name])
         telling.close_roll(frame, event)
         events.conclude(frame, event.key, self._after)
         return [frame.names[name] for name in (*_PARTS, *(field.name for field in event.fields))]
+
+    def _added_dice(self) -> list[tuple[Hook, t.Adjust]]:
+        """Each `+1d4` that is settled before the throw. Its dice are thrown after the roll's own."""
+        found = (
+            (h, each)
+            for h in self._on
+            if not h.stage
+            for each in walk(h.body)
+            if isinstance(each, t.Adjust)
+        )
+        plain = (t.Op, t.Part, t.Throw, t.Const)
+        return [
+            (h, each)
+            for h, each in found
+            if t.has_chance(each.value)
+            and each.how == "bonus"
+            and all(isinstance(n, plain) for n in walk(each.value))
+        ]
+
+    def _throw_added(self, frame: Frame) -> None:
+        controls = frame.event.controls
+        now = frame._replace(event=frame.event._replace(controls={"bonus": controls["bonus"]}))
+        for hook, statement in self._added_dice():
+            owed = controls[f"owed {id(statement)}"]
+            for _ in frame.out.when(owed):
+                with frame.out.times(owed), telling.within(frame, hook, c.GAME, again=True):
+                    adjust(now, statement)
+                frame.out.assign(owed, c.ZERO)
 
     def _set_up(self, frame: Frame) -> Frame:
         out, throwing = frame.out, self._throwing
@@ -173,7 +223,10 @@ class _Roll:
             if not any(hook.stage for hook in self._on):
                 needs = c.add(controls["needs"], controls["moved"], controls["under"])
                 cut = c.subtract(needs, controls["bonus"])
-        return dice.throw(frame, handful, self._need == "faces" or mentions(rules, "faces"), cut)
+        with_faces = self._need == "faces" or mentions(rules, "faces")
+        thrown = dice.throw(frame, handful, with_faces, None if self._added_dice() else cut)
+        self._throw_added(frame)
+        return thrown
 
     def _thrown(self, frame: Frame, natural: Code, faces: Code) -> Frame:
         throwing, controls = self._throwing, frame.event.controls

@@ -20,13 +20,13 @@ def report(frame: Frame, what: str, *details: Code) -> None:
 
 
 @contextmanager
-def within(frame: Frame, rule: Hook | Event, holder: Code) -> Iterator[None]:
+def within(frame: Frame, rule: Hook | Event, holder: Code, again: bool = False) -> Iterator[None]:
     """Mark code as a rule's or event's own, for the record and for the chain of a runaway."""
     outer = frame.out.chain
     frame.out.chain = (*outer, rule)
     if frame.unit.told:
         people = (frame.names.get(name, c.NOBODY) for name in ("actor", "target"))
-        report(frame, "enter", frame.unit.constant(rule), holder, *people)
+        report(frame, "resume" if again else "enter", frame.unit.constant(rule), holder, *people)
     yield
     report(frame, "leave")
     frame.out.chain = outer

@@ -82,7 +82,7 @@ def _gain(
         who, giver, *rest = arguments
         timers = dict(zip(lengths, rest, strict=False))
         given = dict(zip(fields, rest[len(lengths) :], strict=True))
-        before = hooks.possible(inner, name, "before")
+        before = _family_hooks(inner, name, "before")
         inner = events.inside(inner.only(actor=who, cause=giver), name, (), tuple(before))
         unit.layout.will_write(column)
         held = inner.read(who, column)
@@ -94,7 +94,7 @@ def _gain(
                 telling.report(inner, "refused", who, unit.constant(trait))
         with out.block("else"):
             hooks.run(inner, before)
-            hooks.run(inner, hooks.possible(inner, name, "instead"))
+            hooks.run(inner, _family_hooks(inner, name, "instead"))
             for _ in out.when(c.negate(inner.event.stopped)):
                 inner.write(who, column, c.add(held, c.ONE) if stacks else c.ONE)
                 for _ in out.when(c.compare("==", held, c.ONE) if stacks else c.TRUE):
@@ -103,8 +103,8 @@ def _gain(
                 names = _inputs(inner, trait)
                 counters.trim_pools(inner, names, who)
                 telling.held(inner, name, trait, who)
-                hooks.run(inner, _own_hooks(inner, "begin", trait))
-                hooks.run(inner, hooks.possible(inner, name, "after"))
+                hooks.run(inner, _family_hooks(inner, f"begin {trait}", "after"))
+                hooks.run(inner, _family_hooks(inner, name, "after"))
                 hooks.notice(inner, names, who, giver)
 
     key = (name, *lengths, *fields)
@@ -152,9 +152,11 @@ def _inputs(frame: Frame, trait: str) -> set[str]:
     return {ANY_TRAIT, *(f"holds {name}" for name in frame.unit.ruleset.implied(trait))}
 
 
-def _own_hooks(frame: Frame, moment: str, trait: str) -> list[Hook]:
+def _family_hooks(frame: Frame, event: str, timing: str) -> list[Hook]:
+    """The rules on gaining or losing a trait, or anything that it is like."""
+    moment, _, trait = event.partition(" ")
     family = frame.unit.ruleset.bundles[trait].family
-    found = [hook for name in family for hook in hooks.possible(frame, f"{moment} {name}", "after")]
+    found = [hook for name in family for hook in hooks.possible(frame, f"{moment} {name}", timing)]
     return sorted(found, key=lambda hook: hook.tier)
 
 
@@ -190,14 +192,14 @@ def lose(frame: Frame, trait: str, who: Code) -> None:
     def emit(inner: Frame, arguments: Sequence[Code]) -> None:
         out = inner.out
         who, cause = arguments
-        before = hooks.possible(inner, name, "before")
+        before = _family_hooks(inner, name, "before")
         inner = events.inside(inner.only(actor=who, cause=cause), name, (), tuple(before))
         inner.unit.layout.will_write(column)
         hooks.run(inner, before)
-        hooks.run(inner, hooks.possible(inner, name, "instead"))
+        hooks.run(inner, _family_hooks(inner, name, "instead"))
         for _ in out.when(c.negate(inner.event.stopped)):
             telling.held(inner, name, trait, who)
-            hooks.run(inner, _own_hooks(inner, "end", trait))
+            hooks.run(inner, _family_hooks(inner, f"end {trait}", "after"))
             held = inner.read(who, column)
             stacks = "stacks" in inner.unit.ruleset.bundles[trait].flags
             inner.write(
@@ -207,7 +209,7 @@ def lose(frame: Frame, trait: str, who: Code) -> None:
                 forget(inner, trait, who)
             names = _inputs(inner, trait)
             counters.trim_pools(inner, names, who)
-            hooks.run(inner, hooks.possible(inner, name, "after"))
+            hooks.run(inner, _family_hooks(inner, name, "after"))
             hooks.notice(inner, names, who, cause)
 
     procedures.procedure(frame, name, [who, frame.doer], emit)

@@ -61,7 +61,7 @@ def value(frame: Frame, term: t.Term) -> Code:
             roll = rolls.made(frame, term.of, wanted=term.name)
             assert roll.parts is not None
             return roll.parts[term.name]
-        case t.Throw() | t.Roll():
+        case t.Throw() | t.Roll() | t.Latest():
             return rolls.made(frame, term)
         case t.Named():
             return Code(f"TEST.find({unit.constant(term)})", somebody=True)

@@ -37,6 +37,7 @@ class Chain:
             ruleset, scene, Mode.BRANCHING, PARTS | {"fates": loop.fates}
         )
         self.plays = 0
+        self.least = 0.0
         self._fight = Fight(self.program)
         self._freezer = Freezer(self.program)
         self._walk = self.program.globals["WALK"] = Walk(
@@ -68,6 +69,7 @@ class Chain:
         self, least: float, most_plays: int, pulse: Callable[[], None] = lambda: None
     ) -> None:
         """Play the nodes that are at least that likely, and those that they lead to."""
+        self.least = least
         with self.program.guarded():
             while True:
                 try:
@@ -142,8 +144,8 @@ class Chain:
             self._waiting.append(node)
         return node
 
-    def call_off(self, nodes: list[int]) -> bool:
-        """End the fight as a draw at each of these states. False if the chain had to start over."""
+    def call_off(self, nodes: list[int]) -> None:
+        """End the fight as a draw at each of these states."""
         freezer = self._freezer
         try:
             for node in nodes:
@@ -155,8 +157,6 @@ class Chain:
                 self.nodes[node] = None
         except NeededError:
             self._start_over()
-            return False
-        return True
 
     def wander(self, steps: int) -> Iterator[Frozen]:
         """The states of fights played at random. This finds most of what must be kept, cheaply."""

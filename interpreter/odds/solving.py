@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import count
 
@@ -24,6 +26,19 @@ _MOST_NODES_IN_FRACTIONS = 12_000
 _FIRST_LOOK = 20_000
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """The chain is millions of small objects without cycles, which the collector would only sift."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_collecting()
 def solve(
     ruleset: Ruleset,
     scene: Scene,
@@ -94,8 +109,8 @@ def _groups(chain: Chain, most_plays: int) -> list[list[int]]:
         ]
         if not stuck:
             return groups[::-1]
-        is_intact = chain.call_off(stuck)
-        chain.explore(float("inf") if is_intact else 0.0, most_plays + len(stuck) * 100)
+        chain.call_off(stuck)
+        chain.explore(chain.least, most_plays + len(stuck) * 100)
 
 
 def _estimate(

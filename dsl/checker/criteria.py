@@ -1,0 +1,175 @@
+"""The criteria by which a game has homebrew judged, and a referee's rulings on the verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from houserule.dsl.checker.names import Names, label_of
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.lineup import lineup_at
+from houserule.dsl.model import HOLDER, PEERS, Bundle, Criteria, Label, Lineup, Store
+from houserule.dsl.source import NOWHERE, Span
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.wording import suggest
+
+_FORMS = {
+    "holder": 'holder "CREATURE"',
+    "panel": 'panel "holder vs CREATURE"',
+    "probe": 'probe "holder, CREATURE vs CREATURE"',
+    "mechanics": "mechanics 1",
+    "integers": "integers 1",
+    "direction": "direction better, direction worse or direction either",
+    "ceiling": "ceiling TRAIT, or ceiling peers",
+    "affects": "affects holder, or affects anyone",
+    "tiebreak": "tiebreak CONDITION, where the game has a line `report CONDITION`",
+}
+_DIRECTIONS = {"better": 1, "worse": -1, "either": 0}
+
+
+def criteria(
+    names: Names, bundles: Mapping[str, Bundle], stores: Mapping[str, Store]
+) -> dict[str, Criteria]:
+    holder = Bundle(Label("creature", HOLDER, "Holder", "", NOWHERE), "creature", (HOLDER,))
+    found = {}
+    for kind, entry in names.catalogue.of("criteria").items():
+        if kind not in names.kinds and kind not in names.catalogue.removed:
+            names.unknown(entry.definition.name, "kind", names.kinds, "kinds")
+        elif kind in names.kinds:
+            found[kind] = _Reader(
+                names, {**bundles, HOLDER: holder}, stores, entry.definition
+            ).criteria()
+    return found
+
+
+def rulings(names: Names) -> dict[str, Label]:
+    found = {}
+    for name, entry in names.catalogue.of("ruling").items():
+        ruling = entry.definition
+        if name not in names.of_sort("trait", "creature"):
+            names.unknown(ruling.name, "trait or creature", names.of_sort("trait", "creature"))
+        elif not ruling.title or ruling.details or getattr(ruling, "members", ()):
+            hint = f'It is written: {ruling.word.text} {name} "The reason, in your own words"'
+            names.report.error(
+                ruling.span, "syntax", "A ruling needs its reason, and nothing else.", hint
+            )
+        found[name] = label_of(ruling)
+    return found
+
+
+class _Reader:
+    def __init__(
+        self,
+        names: Names,
+        bundles: Mapping[str, Bundle],
+        stores: Mapping[str, Store],
+        definition: t.Definition,
+    ) -> None:
+        self._names, self._bundles, self._stores, self._definition = (
+            names,
+            bundles,
+            stores,
+            definition,
+        )
+        self._lines: dict[str, list[t.Value]] = {word: [] for word in _FORMS}
+        chain = [definition]
+        known = names.catalogue.of("criteria")
+        while like := getattr(chain[-1], "like", None):
+            if like.text not in known or any(each.name == like for each in chain):
+                names.unknown(like, "other kind with criteria", known)
+                break
+            chain.append(known[like.text].definition)
+        for member in (member for each in chain[::-1] for member in getattr(each, "members", ())):
+            self._read(member)
+        for detail in definition.details:
+            names.report.error(detail.span, "misplaced", "Criteria take no details.")
+
+    def _read(self, member: t.Member) -> None:
+        if isinstance(member, t.Holding) and member.verb == "remove":
+            for name in member.names:
+                self._line(name).clear()
+        elif isinstance(member, t.Setting) and member.condition is None:
+            self._line(member.name).append(member.value)
+        else:
+            hint = f"Each line starts with one of: {', '.join(_FORMS)}."
+            self._names.report.error(member.span, "misplaced", "This is not a criterion.", hint)
+
+    def _line(self, name: t.Name) -> list[t.Value]:
+        if name.text not in _FORMS:
+            hint = suggest(name.text, _FORMS, "criteria")
+            self._names.report.error(
+                name.span, "unknown-name", f"There is no criterion called `{name.text}`.", hint
+            )
+        return self._lines.get(name.text, [])
+
+    def criteria(self) -> Criteria:
+        names = self._names
+        fates = names.catalogue.entries.get(("report", "report"))
+        reported = [name.text for name in getattr(fates and fates.definition, "names", ())]
+        holders = self._lineups("holder")
+        made = Criteria(
+            label_of(self._definition),
+            holders[-1][0][0] if holders else None,
+            self._lineups("panel"),
+            self._lineups("probe"),
+            self._number("mechanics"),
+            self._number("integers"),
+            _DIRECTIONS[self._word("direction", list(_DIRECTIONS)) or "either"],
+            self._word("ceiling", [PEERS, *names.of_sort("trait")]),
+            self._word("affects", ["holder", "anyone"]) == "holder",
+            self._word("tiebreak", reported),
+        )
+        for word in ("panel", "holder"):
+            if not self._lines[word] and (
+                word == "panel" or names.root(made.label.name) == "trait"
+            ):
+                message = f"These criteria have no `{word}`."
+                names.report.error(
+                    made.label.span, "missing", message, f"Add a line such as: {_FORMS[word]}"
+                )
+        return made
+
+    def _wrong(self, word: str, value: t.Value, hint: str = "") -> None:
+        message = f"`{value.span.text}` does not fit after `{word}`."
+        self._names.report.error(
+            value.span, "type", message, hint or f"It is written: {_FORMS[word]}"
+        )
+
+    def _number(self, word: str) -> int | None:
+        for value in self._lines[word][-1:]:
+            if isinstance(value, t.Number):
+                return value.value
+            self._wrong(word, value)
+        return None
+
+    def _word(self, word: str, known: list[str]) -> str:
+        for value in self._lines[word][-1:]:
+            if isinstance(value, t.Name) and value.text in known:
+                return value.text
+            self._wrong(word, value, suggest(value.span.text, known))
+        return ""
+
+    def _lineups(self, word: str) -> tuple[Lineup, ...]:
+        found = []
+        for value in self._lines[word]:
+            inside = Span(value.span.source, value.span.start + 1, value.span.end - 1)
+            try:
+                lineup = (
+                    lineup_at(self._bundles, self._stores, inside)
+                    if isinstance(value, t.Text)
+                    else ()
+                )
+            except UsageError as error:
+                if not any(name in inside.text for name in self._names.catalogue.removed):
+                    self._names.report.add(*error.diagnostics)
+                continue
+            kinds = [member.kind for side in lineup for member in side for _ in range(member.count)]
+            fits = (
+                len(kinds) == 1 and HOLDER not in kinds
+                if word == "holder"
+                else len(lineup) > 1 and kinds.count(HOLDER) == 1
+            )
+            if fits:
+                found.append(lineup)
+            else:
+                self._wrong(word, value)
+        return tuple(found)
