@@ -20,11 +20,15 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _NOT_TEXT = (
-    (b"PK\x03\x04", "a word processor's document or an archive"),
+    (b"pk\x03\x04", "a word processor's document or an archive"),
     (b"\xd0\xcf\x11\xe0", "a word processor's document"),
     (b"{\\rtf", "rich text"),
-    (b"%PDF", "a PDF"),
+    (b"%pdf", "a PDF"),
+    (b"<!doctype html", "a web page"),
+    (b"<html", "a web page"),
 )
+# Python keeps each byte that is not UTF-8 as one of these.
+_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _LINE_ENDS = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _SPACES = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\x1a]")
@@ -47,26 +51,33 @@ def clean(text: str) -> str:
 
 def _decode(path: str, data: bytes) -> str:
     for start, what in _NOT_TEXT:
-        if data.startswith(start):
+        if data[: len(start)].lower() == start:
             raise _not_text(path, f"This file is {what}, not plain text.")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    if encoding := _wide_encoding(data):
+        # A file that was cut short ends in half a character.
+        text = codecs.getincrementaldecoder(encoding)("replace").decode(data)
+    else:
+        # Two editors can leave UTF-8 and Windows-1252 in one file.
+        text = _STRAY_BYTES.sub(_as_windows, data.decode("utf-8", "surrogateescape"))
     if "\x00" in text.rstrip("\x00"):
         raise _not_text(path, "This file is not plain text.")
     return text.rstrip("\x00")
 
 
-def _encoding(data: bytes) -> str:
+def _as_windows(stray: re.Match[str]) -> str:
+    return stray[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+
+
+def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
     # Without a mark, UTF-16 shows itself by the zero in every other byte.
+    data = data.rstrip(b"\x00")
     for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
         if data[offset::2].count(0) > len(data) / 4:
             return encoding
-    return "utf-8"
+    return None
 
 
 def _not_text(path: str, message: str) -> RulesError:
