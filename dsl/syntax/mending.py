@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
 
 from attrs import evolve
 
 from houserule.dsl import limits
 from houserule.dsl.diagnostics import Diagnostic, diagnose
-from houserule.dsl.source import Span
-from houserule.dsl.syntax.lexer import Line, Word, opens_block
+from houserule.dsl.source import Source, Span
+from houserule.dsl.syntax.edits import RULE_STARTS, Edit, edits, plain
+from houserule.dsl.syntax.lexer import Line, Word, opens_block, words_in
 from houserule.dsl.syntax.tokens import Failure, parse_block, terminals
 from houserule.dsl.vocabulary import FORMS, RESERVED
-from houserule.dsl.wording import closest, listed
+from houserule.dsl.wording import listed
 
 _SORTS = {
     "NAME": "a name",
@@ -22,51 +23,17 @@ _SORTS = {
     "LINEUP": "a line-up",
     "_NL": "the end of the line",
 }
-_MEMBER_STARTS = frozenset({"before", "after", "instead", "on", "when", "has", "cannot", "auto"})
+_MEMBER_STARTS = RULE_STARTS | {"has", "cannot", "auto", "pick"}
+_STEP_STARTS = frozenset({"given", "dice", "answer", "expect"})
 _TOP_STARTS = frozenset({"game", "mod", "chapter", "ladder", "tags", "order", "report", "remove"})
-_DETAIL_STARTS = frozenset({"once", "twice", "per", "until", "for", "optional", "needs", "at"})
-# What people write, and what the language calls it.
-_SYNONYMS = {
-    "=": ("is", ":", ""),
-    "==": ("is",),
-    "!=": ("is not",),
-    "&": ("and",),
-    "|": ("or",),
-    "!": ("not",),
-    ";": (":", ",", ""),
-    ".": ("",),
-    ",": ("", ":", "and"),
-    ":": ("", ","),
-    "x": ("*",),
-    "am": ("is",),
-    "are": ("is",),
-    "equals": ("is",),
-    "is": ("am", "=", ""),
-    "has": ("have",),
-    "have": ("has",),
-    "then": (":", ""),
-    "when": ("if",),
-    "while": ("if",),
-    "unless": ("if not",),
-    "and": (",",),
-    "a": ("per",),
-    "each": ("every", "per"),
-    "all": ("every",),
-    "every": ("per",),
-    "for": ("by",),
-    "on": ("to", "against"),
-    "elif": ("else if",),
-    "otherwise": ("else",),
-}
-_FILLERS = frozenset({"the", "a", "an", "of"})
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_ONE_A_LINE = "End the line at its colon, and put each on an indented line of its own below it."
+_BRACES = "The language has no braces.", "End the line with a colon, and indent what belongs to it."
 
-Edit = tuple[int, int, str, str]  # first word, how many words go, what comes instead, the message
+Fault = tuple[str, str]  # a message and a hint
 
 
 def inserted(text: str, offset: int) -> Word:
-    sort = "INT" if text.isdigit() else "NAME" if text[0].isalpha() else "mark"
-    return Word(sort, text, offset, offset)
+    return Word("mark", text, offset, offset)
 
 
 # ---------------------------------------------------------------- Layout
@@ -78,7 +45,7 @@ def wants_colon(line: Line, depth: int) -> bool:
     first, under = line.words[0].text, line.children[0]
     if depth:
         blocks = {"if", "else", "unless", "for", "repeat", "action", "event", "table"}
-        return first in blocks | _MEMBER_STARTS - {"has", "cannot", "auto"} or (
+        return first in blocks | RULE_STARTS or (
             len(line.words) > 1 and under.words[0].text in _MEMBER_STARTS and first not in FORMS
         )
     return first not in _TOP_STARTS
@@ -86,6 +53,8 @@ def wants_colon(line: Line, depth: int) -> bool:
 
 def missing_colon(line: Line) -> Diagnostic:
     end = line.words[-1].end
+    if plain(line.words)[-1] == "{":
+        return diagnose(line.span_of(line.words[-1]), "syntax", *_BRACES)
     return diagnose(
         Span(line.source, end, end + 1),
         "syntax",
@@ -94,7 +63,22 @@ def missing_colon(line: Line) -> Diagnostic:
     )
 
 
+def lacks_indent(line: Line, depth: int) -> bool:
+    """Whether a line that comes level with an empty block above it was meant to be inside it."""
+    first, *rest = plain(line.words)
+    if depth:
+        return first not in _MEMBER_STARTS | {"action", "else", "expect"}
+    if first in _TOP_STARTS or first == "test":
+        return False
+    nameless = not rest or line.words[1].sort != "NAME" or rest[0] in ("on", "does")
+    return first in _MEMBER_STARTS | _STEP_STARTS | {"if", "else", "for"} or nameless
+
+
 def empty_block(line: Line) -> Diagnostic:
+    if line.children:
+        message = f"This belongs to line {line.span.line}, so it must be indented under it."
+        hint = "Put two more spaces before it, and before each further line that belongs there."
+        return diagnose(line.children[0].span, "indent", message, hint)
     message = "Nothing follows this colon."
     hint = "Indent the lines that belong to it by two spaces, or take the colon away."
     return diagnose(line.span_of(line.words[-1]), "indent", message, hint)
@@ -135,125 +119,167 @@ def explain_value(failure: Failure) -> Diagnostic:
 
 def explain(failure: Failure, top: Line, as_names: set[int]) -> tuple[Diagnostic, bool]:
     """The message for a failure, and whether the line was mended so that parsing can go on."""
-    line = failure.line
-    expected = failure.expected()
-    if known := _known_fault(failure, is_top=line is top):
-        return diagnose(_place(failure), "syntax", *known), False
+    line, expected = failure.line, failure.expected()
+    above = _above(top, line)
+    if above and above.indent < line.indent and not above.children:
+        # The layout has this very message already, and the line is no second fault.
+        return too_indented(line, above), False
+    fault = _misplaced(failure, top) or _reserved(failure, top, expected)
+    for edit in () if fault else edits(failure, top, expected):
+        if words := _tried(edit, line, top, as_names):
+            place = _place(evolve(failure, index=edit.first))
+            found = diagnose(place, "syntax", edit.message, f"Write: {_rewritten(line, edit)}")
+            # Words that were moved have no place in the file for a later message to point to.
+            if goes_on := edit.removed <= 1 or line is top or bool(line.children):
+                line.words = words
+            return found, goes_on
+    fault = fault or _stray(failure) or _crowded(failure, top) or _prose(line)
+    return diagnose(_place(failure), "syntax", *(fault or _plain(failure, expected))), False
+
+
+def _above(parent: Line, line: Line) -> Line | None:
+    """The line before this one in its block."""
+    if line in parent.children[1:]:
+        return parent.children[parent.children.index(line) - 1]
+    return next(filter(None, (_above(child, line) for child in parent.children)), None)
+
+
+def _tried(edit: Edit, line: Line, top: Line, as_names: set[int]) -> list[Word]:
+    """The line's words after an edit, if it then parses."""
     written = line.words
-    for index, removed, text, message in _edits(failure, expected):
-        offset = written[index].start if index < len(written) else written[-1].end
-        new = [inserted(each, offset) for each in text.split()]
-        line.words = written[:index] + new + written[index + removed :]
-        if line.words and opens_block(line) == bool(line.children):
-            result = parse_block(top, "declaration", set(as_names))
-            if not isinstance(result, Failure) or result.line.span.start > written[-1].start:
-                mended, line.words = line.words, written
-                place = _place(evolve(failure, index=index))
-                hint = f"Write: {_rewritten(line, index, removed, text)}"
-                line.words = mended
-                return diagnose(place, "syntax", message, hint), True
+    offset = written[edit.first].start if edit.first < len(written) else written[-1].end
+    new = words_in(Source("", edit.text), 0, len(edit.text))
+    line.words = words = [
+        *written[: edit.first],
+        *(evolve(word, start=offset, end=offset) for word in new),
+        *written[edit.first + edit.removed :],
+    ]
+    parses = bool(words) and opens_block(line) == bool(line.children)
+    if parses and isinstance(result := parse_block(top, "declaration", set(as_names)), Failure):
+        parses = result.line is not line and result.line.span.start > written[-1].start
     line.words = written
-    return _plain(failure, expected), False
+    return words if parses else []
 
 
-def _known_fault(failure: Failure, is_top: bool) -> tuple[str, str] | None:
-    words = failure.line.words
-    first = words[0].text
-    word = words[failure.index] if failure.index < len(words) else None
-    if word and word.sort == "stray" and (stray := _stray(word, failure.line)):
-        return stray
-    if first == "else" and failure.index == 0:
-        return "This `else` has no `if` above it.", "Line it up with its `if`."
-    if is_top and (first in _MEMBER_STARTS or first in ("if", "given", "dice", "expect")):
-        owner = 'test "What it shows":' if first not in _MEMBER_STARTS | {"if"} else "rule NAME:"
-        hint = f"Indent it under the trait or creature that it belongs to, or under `{owner}`"
-        return "This line cannot stand on its own.", hint
-    if word and word.text in RESERVED and word.sort == "NAME" and failure.index == 1:
-        if word.text == "i" or (first in FORMS and "NAME" in FORMS[first].split()[1]):
-            return f"`{word.text}` is one of the few words that cannot be a name.", "Pick another."
-    return None
-
-
-def _stray(word: Word, line: Line) -> tuple[str, str] | None:
-    text = word.text
-    if text in '"\u201c\u201d\u201e':
-        return "This text has no closing quote.", 'End it with " on the same line.'
-    if text in "'\u2018\u2019":
-        if line.source.text[word.start - 1 : word.start].isalpha():
-            hint = "For what a creature has, write a dot: `target.side`, not `target's side`."
-            return "The language has no apostrophes.", hint
-        return "Text goes in double quotes.", 'Write it "like this".'
-    if text == "%":
-        return "There are no percentages.", "Roll for it: `if roll d100 <= 25:`, or divide: `/ 2`."
-    if text[0].isdigit():
-        hint = "Put a space after the number. A name cannot start with a digit."
-        return f"`{text}` is neither a number, nor dice, nor a name.", hint
-    return None
-
-
-def _edits(failure: Failure, expected: set[str]) -> Iterator[Edit]:
-    """Small edits at or just before the fault, the likeliest first."""
-    words, at = failure.line.words, failure.index
-    for index in range(min(at, len(words) - 1), max(at - 4, -1), -1):
-        word = words[index]
-        if word.sort == "STRING":
-            continue
-        if word.text in _DETAIL_STARTS and index:
-            yield index, 0, ",", f"A comma is missing before `{word.text}`."
-        for other in _SYNONYMS.get(word.text, ()):
-            says = f"The language says `{other}` here, not `{word.text}`."
-            yield index, 1, other, says if other else f"This `{word.text}` does not belong here."
-        if word.text in _NUMBER_WORDS:
-            yield index, 1, str(_NUMBER_WORDS.index(word.text)), "Numbers are written in digits."
-    for index in (*range(min(at, len(words) - 1), max(at - 3, 0), -1), 0):
-        word = words[index]
-        if word.sort == "NAME" and word.text not in terminals():
-            if likely := closest(word.text, (k for k in terminals() if len(k) > 1)):
-                yield index, 1, likely, f"`{word.text}` looks like a misspelling of `{likely}`."
-    if 2 <= at < len(words) and words[at].sort == words[at - 1].sort == "NAME" and at == 2:
-        end = next((i for i in range(at, len(words)) if words[i].sort != "NAME"), len(words))
-        name = "_".join(word.text for word in words[1:end])
-        yield 1, end - 1, name, "A name is one word; join its parts with `_`."
-    for index in range(at, max(at - 4, 0), -1):
-        yield index, 0, ":", "A colon is missing here."
-    for index in range(min(at, len(words) - 1), max(at - 3, 0), -1):
-        if words[index].text in _FILLERS:
-            yield index, 1, "", f"The word `{words[index].text}` does not belong here."
-    for text in (")", "by", "to", "from", "of", "times", "+", ",", "="):
-        if text in expected:
-            yield at, 0, text, f"{'A comma' if text == ',' else f'`{text}`'} is missing here."
-
-
-def _rewritten(line: Line, index: int, removed: int, text: str) -> str:
+def _rewritten(line: Line, edit: Edit) -> str:
     source, words = line.source.text, line.words
-    before = source[words[0].start : words[index - 1].end] if index else ""
-    rest = words[index + removed :]
+    before = source[words[0].start : words[edit.first - 1].end] if edit.first else ""
+    rest = words[edit.first + edit.removed :]
     after = source[rest[0].start : words[-1].end] if rest else ""
-    glued = text in (":", ",", ")", "+") or (not text and after[:1] in ":,")
-    joint = "" if after[:1] in (":", ",", ")") else " "
-    return _flat(f"{before}{'' if glued else ' '}{text}{joint}{after}")
+    text = before
+    for part in filter(None, (edit.text, after)):
+        text += part if part[0] in ":,)" or part == "+" else f" {part}"
+    return _flat(text)
 
 
-def _plain(failure: Failure, expected: set[str]) -> Diagnostic:
-    words = failure.line.words
+def _misplaced(failure: Failure, top: Line) -> Fault | None:
+    line, at = failure.line, failure.index
+    first, *rest = plain(line.words)
+    if first == "else" and at == 0:
+        above = _above(top, line)
+        if above and above.words[0].text == "unless":
+            return "An `unless` has no `else`.", "Write `if not` for `unless`."
+        return "This `else` has no `if` above it.", "Line it up with its `if`."
+    nested_step = top.words[0].text == "test" and line not in top.children
+    if first in _STEP_STARTS and at <= 1 and (line is top or nested_step):
+        hint = 'It goes directly under a line such as: test "What it shows":'
+        return f"`{first}` is a step of a test, and cannot stand here.", hint
+    if line is not top:
+        return None
+    if rest == [":"] and first not in FORMS:
+        hint = f"Start with a kind that the game has: KIND {first}:"
+        return f"Say what kind of thing `{first}` is.", hint
+    if line.words[0].sort == "NAME" and first not in ("test", "tell", *_TOP_STARTS):
+        numbered = at == 1 and rest and (line.words[1].sort in ("INT", "DICE") or rest[0] in "+-")
+        if first in _MEMBER_STARTS | {"if"} or (numbered and not opens_block(line)):
+            hint = "Indent it under the trait or creature that it belongs to, or under `rule NAME:`"
+            return "This line cannot stand on its own.", hint
+    return None
+
+
+def _reserved(failure: Failure, top: Line, expected: set[str]) -> Fault | None:
+    first, *rest = plain(failure.line.words)
+    declares = failure.line is top or FORMS.get(first, "").startswith(f"{first} NAME")
+    alone = rest[1:2] in ([], [":"], [","], ['""'], ["like"], ["="])
+    if declares and alone and failure.index == 1 and RESERVED & {*rest[:1]} and "NAME" in expected:
+        return f"`{rest[0]}` is one of the few words that cannot be a name.", "Pick another."
+    return None
+
+
+def _stray(failure: Failure) -> Fault | None:
+    """A mark that the language does not have, or does not have for this."""
+    line = failure.line
+    if failure.index == len(line.words):
+        return None
+    word, text = line.words[failure.index], line.source.text
+    before, after = text[max(word.start - 2, 0) : word.start], text[word.start : word.start + 3]
+    if re.match(r"//|/\*|--", after) or (before[-1:], after[:1]) == ("/", "/"):
+        return "This is not how a comment is marked.", "Start it with #."
+    if after == "```":
+        return "This line only marks the rules off in a page or a chat.", "Take it away."
+    if re.fullmatch(r"\d\.", before) and word.sort == "INT":
+        return "Numbers are whole.", "For one and a half times, write `* 3 / 2`."
+    if word.sort != "stray":
+        return None
+    if word.text in '"\u201c\u201d\u201e':
+        return "This text has no closing quote.", 'End it with " on the same line.'
+    if word.text in "'\u2018\u2019" and not before[-1:].isalpha():
+        return "Text goes in double quotes.", 'Write it "like this".'
+    if word.text in "'\u2019":
+        return "The language has no apostrophes.", "For what a creature has, write `target.side`."
+    if word.text in "{}":
+        return _BRACES
+    if word.text == "%":
+        return "There are no percentages.", "Roll for it: `if roll d100 <= 25:`, or divide: `/ 2`."
+    if word.text[0].isdigit():
+        hint = "Put a space after the number. A name cannot start with a digit."
+        return f"`{word.text}` is neither a number, nor dice, nor a name.", hint
+    return None
+
+
+def _crowded(failure: Failure, top: Line) -> Fault | None:
+    """Several lines' worth on one."""
+    texts, at = plain(failure.line.words), failure.index
+    if texts[0] not in terminals() and texts[:at][-1:] == [":"] and at > 2:
+        return f"What belongs to `{texts[1]}` goes on lines of its own.", _ONE_A_LINE
+    done = texts[texts.index(":") :] if ":" in texts[:at] else []
+    joins = {"and", "then", ";"} & {*texts[at : at + 1]}
+    second_call = texts[:at][-3:-2] == [","] and texts[at : at + 1] in (["by"], ["to"], ["from"])
+    if done and (joins or second_call):
+        return "A line does only one thing.", _ONE_A_LINE
+    simple = failure.line is not top and ":" not in texts and texts[0] not in _STEP_STARTS
+    if simple and (joins or second_call or texts[at : at + 1] == [","]):
+        return "A line says only one thing.", "Put each on a line of its own."
+    return None
+
+
+def _prose(line: Line) -> Fault | None:
+    texts = plain(line.words)
+    wordy = len(texts) > 3 and all(text.isalnum() or text in ".,!?'" for text in texts)
+    if wordy and not line.children and line.span.text[0].isupper() and texts[0] not in FORMS:
+        return "This reads as prose, not as a rule.", "To keep it as a comment, put # before it."
+    return None
+
+
+def _plain(failure: Failure, expected: set[str]) -> Fault:
+    texts, at = plain(failure.line.words), failure.index
     hints = [_expectation(expected)]
-    colons = [i for i, word in enumerate(words[: failure.index]) if word.text == ":"]
-    start = words[colons[-1] + 1] if colons and colons[-1] + 1 < len(words) else words[0]
-    if start.text == "if" and start is not words[0]:
+    colons = [index for index, text in enumerate(texts[:at]) if text == ":"]
+    begin = colons[-1] + 1 if colons and colons[-1] + 1 < len(texts) else 0
+    if texts[begin] == "if" and begin:
         hints = ["An `if` goes before the colon, or on an indented line of its own below it."]
-    elif failure.index < len(words) and words[failure.index].text == "if" and colons:
+    elif texts[at : at + 1] == ["if"] and colons:
         hints = ["A condition goes before the colon: `... if CONDITION: WHAT HAPPENS`."]
-    elif start.text in FORMS:
-        hints.append(f"The usual form is: {FORMS[start.text]}")
-    elif colons:
-        hints.append("An event is started like this: EVENT target by 2")
+    elif texts[begin] in FORMS:
+        hints.append(f"The usual form is: {FORMS[texts[begin]]}")
+    elif colons and failure.line.words[0].sort == "NAME":
+        hints = ["Say what happens, to whom, and by how much: EVENT target by 2"]
     elif failure.line.indent == 0:
         hints.append("A declaration starts with a kind and a name. A comment starts with #.")
-    if failure.index == len(words):
-        message = "This line stops too soon."
-    else:
-        message = f"`{_place(failure).text}` does not fit here."
-    return diagnose(_place(failure), "syntax", message, "\n".join(filter(None, hints)))
+    hint = "\n".join(filter(None, hints))
+    if at == len(texts):
+        return "This line stops too soon.", hint
+    return f"`{_place(failure).text}` does not fit here.", hint
 
 
 def _expectation(expected: set[str]) -> str:
