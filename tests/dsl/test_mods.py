@@ -1,0 +1,158 @@
+"""Mods patch by name."""
+
+import pytest
+
+import houserule
+from support import text
+
+
+def mods(*texts):
+    return [text(rules, f"m{number}.rules") for number, rules in enumerate(texts, 1)]
+
+
+def holds(rules, given, *steps, game="hitdie"):
+    """Whether a test of these steps passes, under one mod or several."""
+    test = "\n  ".join(('test "it":', f"given {given}", *steps))
+    files = mods(*([rules] if isinstance(rules, str) else rules), test)
+    assert houserule.check(game, files) == ()
+    (result,) = houserule.run_tests(game, files).results
+    return not result.diagnostics
+
+
+def fault(*texts, game="hitdie"):
+    (found,) = houserule.check(game, mods(*texts))
+    return found
+
+
+def test_change_sets_what_it_names_and_keeps_the_rest():
+    expect = "expect orc.hp is 8 and orc.armor is 1"
+    assert holds("change monster orc:\n  hp 8", "orc", expect)
+    assert not holds("", "orc", expect)
+
+
+def test_replace_keeps_nothing():
+    assert holds("replace monster orc:\n  hp 8", "orc", "expect orc.hp is 8 and orc.armor is 0")
+
+
+def test_a_change_reaches_what_is_like_it():
+    rules = ("monster chief like orc", "change monster orc:\n  hp 8")
+    assert holds(rules, "chief", "expect chief.hp is 8")
+
+
+def test_a_change_to_a_kind_reaches_all_of_that_kind():
+    rules = "change kind monster:\n  armor +1"
+    assert holds(rules, "orc vs elf", "expect orc.armor is 2 and elf.armor is 1")
+
+
+def test_change_adds_and_removes_what_a_creature_has():
+    rules = "change monster goblin:\n  remove gang_up\n  has charge"
+    assert holds(rules, "goblin", "expect goblin has charge and goblin has no gang_up")
+
+
+def test_an_option_joins_a_pick():
+    rules = "ability parry\nchange class fighter:\n  add parry to style"
+    assert holds(rules, "fighter(parry)", "expect fighter has no powerful_swing")
+
+
+def test_a_roll_keeps_its_dice_when_its_target_number_changes():
+    steps = ("dice 4", "orc does attack elf", "expect elf.hp is 6")
+    assert holds("change roll to_hit, needs 5+", "orc vs elf", *steps)
+
+
+def test_a_change_to_a_table_moves_only_its_rows():
+    steps = ("dice 3, 4", "repeat 2 times: pc does attack npc", "expect npc.injuries is 1")
+    assert holds("change table battle:\n  3: miss", "pc vs npc", *steps, game="chits")
+
+
+def test_a_part_of_a_trait_is_found_by_its_own_name():
+    assert holds("change stat soldiers: 3", "fighter(lead)", "expect fighter.soldiers is 3")
+
+
+def test_an_action_keeps_its_head_when_its_body_changes():
+    steps = ("wizard does spark orc", "wizard does spark orc", "expect orc.hp is 4")
+    rules = "change action spark: wound target by 1"
+    assert holds(rules, "wizard vs orc", *steps, "expect wizard cannot spark")
+
+
+def test_a_removed_trait_leaves_the_lists_that_held_it():
+    assert holds("remove ability powerful_swing", "fighter", "expect fighter has eagle_eye")
+
+
+def test_a_rule_that_needs_what_was_removed_says_where_it_went():
+    found = houserule.check("hitdie", mods("remove event heal"))
+    assert found
+    assert all("removed at m1.rules:1" in each.hint for each in found)
+
+
+@pytest.mark.parametrize(
+    "patch", ["change monster orcc:\n  hp 1", "replace monster orcc", "remove monster orcc"]
+)
+def test_a_missing_target_is_an_error(patch):
+    found = fault(patch)
+    assert (found.code, found.hint) == ("unknown-name", "Did you mean `orc`?")
+
+
+def test_a_shipped_name_is_not_taken_over_by_accident():
+    found = fault("monster orc:\n  hp 1")
+    assert found.severity == "error"
+    assert "replace monster orc" in found.hint
+
+
+def test_stock_gives_way_with_a_warning():
+    found = fault("roll save: d20, needs 11+")
+    assert (found.severity, found.code) == ("warning", "shadows")
+
+
+CHANGE = "change monster orc:\n  hp {}"
+
+
+@pytest.mark.parametrize(
+    "other", [CHANGE.format(9), "replace monster orc:\n  hp 9", "remove monster orc"]
+)
+def test_two_mods_that_set_one_thing_collide(other):
+    found = houserule.check("hitdie", mods(CHANGE.format(8), other))
+    (collision,) = (each for each in found if each.code == "collision")
+    assert "m1.rules:1" in collision.message
+    assert "follows m1" in collision.hint
+
+
+def test_two_mods_can_change_different_parts():
+    rules = (CHANGE.format(8), "change monster orc:\n  armor 2")
+    assert holds(rules, "orc", "expect orc.hp is 8 and orc.armor is 2")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_mod_that_follows_wins_in_whatever_order_they_are_given(order):
+    rules = [
+        "mod a for hitdie\n" + CHANGE.format(7),
+        "mod b for hitdie, follows a\n" + CHANGE.format(8),
+        "mod c for hitdie, follows b\n" + CHANGE.format(9),
+    ]
+    assert holds(rules[::order], "orc", "expect orc.hp is 9")
+
+
+def test_a_followed_mod_is_brought_along(tmp_path):
+    (tmp_path / "base.rules").write_text("mod base for hitdie, follows odd_dice")
+    (tmp_path / "top.rules").write_text("mod top for hitdie, follows base")
+    assert houserule.load("hitdie", tmp_path / "top.rules").mods == ("odd_dice", "base", "top")
+
+
+@pytest.mark.parametrize(
+    ("texts", "code"),
+    [
+        (["mod a for hitdie, follows b", "mod b for hitdie, follows a"], "circle"),
+        (["mod a for hitdie, follows nothing"], "unknown-name"),
+        (["mod a for hitdie", "mod a for hitdie"], "duplicate"),
+        (["mod a for chits"], "header"),
+        (["game a"], "header"),
+        (["ability a", "ability a"], "duplicate"),
+    ],
+)
+def test_mods_that_do_not_fit_together(texts, code):
+    assert fault(*texts).code == code
+
+
+def test_a_mod_leaves_the_game_as_it_was():
+    before = houserule.load("hitdie").fight("orc vs elf", seed=2)
+    assert houserule.load("hitdie", mods(CHANGE.format(1))).fight("orc vs elf", seed=2) != before
+    assert houserule.load("hitdie").fight("orc vs elf", seed=2) == before
