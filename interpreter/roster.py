@@ -75,9 +75,12 @@ class Roster:
         return None
 
     def side(self, side: int) -> str:
-        """A side goes by the name of its first creature."""
-        home = self._program.place(state.HOME)
-        first = next((row for row in self._program.rows[1:] if row[home] == side), None)
+        """A side goes by the name of its first creature that still stands for it, if any does."""
+        program = self._program
+        home, now = program.place(state.HOME), program.place(state.SIDE)
+        own = [row for row in program.rows[1:] if row[home] == side]
+        loyal = (row for row in program.line if row[home] == row[now] == side)
+        first = next(filter(program["standing"], loyal), own[0] if own else None)
         return f"{self.name(first)}'s side" if first else "no side"
 
     def show(self, type: Type, value: Any, roll: str = "") -> str:

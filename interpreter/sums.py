@@ -18,12 +18,16 @@ class Sum:
     bonuses: list[tuple[int, str]] = Factory(list)
     remarks: list[str] = Factory(list)
     rerolls: list[str] = Factory(list)
+    dice_from: str = ""
+    # What the roll needs: set outright, or moved by so much.
+    needs: list[str] = Factory(list)
+    moves: list[str] = Factory(list)
     # Changes to the total of the throw in hand, which a reroll sweeps away.
     overrides: list[str] = Factory(list)
 
     def adjust(self, how: str, outcome: str, amount: int, by: str) -> None:
         source = f" from {by}" if by else ""
-        row = spaced(outcome) or "it"
+        needs = f"{spaced(outcome)} needs" if outcome else "needing"
         if how == "bonus":
             self.bonuses += [(amount, source)] * bool(amount)
         elif how == "reroll":
@@ -34,13 +38,17 @@ class Sum:
         elif how == "explode":
             self.remarks.append(f"exploding{source}")
         elif how == "move":
-            self.remarks.append(
-                f"{row} needs {abs(amount)} {'more' if amount > 0 else 'less'}{source}"
-            )
+            self.moves.append(f"{needs} {abs(amount)} {'more' if amount > 0 else 'less'}{source}")
         else:
-            self.remarks.append(
-                f"{row} needs {amount} or {'less' if how == 'most' else 'more'}{source}"
-            )
+            self.needs.append(f"{needs} {amount} or {'less' if how == 'most' else 'more'}{source}")
+
+    def change(self, part: str, now: str, by: str) -> None:
+        if part in ("total", "natural"):
+            self.overrides.append(f"counts as {now} from {by}")
+        elif part == "dice":
+            self.dice_from = by
+        else:
+            self.remarks.append(f"{now if part == 'die' else f'{spaced(part)} {now}'} from {by}")
 
     def text(self, natural: int | None = None, total: int | None = None) -> str:
         """With no `total`, the roll as far as it has got."""
@@ -50,7 +58,8 @@ class Sum:
         text = _throw(self.throws[0])
         for by, throw in zip(self.rerolls, self.throws[1:], strict=False):
             text += f", rerolled by {by} to {_throw(throw)}"
-        text = ", ".join((text, *self.remarks))
+        handful = [f"{len(self.throws[0][0])}d{self.sides} from {self.dice_from}"]
+        text = ", ".join((text, *(handful if self.dice_from else ()), *self.remarks))
         added = natural + sum(amount for amount, _ in self.bonuses)
         if self.bonuses:
             terms = "".join(
@@ -61,9 +70,8 @@ class Sum:
                 if text == str(natural)
                 else f"{text}; {natural}{terms} = {added}"
             )
-        if self.overrides:
-            return ", ".join((text, *self.overrides))
-        return text if total in (None, added) else f"{text}, held to {total}"
+        held = [] if total in (None, added) else [f"held to {total}"]
+        return ", ".join((text, *(self.overrides or held), *self.needs, *self.moves))
 
 
 def _throw(tries: list[list[int]]) -> str:

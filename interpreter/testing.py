@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Any, NoReturn
+from typing import Any
 
 from attrs import frozen
 
@@ -91,23 +91,24 @@ class _Run:
     def _leftovers(self) -> tuple[Diagnostic, ...]:
         for name, waiting in self._answers.items():
             if waiting:
-                self._fail(
+                raise self._failure(
                     f"Nobody was asked about `{name}` for the answer `{waiting[0][0]}`.",
                     at=waiting[0][1],
                 )
         if not self._dice.faces:
             return ()
-        message = f"The test left {counted(len(self._dice.faces), 'face')} unrolled: {listed(map(str, self._dice.faces))}."
+        faces = [str(face) for face in self._dice.faces]
+        message = f"The test left {counted(len(faces), 'face')} unrolled: {listed(faces)}."
         hint = "If a rule was meant to roll more dice, it did not fire."
         return (diagnose(self._last_dice, "unused-dice", message, hint, "warning"),)
 
-    def _fail(self, message: str, hint: str = "", at: Span | None = None) -> NoReturn:
-        raise RulesError([diagnose(at or self._step, "test-failed", message, hint)])
+    def _failure(self, message: str, hint: str = "", at: Span | None = None) -> RulesError:
+        return RulesError([diagnose(at or self._step, "test-failed", message, hint)])
 
     # ------------------------------------------------------------ The doors
 
     def roll(self, sides: int, purpose: str) -> int:
-        self._fail(
+        raise self._failure(
             f"The dice ran out: a d{sides} is needed for {purpose}.",
             "Add a face to the `dice` line.",
         )
@@ -124,7 +125,7 @@ class _Run:
         hint = f"It can be {quoted((option.key for option in question.options), 'or')}."
         if question.numbers:
             hint = f"It can be from {question.numbers[0]} to {question.numbers[-1]}."
-        self._fail(f"`{answer}` is not an answer to `{question.name}` here.", hint, span)
+        raise self._failure(f"`{answer}` is not an answer to `{question.name}` here.", hint, span)
 
     # ------------------------------------------------------------ The steps
 
@@ -142,11 +143,11 @@ class _Run:
     def _play(self, what: str) -> None:
         session, clock = self._session, self._session.program.clock
         if what == "opening" and session.is_fighting:
-            self._fail("A fight is going on already.", "End it first, with `play ending`.")
+            raise self._failure("A fight is going on already.", "End it first, with `play ending`.")
         if not session.is_fighting:
             self._winner = session.open(renew=bool(session.story.events))
         elif self._winner is not None and what in ("slot", "round"):
-            self._fail(f"The fight is decided, so there is no {what} to play.")
+            raise self._failure(f"The fight is decided, so there is no {what} to play.")
         while self._winner is None and what in ("slot", "round", "fight"):
             self._winner = session.step()
             if what == "slot" or (what == "round" and clock[state.SLOT] == 0):
@@ -164,7 +165,7 @@ class _Run:
             return found
         present = [key_of(roster.name(row)) for row in self._session.program.rows[1:]]
         hint = suggest(named.label, present, "creatures") or "Start the test with a `given` line."
-        self._fail(f"There is no `{named.label}` in this test.", hint, named.span)
+        raise self._failure(f"There is no `{named.label}` in this test.", hint, named.span)
 
     def told(self, text: int) -> bool:
         story = " ".join(event.text for event in self._session.story.events)
@@ -172,9 +173,29 @@ class _Run:
 
     def expect(self, failure: tuple[Any, ...] | None) -> None:
         if failure:
-            self._fail(f"{capital(self._session.story.reason(failure))}.", at=failure[0].span)
+            message = capital(self._session.story.reason(failure))
+            raise self._failure(
+                f"{message}{self._why_unable(failure[0].test)}.", at=failure[0].span
+            )
+
+    def _why_unable(self, term: t.Term) -> str:
+        """What stands in the way of `expect X can ACTION`, as the end of a sentence."""
+        if not isinstance(term, t.Able) or not isinstance(term.who, t.Named):
+            return ""
+        session, actor = self._session, self.find(term.who)
+        event = session.program.ruleset.events[term.action]
+        if isinstance(term.target, t.Named):
+            targets = [self.find(term.target)]
+        else:
+            targets = session.program.line if event.target else [session.program.nobody]
+        tags = tuple(group[0] for group in event.tag_choices)
+        refusals = (session.asking.refusal(event, tags, actor, target) for target in targets)
+        reasons = dict.fromkeys(session.story.reason(each) for each in refusals if each)
+        return f": {listed(reasons, 'or')}" if reasons else ""
 
     def require(self, span: Span, failure: tuple[Any, ...] | None) -> None:
         if failure:
             hint = "If that is the point, write: expect CREATURE cannot ACTION"
-            self._fail(f"This cannot be done: {self._session.story.reason(failure)}.", hint, span)
+            raise self._failure(
+                f"This cannot be done: {self._session.story.reason(failure)}.", hint, span
+            )

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from houserule.dsl import terms as t
 from houserule.dsl.model import Auto, Event, Hook, Rule, Store
+from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import creatures, statements, values
 from houserule.interpreter.compiler.code import Code
@@ -94,8 +95,25 @@ def close_roll(frame: Frame, roll: Event) -> None:
         report(frame, "close_roll", c.const(not own and "quiet" not in roll.flags))
 
 
-def plain_throw(frame: Frame) -> None:
-    report(frame, "plain_throw", frame.doer)
+def plain_throw(frame: Frame, throw: t.Throw | None = None) -> None:
+    if not frame.unit.told:
+        return
+    if throw and isinstance(throw.die, t.Read):
+        report(frame, "plain_throw", values.value(frame, throw.die.who), c.TRUE)
+    else:
+        report(frame, "plain_throw", frame.doer, c.FALSE)
+
+
+@contextmanager
+def recounting(frame: Frame, store: Store, who: Code) -> Iterator[None]:
+    """Tell of a change that is made inside, and that is not a gain or a loss to any rule."""
+    if not frame.unit.told or store.type is not t.Type.NUMBER or store.flags & {"quiet", "keyed"}:
+        yield
+        return
+    cell = frame.peek(creatures.row_of(frame, store, who), state.stored(store.key))
+    (old,) = frame.out.effect(cell.text)
+    yield
+    report(frame, "recount", frame.unit.constant(store), who, old, cell)
 
 
 def field_changed(frame: Frame, field: t.Local, old: Code, new: Code) -> None:
