@@ -181,7 +181,7 @@ def _glued_in_lineup(words: list[Word], own: range) -> Iterator[int]:
         mark = _mark(words[index])
         if mark in ("=", "-"):
             yield from (index, index + 1)
-        elif mark == "(" and words[index - 1].sort in ("NAME", "STRING"):
+        elif mark == "(" and words[index - 1].sort == "NAME":
             yield index
 
 
