@@ -1,0 +1,141 @@
+"""One thing of a game, found by name and read back in plain English."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from attrs import evolve, frozen
+
+from houserule.api.excerpts import Excerpt, excerpt_at, excerpts_of
+from houserule.api.listing import (
+    SETTINGS,
+    Entry,
+    Thing,
+    entry_of,
+    plain,
+    spellings,
+    tests_in,
+    things_in,
+)
+from houserule.dsl.diagnostics import RulesError, UsageError
+from houserule.dsl.english import declarations, settings, values
+from houserule.dsl.english.naming import Glossary, Voice
+from houserule.dsl.english.phrases import Passage
+from houserule.dsl.model import Bundle, Criteria, Event, Label, State, Store, Test
+from houserule.dsl.wording import closest, singulars, spaced
+
+if TYPE_CHECKING:
+    from houserule.api.game import Game
+
+
+@frozen
+class Reading:
+    """One thing in plain English. Only creatures have `stats`, as (title, value), and the rest."""
+
+    entry: Entry
+    rules: tuple[Passage, ...]
+    sources: tuple[Excerpt, ...]
+    telling: tuple[Passage, ...] = ()
+    stats: tuple[tuple[str, str], ...] = ()
+    tags: tuple[str, ...] = ()
+    traits: tuple[Reading, ...] = ()
+    picks: tuple[str, ...] = ()
+
+
+def describe(game: Game, name: str) -> tuple[Reading, ...]:
+    """Each thing of that name or title, or else of the nearest one. Raises UsageError if none."""
+    things, typed = list(things_in(game._ruleset)), plain(name)
+    word, _, rest = typed.partition("_")
+    found = (
+        [thing for thing in things if typed == thing.entry.name]
+        or [thing for thing in things if set(singulars(typed)) & spellings(thing.entry)]
+        or [each for each in things if each.entry.word == word and rest in spellings(each.entry)]
+    )
+    if not found and rest:
+        # A fault in some test is no answer to a misspelt name.
+        with suppress(RulesError):
+            found = [thing for thing in tests_in(game) if typed in spellings(thing.entry)]
+    if not found and (likely := closest(typed, {s for x in things for s in spellings(x.entry)})):
+        found = [thing for thing in things if likely in spellings(thing.entry)]
+    if not found:
+        raise UsageError(
+            f"There is nothing called `{name}` in {game.title}. Leave the name out to list all"
+            " there is. If it is homebrew, add its file with --with."
+        )
+    glossary = Glossary(game._ruleset)
+    # An action with no name of its own is read as part of its trait.
+    shown = (thing for thing in found if thing.entry.owner != thing.entry.name)
+    return tuple(_reading(game, glossary, thing) for thing in shown)
+
+
+def _reading(game: Game, glossary: Glossary, thing: Thing) -> Reading:
+    entry, node = thing.entry, thing.node
+    key = node.key if isinstance(node, Store) else entry.name
+    told = [key] if isinstance(node, Event) else [f"gain {key}", f"lose {key}"]
+    told = told if isinstance(node, Event | Store | Bundle) else []
+    telling = (settings.telling(glossary, e) for e in told if e in glossary.ruleset.tells)
+    rules, sources = tuple(_rules(glossary, thing)), tuple(_sources(game, thing))
+    reading = Reading(entry, rules, sources, tuple(telling))
+    if not isinstance(node, Bundle) or "creature" not in node.family:
+        return reading
+    bundles = glossary.ruleset.bundles
+    held = [Thing("", entry_of(bundles[name].label), bundles[name]) for name in node.has]
+    return evolve(
+        reading,
+        stats=tuple(_stats(glossary, node)) if node.sort == "creature" else (),
+        tags=tuple(spaced(name) for name in node.family if bundles[name].sort == "tag"),
+        traits=tuple(_reading(game, glossary, each) for each in held),
+        picks=tuple(declarations.pick(glossary, pick) for pick in node.picks),
+    )
+
+
+def _rules(glossary: Glossary, thing: Thing) -> Iterable[Passage]:
+    name = thing.entry.name
+    match thing.node:
+        case Bundle() as bundle:
+            return declarations.bundle(glossary, bundle)
+        case Event() as event:
+            return declarations.event(glossary, event)
+        case Store() as store:
+            return declarations.store(glossary, store)
+        case State() as state:
+            return declarations.state(glossary, state)
+        case Test() as test:
+            return settings.test(glossary, test)
+        case Criteria() as criteria:
+            return settings.criteria(glossary, criteria)
+        case Label() as ruling:
+            return settings.ruling(glossary, ruling)
+    if thing.group == "settings":
+        return SETTINGS[name][2](glossary)
+    return declarations.tag(glossary, name) if thing.group == "tags" else ()
+
+
+def _stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
+    """Those in which the game's creatures differ, as they are before any trait changes them."""
+    ruleset, own = glossary.ruleset, dict(creature.bases)
+    varied = {key for each in ruleset.of_sort("creature") for key, _ in each.bases}
+    for key, store in ruleset.stores.items():
+        if key in own or (key in varied and not store.owner):
+            yield store.label.title, values.value(Voice(glossary), own.get(key, store.base))
+
+
+def _sources(game: Game, thing: Thing) -> Iterator[Excerpt]:
+    ruleset, name = game._ruleset, thing.entry.name
+    files = [source for layer in game._found for source in layer.sources]
+    if thing.group == "settings":
+        yield from excerpts_of(files, name)
+        return
+    node = thing.node or ruleset.tags.get(name)
+    label = node if node is None or isinstance(node, Label) else node.label
+    if label is None:
+        return
+    spans = [label.span]
+    for change in ruleset.changes:
+        if (change.word, change.name) == (label.word, name):
+            spans = [*spans, change.span] if change.verb == "change" else spans[:1]
+    yield from filter(None, map(excerpt_at, spans))
+    if isinstance(thing.node, Event) and thing.node.throwing and thing.node.throwing.rows:
+        yield from excerpts_of(files, "table", name)

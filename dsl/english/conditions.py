@@ -1,0 +1,183 @@
+"""Yes-or-no values as clauses that can follow "if"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from houserule.dsl import terms as t
+from houserule.dsl.english import selections, values
+from houserule.dsl.english.naming import Voice
+from houserule.dsl.english.phrases import IT, Noun, a, common, is_adjective, is_plural
+from houserule.dsl.terms import Term, Type
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_NUMBERS = {"<": "less than {}", "<=": "at most {}", ">": "more than {}", ">=": "at least {}"}
+_SIZES = {
+    "<": "smaller than {}",
+    "<=": "{} or smaller",
+    ">": "larger than {}",
+    ">=": "{} or larger",
+}
+
+
+def conjuncts(term: Term) -> Iterator[Term]:
+    if isinstance(term, t.Op) and term.operator == "and":
+        for operand in term.operands:
+            yield from conjuncts(operand)
+    elif not (isinstance(term, t.Const) and term.value):
+        yield term
+
+
+def all_of(voice: Voice, tests: Iterable[Term]) -> str:
+    """The clauses joined by "and". With none, it is ""."""
+    return _joined(voice, [each for test in tests for each in conjuncts(test)], "and", True)
+
+
+def provided(voice: Voice, condition: t.Condition, word: str = "if") -> str:
+    said = all_of(voice, (each.test for each in condition))
+    return f" {word} {said}" if said else ""
+
+
+def clause(voice: Voice, term: Term, truly: bool = True) -> str:
+    match term:
+        case t.Const():
+            return "the answer is yes" if bool(term.value) == truly else "the answer is no"
+        case t.Op(operator="not"):
+            return clause(voice, term.operands[0], not truly)
+        case t.Op(operator="and" | "or"):
+            word = "and" if (term.operator == "and") == truly else "or"
+            parts = list(conjuncts(term)) if term.operator == "and" else term.operands
+            return _joined(voice, parts, word, truly)
+        case t.Op(operator="told"):
+            return Noun("the story").does(f"say {values.value(voice, term.operands[0])}", truly)
+        case t.Op(operator="=="):
+            return _sameness(voice, term.operands[0], term.operands[1], truly)
+        case t.Op(operator=operator) if operator in _OPPOSITES:
+            return _ordering(voice, operator if truly else _OPPOSITES[operator], *term.operands)
+        case t.Holds():
+            return values.noun(voice, term.who).does(holding(voice, term.trait), truly)
+        case t.Fits():
+            return values.noun(voice, term.who).does(f"be {_fitting(voice, term)}", truly)
+        case t.Context():
+            return IT.does(_context(voice, term), truly)
+        case t.Selection():
+            described = selections.described(voice, term)
+            return f"there is {a(described)}" if truly else f"there is no {described}"
+        case t.World():
+            return "a fight is on" if truly else "no fight is on"
+        case t.Able():
+            glossary, whom = voice.glossary, term.target and values.value(voice, term.target)
+            deed = glossary.upon(term.action, whom) if whom else glossary.verb(term.action)
+            return f"{values.value(voice, term.who)} {'can' if truly else 'cannot'} {deed}"
+        case t.Read():
+            name = voice.glossary.store(term.store)
+            if is_adjective(name):
+                return values.noun(voice, term.who).does(f"be {name}", truly)
+            return Noun(f'"{name}"').does(f"be true of {values.value(voice, term.who)}", truly)
+        case t.Local() | t.Part():
+            return values.noun(voice, term).does("be yes" if truly else "be no")
+    raise TypeError(f"There is no English for {type(term).__name__}.")
+
+
+def holding(voice: Voice, trait: Term) -> str:
+    glossary = voice.glossary
+    if isinstance(trait, t.Symbol) and trait.name in voice.ruleset.bundles:
+        if glossary.is_species(trait.name):
+            return f"be {a(glossary.word(trait.name))}"
+        if glossary.is_quality(trait.name):
+            return f"be {glossary.word(trait.name)}"
+    return f"{'be of' if trait.type is Type.KIND else 'have'} {values.value(voice, trait)}"
+
+
+def _joined(voice: Voice, parts: Iterable[Term], word: str, truly: bool) -> str:
+    terms = list(parts)
+    said = [clause(voice, term, truly) for term in terms]
+    for index, term in enumerate(terms if len(terms) > 1 else ()):
+        inner = term.operands[0] if isinstance(term, t.Op) and term.operator == "not" else term
+        if isinstance(inner, t.Op) and inner.operator in ("and", "or"):
+            is_choice = (inner.operator == "or") == (truly == (inner is term))
+            if is_choice and word == "and" and term is terms[-1]:
+                said[index] = f"either {said[index]}"
+            elif is_choice != (word == "or"):
+                said[index] = f"({said[index]})"
+    # "it is this and it is that" needs its subject only once.
+    shorter = said[:1]
+    for before, each in pairwise(said):
+        same = next((s for s in ("it ", "you ") if before.startswith(s) and each.startswith(s)), "")
+        shorter.append(each.removeprefix(same))
+    return f" {word} ".join(shorter)
+
+
+def _fitting(voice: Voice, term: t.Fits) -> str:
+    if state := voice.ruleset.states.get(term.adjective):
+        return common(state.label.title) + selections.seen_by(voice, term)
+    viewer = values.noun(voice, term.viewer)
+    return {
+        "creature": "a creature",
+        "newcomer": "a newcomer",
+        "arriving": "just arriving",
+        "other": f"someone other than {viewer}",
+        "friend": f"on {viewer.own} side",
+    }.get(term.adjective, f"{viewer.own} {term.adjective}")
+
+
+def _context(voice: Voice, term: t.Context) -> str:
+    if term.how == "tag":
+        return f"be {values.manner(voice, term.name)}"
+    if term.how == "chosen":
+        return "be a chosen action"
+    verb = "come from" if term.how == "from" else "happen during"
+    return f"{verb} {voice.glossary.occasion(term.name)}"
+
+
+def _sameness(voice: Voice, left: Term, right: Term, truly: bool) -> str:
+    if isinstance(right, t.Symbol) and right.type is Type.OUTCOME:
+        return _outcome(voice, left, right.name, truly)
+    if isinstance(left, t.World) and values.number_in(right) is not None:
+        return Noun("this").does(f"be {left.name} {values.value(voice, right)}", truly)
+    if values.number_in(right) == 0 and (tally := _tally(voice, left)):
+        return f"{tally[0]} {'no' if truly else 'some'} {tally[1]}"
+    alike = isinstance(left, t.Read | t.Attribute) and type(left) is type(right)
+    other = "the same as " * alike + values.value(voice, right)
+    return values.noun(voice, left).does(f"be {other}", truly)
+
+
+def _outcome(voice: Voice, left: Term, outcome: str, truly: bool) -> str:
+    name = getattr(left, "roll", "")
+    throwing = voice.ruleset.events[name].throwing if name else None
+    made = left.of if isinstance(left, t.Part) else left
+    subject = Noun("the roll") if t.is_local(left, "outcome") else values.noun(voice, made)
+    if throwing and throwing.needs and outcome in ("success", "failure"):
+        passed = (outcome == "success") == truly
+        if isinstance(made, t.Roll) and values.value(voice, made.actor) != "nobody":
+            verb = "succeed at" if passed else "fail"
+            return values.noun(voice, made.actor).does(f"{verb} {values.roll(voice, made)}")
+        return subject.does("succeed" if passed else "fail")
+    return subject.does(f"be {voice.glossary.outcome(outcome, name)}", truly)
+
+
+def _tally(voice: Voice, term: Term) -> tuple[str, str] | None:
+    """A count of things that someone has, as "you have" and the things."""
+    if isinstance(term, t.Read) and term.part == "value" and term.key is None:
+        things = voice.glossary.store(term.store)
+        if is_plural(things) and voice.ruleset.stores[term.store].type is Type.NUMBER:
+            return values.noun(voice, term.who).does("have"), things
+    return None
+
+
+def _ordering(voice: Voice, operator: str, left: Term, right: Term) -> str:
+    tally, number = _tally(voice, left), values.number_in(right)
+    if tally and (operator, number) in ((">", 0), (">=", 1)):
+        return f"{tally[0]} any {tally[1]}"
+    other = (_SIZES if left.type is Type.DIE else _NUMBERS)[operator].format(
+        values.value(voice, right)
+    )
+    if tally and number is not None and number > 1:
+        return f"{tally[0]} {other.replace('less', 'fewer')} {tally[1]}"
+    return values.noun(voice, left).does(f"be {other}")
+
+
+def tag_in(test: Term) -> str:
+    """The tag that a test simply asks for, or ""."""
+    return test.name if isinstance(test, t.Context) and test.how == "tag" else ""

@@ -1,0 +1,164 @@
+"""What a game's own things are called in a sentence, and who is meant by each word of a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from attrs import Factory, evolve, frozen
+
+from houserule.dsl.english.phrases import (
+    IT,
+    YOU,
+    Noun,
+    a,
+    common,
+    is_adjective,
+    is_initials,
+    is_plural,
+    quantity,
+)
+from houserule.dsl.model import Ruleset
+from houserule.dsl.terms import Give, Holds, Symbol, walk
+from houserule.dsl.wording import listed, spaced
+
+_QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
+
+
+class Glossary:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
+
+    @cached_property
+    def _conditions(self) -> frozenset[str]:
+        """The traits that a creature is, rather than has: "hidden", but not "Long Rope"."""
+        ruleset = self.ruleset
+        doings = walk((*ruleset.rules, *ruleset.events.values()))
+        given = {
+            n.trait.name for n in doings if isinstance(n, Give) and isinstance(n.trait, Symbol)
+        }
+        tests = walk((*ruleset.states.values(), *ruleset.fates))
+        asked = {
+            n.trait.name for n in tests if isinstance(n, Holds) and isinstance(n.trait, Symbol)
+        }
+        return frozenset(n for n in given if is_adjective(n) or (n in asked and "_" not in n))
+
+    def is_quality(self, name: str) -> bool:
+        """Whether a trait or a tag of creatures reads as an adjective."""
+        is_tag = self.ruleset.bundles[name].sort == "tag"
+        return not is_initials(name) if is_tag else name in self._conditions
+
+    def is_species(self, name: str) -> bool:
+        """Whether it is a noun that a creature can be."""
+        bundle = self.ruleset.bundles[name]
+        return "creature" in bundle.family or (bundle.sort == "tag" and is_initials(name))
+
+    def is_manner(self, tag: str) -> bool:
+        """Whether a tag is one of the ways to take a common action, and so can follow "in"."""
+        ways = (w for e in self.ruleset.events.values() if not e.owner for w in e.tag_choices)
+        return any(tag in way for way in ways) and not is_adjective(tag)
+
+    def trait(self, name: str) -> str:
+        bundle = self.ruleset.bundles.get(name)
+        if bundle is None:
+            return f"anything tagged {spaced(name)}"
+        return f"any {self.word(name)}" if bundle.sort == "kind" else bundle.label.title
+
+    def word(self, name: str) -> str:
+        return common(self.ruleset.title(name))
+
+    def kind_of(self, names: Iterable[str]) -> str:
+        """The kind or tag that stands for just these traits, or "" if there is none."""
+        wanted, ruleset = set(names), self.ruleset
+        held = [*ruleset.of_sort("trait"), *ruleset.of_sort("rule")]
+        kinds = [each.label.name for each in ruleset.of_sort("kind")]
+        for word in (*kinds[::-1], *ruleset.tags):
+            members = {b.label.name for b in held if word in b.family or word in b.tags}
+            if len(wanted) > 1 and members == wanted:
+                return self.word(word) if word in kinds else f"trait tagged {spaced(word)}"
+        return ""
+
+    def any_of(self, names: Iterable[str]) -> str:
+        names = sorted(names)
+        kind = self.kind_of(names)
+        return f"any {kind}" if kind else listed(map(self.gainable, names), "or") or "anything"
+
+    def gainable(self, name: str) -> str:
+        return self.store(name) if name in self.ruleset.stores else self.trait(name)
+
+    def store(self, key: str) -> str:
+        return quantity(common(self.ruleset.stores[key].label.title))
+
+    def roll(self, name: str) -> str:
+        """A roll as a noun, with no article."""
+        title = common(self.ruleset.events[name].label.title)
+        return title if "roll" in title.split() else f"{title} roll"
+
+    def is_roll(self, name: str) -> bool:
+        return name in self.ruleset.events and self.ruleset.events[name].throwing is not None
+
+    def verb(self, name: str) -> str:
+        """An event as something that one does."""
+        event = self.ruleset.events[name]
+        title = common(event.label.title)
+        if throwing := event.throwing:
+            if title.startswith("roll "):
+                return title
+            is_test = throwing.needs or throwing.rows or "roll" in title.split()
+            return f"make {a(self.roll(name))}" if is_test else f"roll {title}"
+        if name == event.owner:
+            return f"use {event.label.title}"
+        return {"turn": "take a turn", "arrival": "join the fight"}.get(name, spaced(name))
+
+    def upon(self, name: str, whom: str) -> str:
+        """An event as something that one does to someone."""
+        verb = self.verb(name)
+        joint = "against " if self.is_roll(name) or name == "act" else "on " * (" " in verb)
+        return f"{verb} {joint}{whom}"
+
+    def occasion(self, name: str) -> str:
+        """One instance of an event, or a trait at work."""
+        event = self.ruleset.events.get(name)
+        if event is None or name == event.owner:
+            return self.trait(name)
+        return a(self.period(name))
+
+    def period(self, name: str) -> str:
+        """An event as something that is counted."""
+        return (
+            self.roll(name) if self.is_roll(name) else "action" if name == "act" else spaced(name)
+        )
+
+    def outcome(self, name: str, roll: str = "") -> str:
+        events = self.ruleset.events
+        throwings = [
+            e.throwing for e in ([events[roll]] if roll else events.values()) if e.throwing
+        ]
+        titles = (row.title for each in throwings for row in each.rows if row.outcome == name)
+        title = next(titles, spaced(name))
+        return a(title) if title in ("success", "failure") else title
+
+
+@frozen(eq=False)
+class Voice:
+    """How the words of one rule are spoken: who is "you", and what its other names stand for."""
+
+    glossary: Glossary
+    nouns: Mapping[str, Noun] = Factory(lambda: {"me": YOU, "it": IT})
+    event: str = ""
+    # The trait or creature that the rule is written in.
+    owner: str = ""
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.glossary.ruleset
+
+    def calling(self, **nouns: Noun) -> Voice:
+        return evolve(self, nouns={**self.nouns, **nouns})
+
+    def local(self, name: str) -> Noun:
+        if name in self.nouns:
+            return self.nouns[name]
+        return Noun(
+            f'the "{name}"' if name in _QUESTIONS else f"the {spaced(name)}", is_plural(name)
+        )

@@ -1,0 +1,109 @@
+"""English grammar: agreement, articles, and passages with steps under them."""
+
+from __future__ import annotations
+
+import re
+
+from attrs import frozen
+
+from houserule.dsl import wording
+
+_IRREGULAR = {
+    "be": ("is", "are"),
+    "have": ("has", "have"),
+    "do": ("does", "do"),
+    "go": ("goes", "go"),
+}
+_AFTER_THE_HEAD = re.compile(r" (?:per|of|that|from|to|for|in|on|needed) ")
+_ADJECTIVE = re.compile(
+    r"[^\W_]*[aeiouy][^\W_]*((?<!e)ed|[^aeiou]{2}en|[ao][kz]en|ing|ous|less|[ai]ble|ical|ful)"
+)
+
+
+@frozen
+class Passage:
+    """One sentence, or the lead-in to the `steps` that are listed under it."""
+
+    text: str
+    steps: tuple[Passage, ...] = ()
+
+
+@frozen
+class Noun:
+    """`plural` is how verbs agree with it, so it is true of "you"."""
+
+    text: str
+    plural: bool = False
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def own(self) -> str:
+        pronouns = {"you": "your", "it": "its"}
+        return pronouns.get(self.text, f"{self.text}'s")
+
+    def does(self, verb: str, truly: bool = True) -> str:
+        """This as the subject of a verb, which may have more words after it."""
+        first, space, rest = verb.partition(" ")
+        if not truly:
+            first, space, rest = (
+                ("be", " ", f"not {rest}") if first == "be" else ("do", " ", f"not {verb}")
+            )
+        regular = (wording.plural(first), first)
+        return f"{self.text} {_IRREGULAR.get(first, regular)[self.plural]}{space}{rest}"
+
+
+YOU = Noun("you", plural=True)
+IT = Noun("it")
+
+
+def is_initials(word: str) -> bool:
+    return (
+        word.isascii()
+        and word.isalpha()
+        and len(word) > 1
+        and not set(word.lower()) & set("aeiouy")
+    )
+
+
+def common(title: str) -> str:
+    """A title as it reads in the middle of a sentence."""
+    words = wording.spaced(title).split()
+    return " ".join(
+        w.upper() if is_initials(w) or (w.isupper() and len(w) > 1) else w.lower() for w in words
+    )
+
+
+def a(noun: str) -> str:
+    first = noun.partition(" ")[0]
+    if is_initials(first):
+        return f"{'an' if first[0] in 'FHLMNRSX' else 'a'} {noun}"
+    if first == "other":
+        return f"an{noun}"
+    return noun if first in ("a", "an", "the") else wording.a(noun)
+
+
+def is_plural(noun: str) -> bool:
+    head = _AFTER_THE_HEAD.split(noun)[0]
+    return head.endswith(("s", "dice", "feet", "teeth")) and not head.endswith(("ss", "us", "is"))
+
+
+def quantity(noun: str) -> str:
+    """A title such as "zones per move" is one number, though it starts with a plural."""
+    return f"number of {noun}" if is_plural(noun) and _AFTER_THE_HEAD.search(noun) else noun
+
+
+def is_adjective(word: str) -> bool:
+    return _ADJECTIVE.fullmatch(word) is not None
+
+
+def times(count: str) -> str:
+    if " " in count:
+        return f"as many times as {count}"
+    return {"1": "once", "2": "twice"}.get(count, f"{count} times")
+
+
+def sentence(text: str, *steps: Passage) -> Passage:
+    ended = text.endswith(('."', '!"', '?"', ".")) and not steps
+    return Passage(wording.capital(text) + ("" if ended else ":" if steps else "."), steps)

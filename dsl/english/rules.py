@@ -1,0 +1,210 @@
+"""The rules inside a creature, a trait or a named rule: when each works, and what it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from houserule.dsl import terms as t
+from houserule.dsl.english import conditions, selections, statements, values
+from houserule.dsl.english.conditions import provided
+from houserule.dsl.english.naming import Glossary, Voice
+from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, is_plural, sentence, times
+from houserule.dsl.english.values import value
+from houserule.dsl.model import Auto, Ban, Field, Hook, Modifier, Price, Repetition, Rule
+from houserule.dsl.wording import listed, spaced
+
+_THAT_CREATURE = Noun("that creature")
+_PERIODS = ("fight", "round", "turn")
+
+
+def passages(glossary: Glossary, rules: Iterable[Rule]) -> Iterator[Passage]:
+    """Rules that share a key were written as one, and are read as one."""
+    for _, group in groupby(rules, key=lambda rule: rule.key):
+        same = list(group)
+        if hooks := [each for each in same if isinstance(each, Hook)]:
+            yield from _hook(glossary, hooks)
+        else:
+            yield from (_standing(glossary, each) for each in same)
+
+
+def price(voice: Voice, cost: Price) -> list[str]:
+    said = []
+    if limit := cost.limit:
+        often, period = times(value(voice, limit.times)), voice.glossary.period(limit.period)
+        said.append(
+            f"in each {period}, {often}" if often.startswith("as ") else f"{often} per {period}"
+        )
+    if cost.costs:
+        amounts = (
+            f"{values.operand(voice, amount)} of your {voice.glossary.store(key)}"
+            for key, amount in cost.costs
+        )
+        said.append(f"at a cost of {listed(amounts)}")
+    return said
+
+
+def choice(voice: Voice, field: Field) -> str:
+    if isinstance(field.options, tuple):
+        among = "a number from {} to {}".format(*(value(voice, end) for end in field.options))
+    elif isinstance(field.options, t.Selection):
+        among = a(selections.described(voice, field.options))
+    else:
+        among = "any words"
+    return f"choose {among} as {voice.local(field.name)}"
+
+
+def preference(voice: Voice, auto: Auto) -> str:
+    """What an `auto` line adds to the bare deed: on whom, how and when."""
+    said = f" on {value(voice, auto.target)}" if auto.target else ""
+    if auto.where or auto.ranking:
+        who = selections.creature(voice, auto.where or t.YES).replace("creature", "target", 1)
+        order = selections.ranked(voice, auto.ranking)
+        said += f" on the {who} with {order}" if order else f" on {a(who)}"
+    return (
+        said + values.particulars(voice, auto.fields, auto.tags) + provided(voice, auto.condition)
+    )
+
+
+def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
+    hook = hooks[0]
+    voice = _voice(glossary, hook)
+    tests = [each for clause in hook.condition for each in conditions.conjuncts(clause.test)]
+    if hook.timing == "when":
+        lead = f"as soon as {conditions.all_of(voice, tests)}"
+    else:
+        manners = [each for each in tests if glossary.is_manner(conditions.tag_in(each))]
+        who = [each for each in tests if _describes(each, "actor") and hook.role != "actor"]
+        whom = [each for each in tests if _describes(each, "target") and hook.role != "target"]
+        lead = _trigger(
+            voice, hooks, _someone(voice, who, "actor"), _someone(voice, whom, "target")
+        )
+        lead += "".join(f" {values.manner(voice, conditions.tag_in(each))}" for each in manners)
+        if rest := [each for each in tests if each not in (*manners, *who, *whom)]:
+            lead += f", if {conditions.all_of(voice, rest)}"
+    lead = ", ".join((*price(voice, hook.price), lead))
+    modal = "you may " * hook.optional + "instead " * (hook.timing == "instead")
+    if hook.choices:
+        choices = [sentence(choice(voice, field)) for field in hook.choices]
+        lead += f", {modal}do this" * bool(modal)
+        yield sentence(lead, *choices, *statements.passages(voice, hook.body))
+    else:
+        yield statements.led(voice, lead, hook.body, modal)
+    if hook.repeats:
+        yield sentence("this rule can set itself off again")
+    if hook.tier:
+        yield sentence(
+            f"this rule goes {'after' if hook.tier > 0 else 'before'} others at that moment"
+        )
+    for auto in hook.autos:
+        yield sentence(f"a creature that nobody plays uses this{preference(voice, auto)}")
+
+
+def _voice(glossary: Glossary, hook: Hook) -> Voice:
+    other = Noun("the roller") if glossary.is_roll(hook.event) else _THAT_CREATURE
+    voice = Voice(glossary, event=hook.event, owner=hook.owner).calling(
+        actor=YOU if hook.role == "actor" else other, cause=Noun("whoever caused it")
+    )
+    return voice.calling(target=YOU) if hook.role == "target" else voice
+
+
+def _describes(test: t.Term, name: str) -> bool:
+    return isinstance(test, t.Fits | t.Holds) and t.is_local(test.who, name)
+
+
+def _someone(voice: Voice, tests: list[t.Term], name: str) -> str:
+    """Who a rule is about, by the tests that describe them, or "" if it is anyone."""
+    if voice.local(name) is YOU:
+        return "you"
+    test = t.Op(t.Type.YES_NO, "and", tuple(tests))
+    return a(selections.creature(voice.calling(**{name: IT}), test, subject=name)) if tests else ""
+
+
+def _trigger(voice: Voice, hooks: Sequence[Hook], who: str, whom: str) -> str:
+    actor = Noun(who or "anyone", plural=who == "you")
+    said: list[str] = []
+    opened = ""
+    for hook in hooks:
+        opening, deed = _moment(voice, hook, actor, whom)
+        said.append(deed if opening == opened else f"{opening} {deed}")
+        opened = opening
+    return listed(said, "or")
+
+
+def _moment(voice: Voice, hook: Hook, actor: Noun, whom: str) -> tuple[str, str]:
+    """The words that open a trigger, which several events can share, and the rest of it."""
+    glossary, timing = voice.glossary, hook.timing
+    change, _, what = hook.event.partition(" ")
+    if change in ("begin", "end") and what:
+        return f"when {glossary.trait(what)}", "begins" if change == "begin" else "ends"
+    if what:
+        verb = f"{change} {glossary.gainable(what)}"
+        if what in voice.ruleset.bundles and glossary.is_quality(what):
+            verb = f"{'become' if change == 'gain' else 'stop being'} {glossary.word(what)}"
+    elif change in _PERIODS or ("referee" in voice.ruleset.events[change].flags and not whom):
+        whose = actor.own if change == "turn" else "a" if hook.price.limit else "each"
+        edge = "at the end of" if timing == "after" else "at the start of"
+        return edge, f"{whose} {spaced(change)}"
+    else:
+        event = voice.ruleset.events[change]
+        whom = whom or ("someone" if event.target else "")
+        verb = glossary.upon(change, whom) if whom else glossary.verb(change)
+    if timing == "instead":
+        return f"when {actor} would", verb
+    if timing == "before":
+        return f"when {actor.does('be about to')}", verb
+    word = "when" if timing == "on" else "after"
+    return f"{word} {actor}", actor.does(verb).removeprefix(f"{actor} ")
+
+
+def _standing(glossary: Glossary, rule: Rule) -> Passage:
+    everyone = glossary.ruleset.is_game_rule(rule.owner)
+    voice = Voice(glossary, owner=rule.owner).calling(actor=YOU)
+    match rule:
+        case Modifier():
+            said = _modifier(voice, rule) + provided(voice, rule.condition, "while")
+        case Ban():
+            said = _ban(voice, rule)
+        case Repetition():
+            said = f"when you {glossary.verb(rule.action)}, do so {times(value(voice, rule.count))}"
+            said += " against the same target" * rule.one_target + provided(voice, rule.condition)
+        case _:
+            raise TypeError(f"There is no English for {type(rule).__name__}.")
+    return sentence("whoever you are, " * everyone + said)
+
+
+def _modifier(voice: Voice, rule: Modifier) -> str:
+    store, name = voice.ruleset.stores[rule.store], voice.glossary.store(rule.store)
+    stat = Noun(f"your {'maximum ' * store.is_stored}{name}", is_plural(name))
+    if rule.others:
+        whom = selections.creature(voice, rule.others)
+        stat = Noun(f"as long as you are standing, the {name} of every {whom}", stat.plural)
+    down, size = values.signed(rule.value)
+    if rule.verb == "set":
+        return stat.does(f"be {value(voice, rule.value)}")
+    if rule.verb == "step":
+        return stat.does(f"go {'down' if down else 'up'} {values.steps(voice, size)}")
+    return stat.does(f"go {'down' if down else 'up'} by {value(voice, size)}")
+
+
+def _ban(voice: Voice, rule: Ban) -> str:
+    glossary = voice.glossary
+    names = sorted(rule.names)
+    manners = [c for c in rule.condition if glossary.is_manner(conditions.tag_in(c.test))]
+    chosen = [c for c in rule.condition if isinstance(c.test, t.Context) and c.test.how == "chosen"]
+    chosen = chosen if rule.role == "doing" else []
+    if rule.role == "doing":
+        said = f"you cannot {'choose to ' * bool(chosen)}{listed(map(glossary.verb, names), 'or')}"
+    elif rule.role == "suffering":
+        voice = voice.calling(actor=Noun("the one who tries"), target=YOU)
+        said = f"nobody can {listed((glossary.upon(name, 'you') for name in names), 'or')}"
+    elif rule.role == "ignoring":
+        said = f"you get nothing from {glossary.any_of(names)}"
+    elif len(names) == 1 and names[0] in voice.ruleset.bundles and glossary.is_quality(names[0]):
+        said = f"you cannot become {glossary.word(names[0])}"
+    else:
+        said = f"you cannot gain {glossary.any_of(names)}"
+    declared = ", even if the action is already declared" * rule.even_if_declared
+    said += "".join(f" {values.manner(voice, conditions.tag_in(each.test))}" for each in manners)
+    rest = tuple(each for each in rule.condition if each not in (*manners, *chosen))
+    return said + provided(voice, rest) + declared

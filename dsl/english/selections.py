@@ -1,0 +1,128 @@
+"""Selections and descriptions: "the first standing enemy whose speed is at least 2"."""
+
+from __future__ import annotations
+
+from houserule.dsl import terms as t
+from houserule.dsl import wording
+from houserule.dsl.english import conditions, values
+from houserule.dsl.english.naming import Voice
+from houserule.dsl.english.phrases import IT, Noun, common, is_plural
+from houserule.dsl.terms import Term, Type
+from houserule.dsl.wording import listed
+
+_IT_PLURAL = Noun("it", plural=True)
+
+
+def selection(voice: Voice, term: t.Selection) -> Noun:
+    several = term.count is not None and values.number_in(term.count) != 1
+    what = described(voice, term, plural=several)
+    count = f"{values.operand(voice, term.count)} " if term.count and several else ""
+    order = ranked(voice, term.ranking)
+    if term.quantifier == "every":
+        return Noun(f"every {what}" + f", starting with the one with {order}" * bool(order))
+    if term.quantifier == "random":
+        return Noun(f"{count or 'a '}random {what}" + f" with {order}" * bool(order), several)
+    return Noun(f"the {count}{what} with {order}" if order else f"the first {count}{what}", several)
+
+
+def ranked(voice: Voice, ranking: t.Ranking) -> str:
+    said = [_rank(voice.calling(it=IT), most, term) for most, term in ranking]
+    return said[0] + f" (on a tie, {', then '.join(said[1:])})" * (len(said) > 1) if said else ""
+
+
+def _rank(voice: Voice, most: bool, term: Term) -> str:
+    what = values.value(voice, term)
+    if term.type is Type.YES_NO:
+        return f'a "{"yes" if most else "no"}" to {what}'
+    if t.is_local(term, "it"):
+        what = "number"
+    elif what.startswith("its ") and not isinstance(term, t.Op):
+        what = what.removeprefix("its ")
+    else:
+        what = f"value for {what}"
+    words = ("smallest", "largest") if term.type is Type.DIE else ("lowest", "highest")
+    return f"the {(('fewest', 'most') if is_plural(what) else words)[most]} {what}"
+
+
+def described(voice: Voice, term: t.Selection, plural: bool = False) -> str:
+    """What is selected from, with no article."""
+    if term.among is Type.CREATURES:
+        return creature(voice, term.condition, plural)
+    owner = values.noun(voice, term.owner) if term.owner else None
+    if term.among is Type.FACES:
+        head = f"{'dice' if plural else 'die'} among {owner}".replace(" among the dice ", " ")
+    else:
+        kind = voice.glossary.kind_of(term.traits)
+        first, space, rest = (kind or "trait").partition(" tagged ")
+        head = (wording.plural(first) if plural else first) + space + rest
+        head += "" if kind else f" out of {voice.glossary.any_of(term.traits)}"
+        head += f" that {owner.does('have')}" if owner else ""
+    return head + _relative(voice, list(conditions.conjuncts(term.condition)), plural)
+
+
+def creature(voice: Voice, test: Term, plural: bool = False, subject: str = "it") -> str:
+    """Whoever passes a test of `subject`: adjectives, then nouns, then what is left as a clause."""
+    adjectives: list[str] = []
+    nouns: list[str] = []
+    rest: list[Term] = []
+    whose = ""
+    for part in conditions.conjuncts(test):
+        if not isinstance(part, t.Fits | t.Holds) or not t.is_local(part.who, subject):
+            rest.append(part)
+        elif isinstance(part, t.Holds):
+            name = part.trait.name if isinstance(part.trait, t.Symbol) else ""
+            if name and voice.glossary.is_species(name):
+                nouns.append(voice.glossary.word(name))
+            elif name and voice.glossary.is_quality(name):
+                adjectives.append(voice.glossary.word(name))
+            else:
+                rest.append(part)
+        elif state := voice.ruleset.states.get(part.adjective):
+            title = common(state.label.title)
+            if " " in title or seen_by(voice, part):
+                rest.append(part)
+            else:
+                adjectives.append(title)
+        elif part.adjective == "newcomer":
+            nouns.insert(0, part.adjective)
+        elif part.adjective in ("enemy", "ally"):
+            nouns.append(part.adjective)
+            whose += (
+                ""
+                if values.is_doer(voice, part.viewer)
+                else f" of {values.value(voice, part.viewer)}"
+            )
+        elif part.adjective == "friend":
+            whose += f" on {values.noun(voice, part.viewer).own} side"
+        elif part.adjective == "other" and not values.is_doer(voice, part.viewer):
+            whose += f" other than {values.value(voice, part.viewer)}"
+        elif part.adjective != "creature":
+            adjectives.append(part.adjective)
+    *others, head = nouns or ["creature"]
+    words = (*adjectives, *others, wording.plural(head) if plural else head)
+    return " ".join(words) + whose + _relative(voice, rest, plural, subject)
+
+
+def seen_by(voice: Voice, term: t.Fits) -> str:
+    """Whose view a state is judged from, where that matters and is not the reader's."""
+    matters = t.mentions(voice.ruleset.states[term.adjective].test, "me")
+    if not matters or values.is_doer(voice, term.viewer):
+        return ""
+    return f" for {values.value(voice, term.viewer)}"
+
+
+def _relative(voice: Voice, tests: list[Term], plural: bool, subject: str = "it") -> str:
+    clauses = []
+    for test in tests:
+        said = conditions.clause(voice.calling(**{subject: _IT_PLURAL if plural else IT}), test)
+        mentions = sum(t.is_local(each, subject) for each in t.walk(test))
+        first, _, rest = said.partition(" ")
+        simple = not (isinstance(test, t.Op) and test.operator in ("and", "or"))
+        if mentions == 1 and simple and first in ("it", "its"):
+            clauses.append(f"{'that' if first == 'it' else 'whose'} {rest}")
+        elif mentions == 1 and simple and said.endswith("have it"):
+            clauses.append(f"that {said.removesuffix(' it')}")
+        else:
+            one = conditions.clause(voice.calling(**{subject: IT}), test)
+            clauses.append(f"where {one}" if simple else f"(where {one})")
+    return f" {listed(clauses)}" if clauses else ""

@@ -1,0 +1,80 @@
+"""What a game says of itself: its turn order, its telling, its criteria and its tests."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from houserule.dsl.english import selections, statements
+from houserule.dsl.english.naming import Glossary, Voice
+from houserule.dsl.english.phrases import Noun, Passage, a, sentence
+from houserule.dsl.lineup import written
+from houserule.dsl.model import PEERS, Criteria, Label, Test
+from houserule.dsl.wording import counted, listed, spaced
+
+
+def telling(glossary: Glossary, event: str) -> Passage:
+    """How a story puts an event, or the gain or loss of a trait or a counter."""
+    actor = "the roller" if glossary.is_roll(event) else "the creature"
+    voice = Voice(glossary, event=event).calling(sum=Noun("the dice"), actor=Noun(actor))
+    lead = {"gain": "gaining it", "lose": "losing it"}[event.split()[0]] if " " in event else "it"
+    return statements.led(voice, f"to tell of {lead} in a story", glossary.ruleset.tells[event])
+
+
+def order(glossary: Glossary) -> Iterator[Passage]:
+    ruleset = glossary.ruleset
+    if ranks := selections.ranked(Voice(glossary), ruleset.order):
+        yield sentence(f"first goes whoever has {ranks}")
+    tied = "those who are still tied" if ranks else "creatures"
+    together = "together" in ruleset.order_flags
+    yield sentence(
+        f"{tied} {'share a slot and act together' if together else 'go in line-up order'}"
+    )
+    if "per round" in ruleset.order_flags:
+        yield sentence("the order is made anew each round")
+
+
+def ladder(glossary: Glossary) -> Iterator[Passage]:
+    dice = listed(f"d{sides}" for sides in glossary.ruleset.ladder)
+    yield sentence(f"a die steps up and down through {dice}, and stops at either end")
+
+
+def report(glossary: Glossary) -> Iterator[Passage]:
+    fates = listed(spaced(name) for name, _ in glossary.ruleset.fates)
+    yield sentence(f"the odds give each creature's chance to end up {fates}")
+
+
+def test(glossary: Glossary, node: Test) -> Iterator[Passage]:
+    if node.lineup:
+        yield sentence(f"start with {spaced(written(node.lineup))}")
+    yield from statements.passages(Voice(glossary), node.steps)
+
+
+def criteria(glossary: Glossary, node: Criteria) -> Iterator[Passage]:
+    kind = a(glossary.word(node.label.name))
+    if node.direction:
+        yield sentence(f"{kind} must {'help' if node.direction > 0 else 'hinder'} whoever has it")
+    if node.mechanics is not None:
+        yield sentence(f"it may change at most {counted(node.mechanics, 'mechanic')}")
+    if node.integers is not None:
+        yield sentence(f"it may change a number by at most {node.integers}")
+    if node.holder_alone:
+        yield sentence("it may affect only its holder")
+    if node.ceiling == PEERS:
+        yield sentence("it is placed among the game's own of its kind")
+    elif node.ceiling:
+        yield sentence(f"it may be worth at most as much as {glossary.trait(node.ceiling)}")
+    if node.holder:
+        yield sentence(f"it is tried out on this holder: {spaced(written(((node.holder,),)))}")
+    leads = (f"{kind} is weighed in these fights", "it is also looked for in these")
+    for lead, lineups in zip(leads, (node.panel, node.probes), strict=True):
+        if lineups:
+            yield sentence(lead, *(Passage(spaced(written(each))) for each in lineups))
+    if node.tiebreak:
+        yield sentence(
+            f"if it changes no wins, the chance to end up {spaced(node.tiebreak)} counts"
+        )
+
+
+def ruling(glossary: Glossary, label: Label) -> Iterator[Passage]:
+    verb = "approves" if label.word == "approve" else "vetoes"
+    yield sentence(f'the referee {verb} {glossary.trait(label.name)}: "{label.title}"')

@@ -1,0 +1,256 @@
+"""Statements as instructions. A short body is one sentence, and a longer one is a list."""
+
+from __future__ import annotations
+
+from houserule.dsl import terms as t
+from houserule.dsl.english import conditions, values
+from houserule.dsl.english.naming import Voice
+from houserule.dsl.english.phrases import Noun, Passage, a, sentence, times
+from houserule.dsl.english.values import number_in, signed, value
+from houserule.dsl.wording import listed, plural, spaced
+
+_LONGEST_INLINE = 110
+_THAT_ONE = Noun("that one")
+
+
+def led(voice: Voice, lead: str, body: t.Body, modal: str = "") -> Passage:
+    """A body after the words that lead up to it, and after a `modal` such as "you may "."""
+    if said := inline(voice, body) or attempt(voice, body):
+        return sentence(f"{lead}, {modal}{said}")
+    return sentence(lead + f", {modal}do this" * bool(modal), *passages(voice, body))
+
+
+def attempt(voice: Voice, body: t.Body) -> str:
+    """A body that is one roll and what hangs on it, as one phrase. Any other is ""."""
+    match body:
+        case (t.If(branches=((test, then),), otherwise=()),) if said := inline(voice, then):
+            asked = test.operands[0] if isinstance(test, t.Op) and test.operator == "not" else test
+        case _:
+            return ""
+    match asked:
+        case t.Op(operator="==", operands=(t.Part(of=t.Roll() as roll), t.Symbol(name="success"))):
+            throwing = voice.ruleset.events[roll.roll].throwing
+            failing = "on a failure" if throwing and throwing.needs else "short of a success"
+            result = "on a success" if asked is test else failing
+            return f"{_making(voice, roll)} and, {result}, {said}"
+    return ""
+
+
+def _making(voice: Voice, roll: t.Term) -> str:
+    if not isinstance(roll, t.Roll):
+        return f"roll {value(voice, roll).removeprefix('a roll of ')}"
+    who = "" if values.is_doer(voice, roll.actor) else f"have {value(voice, roll.actor)} "
+    return f"{who}make {values.roll(voice, roll)}"
+
+
+def inline(voice: Voice, body: t.Body) -> str:
+    """A body as one phrase, or "" if it is too much for that."""
+    if any(isinstance(each, t.If | t.Loop | t.Let) for each in body):
+        return ""
+    said = ", then ".join(_simple(voice, each) for each in body) or "do nothing"
+    return said if len(body) < 2 or len(said) <= _LONGEST_INLINE else ""
+
+
+def passages(voice: Voice, body: t.Body) -> tuple[Passage, ...]:
+    found: list[Passage] = []
+    for each in body:
+        if isinstance(each, t.If):
+            for index, (test, then) in enumerate(each.branches):
+                lead = f"{'otherwise, ' * bool(index)}if {conditions.clause(voice, test)}"
+                found.append(_nested(voice, lead, then))
+            found += [_nested(voice, "otherwise", each.otherwise)] if each.otherwise else []
+        elif isinstance(each, t.Loop):
+            found.append(_loop(voice, each))
+        else:
+            found.append(sentence(_simple(voice, each)))
+    return tuple(found)
+
+
+def _nested(voice: Voice, lead: str, body: t.Body) -> Passage:
+    said = inline(voice, body)
+    return sentence(f"{lead}, {said}") if said else sentence(lead, *passages(voice, body))
+
+
+def _loop(voice: Voice, loop: t.Loop) -> Passage:
+    over = value(voice, loop.over)
+    if loop.last and not loop.name:
+        return sentence(f"do this {times(value(voice, loop.last))}", *passages(voice, loop.body))
+    lead = (
+        f"for each number from {over} to {value(voice, loop.last)}" if loop.last else f"for {over}"
+    )
+    if _THAT_ONE in voice.nouns.values():
+        return _nested(voice, f"{lead} (call it {voice.local(loop.name)})", loop.body)
+    return _nested(voice.calling(**{loop.name: _THAT_ONE}), lead, loop.body)
+
+
+def _simple(voice: Voice, node: t.Statement) -> str:
+    glossary = voice.glossary
+    match node:
+        case t.Start():
+            return _start(voice, node)
+        case t.Let(value=t.Roll() | t.Throw()):
+            return f"{_making(voice, node.value)}, and call it {voice.local(node.name)}"
+        case t.Let():
+            return f"let {voice.local(node.name)} be {value(voice, node.value)}"
+        case t.Write():
+            return _write(voice, node)
+        case t.Give():
+            details = values.particulars(voice, node.fields, of_stores=True)
+            details += lasting(voice, node.durations or ())
+            return _give(voice, node.trait, value(voice, node.who)) + details
+        case t.Take():
+            return _take(voice, node.trait, value(voice, node.who))
+        case t.Summon():
+            kind, one = f"new {glossary.word(node.kind)}", number_in(node.count) == 1
+            who = a(kind) if one else f"{values.operand(voice, node.count)} {plural(kind)}"
+            who += values.particulars(voice, node.fields, of_stores=True)
+            return f"add {who} to {value(voice, node.side)}{lasting(voice, node.durations)}"
+        case t.Transform(kind=""):
+            who = value(voice, node.who)
+            return "leave the fight" if who == "you" else f"take {who} out of the fight"
+        case t.Transform():
+            who = value(voice, node.who)
+            return f"turn {f'{who} ' * (who != 'you')}into {a(glossary.word(node.kind))}"
+        case t.Adjust():
+            return _adjust(voice, node)
+        case t.Control(how="cancel"):
+            if (node.name or voice.event) == "turn":
+                return "skip the rest of the turn" if node.name else "skip the turn"
+            return (
+                f"cancel the {glossary.period(node.name)}"
+                if node.name
+                else "stop it from happening"
+            )
+        case t.Control(how="tag"):
+            return f"count it as {spaced(node.name)}"
+        case t.Control():
+            return f"ignore {glossary.trait(node.name)} for it"
+        case t.Say():
+            parts = (p if isinstance(p, str) else f"[{value(voice, p)}]" for p in node.parts)
+            text = "".join(parts).replace("[you]", "[your name]")
+            return f'{"tell the referee" if node.is_note else "say"} "{text}"'
+        case t.Expect():
+            return f"expect{conditions.provided(voice, node.condition, 'that')}"
+        case t.Direction():
+            return _direction(node)
+    raise TypeError(f"There is no English for {type(node).__name__}.")
+
+
+def _start(voice: Voice, node: t.Start) -> str:
+    glossary, event = voice.glossary, voice.ruleset.events[node.event]
+    whom = value(voice, node.target) if node.target else ""
+    actor = f"a new {glossary.word(node.extra)}" if node.extra else value(voice, node.actor)
+    whom = "yourself" if whom == actor == "you" else "itself" if whom == actor else whom
+    deed = glossary.upon(node.event, whom) if whom else glossary.verb(node.event)
+    if "referee" in event.flags and not whom:
+        deed = f'carry out "{event.label.title}"'
+    fields = dict(node.fields)
+    if event.amount in fields:
+        deed += f" by {value(voice, fields.pop(event.amount))}"
+    deed += values.particulars(voice, tuple(fields.items()), node.tags)
+    return deed if actor in ("you", "nobody") else f"have {actor} {deed}"
+
+
+def _write(voice: Voice, node: t.Write) -> str:
+    place = value(voice, node.place)
+    down, size = signed(node.value)
+    match node.verb, node.value:
+        case "set", t.Op(operator="/" | "*" as how, operands=(same, t.Const(value=2))) if (
+            same is node.place
+        ):
+            return f"double {place}" if how == "*" else f"halve {place}, rounding down"
+        case "set", _ if t.is_local(node.place, "target"):
+            whom = value(voice, node.value)
+            return "become the target instead" if whom == "you" else f"turn it on {whom} instead"
+        case "set", _:
+            return f"set {place} to {value(voice, node.value)}"
+        case "swap", _:
+            return f"swap {place} with {value(voice, node.value)}"
+        case "reset", _:
+            return f"reset {place}"
+        case "step", _:
+            return f"move {place} {'down' if down else 'up'} {values.steps(voice, size)}"
+    return _change(voice, down != (node.verb == "take"), size, place)
+
+
+def _change(voice: Voice, down: bool, size: t.Term, place: str) -> str:
+    amount = value(voice, size)
+    if len(amount.split()) > 3:
+        return f"{'lower' if down else 'raise'} {place} by {amount}"
+    return f"take {amount} from {place}" if down else f"add {amount} to {place}"
+
+
+def _quality(voice: Voice, trait: t.Term) -> str:
+    named = isinstance(trait, t.Symbol) and voice.glossary.is_quality(trait.name)
+    return voice.glossary.word(trait.name) if isinstance(trait, t.Symbol) and named else ""
+
+
+def _give(voice: Voice, trait: t.Term, who: str) -> str:
+    quality, name = _quality(voice, trait), value(voice, trait)
+    if who == "you":
+        return f"become {quality}" if quality else f"gain {name}"
+    if quality and len(who.split()) < 5:
+        return f"mark {who} as {quality}"
+    return f"give {name} to {who}"
+
+
+def _take(voice: Voice, trait: t.Term, who: str) -> str:
+    quality, name = _quality(voice, trait), value(voice, trait)
+    if who == "you":
+        return f"stop being {quality}" if quality else f"lose {name}"
+    return f"take {name} away from {who}"
+
+
+def _adjust(voice: Voice, node: t.Adjust) -> str:
+    down, size = signed(node.value)
+    amount, mine = value(voice, node.value), voice.local("actor").text == "you"
+    goal = voice.glossary.outcome(node.outcome or "success", voice.event)
+    match node.how:
+        case "bonus":
+            return _change(voice, down, size, "the roll")
+        case "best" | "worst":
+            kept = {"best": "better", "worst": "worse"}[node.how] if amount == "2" else node.how
+            if mine:
+                return f"roll {times(amount)} and keep the {kept}"
+            return f"have it rolled {times(amount)}, keeping the {kept}"
+        case "explode":
+            return "roll again and add whenever a die shows its highest face"
+        case "reroll":
+            return "roll again" if mine else "have it rolled again"
+        case "move":
+            verb = "lower" if down else "raise"
+            return f"{verb} the number needed for {goal} by {value(voice, size)}"
+    return f"count {amount} or {'more' if node.how == 'least' else 'less'} as {goal}"
+
+
+def _direction(node: t.Direction) -> str:
+    first, *rest = items = [spaced(str(item)) for item in node.items]
+    if node.how == "dice":
+        return f"let the next dice show {listed(items)}"
+    if node.how == "answer":
+        return f"when asked about {first}, answer {', then '.join(rest)}"
+    return f"play out the {first}"
+
+
+def lasting(voice: Voice, durations: tuple[t.Duration, ...]) -> str:
+    """How long something lasts, counted in the events of whoever has it."""
+    first, *others = dict.fromkeys(_duration(voice, each) for each in durations) or [""]
+    sooner = f" (or {' or '.join(others)}, if that is sooner)" * bool(others)
+    return f", {first}{sooner}" if first else ""
+
+
+def _duration(voice: Voice, duration: t.Duration) -> str:
+    name, after, count = duration.event, duration.phase == "after", duration.count
+    glossary, edge = voice.glossary, "end" if after else "start"
+    event = glossary.period(name)
+    shared = "referee" in voice.ruleset.events[name].flags
+    if count is None and shared:
+        return f"until the {event} ends" if after else f"until the next {event} starts"
+    if count is None or number_in(count) == 1:
+        whose = "the" if shared else "the holder's"
+        # Only a turn is apt to be under way when something is given.
+        next_one = "next " if count or not after or name != "turn" else ""
+        return f"until the {edge} of {whose} {next_one}{event}"
+    whose = "" if shared else "of the holder's "
+    several = f"{values.operand(voice, count)} {whose}{plural(event)}"
+    return f"for {several}" if after else f"until {several} have begun"

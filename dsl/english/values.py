@@ -1,0 +1,258 @@
+"""Values as noun phrases."""
+
+from __future__ import annotations
+
+from houserule.dsl import terms as t
+from houserule.dsl.english import conditions, selections
+from houserule.dsl.english.naming import Voice
+from houserule.dsl.english.phrases import Noun, a, is_adjective, is_plural
+from houserule.dsl.terms import Term, Type
+from houserule.dsl.wording import capital, listed, spaced
+
+_WORLD = {
+    "round": "the number of the round",
+    "slot": "the number of the slot",
+    "winner": "the winning side",
+    "game": "the game",
+}
+_ATTRIBUTES = {
+    "side": "side",
+    "home": "original side",
+    "kind": "kind",
+    "place": "place in the turn order",
+    "plan": "declared action",
+    "aim": "declared target",
+    "plan_side": "side when declaring",
+}
+_ROLL_PARTS = {"natural": "natural result", "dice": "number of dice", "faces": "dice rolled"}
+_SUMS = {"+": "plus", "-": "minus"}
+_PRODUCTS = ("*", "/", "up")
+
+
+def value(voice: Voice, term: Term) -> str:
+    return noun(voice, term).text
+
+
+def noun(voice: Voice, term: Term) -> Noun:
+    match term:
+        case t.Const():
+            return Noun(_constant(term))
+        case t.Symbol():
+            return Noun(_symbol(voice, term))
+        case t.Local(name=name) if term.roll and term.type is not Type.ROLL:
+            return Noun(f"the {_ROLL_PARTS.get(name, spaced(name))}")
+        case t.Local():
+            return voice.local(term.name)
+        case t.Read():
+            return _read(voice, term)
+        case t.Attribute(name="source") if term.trait == voice.owner and t.is_local(term.who, "me"):
+            return Noun("the giver")
+        case t.Attribute(name="source"):
+            return Noun(
+                f"whoever gave {voice.glossary.trait(term.trait)} to {value(voice, term.who)}"
+            )
+        case t.Latest():
+            return Noun(belonging(voice, term.who, f"latest {voice.glossary.roll(term.roll)}"))
+        case t.Attribute():
+            return Noun(belonging(voice, term.who, _ATTRIBUTES.get(term.name, spaced(term.name))))
+        case _ if term.type is Type.YES_NO:
+            return Noun(f"whether {conditions.clause(voice, term)}")
+        case t.World():
+            return Noun(_WORLD[term.name])
+        case t.Op():
+            return Noun(_operation(voice, term))
+        case t.Selection():
+            return selections.selection(voice, term)
+        case t.Throw():
+            return Noun(_throw(voice, term))
+        case t.Roll():
+            by = "" if is_doer(voice, term.actor) else f" by {value(voice, term.actor)}"
+            return Noun(roll(voice, term) + by)
+        case t.Part(name="total" | "outcome") if term.of.type is Type.ROLL:
+            return noun(voice, term.of)
+        case t.Part(name="faces"):
+            return Noun(f"the dice of {value(voice, term.of)}", plural=True)
+        case t.Part():
+            return Noun(
+                f"the {_ROLL_PARTS.get(term.name, spaced(term.name))} of {value(voice, term.of)}"
+            )
+        case t.Named():
+            return Noun(capital(spaced(term.label)))
+    raise TypeError(f"There is no English for {type(term).__name__}.")
+
+
+def is_doer(voice: Voice, term: Term) -> bool:
+    """Whether this is whoever the imperative speaks to, or nobody at all."""
+    return value(voice, term) in ("you", "nobody")
+
+
+def number_in(term: Term | None) -> int | None:
+    return term.value if isinstance(term, t.Const) and term.type is Type.NUMBER else None
+
+
+def signed(term: Term) -> tuple[bool, Term]:
+    """Whether an amount is written as a loss, and its size."""
+    match term:
+        case t.Const(value=number) if number < 0:
+            return True, t.Const(term.type, -number)
+        case t.Op(operator="-", operands=(t.Const(value=0), size)):
+            return True, size
+    return False, term
+
+
+def belonging(voice: Voice, owner: Term, thing: str) -> str:
+    who = noun(voice, owner)
+    if isinstance(owner, t.World):
+        return f"the {thing}"
+    return f"{who.own} {thing}" if len(who.text.split()) < 3 else f"the {thing} of {who}"
+
+
+def dice(voice: Voice, count: Term, die: Term) -> str:
+    number = number_in(count)
+    if isinstance(die, t.Const):
+        return (
+            f"{number}d{die.value}" if number else f"as many d{die.value} as {value(voice, count)}"
+        )
+    return value(voice, die) if number == 1 else f"{operand(voice, count)} of {value(voice, die)}"
+
+
+def roll(voice: Voice, term: t.Roll) -> str:
+    """A named roll, without its roller."""
+    obvious = t.is_local(term.target, "target", "me") or value(voice, term.target) == "nobody"
+    against = "" if obvious else f" against {value(voice, term.target)}"
+    return a(voice.glossary.roll(term.roll)) + against + particulars(voice, term.fields, term.tags)
+
+
+def particulars(
+    voice: Voice, fields: t.Fields, tags: tuple[str, ...] = (), of_stores: bool = False
+) -> str:
+    """What is handed to an event, or to the stores of a trait or a newcomer, in brackets."""
+    said = [
+        f"with {_field(voice, name, of_stores)} set to {value(voice, term)}"
+        for name, term in fields
+    ]
+    said += [manner(voice, tag) for tag in tags]
+    return f" ({listed(said)})" if said else ""
+
+
+def _field(voice: Voice, name: str, is_store: bool) -> str:
+    return f"its {voice.glossary.store(name)}" if is_store else voice.local(name).text
+
+
+def manner(voice: Voice, tag: str) -> str:
+    if voice.glossary.is_manner(tag):
+        return f"in {spaced(tag)}"
+    return spaced(tag) if is_adjective(tag) else f"tagged {spaced(tag)}"
+
+
+def operand(voice: Voice, term: Term) -> str:
+    """A value among others, in brackets if it has parts of its own that could run into them."""
+    loose = (*_SUMS, *_PRODUCTS, "min", "max", "clamp", "sum", "step")
+    text = value(voice, term)
+    return f"({text})" if isinstance(term, t.Op) and term.operator in loose else text
+
+
+def _constant(term: t.Const) -> str:
+    if term.type is Type.YES_NO:
+        return "yes" if term.value else "no"
+    if term.type is Type.NUMBER:
+        return str(term.value)
+    if term.type is Type.DIE and term.value:
+        return f"d{term.value}"
+    return "nobody" if term.type is Type.CREATURE else "nothing"
+
+
+def _symbol(voice: Voice, term: t.Symbol) -> str:
+    if term.type is Type.TEXT:
+        return f'"{term.name}"'
+    if term.type is Type.OUTCOME:
+        return voice.glossary.outcome(term.name)
+    if term.type is Type.ACTION:
+        return voice.ruleset.events[term.name].label.title
+    return voice.glossary.trait(term.name)
+
+
+def _read(voice: Voice, term: t.Read) -> Noun:
+    name = voice.glossary.store(term.store)
+    if term.type is Type.YES_NO:
+        return Noun(f"whether {conditions.clause(voice, term)}")
+    part = {"max": "maximum ", "base": "unmodified "}.get(term.part, "")
+    key = f" for {value(voice, term.key)}" if term.key else ""
+    return Noun(belonging(voice, term.who, part + name) + key, is_plural(name))
+
+
+def _throw(voice: Voice, term: t.Throw) -> str:
+    thrown = dice(voice, term.count, term.die)
+    return (
+        thrown if isinstance(term.die, t.Const) and number_in(term.count) else f"a roll of {thrown}"
+    )
+
+
+def _operation(voice: Voice, term: t.Op) -> str:
+    operator, operands = term.operator, term.operands
+    first, last = operands[0], operands[-1]
+    if operator in _SUMS:
+        return _sum(voice, operator, first, last)
+    if operator == "of":
+        return dice(voice, first, last)
+    if operator == "count" and isinstance(first, t.Selection) and first.count is None:
+        return f"the number of {selections.described(voice, first, plural=True)}"
+    said = [operand(voice, each) for each in operands]
+    match operator:
+        case "*":
+            if 2 in (number_in(first), number_in(last)):
+                return f"twice {said[number_in(first) == 2]}"
+            return " times ".join(said)
+        case "/" | "up":
+            share = f"half of {said[0]}" if number_in(last) == 2 else " divided by ".join(said)
+            return f"{share}, rounded {'up' if operator == 'up' else 'down'}"
+        case "min" | "max":
+            return _extreme(voice, term, said)
+        case "abs":
+            if isinstance(first, t.Op) and first.operator == "-":
+                return f"the difference between {listed(operand(voice, x) for x in first.operands)}"
+            return f"{said[0]} without its sign"
+        case "clamp":
+            return f"{said[0]}, kept between {said[1]} and {said[2]}"
+        case "step":
+            down, size = signed(last)
+            return f"{said[0]} moved {'down' if down else 'up'} {steps(voice, size)}"
+        case "sides":
+            return f"the number of sides on {said[0]}"
+        case "count":
+            return f"the number of {said[0]}"
+        case "sum":
+            each = "" if t.is_local(last, "it") else f" {said[1]}, taken over"
+            return f"the total of{each} {said[0]}"
+        case "face":
+            return f"die number {said[1]} of {said[0]}"
+        case "matches":
+            return f"the largest number alike among {said[0]}"
+    raise TypeError(f"There is no English for the operator {operator}.")
+
+
+def steps(voice: Voice, count: Term) -> str:
+    number = number_in(count)
+    if number is None:
+        return f"as many steps as {value(voice, count)}"
+    return "one step" if number == 1 else f"{number} steps"
+
+
+def _sum(voice: Voice, operator: str, left: Term, right: Term) -> str:
+    if operator == "-" and number_in(left) == 0:
+        return f"minus {operand(voice, right)}"
+    chained = isinstance(left, t.Op) and left.operator in _SUMS
+    negative, size = signed(right)
+    word = "minus" if negative == (operator == "+") else "plus"
+    return f"{(value if chained else operand)(voice, left)} {word} {operand(voice, size)}"
+
+
+def _extreme(voice: Voice, term: t.Op, said: list[str]) -> str:
+    highest = term.operator == "max"
+    bounds = [each for each in term.operands if isinstance(each, t.Const)]
+    if len(term.operands) == 2 and len(bounds) == 1:
+        other = next(each for each in term.operands if each is not bounds[0])
+        bound = f"at {'least' if highest else 'most'} {value(voice, bounds[0])}"
+        return f"{value(voice, other)}, but {bound}"
+    word = ("high" if highest else "low") + ("er" if len(said) == 2 else "est")
+    return f"the {word} of {listed(said)}"
