@@ -12,9 +12,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from houserule.api.files import RuleText
     from houserule.api.game import Game, check, games, load
+    from houserule.api.judging import validate
     from houserule.api.sweep import SweepRow
     from houserule.api.testing import TestReport, run_tests
     from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
+    from houserule.interpreter.judging.examples import Example
+    from houserule.interpreter.judging.verdict import Verdict
     from houserule.interpreter.odds.report import CreatureOdds, Odds
     from houserule.interpreter.record import Event, Origin
     from houserule.interpreter.results import Creature, FightResult
@@ -25,6 +28,7 @@ __all__ = [
     "CreatureOdds",
     "Diagnostic",
     "Event",
+    "Example",
     "FightResult",
     "Game",
     "HouseruleError",
@@ -36,18 +40,23 @@ __all__ = [
     "TestReport",
     "TestResult",
     "UsageError",
+    "Verdict",
     "check",
     "games",
     "load",
     "run_tests",
+    "validate",
 ]
 
 _HOMES = {
     "api.files": ("RuleText",),
     "api.game": ("Game", "check", "games", "load"),
+    "api.judging": ("validate",),
     "api.sweep": ("SweepRow",),
     "api.testing": ("TestReport", "run_tests"),
     "dsl.diagnostics": ("Diagnostic", "HouseruleError", "RulesError", "UsageError"),
+    "interpreter.judging.examples": ("Example",),
+    "interpreter.judging.verdict": ("Verdict",),
     "interpreter.odds.report": ("CreatureOdds", "Odds"),
     "interpreter.record": ("Event", "Origin"),
     "interpreter.results": ("Creature", "FightResult"),

@@ -281,6 +281,8 @@ class Criteria:
     ceiling: str
     holder_alone: bool
     tiebreak: str
+    # Events and traits that a trait may not inflict directly.
+    reserved: frozenset[str]
 
 
 @node

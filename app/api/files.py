@@ -84,6 +84,11 @@ def find_layers(game: Rules, mods: Iterable[Rules]) -> list[Found]:
     return layers
 
 
+def files_of(mod: Rules, game: Found) -> set[str]:
+    """The paths of one mod's own files, as messages name them."""
+    return {source.path for source in _find(mod, mods_of(game.home), "mod").sources}
+
+
 def _followed(layer: Found, layers: list[Found], known: dict[str, Path]) -> Iterator[Found]:
     """The mods that this one follows and nobody gave: shipped ones, or files beside it."""
     words = _header(layer)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.diagnostics import UsageError
@@ -21,6 +21,7 @@ _FORMS = {
     "direction": "direction better, direction worse or direction either",
     "ceiling": "ceiling TRAIT, or ceiling peers",
     "affects": "affects holder, or affects anyone",
+    "reserved": "reserved EVENT, or reserved TRAIT",
     "tiebreak": "tiebreak CONDITION, where the game has a line `report CONDITION`",
 }
 _DIRECTIONS = {"better": 1, "worse": -1, "either": 0}
@@ -117,6 +118,7 @@ class _Reader:
             self._word("ceiling", [PEERS, *names.of_sort("trait")]),
             self._word("affects", ["holder", "anyone"]) == "holder",
             self._word("tiebreak", reported),
+            frozenset(self._words("reserved", [*names.events, *names.of_sort("trait")])),
         )
         for word in ("panel", "holder"):
             if not self._lines[word] and (
@@ -142,11 +144,14 @@ class _Reader:
         return None
 
     def _word(self, word: str, known: list[str]) -> str:
-        for value in self._lines[word][-1:]:
+        return ["", *self._words(word, known)][-1]
+
+    def _words(self, word: str, known: list[str]) -> Iterator[str]:
+        for value in self._lines[word]:
             if isinstance(value, t.Name) and value.text in known:
-                return value.text
-            self._wrong(word, value, suggest(value.span.text, known))
-        return ""
+                yield value.text
+            elif value.span.text not in self._names.catalogue.removed:
+                self._wrong(word, value, suggest(value.span.text, known))
 
     def _lineups(self, word: str) -> tuple[Lineup, ...]:
         found = []

@@ -1,0 +1,291 @@
+"""The form of a trait: which mechanics it changes, for whom, and by how many numbers.
+
+This looks only at the checked tree, so two spellings of one thing have one form.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from attrs import evolve, frozen
+
+from houserule.dsl import terms as t
+from houserule.dsl.model import Ban, Event, Hook, Modifier, Repetition, Rule, Ruleset
+from houserule.dsl.source import Span
+from houserule.dsl.wording import spaced
+from houserule.interpreter.judging.supposing import holder_as, may_hold, supposing
+
+_ROLES = ("actor", "target", "others")
+_ROUNDS_LOOKED_AT = range(1, 60)
+
+
+@frozen(eq=False)
+class Effect:
+    """One thing that a trait does. Effects with the same `mechanic` change the same thing."""
+
+    rule: Rule
+    span: Span
+    mechanic: str = ""
+    # All that must hold for it to happen.
+    tests: tuple[t.Term, ...] = ()
+    # How much, if a number says so.
+    amount: t.Term | None = None
+    # Other numbers that it depends on, in words: how long it lasts, how many it hits.
+    extents: tuple[str, ...] = ()
+    # Whether it changes the rules for others, where the holder has no part.
+    on_others: bool = False
+    # The event that it starts or the trait that it gives, to someone other than the holder.
+    inflicts: str = ""
+
+
+def effects_of(ruleset: Ruleset, trait: str) -> list[Effect]:
+    return list(_Reader(ruleset).trait(trait, (), ()))
+
+
+def mechanics(effects: list[Effect]) -> dict[str, Effect]:
+    return {effect.mechanic: effect for effect in reversed(effects)}
+
+
+def integers(effects: list[Effect]) -> list[str]:
+    """The numbers that say how much, how long or how many. Changes that add up count as one."""
+    totals: dict[Hashable, int] = {}
+    found: dict[Hashable, str] = {}
+    for effect in effects:
+        if isinstance(effect.amount, t.Const):
+            key = effect.mechanic, frozenset(map(_shape, effect.tests)), effect.extents
+            totals[key] = totals.get(key, 0) + effect.amount.value
+        elif effect.amount and any(
+            isinstance(each, t.Const) and each.value for each in t.walk(effect.amount)
+        ):
+            found[_shape(effect.amount)] = f"how much (`{' '.join(effect.span.text.split())}`)"
+    found |= {abs(total): f"how much ({abs(total)})" for total in totals.values() if total}
+    is_least = set(found) <= {1}
+    for effect in effects:
+        found |= {extent: extent for extent in (*effect.extents, *_rounds(effect))}
+        limit = effect.rule.price.limit if isinstance(effect.rule, Hook | Event) else None
+        # A use limit is free on the least change there is. On a bigger one it is a second dial.
+        if limit and isinstance(limit.times, t.Const) and limit.times.value > 1 and not is_least:
+            found["uses"] = f"how many times ({limit.times.value})"
+    return list(found.values())
+
+
+def _rounds(effect: Effect) -> list[str]:
+    def in_round(number: int) -> bool:
+        return may_hold(lambda term: number if _is_round(term) else None, effect.tests)
+
+    count = sum(map(in_round, _ROUNDS_LOOKED_AT))
+    span = min(count, len(_ROUNDS_LOOKED_AT) - count)
+    return [f"how long ({span} rounds)"] * (span > 1)
+
+
+def _is_round(term: t.Term) -> bool:
+    return isinstance(term, t.World) and term.name == "round"
+
+
+def _shape(item: object) -> Hashable:
+    if isinstance(item, t.Node):
+        return type(item), *(
+            _shape(each) for each in vars(item).values() if not isinstance(each, Span)
+        )
+    return tuple(map(_shape, item)) if isinstance(item, tuple) else item
+
+
+def _plain(amount: t.Term, negative: bool = False) -> t.Term:
+    value = supposing(lambda _: None, amount) if amount.type is t.Type.NUMBER else None
+    return amount if value is None else t.Const(t.Type.NUMBER, -value if negative else value)
+
+
+class _Reader:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
+        self._open: list[str] = []
+
+    def trait(
+        self, name: str, tests: tuple[t.Term, ...], extents: tuple[str, ...]
+    ) -> Iterator[Effect]:
+        own = [n for n in self._ruleset.implied(name) if self._ruleset.bundles[n].sort == "trait"]
+        own = [each for each in own if each not in self._open]
+        self._open += own
+        for rule in (rule for owner in own for rule in self._ruleset.rules_of.get(owner, ())):
+            conditions = (clause.test for clause in getattr(rule, "condition", ()))
+            yield from self._rule(Effect(rule, rule.span, "", (*tests, *conditions), None, extents))
+
+    def _rule(self, base: Effect) -> Iterator[Effect]:
+        match rule := base.rule:
+            case Modifier():
+                amount = _plain(rule.value) if rule.value.type is t.Type.NUMBER else None
+                mechanic = self._store(rule.store)
+                yield evolve(
+                    base, mechanic=mechanic, amount=amount, on_others=rule.others is not None
+                )
+            case Ban():
+                yield evolve(
+                    base, mechanic=f"what it cannot do (`{' '.join(rule.span.text.split())}`)"
+                )
+            case Repetition():
+                yield evolve(
+                    base,
+                    mechanic=f"how often it can {spaced(rule.action)}",
+                    amount=_plain(rule.count),
+                )
+            case Event(is_action=True):
+                name = f"the action {rule.label.title}"
+                found = list(self._body(base, rule.body, ""))
+                yield from (
+                    evolve(each, mechanic=f"{name}, which changes {each.mechanic}")
+                    for each in found
+                )
+                yield from [evolve(base, mechanic=name)] * (not found)
+            case Hook():
+                yield from self._hook(base, rule)
+
+    def _hook(self, base: Effect, hook: Hook) -> Iterator[Effect]:
+        event = self._ruleset.events.get(hook.event)
+        has_people = event is None or "referee" not in event.flags
+        roles = [hook.role] if hook.role in _ROLES else list(_ROLES) if has_people else ["actor"]
+        for role in roles:
+            title = event.label.title.lower() if event else spaced(hook.event)
+            subject = {
+                "actor": f"its {title}",
+                "target": f"{title} against it",
+                "others": f"others' {title}",
+            }[role]
+            changes_event = evolve(base, on_others=role == "others")
+            found = list(self._body(changes_event, hook.body, subject))
+            if hook.timing == "instead" and not found:
+                found = [evolve(changes_event, mechanic=subject)]
+            yield from (each for each in found if may_hold(holder_as(role), each.tests))
+
+    def _body(self, base: Effect, body: t.Body, subject: str) -> Iterator[Effect]:
+        for statement in body:
+            if isinstance(statement, t.If):
+                earlier = base.tests
+                for test, inner in (*statement.branches, (t.YES, statement.otherwise)):
+                    own = earlier if test is t.YES else (*earlier, test)
+                    yield from self._body(evolve(base, tests=own), inner, subject)
+                    earlier += (t.Op(t.Type.YES_NO, "not", (test,)),)
+            elif isinstance(statement, t.Loop):
+                times = statement.last.value if isinstance(statement.last, t.Const) else 1
+                for each in self._body(base, statement.body, subject):
+                    once = each.amount or t.ONE
+                    yield (
+                        evolve(
+                            each,
+                            amount=_plain(
+                                t.Op(t.Type.NUMBER, "*", (once, t.Const(t.Type.NUMBER, times)))
+                            ),
+                        )
+                        if times > 1
+                        else each
+                    )
+            else:
+                yield from self._statement(evolve(base, span=statement.span), statement, subject)
+
+    def _statement(self, base: Effect, statement: t.Statement, subject: str) -> Iterator[Effect]:
+        # What it does to itself, or to the other party, concerns nobody else whatever sets it off.
+        acting = evolve(base, on_others=False)
+        match statement:
+            case t.Adjust(how="bonus"):
+                yield evolve(base, mechanic=subject, amount=_plain(statement.value))
+            case t.Adjust(how="move" | "least" | "most"):
+                amount = _plain(statement.value) if statement.how == "move" else None
+                row = (
+                    f"the {spaced(statement.outcome)} row"
+                    if statement.outcome
+                    else "the target number"
+                )
+                yield evolve(base, mechanic=f"{row} of {subject}", amount=amount)
+            case t.Adjust():
+                amount = statement.value if statement.how in ("best", "worst") else None
+                yield evolve(base, mechanic=f"the dice of {subject}", amount=amount)
+            case t.Write(place=t.Local(name=name)):
+                mechanic = (
+                    subject if name in ("total", "natural") else f"the {spaced(name)} of {subject}"
+                )
+                amount = (
+                    _plain(statement.value, statement.verb == "take")
+                    if statement.verb != "set"
+                    else None
+                )
+                yield evolve(base, mechanic=mechanic, amount=amount)
+            case t.Write(place=t.Read(store=key, who=who)) if not self._ruleset.stores[key].owner:
+                amount = (
+                    _plain(statement.value, statement.verb == "take")
+                    if statement.verb in ("add", "take")
+                    else None
+                )
+                yield evolve(acting, mechanic=self._store(key, who), amount=amount)
+            case t.Write(place=t.Attribute(name=name)):
+                yield evolve(acting, mechanic=f"someone's {name}")
+            case t.Start():
+                amount = dict(statement.fields).get(self._ruleset.events[statement.event].amount)
+                whom = statement.target or statement.actor
+                mechanic = f"`{statement.event}` on {_whom(whom)}"
+                yield evolve(
+                    acting,
+                    mechanic=mechanic,
+                    amount=_plain(amount or t.ONE),
+                    extents=(*base.extents, *_how_many(whom)),
+                    inflicts=_if_other(whom, statement.event),
+                )
+            case t.Give():
+                yield from self._given(acting, statement)
+            case t.Take() if not (
+                isinstance(statement.trait, t.Symbol) and statement.trait.name in self._open
+            ):
+                yield evolve(
+                    acting, mechanic=f"what {_whom(statement.who)} holds (`{statement.span.text}`)"
+                )
+            case t.Summon():
+                yield evolve(acting, mechanic="who is in the fight", amount=_plain(statement.count))
+            case t.Transform():
+                yield evolve(acting, mechanic=f"what {_whom(statement.who)} is")
+            case t.Control():
+                yield evolve(base, mechanic=f"{subject} (`{statement.span.text}`)")
+
+    def _given(self, base: Effect, give: t.Give) -> Iterator[Effect]:
+        """A trait that is given is only the carrier of what its own rules do."""
+        name = give.trait.name if isinstance(give.trait, t.Symbol) else ""
+        durations = give.durations or (self._ruleset.bundles[name].durations if name else ())
+        lengths = [
+            d
+            for d in durations
+            if d.count
+            and not (
+                isinstance(d.count, t.Const)
+                and d.count.type is t.Type.NUMBER
+                and d.count.value == 1
+            )
+        ]
+        extents = (
+            *base.extents,
+            *_how_many(give.who),
+            *(f"how long `{name}` lasts" for _ in lengths[:1]),
+        )
+        base = evolve(base, extents=extents, inflicts=_if_other(give.who, name))
+        is_own = name and self._ruleset.bundles[name].label.span.source is give.span.source
+        if not is_own:
+            yield evolve(
+                base, mechanic=f"whether {_whom(give.who)} is {spaced(name) or 'given a trait'}"
+            )
+            return
+        for each in self.trait(name, (), extents):
+            whose = "" if t.is_local(give.who, "me") else "for another, "
+            yield evolve(each, mechanic=whose + each.mechanic, rule=base.rule, tests=base.tests)
+
+    def _store(self, key: str, who: t.Term = t.ME) -> str:
+        whose = "its" if t.is_local(who, "me") else "another's"
+        return f"{whose} {self._ruleset.stores[key].label.title.lower()}"
+
+
+def _whom(who: t.Term) -> str:
+    return "the holder" if t.is_local(who, "me") else "another"
+
+
+def _if_other(who: t.Term, name: str) -> str:
+    return "" if t.is_local(who, "me") else name
+
+
+def _how_many(who: t.Term) -> list[str]:
+    count = who.count if isinstance(who, t.Selection) else None
+    return ["how many it takes in"] * (count is not None and _shape(count) != _shape(t.ONE))

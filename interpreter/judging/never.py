@@ -1,0 +1,92 @@
+"""Proves, where it can, that a rule never applies to its holder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from houserule.dsl import terms as t
+from houserule.dsl.model import Hook, Ruleset
+from houserule.dsl.wording import spaced
+from houserule.interpreter.judging.form import Effect
+from houserule.interpreter.judging.supposing import may_hold
+from houserule.interpreter.judging.trials import Trials
+from houserule.interpreter.muster import evaluate
+
+_WIDEST = 60
+
+
+def proof(trials: Trials, effect: Effect) -> str:
+    """Why this effect can never happen, or "" if that cannot be shown."""
+    if not may_hold(lambda _: None, effect.tests):
+        return "its condition is never true"
+    for name, values in _roll_ranges(trials.ruleset, effect):
+        if not any(
+            may_hold(lambda term, n=n: n if t.is_local(term, name) else None, effect.tests)
+            for n in values
+        ):  # type: ignore[misc]
+            return f"the roll's {name} is always from {values[0]} to {values[-1]}"
+    reads = (
+        each for each in t.walk(effect.tests) if isinstance(each, t.Read) and _is_mine(effect, each)
+    )
+    for key in dict.fromkeys(
+        read.store for read in reads if trials.ruleset.stores[read.store].label.word == "counter"
+    ):
+        if why := _by_counter(trials, effect, key):
+            return why
+    return ""
+
+
+def _roll_ranges(ruleset: Ruleset, effect: Effect) -> Iterator[tuple[str, range]]:
+    event = ruleset.events.get(effect.rule.event) if isinstance(effect.rule, Hook) else None
+    roll = event.throwing if event else None
+    if roll and isinstance(roll.die, t.Const) and isinstance(roll.count, t.Const):
+        yield "natural", range(roll.count.value, roll.count.value * roll.die.value + 1)
+    if roll and isinstance(roll.least, t.Const) and isinstance(roll.most, t.Const):
+        yield "total", range(roll.least.value, min(roll.most.value, roll.least.value + 10_000) + 1)
+
+
+def _is_mine(effect: Effect, read: t.Read) -> bool:
+    return read.key is None and t.is_local(read.who, "me", getattr(effect.rule, "role", ""))
+
+
+def _by_counter(trials: Trials, effect: Effect, key: str) -> str:
+    """Go through the counter's values, to well past any number that the condition names."""
+    store = trials.ruleset.stores[key]
+    named = [abs(each.value) for each in t.walk(effect.tests) if isinstance(each, t.Const)]
+    least = store.least.value if isinstance(store.least, t.Const) else 0
+    most = min(
+        store.most.value if isinstance(store.most, t.Const) else 10**9, max(named, default=0) + 12
+    )
+    if most - least > _WIDEST or (store.least and not isinstance(store.least, t.Const)):
+        return ""
+    lineup = trials.criteria.panel[0]
+    program = trials.stage(lineup, effect.rule.owner)[0].program
+    holder = program.rows[trials.filled(lineup)[2] + 1]
+
+    def holds_at(value: int) -> bool:
+        def known(term: t.Term) -> int | None:
+            if not isinstance(term, t.Read) or not _is_mine(effect, term):
+                return None
+            read = trials.ruleset.stores[term.store]
+            is_fixed = (
+                not read.is_stored
+                and read.type is t.Type.NUMBER
+                and not any(
+                    getattr(rule, "store", "") == read.key and getattr(rule, "condition", ())
+                    for rule in trials.ruleset.rules
+                )
+            )
+            if is_fixed:
+                return evaluate(program, t.Read(term.type, term.store, t.ME, term.part), holder)
+            return value if term.store == key else None
+
+        return may_hold(known, effect.tests)
+
+    values = [value for value in range(least, most + 1) if holds_at(value)]
+    title = spaced(store.label.name)
+    if not values:
+        return f"no number of {title} makes its condition true"
+    only_standing = not isinstance(effect.rule, Hook) or effect.rule.role != "target"
+    if only_standing and not any(trials.stands_with(key, value) for value in values):
+        return f"with {values[0]} or more {title}, this holder is no longer standing"
+    return ""

@@ -1,0 +1,95 @@
+"""Places a creature or trait among the game's own of its kind."""
+
+from __future__ import annotations
+
+from statistics import fmean
+
+from attrs import frozen
+
+from houserule.dsl.model import Event, Member, Ruleset
+from houserule.dsl.wording import a, plural
+from houserule.interpreter.judging.trials import Trials, margin, mean
+from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, points
+from houserule.interpreter.odds.report import is_prose, is_unused
+
+
+@frozen
+class Placing:
+    finding: Finding
+    worth: float
+    error: float
+    best: str
+    best_worth: float
+
+
+def place(trials: Trials, name: str) -> Placing | None:
+    """None if the game has nothing of its kind to compare it with."""
+    ruleset, kind, panel = trials.ruleset, trials.criteria.label.name, trials.criteria.panel
+    is_creature = ruleset.bundles[name].sort == "creature"
+    worths: dict[str, float] = {}
+    error = 0.0
+    for each in (*_peers(ruleset, kind, name), name):
+        if is_creature:
+            own = trials.of(Member(each, ruleset.bundles[each].label.span))
+            results = [own.result(lineup) for lineup in panel]
+            worths[each] = fmean(result.win for result in results)
+            error = sum(result.error**2 for result in results) ** 0.5 / len(results)
+        else:
+            shifts = trials.shifts(panel, each)
+            worths[each], error = mean(shifts), margin(shifts)
+    worth = worths.pop(name)
+    if not worths:
+        return None
+
+    def called(peer: str) -> str:
+        return a(ruleset.title(peer).lower()) if is_creature else ruleset.title(peer)
+
+    def figure(value: float) -> str:
+        return f"{value:.0%}" if is_creature else points(value)
+
+    ranked = sorted(worths, key=worths.__getitem__)
+    below = [f"{called(peer)} ({figure(worths[peer])})" for peer in ranked if worths[peer] <= worth]
+    above = [f"{called(peer)} ({figure(worths[peer])})" for peer in ranked if worths[peer] > worth]
+    does = (
+        f"It wins {figure(worth)} of the panel's fights"
+        if is_creature
+        else f"It is worth {figure(worth)} on the panel"
+    )
+    if worth - worths[ranked[-1]] > error:
+        reason = f"{does}, which outclasses all of the game's own {plural(kind)}. The best of those is {below[-1]}."
+        finding = Finding(
+            REFER, reason, "Lower one of its numbers, or add a limit or a condition.", panel, 1
+        )
+    elif is_creature and worth == 0:
+        finding = Finding(
+            REJECT,
+            "It does nothing: it won none of the panel's fights.",
+            "Raise one of its numbers.",
+            panel,
+        )
+    elif below and above:
+        finding = Finding(ACCEPT, f"{does}: between {below[-1]} and {above[0]}.")
+    else:
+        finding = Finding(
+            ACCEPT, f"{does}: {f'on a par with {below[-1]}' if below else f'below {above[0]}'}."
+        )
+    middle = fmean(worths.values()) if is_creature else 0.0
+    return Placing(
+        finding, worth - middle, error, ruleset.title(ranked[-1]), worths[ranked[-1]] - middle
+    )
+
+
+def _peers(ruleset: Ruleset, kind: str, name: str) -> list[str]:
+    added = {change.name for change in ruleset.changes if change.verb == "add"}
+    own_files = {label.span.source.path for label in (ruleset.label, *ruleset.chapters)}
+    found = []
+    for each, bundle in ruleset.bundles.items():
+        is_shipped = each not in added and bundle.label.span.source.path in own_files
+        if kind in bundle.family and bundle.sort != "kind" and each != name and is_shipped:
+            rules = ruleset.rules_of.get(each, ())
+            fights = any(rule.in_fights if isinstance(rule, Event) else True for rule in rules)
+            if bundle.sort == "creature" or (
+                fights and not is_prose(ruleset, each) and not is_unused(ruleset, each)
+            ):
+                found.append(each)
+    return found

@@ -1,0 +1,73 @@
+"""Works out a condition when only some things are known: the answer is yes, no, or None."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from houserule.dsl import terms as t
+
+# Gives the value of a term, if it is one of the things that are supposed.
+Supposition = Callable[[t.Term], int | None]
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "==": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda left, right: left // right if right else 0,
+    "not": operator.not_,
+    "abs": abs,
+    "min": min,
+    "max": max,
+}
+
+
+def supposing(known: Supposition, term: t.Term) -> int | None:
+    if (given := known(term)) is not None:
+        return given
+    if isinstance(term, t.Const) and term.type is not t.Type.CREATURE:
+        return term.value
+    if not isinstance(term, t.Op):
+        return None
+    parts = [supposing(known, operand) for operand in term.operands]
+    if term.operator in ("and", "or"):
+        settles = term.operator == "or"
+        if any(part is not None and bool(part) == settles for part in parts):
+            return int(settles)
+        return None if None in parts else int(not settles)
+    if None in parts or term.operator not in _OPERATIONS:
+        return None
+    return int(_OPERATIONS[term.operator](*parts))
+
+
+def may_hold(known: Supposition, tests: Iterable[t.Term]) -> bool:
+    return all(supposing(known, test) != 0 for test in tests)
+
+
+def holder_as(role: str) -> Supposition:
+    """That the holder is the event's actor, or its target, or ("others") neither."""
+
+    def known(term: t.Term) -> int | None:
+        if isinstance(term, t.Op) and term.operator == "==":
+            names = {
+                getattr(each, "name", "") for each in term.operands if isinstance(each, t.Local)
+            }
+            if names in ({"me", "actor"}, {"me", "target"}):
+                return int(role in names)
+        is_mine = (
+            isinstance(term, t.Fits)
+            and t.is_local(term.who, role)
+            and t.is_local(term.viewer, "me")
+        )
+        return (
+            {"ally": 0, "enemy": 0, "other": 0, "friend": 1}.get(term.adjective)
+            if isinstance(term, t.Fits) and is_mine
+            else None
+        )
+
+    return known

@@ -1,0 +1,78 @@
+"""The same rules with one trait bent a little, to measure what ordinary fights do not show."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from houserule.dsl import terms as t
+from houserule.dsl.model import Auto, Event, Hook, Modifier, Rule, Ruleset
+from houserule.interpreter.judging.supposing import holder_as, supposing
+
+
+def _bent(ruleset: Ruleset, trait: str, bend: Callable[[Rule], Rule]) -> Ruleset:
+    own = {name for name in ruleset.implied(trait) if ruleset.bundles[name].sort == "trait"}
+    rules = tuple(bend(rule) if rule.owner in own else rule for rule in ruleset.rules)
+    bent = {name: bend(event) for name, event in ruleset.events.items() if event.owner in own}
+    events = {
+        **ruleset.events,
+        **{name: each for name, each in bent.items() if isinstance(each, Event)},
+    }
+    return evolve(ruleset, rules=rules, events=events)
+
+
+def always_taken(ruleset: Ruleset, trait: str) -> Ruleset:
+    """Its actions are taken whenever they can be, even those that the tactics leave to players."""
+    listed = {auto.subject for auto in ruleset.tactics}
+    own = [rule for rule in ruleset.rules_of.get(trait, ()) if isinstance(rule, Event)]
+    autos = [
+        Auto("", "", each.span, each.key)
+        for each in own
+        if each.in_fights and each.key not in listed
+    ]
+    return evolve(ruleset, tactics=(*autos, *ruleset.tactics)) if autos else ruleset
+
+
+def hollow(ruleset: Ruleset, trait: str) -> Ruleset:
+    """Its actions cost all that they did, and do nothing."""
+    return _bent(
+        ruleset, trait, lambda rule: evolve(rule, body=()) if isinstance(rule, Event) else rule
+    )
+
+
+def unconditional(ruleset: Ruleset, trait: str) -> Ruleset:
+    """Its rules apply in any circumstances. They still ask what was rolled, and who rolled it."""
+
+    def bend(rule: Rule) -> Rule:
+        if isinstance(rule, Hook) and rule.timing != "when":
+            return evolve(rule, condition=_kept(rule.condition), body=_body(rule.body))
+        return evolve(rule, condition=()) if isinstance(rule, Modifier) else rule
+
+    return _bent(ruleset, trait, bend)
+
+
+def _is_about_the_roll(test: t.Term) -> bool:
+    is_about_roles = supposing(holder_as("others"), test) == 0
+    return (
+        is_about_roles
+        or t.has_chance(test)
+        or t.mentions(test, "total", "natural", "outcome", "faces")
+    )
+
+
+def _kept(condition: t.Condition) -> t.Condition:
+    return tuple(clause for clause in condition if _is_about_the_roll(clause.test))
+
+
+def _body(body: t.Body) -> t.Body:
+    def opened(statement: t.Statement) -> t.Statement:
+        if not isinstance(statement, t.If):
+            return statement
+        branches = tuple(
+            (test if _is_about_the_roll(test) else t.YES, _body(inner))
+            for test, inner in statement.branches
+        )
+        return evolve(statement, branches=branches)
+
+    return tuple(map(opened, body))
