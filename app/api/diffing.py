@@ -24,7 +24,7 @@ from houserule.dsl.wording import quoted
 Verb = Literal["add", "change", "replace", "remove"]
 _VERBS: dict[str, Verb] = {"change": "change", "replace": "replace", "remove": "remove"}
 
-_LISTED_CRITERIA = ("panel", "probe")
+_LISTED_CRITERIA = ("panel", "probe", "reserved")
 
 
 @frozen

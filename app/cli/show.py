@@ -116,6 +116,8 @@ def _reading(reading: Reading) -> None:
         output.line()
     for trait in reading.traits:
         output.line("  ", (trait.entry.title, "cyan"))
+        if trait.entry.about and not trait.rules:
+            output.paragraph(trait.entry.about, 4, "italic")
         _passages(trait.rules, 4)
     for pick in reading.picks:
         output.paragraph(pick, 2)

@@ -121,7 +121,10 @@ def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
         yield sentence(stat.does(f"start at {base}{each}"))
     elif word == "pool":
         yield sentence(stat.does(f"start full, at a maximum of {base}"))
-    elif node.type is t.Type.YES_NO and not isinstance(node.base, t.Const):
+    elif node.type is t.Type.YES_NO and isinstance(node.base, t.Const):
+        true = conditions.clause(voice, t.Read(node.type, node.key, t.ME), bool(node.base.value))
+        yield sentence(f"{true}, unless something changes that")
+    elif node.type is t.Type.YES_NO:
         true = conditions.clause(voice, t.Read(node.type, node.key, t.ME))
         yield sentence(f"{true} if {conditions.clause(voice, node.base)}")
     else:

@@ -159,6 +159,8 @@ class Voice:
     def local(self, name: str) -> Noun:
         if name in self.nouns:
             return self.nouns[name]
+        if len(name) == 1:
+            return Noun(name.upper())
         return Noun(
             f'the "{name}"' if name in _QUESTIONS else f"the {spaced(name)}", is_plural(name)
         )

@@ -24,6 +24,10 @@ def passages(glossary: Glossary, rules: Iterable[Rule]) -> Iterator[Passage]:
         same = list(group)
         if hooks := [each for each in same if isinstance(each, Hook)]:
             yield from _hook(glossary, hooks)
+        elif bans := [each for each in same if isinstance(each, Ban)]:
+            ban, names = bans[0], frozenset(name for each in bans for name in each.names)
+            terms = ban.role, names, ban.condition, ban.even_if_declared
+            yield _standing(glossary, Ban(ban.key, ban.owner, ban.span, *terms))
         else:
             yield from (_standing(glossary, each) for each in same)
 
@@ -180,6 +184,8 @@ def _modifier(voice: Voice, rule: Modifier) -> str:
         whom = selections.creature(voice, rule.others)
         stat = Noun(f"as long as you are standing, the {name} of every {whom}", stat.plural)
     down, size = values.signed(rule.value)
+    if store.type is t.Type.YES_NO and isinstance(rule.value, t.Const):
+        return conditions.clause(voice, t.Read(store.type, store.key, t.ME), bool(rule.value.value))
     if rule.verb == "set":
         return stat.does(f"be {value(voice, rule.value)}")
     if rule.verb == "step":

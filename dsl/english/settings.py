@@ -59,13 +59,16 @@ def criteria(glossary: Glossary, node: Criteria) -> Iterator[Passage]:
         yield sentence(f"it may change a number by at most {node.integers}")
     if node.holder_alone:
         yield sentence("it may affect only its holder")
+    if node.reserved:
+        titles = listed(map(glossary.ruleset.title, sorted(node.reserved)), "or")
+        yield sentence(f"it may not directly inflict {titles}")
     if node.ceiling == PEERS:
         yield sentence("it is placed among the game's own of its kind")
     elif node.ceiling:
-        yield sentence(f"it may be worth at most as much as {glossary.trait(node.ceiling)}")
+        yield sentence(f'it may count for no more than "{glossary.trait(node.ceiling)}" does')
     if node.holder:
         yield sentence(f"it is tried out on this holder: {spaced(written(((node.holder,),)))}")
-    leads = (f"{kind} is weighed in these fights", "it is also looked for in these")
+    leads = (f"{kind} is weighed in these fights", "if those show nothing, these are tried")
     for lead, lineups in zip(leads, (node.panel, node.probes), strict=True):
         if lineups:
             yield sentence(lead, *(Passage(spaced(written(each))) for each in lineups))

@@ -10,7 +10,6 @@ from houserule.dsl.english.values import number_in, signed, value
 from houserule.dsl.wording import listed, plural, spaced
 
 _LONGEST_INLINE = 110
-_THAT_ONE = Noun("that one")
 
 
 def led(voice: Voice, lead: str, body: t.Body, modal: str = "") -> Passage:
@@ -38,7 +37,7 @@ def attempt(voice: Voice, body: t.Body) -> str:
 
 def _making(voice: Voice, roll: t.Term) -> str:
     if not isinstance(roll, t.Roll):
-        return f"roll {value(voice, roll).removeprefix('a roll of ')}"
+        return f"roll {value(voice, roll).removeprefix('a roll of ').removeprefix('the total of ')}"
     who = "" if values.is_doer(voice, roll.actor) else f"have {value(voice, roll.actor)} "
     return f"{who}make {values.roll(voice, roll)}"
 
@@ -78,9 +77,10 @@ def _loop(voice: Voice, loop: t.Loop) -> Passage:
     lead = (
         f"for each number from {over} to {value(voice, loop.last)}" if loop.last else f"for {over}"
     )
-    if _THAT_ONE in voice.nouns.values():
+    pronoun = Noun("that number" if loop.last else "that one")
+    if pronoun in voice.nouns.values():
         return _nested(voice, f"{lead} (call it {voice.local(loop.name)})", loop.body)
-    return _nested(voice.calling(**{loop.name: _THAT_ONE}), lead, loop.body)
+    return _nested(voice.calling(**{loop.name: pronoun}), lead, loop.body)
 
 
 def _simple(voice: Voice, node: t.Statement) -> str:

@@ -68,7 +68,7 @@ def noun(voice: Voice, term: Term) -> Noun:
         case t.Roll():
             by = "" if is_doer(voice, term.actor) else f" by {value(voice, term.actor)}"
             return Noun(roll(voice, term) + by)
-        case t.Part(name="total" | "outcome") if term.of.type is Type.ROLL:
+        case t.Part(name="total"):
             return noun(voice, term.of)
         case t.Part(name="faces"):
             return Noun(f"the dice of {value(voice, term.of)}", plural=True)
@@ -113,7 +113,11 @@ def dice(voice: Voice, count: Term, die: Term) -> str:
         return (
             f"{number}d{die.value}" if number else f"as many d{die.value} as {value(voice, count)}"
         )
-    return value(voice, die) if number == 1 else f"{operand(voice, count)} of {value(voice, die)}"
+    return (
+        value(voice, die)
+        if number == 1
+        else f"{operand(voice, count)} dice like {value(voice, die)}"
+    )
 
 
 def roll(voice: Voice, term: t.Roll) -> str:
@@ -183,6 +187,8 @@ def _read(voice: Voice, term: t.Read) -> Noun:
 
 def _throw(voice: Voice, term: t.Throw) -> str:
     thrown = dice(voice, term.count, term.die)
+    if not isinstance(term.die, t.Const) and number_in(term.count) != 1:
+        return f"the total of {thrown}"
     return (
         thrown if isinstance(term.die, t.Const) and number_in(term.count) else f"a roll of {thrown}"
     )

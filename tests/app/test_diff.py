@@ -48,6 +48,11 @@ def test_one_row_of_a_table():
     assert edit.parts == (Part("row 4", 'injury "an injury"', "maiming"),)
 
 
+def test_criteria_gain_fights_and_change_limits():
+    edit = only_edit('change criteria strength:\n  integers 2\n  panel "holder vs 2 npc"', "chits")
+    assert edit.parts == (Part("integers", "1", "2"), Part("", "", 'panel "holder vs 2 npc"'))
+
+
 def test_taking_a_stock_name_is_a_replacement():
     edit = only_edit('roll save "Save": d20, needs 11+')
     assert edit.verb == "replace"

@@ -68,6 +68,10 @@ RULES = {
     "die -2 steps if I am undead": "Your die goes down 2 steps while you are undead.",
     "repeat attack 2 times, one target": "When you attack, do so twice against the same target.",
     "cannot be target of attack if melee": "Nobody can attack you in melee.",
+    "cannot attack or bandage": "You cannot attack or bandage.",
+    "action: heal me by 2 of my die": (
+        "As an action, you may heal yourself by the total of 2 dice like your die."
+    ),
     "cannot gain item": "You cannot gain any item.",
     "ignore spell if I have no spellbook": (
         "You get nothing from any trait tagged spell if you do not have Spellbook."
@@ -159,7 +163,7 @@ def test_criteria_and_rulings_read():
     game = houserule.load("hitdie", text(rules))
     said = [s for n in ("knack", "nimble") for r in describe(game, n) for s in sentences(r.rules)]
     assert "A knack must help whoever has it." in said
-    assert "It may be worth at most as much as Nimble." in said
+    assert 'It may count for no more than "Nimble" does.' in said
     assert 'The referee approves Nimble: "It is earned".' in said
 
 
@@ -174,7 +178,10 @@ LEAKS = re.compile(r"[_#{}<>=]|\w\.[a-z]|\bNone\b|  | [,.]|\b(me|my|actor|Type)\
 @pytest.mark.parametrize(("name", "mods"), EVERY_GAME, ids=str)
 def test_every_shipped_declaration_reads_with_no_internal_names(name, mods):
     game = houserule.load(name, mods)
-    for each in dict.fromkeys(entry.name for group in contents(game) for entry in group.entries):
+    entries = [entry for group in contents(game) for entry in group.entries]
+    touched = {change.name for change in game._ruleset.changes}
+    names = {e.name for e in entries if not mods or touched & {e.name, e.owner}}
+    for each in sorted(names):
         for reading in describe(game, each):
             entry = reading.entry
             owns_rules = game._ruleset.rules_of.get(each) and entry.word in game._ruleset.bundles
