@@ -27,7 +27,7 @@ def errors(game, *mods):
 # ---------------------------------------------------------------- Changes depend on their order
 
 
-@pytest.mark.parametrize("order", itertools.permutations(["shrunk", "grown", "blessed"]))
+@pytest.mark.parametrize("order", list(itertools.permutations(["shrunk", "grown", "blessed"])))
 def test_steps_and_bonuses_do_not_depend_on_their_order(order):
     homebrew = """
         status shrunk:
