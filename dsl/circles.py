@@ -1,4 +1,4 @@
-"""Finds what goes round in a circle: stats that rest on themselves, and rules that feed each other."""
+"""Finds circles: stats that rest on themselves, and rules that feed each other."""
 
 from __future__ import annotations
 
@@ -37,7 +37,8 @@ def check_stats(ruleset: Ruleset, report: Report) -> bool:
         below = list(readings.rests_on(group[0]))
         if len(group) > 1 or group[0] in below:
             names = listed(f"`{n.rpartition('.')[2]}`" for n in dict.fromkeys(n for _, n in group))
-            message = f"To work out {names}, one would have to know {'them' if ' and ' in names else 'it'} already."
+            them = "them" if " and " in names else "it"
+            message = f"To work out {names}, one would have to know {them} already."
             hint = "Ask for the `.base` of a stat, which leaves out the changes to it."
             report.error(_place(ruleset, readings, group), "circle", message, hint)
             sound = False
@@ -61,9 +62,9 @@ def _place(ruleset: Ruleset, readings: Readings, group: list[Derived]) -> Span:
         if set(readings.derived_in((rule.condition, getattr(rule, "value", None)))) & set(group):
             return rule.span
     sort, name = group[0]
-    found = {"state": ruleset.states, "active": ruleset.bundles}.get(sort, ruleset.stores)
-    span: Span = found[name].label.span  # type: ignore[index]
-    return span
+    if sort == "state":
+        return ruleset.states[name].label.span
+    return (ruleset.bundles[name] if sort == "active" else ruleset.stores[name]).label.span
 
 
 def check_rules(ruleset: Ruleset, report: Report) -> frozenset[str]:

@@ -66,9 +66,9 @@ def in_order(game: Layer, mods: Sequence[Layer], report: Report) -> list[Layer]:
                 report.error(name.span, "unknown-name", message, hint)
     while waiting:
         ready = (m for m in waiting if not any(by_name.get(n.text) in waiting for n in m.follows))
-        mod = next(ready, None)
-        if mod is None:
-            mod = waiting[0]
+        first = next(ready, None)
+        mod = first or waiting[0]
+        if first is None:
             message = f"The mod `{mod.name}` follows itself, by way of the mods that it follows."
             report.error(mod.span, "circle", message, "Take one `follows` away.")
         ordered.append(mod)
@@ -110,9 +110,9 @@ def _check_headers(game: Layer, mods: Sequence[Layer], report: Report) -> None:
             report.error(header.span, "header", "This is a whole game, not a mod.", hint)
         elif header.game.text != game.name:
             message = f"This mod is for `{header.game.text}`, and the game is `{game.name}`."
-            report.error(
-                header.game.span, "header", message, suggest(header.game.text, [game.name])
-            )
+            hint = f"Name `{header.game.text}` as the game, or write `for {game.name}`."
+            hint = suggest(header.game.text, [game.name]) or hint
+            report.error(header.game.span, "header", message, hint)
         for detail in header.details:
             if not _follows(detail):
                 message = "Only `follows OTHER_MOD` can stand here."

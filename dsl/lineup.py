@@ -200,14 +200,14 @@ class _Reader:
         names = {_as_name(self._bundles[each].label.title): each for each in known}
         names |= {each: each for each in names.values()}
         bare = name.removeprefix("a_").removeprefix("an_").removeprefix("the_")
-        for spelling in (*singulars(name), *singulars(bare)):
-            if spelling in names:
-                return names[spelling]
-        if name in self._bundles:
+        found = [names[each] for each in (*singulars(name), *singulars(bare)) if each in names]
+        if not found and name in self._bundles:
             word = self._bundles[name].label.word
             self._fail(span, f"`{name}` is {a(word)}, and {a(what)} belongs here.")
-        hint = suggest(name, names.values(), f"{what}s")
-        self._fail(span, f"There is no {what} called `{span.text}`.", hint)
+        if not found:
+            hint = suggest(name, names.values(), f"{what}s")
+            self._fail(span, f"There is no {what} called `{span.text}`.", hint)
+        return found[0]
 
     @property
     def _next(self) -> Word:

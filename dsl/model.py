@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from houserule.dsl.diagnostics import Diagnostic
 from houserule.dsl.source import Span
-from houserule.dsl.terms import Body, Condition, Duration, Fields, Node, Ranking, Term, Type, node
+from houserule.dsl.terms import Body, Condition, Duration, Fields, Node, Ranking, Term, Type
+
+if TYPE_CHECKING:
+    from attrs import frozen as node
+else:
+    from houserule.dsl.terms import node
 
 # The trait of a newcomer that stays only for a while. No ruleset can spell this name.
 VISITOR = "(visitor)"

@@ -16,6 +16,7 @@ from houserule.dsl.merging import merged, parts_of
 from houserule.dsl.model import Change
 from houserule.dsl.source import NOWHERE, Span
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.vocabulary import FORMS
 from houserule.dsl.wording import a, suggest
 
 # Names clash only within one space, so an ability can be called the same as a roll.
@@ -49,6 +50,7 @@ class Catalogue:
         self.changes: list[Change] = []
         # Names that a mod took away. Lists that still hold them just get shorter.
         self.removed: dict[str, Span] = {}
+        self.misshapen: set[str] = set()
         self._report = report
         self._may_overrule = followed(layers)
         self._set_by: dict[Key, dict[str, tuple[Layer, Span]]] = {}
@@ -92,6 +94,8 @@ class Catalogue:
 
     def _add(self, entry: Entry, logged: bool = True) -> None:
         definition = entry.definition
+        if self._is_misshapen(definition):
+            return
         if not definition.name.text:
             if not entry.owner:
                 message = f"This {definition.word.text} needs a name."
@@ -108,6 +112,17 @@ class Catalogue:
         if logged and not entry.owner:
             self._log(entry.layer, "add", definition, definition.span)
         self._lift_parts(definition, entry)
+
+    def _is_misshapen(self, definition: t.Definition) -> bool:
+        """A stat or an action that does not parse as one can still parse as a trait would."""
+        word = definition.word.text
+        form = FORMS.get("tags" if word == "tag" else word)
+        if not (isinstance(definition, t.Bundle) and word in _SPACES and form):
+            return False
+        self.misshapen.add(definition.name.text)
+        message = f"This `{word}` is not written as the language has it."
+        self._report.error(definition.word.span, "syntax", message, f"The usual form is: {form}")
+        return True
 
     def _lift_parts(self, definition: t.Definition, entry: Entry) -> None:
         for member in definition.members if isinstance(definition, t.Bundle) else ():
@@ -143,6 +158,8 @@ class Catalogue:
 
     def _patch(self, patch: t.Patch, layer: Layer) -> None:
         new = patch.definition
+        if self._is_misshapen(new):
+            return
         key = self._target(new.word, new.name, _key(new, "")[0], layer)
         if key is None:
             return
@@ -204,7 +221,7 @@ class Catalogue:
         return keys[0]
 
     def _claim(self, key: Key, part: str, layer: Layer, span: Span) -> None:
-        """Note that a layer sets a part. A part of "" only adds, and clashes just with the whole."""
+        """Note that a layer sets a part. The part "" only adds, and clashes just with the whole."""
         set_by = self._set_by.setdefault(key, {})
         for other_part, (other, place) in set_by.items():
             clash = _WHOLE in (part, other_part) or (part and part == other_part)

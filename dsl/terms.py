@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum
-from typing import TypeVar, dataclass_transform
+from typing import TYPE_CHECKING
 
 from attrs import define
 
 from houserule.dsl.source import Span
 
-_Class = TypeVar("_Class", bound=type)
-
-
-@dataclass_transform(eq_default=False, frozen_default=True)
-def node(cls: _Class) -> _Class:
-    """A frozen class that compares by identity. Without the other methods, start-up is quicker."""
-    return define(cls, frozen=True, eq=False, repr=False, slots=False)
+if TYPE_CHECKING:
+    from attrs import frozen as node
+else:
+    # Frozen, and compared by identity. Without the other methods, start-up is quicker.
+    node = define(frozen=True, eq=False, repr=False, slots=False)
 
 
 class Type(Enum):

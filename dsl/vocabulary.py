@@ -34,6 +34,22 @@ RELATIONS = {
     "arriving": "Someone who is joining the fight just now.",
 }
 
+# Words that people bring from other games and from speech, and what to write for each.
+_DIGITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+SAID_OTHERWISE = {
+    **{word: f"Write `{number}`." for number, word in enumerate(_DIGITS, 1)},
+    **dict.fromkeys(("more", "higher"), "For `is 5 or more`, write `>= 5`."),
+    **dict.fromkeys(("less", "fewer", "lower"), "For `is 5 or less`, write `<= 5`."),
+    **dict.fromkeys(("self", "myself", "you"), "The holder of a rule is `me`."),
+    **dict.fromkeys(("attacker", "user"), "Whoever does an event is its `actor`."),
+    **dict.fromkeys(("defender", "victim"), "Whoever an event is done to is its `target`."),
+    **dict.fromkeys(("combat", "encounter"), "Write `fight`."),
+    "true": "Write `yes`.",
+    "false": "Write `no`.",
+    "advantage": "Write `best of 2`.",
+    "disadvantage": "Write `worst of 2`.",
+}
+
 # How each form is written, for a message about a line that starts with this word.
 FORMS = {
     "game": 'game NAME "Title"',

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 _LISTED = 12
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -75,15 +75,20 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     names = sorted(set(known) - {word})
     if close := get_close_matches(word[:60], names, n=1, cutoff=0.72):
         return close[0]
+    # One wrong letter in a short word is too large a share of it to be found so.
+    for name in (name for name in names if len(name) == len(word) > 2):
+        if sum(one != other for one, other in zip(name, word, strict=True)) == 1:
+            return name
     # People often type one part of a long name: `hit` for `to_hit`.
     return next((name for name in names if len(word) > 2 and word in name.split("_")), None)
 
 
 def suggest(word: str, known: Iterable[str], what: str = "") -> str:
-    """A hint for an unknown word: the likely name, or else the choices that there are."""
-    names = sorted(set(known))
+    """A hint for an unknown word: the likely name, or else the first choices that there are."""
+    names = sorted(known) if isinstance(known, Set) else list(dict.fromkeys(known))
     if likely := closest(word, names):
         return f"Did you mean `{likely}`?"
     if names and what:
-        return f"The {what} here {'are' if len(names) > 1 else 'is'} {quoted(names)}."
+        shown = sorted(names[:_LISTED]) + names[_LISTED:]
+        return f"The {what} here {'are' if len(names) > 1 else 'is'} {quoted(shown)}."
     return ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from attrs import frozen
@@ -92,9 +93,7 @@ def files_of(mod: Rules, game: Found) -> set[str]:
 def _followed(layer: Found, layers: list[Found], known: dict[str, Path]) -> Iterator[Found]:
     """The mods that this one follows and nobody gave: shipped ones, or files beside it."""
     words = _header(layer)
-    for name in dict.fromkeys(
-        name for word, name in zip(words, words[1:], strict=False) if word == "follows"
-    ):
+    for name in dict.fromkeys(name for word, name in pairwise(words) if word == "follows"):
         if all(name not in (other.name, *_header(other)[1:2]) for other in layers):
             path = known.get(name) or layer.home.with_name(name + SUFFIX)
             if os.path.exists(path):

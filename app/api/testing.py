@@ -36,7 +36,8 @@ def run_tests(
     """Run tests that are written in the language.
 
     With no mods: the game's tests, and those of each mod in its folder, with that mod.
-    With mods: their tests. The game's own run under them too if they have none, or with `everything`.
+    With mods: their tests. The game's own run under them too if they have none, or if
+    `everything` is asked for.
     """
     results: list[TestResult] = []
     origins: dict[tuple[str, int], Origin] = {}

@@ -25,7 +25,7 @@ def _header(names: Names, name: str) -> Details:
 
 
 def price_in(scope: Scope, details: Details, key: str) -> Price:
-    """A rule's limit and costs. A limit in its trait's header is shared by all the trait's rules."""
+    """A rule's limit and costs. A limit in a trait's header is shared by all its rules."""
     own = details.price(key)
     if scope.names.root(scope.owner) != "trait":
         return own
@@ -96,6 +96,7 @@ def _check_header(names: Names, name: str) -> None:
         details.flags(("stacks", "quiet", "optional"))
         details.durations()
         details.price(name)
+        _warn_of_idle_price(names, name)
     details.finish(a(names.word(name)))
     if entry.owner and (
         names.sorts[name] != "trait" or names.root(entry.owner) not in ("creature", "trait")
@@ -106,6 +107,17 @@ def _check_header(names: Names, name: str) -> None:
         names.report.error(
             entry.definition.span, "misplaced", message, "Take its indentation away."
         )
+
+
+def _warn_of_idle_price(names: Names, name: str) -> None:
+    members = [member for each in names.lineages[name] for member in members_of(names, each)]
+    if not members or any(isinstance(member, t.Hook | t.Event) for member in members):
+        return
+    for detail in names.bundles[name].definition.details:
+        if isinstance(detail, t.Period | t.Cost) or detail.span.text.lower() == "optional":
+            message = f"`{detail.span.text}` does nothing here: no rule or action uses it."
+            hint = "A standing change holds all the time. For a while, `give` a trait that has it."
+            names.report.warn(detail.span, "no-effect", message, hint)
 
 
 class _Holdings:
@@ -163,7 +175,7 @@ class _Holdings:
         gone = any(name.text in self._names.catalogue.removed for name in member.options)
         short = isinstance(count, Const) and count.value > len(member.options) == len(options) > 0
         if short and not gone and not optional:
-            message = f"There {'is' if len(options) == 1 else 'are'} only {counted(len(options), 'option')} to pick from."
+            message = f"This pick has only {counted(len(options), 'option')}."
             scope.error(member.count.span, "type", message)
         if options or not member.options:
             renewed = self._names.period(period.event) if period else ""

@@ -106,10 +106,10 @@ class Details:
             message = "A duration counts the events of whoever holds the trait, so `my` misleads."
             scope.error(until.span, "misplaced", message, "Leave out `my`.")
         count = values.number(scope, until.count) if until.count else None
-        if isinstance(count, Const) and count.type is Type.NUMBER:
-            if not 1 <= count.value <= limits.DURATION:
-                message = f"A duration is from 1 to {limits.DURATION:,} events long."
-                scope.error(until.span, "limit", message)
+        plain = count.value if isinstance(count, Const) and count.type is Type.NUMBER else 1
+        if not 1 <= plain <= limits.DURATION:
+            message = f"A duration is from 1 to {limits.DURATION:,} events long."
+            scope.error(until.span, "limit", message)
         duration = Duration(scope.names.period(until.event), until.phase, count)
         # There are no turns or rounds outside a fight, so it could never run out there.
         ends_too = duration.event in ("turn", "round")

@@ -27,12 +27,14 @@ from houserule.dsl.terms import (
     mentions,
     walk,
 )
-from houserule.dsl.wording import singulars
+from houserule.dsl.vocabulary import RELATIONS
+from houserule.dsl.wording import quoted, singulars
 
 LAST = 1000
 _FIRST = -1000
 # A rule that switches others off has to run before them.
 _IGNORING = -500
+_DETAILS = ("once", "twice", "per", "optional", "repeats", "costs")
 _GAINS = {"gain": "gain", "gains": "gain", "lose": "lose", "loses": "lose"}
 
 Orderings = list[tuple[str, t.Option]]
@@ -47,7 +49,8 @@ def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings
         return
     subjects, found = _events(scope, node.trigger)
     for event in found:
-        timing = _timing(scope, node.trigger, event)
+        if not (timing := _timing(scope, node.trigger, event)):
+            continue
         inner = events.seen_from(scope, event, timing)
         role, clauses = _role(inner, node.trigger, subjects)
         if role in ("actor", "game") and "target" in inner.locals:
@@ -59,6 +62,10 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
     """The words that describe the actor, and the events."""
     names = scope.names
     *subjects, first = trigger.words
+    for word in (*trigger.words[1:], *getattr(trigger.against, "words", ())[1:]):
+        if word.text in _DETAILS and not names.what_is(word.text):
+            scope.error(word.span, "syntax", f"A comma is missing before `{word.text}`.")
+            return (), []
     if trigger.whose == "this":
         word = {"begins": "begin", "ends": "end"}.get(first.text)
         if word and not subjects and names.root(scope.owner) == "trait":
@@ -107,10 +114,12 @@ def _timing(scope: Scope, trigger: t.Trigger, event: str) -> str:
         return "after" if timing == "after" else "on"
     if timing == "on":
         hint = "Write `before` to change it or stop it, or `after` to react to it."
+        if rolls := scope.names.event_names("roll"):
+            hint += f"\nThe rolls are {quoted(rolls)}."
         scope.error(
             trigger.span, "misplaced", f"`on` is for rolls, and `{event}` is an event.", hint
         )
-        return "before"
+        return ""
     if timing == "instead" and event in ("fight", "round", "arrival"):
         scope.error(trigger.span, "misplaced", f"`{event}` cannot be replaced.", "Write `before`.")
     return timing
@@ -118,6 +127,9 @@ def _timing(scope: Scope, trigger: t.Trigger, event: str) -> str:
 
 def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[str, tuple[Clause, ...]]:
     against, span = trigger.against, trigger.span
+    # `against my ward` names a link, and `against my ally` describes someone.
+    if isinstance(against, t.Dot) and RELATIONS.keys() & singulars(against.name.text):
+        against = against if scope.names.stores_called(against.name.text) else against.name
     role = "any" if "me" in scope.locals else "game"
     clauses: list[Clause] = []
     if trigger.whose in ("my", "i", "this") and "actor" in scope.locals:
@@ -185,7 +197,7 @@ def _stage(scope: Scope, parts: object) -> int:
 
 
 def ordered(names: Names, found: list[Hook], orderings: Orderings) -> list[Hook]:
-    """Move each hook that `precedes` or `follows` a trait's rules to a tier before or after them."""
+    """Move each hook that `precedes` or `follows` a trait to a tier before or after its rules."""
     tiers = {hook.key: hook.tier for hook in found}
     known = names.of_sort("trait", "rule", "creature")
     for _, option in orderings:
@@ -197,9 +209,9 @@ def ordered(names: Names, found: list[Hook], orderings: Orderings) -> list[Hook]
         for key, option in orderings:
             step = 1 if option.word.text == "follows" else -1
             for other in found:
-                if other.owner == option.name.text and other.key != key:
-                    if (tiers[key] - tiers[other.key]) * step <= 0:
-                        tiers[key], moved = tiers[other.key] + step, option
+                named = other.owner == option.name.text and other.key != key
+                if named and (tiers[key] - tiers[other.key]) * step <= 0:
+                    tiers[key], moved = tiers[other.key] + step, option
     if moved:
         message = "These rules each ask to come before the other."
         names.report.error(moved.span, "circle", message, "Take one `precedes` or `follows` away.")

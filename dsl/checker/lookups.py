@@ -26,8 +26,8 @@ from houserule.dsl.terms import (
     Type,
     World,
 )
-from houserule.dsl.vocabulary import RELATIONS
-from houserule.dsl.wording import singulars
+from houserule.dsl.vocabulary import RELATIONS, SAID_OTHERWISE
+from houserule.dsl.wording import quoted, singulars
 
 ATTRIBUTE_TYPES = {
     "side": Type.SIDE,
@@ -138,7 +138,11 @@ def _unknown(scope: Scope, node: t.Name, want: Type | None) -> Term:
     if text in _PEOPLE or text == "this" or (text in _ROLL_WORDS and text not in names.stores):
         return scope.error(node.span, "misplaced", *_absent(scope, text))
     if want in SYMBOLS and want is not None:
-        names.unknown(node, want.value.partition(" ")[2] or "action", _symbols(scope, want))
+        kinds = [kind for kind in names.kinds if names.root(kind) == "trait"]
+        hint = f"To make it, start a line with one of {quoted(kinds, 'or')}, and then `{text}:`"
+        hint *= want is Type.TRAIT and not names.what_is(text)
+        what = want.value.partition(" ")[2] or "action"
+        names.unknown(node, what, _symbols(scope, want), hint=hint)
     elif names.stores_called(text) or text in ATTRIBUTE_TYPES:
         hint = f"Write `my {text}` or `{someone}.{text}`."
         scope.error(node.span, "ambiguous", f"Whose `{text}`?", hint)
@@ -151,6 +155,8 @@ def _unknown(scope: Scope, node: t.Name, want: Type | None) -> Term:
     elif _describes(scope, text):
         message = f"`{text}` is said of a creature, not of an event."
         scope.error(node.span, "type", message, f"Write `{someone} is {text}` or `I am {text}`.")
+    elif text in SAID_OTHERWISE and not names.what_is(text):
+        names.unknown(node, "value", ())
     elif names.is_event(text) and want is Type.YES_NO:
         is_roll = names.event_word(text) == "roll"
         hint = f"To make the roll, write `roll {text}`." if is_roll else f"Write `during {text}`."
@@ -298,4 +304,9 @@ def inside(scope: Scope, node: t.Inside) -> Term:
             node.name, "event or trait", known, hint=f"Write just `{text}`." * (text in names.tags)
         )
         return INVALID
+    if (node.how, text) == ("during", "fight"):
+        return _ALWAYS["fighting"]
+    if text == "round" or (node.how == "from" and text in ("fight", "turn", "arrival")):
+        hint = "Write `during turn`, or `during fight`."
+        return scope.error(node.span, "misplaced", f"Nothing happens `{node.how} {text}`.", hint)
     return _of_event(scope, node, Context(Type.YES_NO, node.how, text))

@@ -14,7 +14,7 @@ from houserule.dsl.patching import Catalogue, Entry
 from houserule.dsl.source import Span
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.terms import Type
-from houserule.dsl.vocabulary import FORMS, LOOP_EVENTS
+from houserule.dsl.vocabulary import FORMS, LOOP_EVENTS, SAID_OTHERWISE
 from houserule.dsl.wording import a, closest, singulars, suggest, title_of
 
 ROOTS = ("creature", "trait")
@@ -25,6 +25,7 @@ class Names:
         self.report = report
         self.catalogue = catalogue
         self.lost = {n for layer in catalogue.layers for f in layer.files for n in f.lost_names}
+        self.lost |= catalogue.misshapen
         named = catalogue.of("bundle")
         self.states = {n: e for n, e in named.items() if isinstance(e.definition, t.State)}
         self.bundles = {n: e for n, e in named.items() if n not in self.states}
@@ -94,7 +95,10 @@ class Names:
         if word.text in self.kinds:
             return self.kinds[word.text][-1]
         known = [*self.kinds, "rule", "kind", "tactics"]
-        self.unknown(word, "kind of declaration", known, "kinds")
+        hint = f"To make it a kind, add the line: kind {word.text} like trait"
+        self.unknown(
+            word, "kind of declaration", known, "kinds", hint * (not self.what_is(word.text))
+        )
         return self.root(likely) if (likely := closest(word.text, self.kinds)) else "trait"
 
     def _lineage(self, name: str) -> tuple[str, ...]:
@@ -161,7 +165,9 @@ class Names:
         return self.events[name].definition.word.text if name in self.events else "event"
 
     def event_names(self, *words: str) -> list[str]:
-        every = (*self.events, *LOOP_EVENTS)
+        """The likeliest to be wanted come first, since a message lists only so many."""
+        common = sorted(self.events, key=lambda name: self.event_word(name) != "event")
+        every = (*LOOP_EVENTS, *sorted(common, key=lambda name: bool(self.events[name].owner)))
         return [name for name in every if not words or self.event_word(name) in words]
 
     def event_flags(self, name: str) -> set[str]:
@@ -207,6 +213,8 @@ class Names:
         elif other := self.what_is(text):
             message = f"`{text}` is {other}, and {a(what)} belongs here."
             hint = hint or suggest(text, choices, listing)
+        elif text in SAID_OTHERWISE:
+            hint = SAID_OTHERWISE[text]
         elif text in FORMS:
             message = f"This `{text}` is not written as the language has it."
             hint = f"The usual form is: {FORMS[text]}"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+
 from houserule.dsl.checker import (
     bundles,
     criteria,
@@ -19,7 +21,7 @@ from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.diagnostics import Report
 from houserule.dsl.layers import Layer
-from houserule.dsl.model import Hook, Label, Rule, Ruleset
+from houserule.dsl.model import Bundle, Hook, Label, Rule, Ruleset, Store, Test
 from houserule.dsl.patching import Catalogue
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.terms import IT, Body, Local, Ranking, Term, Type
@@ -39,10 +41,6 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
     all_stores = {key: stores.store(names, key) for key in names.stores}
     all_bundles = {name: bundles.bundle(names, name) for name in names.bundles}
     all_events = events.loop_events() | {name: events.event(names, name) for name in names.events}
-    written = (
-        tests.test(names, layer.name, test, all_bundles, all_stores)
-        for layer, test in catalogue.tests
-    )
     order, order_flags = _order(names)
     return Ruleset(
         label=_label(game),
@@ -60,11 +58,25 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
         order=order,
         order_flags=order_flags,
         fates=_fates(names),
-        tests=tuple(test for test in written if test),
+        tests=tuple(_tests(names, all_bundles, all_stores)),
         changes=tuple(catalogue.changes),
         criteria=criteria.criteria(names, all_bundles, all_stores),
         rulings=criteria.rulings(names),
     )
+
+
+def _tests(
+    names: Names, all_bundles: Mapping[str, Bundle], all_stores: Mapping[str, Store]
+) -> Iterator[Test]:
+    """A test of the game's that names what a mod has taken away is left out, and is no fault."""
+    game, *mods = names.catalogue.layers
+    report = names.report
+    for layer, node in names.catalogue.tests:
+        names.report = own = Report() if mods and layer is game else report
+        test = tests.test(names, layer.name, node, all_bundles, all_stores)
+        names.report = report
+        if test and not own.failed:
+            yield test
 
 
 def _label(layer: Layer) -> Label:

@@ -121,6 +121,8 @@ def _adjective(scope: Scope, who: Term, word: t.Name, viewer: Term) -> Term:
     hint = f"To make it a tag of creatures, add the line: tags {word.text} for creature"
     if word.text in names.tags:
         hint = f"Ask it of the event, with just `{word.text}`."
+    elif names.is_event(word.text):
+        hint = f"To react to it, write `after my {word.text}` or `after {word.text} against me`."
     elif names.stores_called(word.text):
         hint = f"Compare it with a number: `it.{word.text} > 0`."
     names.unknown(word, "word for a creature", known, hint=hint)

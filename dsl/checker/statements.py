@@ -28,7 +28,7 @@ from houserule.dsl.terms import (
     walk,
 )
 from houserule.dsl.vocabulary import LOOP_EVENTS
-from houserule.dsl.wording import closest, singulars
+from houserule.dsl.wording import closest, quoted, singulars
 
 
 def body(scope: Scope, nodes: t.Body) -> Body:
@@ -84,6 +84,7 @@ def _statement(scope: Scope, node: t.Statement) -> list[Statement]:
 
 
 def _loop(scope: Scope, node: t.Loop) -> Loop:
+    over: Term
     last: Term | None = None
     element = Type.NUMBER
     if node.name is None:
@@ -136,7 +137,11 @@ def _call(scope: Scope, node: t.Call) -> list[Statement]:
         return [_start(scope, node)]
     if name in verbs.VERBS:
         return verbs.verb(scope, node)
-    if name == "roll" or names.event_word(name) == "roll":
+    if name != "roll" and names.event_word(name) == "roll" and (node.operand or node.amount):
+        counting = [n for n, e in names.events.items() if getattr(e.definition, "amount", None)]
+        hint = f"The events that take `by` are {quoted(counting)}." * bool(counting)
+        scope.error(node.name.span, "type", f"`{name}` is a roll, not something to do.", hint)
+    elif name == "roll" or names.event_word(name) == "roll":
         hint = "Write `if roll NAME: ...`, or `let result = roll NAME`."
         scope.error(node.span, "misplaced", "Nothing is done with this roll.", hint)
     elif name in LOOP_EVENTS:

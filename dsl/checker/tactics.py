@@ -85,20 +85,31 @@ def tactics(names: Names, checked: Mapping[str, Event]) -> tuple[Auto, ...]:
         for name, event in checked.items()
         if name not in named and (name in held or (event.in_fights and "manual" not in event.flags))
     ]
-    # What only some can do comes before what anyone can.
-    others.sort(key=lambda event: not event.owner)
+    special, common = _unnamed(names, others, held)
     found: list[Auto] = []
     for written in lines:
         subject = written[1].subject
         if subject and subject.text in checked:
             found += _listed(names, checked[subject.text], written, held)
         elif subject and subject.text == "others":
-            found += (auto for event in others for auto in _listed(names, event, None, held))
+            found += special + common
         elif not subject or not _has_questions(names, subject.text):
             _no_subject(names, written[1])
-    if "others" not in named:
-        found[:0] = (auto for event in others for auto in _listed(names, event, None, held))
-    return tuple(found)
+    return tuple(found if "others" in named else special + found + common)
+
+
+def _unnamed(
+    names: Names, others: list[Event], held: dict[str, list[Auto]]
+) -> tuple[list[Auto], list[Auto]]:
+    """The lines for what only some do or a mod has added, and then for what anyone always could."""
+    special = [auto for each in others if each.owner for auto in _listed(names, each, None, held)]
+    common: list[Auto] = []
+    for event in (each for each in others if not each.owner):
+        special += held.pop(event.key, [])
+        entry = names.events.get(event.key)
+        is_new = entry is not None and entry.layer is not names.catalogue.layers[0]
+        (special if is_new else common).extend(_listed(names, event, None, held))
+    return special, common
 
 
 def _has_questions(names: Names, trait: str) -> bool:

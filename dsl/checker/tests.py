@@ -13,7 +13,7 @@ from houserule.dsl.lineup import lineup_at
 from houserule.dsl.model import Bundle, Lineup, Store, Test
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.terms import Able, Clause, Direction, Expect, Op, Statement, Term, Type, walk
+from houserule.dsl.terms import Able, Direction, Expect, Op, Statement, Term, Type, walk
 
 
 def test(
@@ -25,11 +25,11 @@ def test(
 ) -> Test | None:
     lineup: Lineup = ()
     steps = node.steps
-    if steps and isinstance(steps[0], t.Given):
+    if steps and isinstance(given := steps[0], t.Given):
         try:
-            lineup, steps = lineup_at(bundles, stores, steps[0].span), steps[1:]
+            lineup, steps = lineup_at(bundles, stores, given.span), steps[1:]
         except UsageError as error:
-            if not names.lost.intersection(steps[0].words.split()):
+            if not names.lost.intersection(given.words.split()):
                 names.report.add(*error.diagnostics)
             return None
     cast: Counter[str] = Counter()
@@ -52,11 +52,12 @@ def step(scope: Scope, node: t.Statement) -> list[Statement]:
             if node.question.text not in known:
                 names.unknown(node.question, "choice", known)
             return [Direction(node.span, "answer", (node.question.text, *node.replies))]
+        case t.Expect() if scope.cast is None:
+            scope.error(node.span, "misplaced", "Only a test can `expect`.", "In a rule, use `if`.")
+            return []
         case t.Expect():
             parts = values.conjuncts(node.value)
             return [Expect(node.span, tuple(values.clause(scope, part) for part in parts))]
-        case t.ExpectAble():
-            return [Expect(node.span, (Clause(_able(scope, node), node.span),))]
     scope.error(node.span, "misplaced", "`given` is a test's first line, and it has only one.")
     return []
 
@@ -64,7 +65,7 @@ def step(scope: Scope, node: t.Statement) -> list[Statement]:
 def _questions(names: Names) -> list[str]:
     holders = [entry.definition for entry in (*names.events.values(), *names.bundles.values())]
     hooks = [m for each in holders for m in getattr(each, "members", ()) if isinstance(m, t.Hook)]
-    details = [detail for each in (*holders, *hooks) for detail in each.details]
+    details = [d for each in holders for d in each.details] + [d for h in hooks for d in h.details]
     fields = [detail.name.text for detail in details if isinstance(detail, t.Field)]
     picks = [
         m.name.text
@@ -75,12 +76,15 @@ def _questions(names: Names) -> list[str]:
     return ["action", "target", *fields, *picks, *names.bundles, *names.events]
 
 
-def _able(scope: Scope, node: t.ExpectAble) -> Term:
+def able(scope: Scope, node: t.Able) -> Term:
     names, action = scope.names, node.action.text
+    if scope.cast is None:
+        hint = "In a rule, ask for what would allow or forbid it."
+        return scope.error(node.span, "misplaced", "Only a test can ask what one can do.", hint)
     if names.event_word(action) != "action":
         names.unknown(node.action, "action", names.event_names("action"), "actions")
     elif node.target and not events.needs_target(names, action):
         scope.error(node.target.span, "type", f"`{action}` takes no target.")
     target = values.typed(scope, node.target, Type.CREATURE) if node.target else None
-    able = Able(Type.YES_NO, values.typed(scope, node.subject, Type.CREATURE), action, target)
-    return able if node.able else Op(Type.YES_NO, "not", (able,))
+    can = Able(Type.YES_NO, values.typed(scope, node.subject, Type.CREATURE), action, target)
+    return can if node.able else Op(Type.YES_NO, "not", (can,))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from houserule.dsl.checker import comparisons, lookups, rolling, selections
+from houserule.dsl.checker import comparisons, lookups, rolling, selections, tests
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.source import Span
 from houserule.dsl.syntax import tree as t
@@ -70,6 +70,8 @@ def value(scope: Scope, node: t.Value, want: Type | None = None) -> Term:
         case t.Has():
             who = typed(scope, node.subject, Type.CREATURE)
             return Holds(Type.YES_NO, who, lookups.holdable(scope, node.trait))
+        case t.Able():
+            return tests.able(scope, node)
         case t.Inside():
             return lookups.inside(scope, node)
         case t.Throw():
@@ -144,7 +146,7 @@ def clause(scope: Scope, node: t.Value) -> Clause:
     inner, term = node, test
     while isinstance(inner, t.Operation) and inner.operator == "not" and isinstance(term, Op):
         inner, term = inner.operands[0], term.operands[0]
-    sides = (inner.subject, inner.other) if isinstance(inner, t.Is) else ()
+    sides: tuple[t.Value, ...] = (inner.subject, inner.other) if isinstance(inner, t.Is) else ()
     sides = inner.operands if isinstance(inner, t.Operation) else sides
     shown: list[tuple[str, Term]] = []
     if isinstance(term, Op) and term.operator in ("==", "<", "<=", ">", ">="):
@@ -179,6 +181,10 @@ def _operation(scope: Scope, node: t.Operation) -> Term:
     if operator in ("<", "<=", ">", ">="):
         return comparisons.ordering(scope, node)
     if operator == "of":
+        what, whose = (each.span.text.lower() for each in operands)
+        if scope.names.stores_called(what) and whose in ("me", "actor", "target", "it", "source"):
+            hint = f"Write `{f'my {what}' if whose == 'me' else f'{whose}.{what}'}`."
+            return scope.error(node.span, "syntax", "The creature comes first.", hint)
         return Op(
             Type.DICE, "of", (number(scope, operands[0]), typed(scope, operands[1], Type.DIE))
         )

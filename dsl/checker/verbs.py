@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from houserule.dsl.checker import changes, lookups, statements, values
+from houserule.dsl.checker import bundles, changes, lookups, statements, values
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.terms import (
@@ -39,6 +39,8 @@ VERBS = {
     "play": "play round",
 }
 PLAYS = ("opening", "slot", "round", "fight", "ending")
+_UNSTOPPABLE = ("fight", "round", "arrival")
+_PERIODS = ("fight", "round", "turn")
 _TWO = Const(Type.NUMBER, 2)
 
 
@@ -111,21 +113,38 @@ def _cancel(scope: Scope, node: t.Call, event: t.Name | None) -> list[Statement]
     return []
 
 
-_UNSTOPPABLE = ("fight", "round", "arrival")
-
-
 def _mark(scope: Scope, node: t.Call, name: t.Name) -> list[Statement]:
     names, how = scope.names, node.name.text
     if scope.timing not in ("before", "on", "body"):
         message = f"`{how}` must come before its event is under way."
         scope.error(node.span, "misplaced", message, "Put it in a `before` rule, or `on` a roll.")
     elif how == "ignore":
-        return [Control(node.span, how, ignorable(scope, name))]
+        ignored = ignorable(scope, name)
+        _warn_if_nothing_is_ignored(scope, node, ignored)
+        return [Control(node.span, how, ignored)]
+    elif scope.event in _PERIODS:
+        message = f"A tag on a {scope.event} does not reach what is done in it."
+        scope.error(node.span, "misplaced", message, "Write `before my act`.")
     elif name.text in names.tags:
         return [Control(node.span, how, name.text)]
     else:
         names.unknown(name, "tag", names.tags, "tags", f"Add the line: tags {name.text}")
     return []
+
+
+def _warn_if_nothing_is_ignored(scope: Scope, node: t.Call, ignored: str) -> None:
+    names = scope.names
+    owners = [each for trait in names.traits_called(ignored) for each in names.lineages[trait]]
+    members = [member for owner in owners for member in bundles.members_of(names, owner)]
+    triggers = [m.trigger for m in members if isinstance(m, t.Hook) and m.trigger]
+    events = {word.text for each in triggers for word in (*each.words, *each.others)}
+    if owners and not triggers:
+        message = f"`{ignored}` has no rule on an event, and only those are ignored."
+        hint = "Standing changes still hold. Change a field of the event instead."
+        names.report.warn(node.span, "no-effect", message, hint)
+    elif owners and scope.event in _PERIODS and scope.event not in events:
+        message = f"This does not reach what is done in the {scope.event}."
+        names.report.warn(node.span, "no-effect", message, "Write `before my act`.")
 
 
 def ignorable(scope: Scope, name: t.Name) -> str:

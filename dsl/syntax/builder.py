@@ -101,6 +101,12 @@ class Builder:
 
     def _bundle(self, span: Span, head: Any, members: Any = ()) -> t.Bundle:
         word, name, title, like, details = head
+        settings = [m for m in members if isinstance(m, t.Setting) and m.condition is None]
+        firsts: dict[str, t.Setting] = {}
+        for each in settings if word.text != "criteria" else ():
+            if (first := firsts.setdefault(each.name.text, each)) is not each:
+                message = f"`{each.name.text}` is set already, on line {first.span.line}."
+                self._faults.error(each.name.span, "duplicate", message, "Keep one of them.")
         return t.Bundle(span, word, name, like, members, title=_title(title), details=details)
 
     def _event(self, span: Span, head: Any, body: t.Body | None = None) -> t.Event:
@@ -455,8 +461,8 @@ class Builder:
     def _expect(self, span: Span, value: t.Value) -> t.Expect:
         return t.Expect(span, value)
 
-    def _expect_can(self, span: Span, subject: t.Value, ability: str, *rest: Any) -> t.ExpectAble:
-        return t.ExpectAble(span, subject, ability == "can", *rest)
+    def _able(self, span: Span, subject: t.Value, ability: str, *rest: Any) -> t.Able:
+        return t.Able(span, subject, ability == "can", *rest)
 
 
 def _title(text: t.Text | None) -> str | None:

@@ -67,7 +67,7 @@ def lacks_indent(line: Line, depth: int) -> bool:
     """Whether a line that comes level with an empty block above it was meant to be inside it."""
     first, *rest = plain(line.words)
     if depth:
-        return first not in _MEMBER_STARTS | {"action", "else", "expect"}
+        return first not in _MEMBER_STARTS | {"action", "else"}
     if first in _TOP_STARTS or first == "test":
         return False
     nameless = not rest or line.words[1].sort != "NAME" or rest[0] in ("on", "does")

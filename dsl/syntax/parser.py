@@ -82,6 +82,8 @@ class _Parser:
             if line.children and not opens_block(line):
                 waiting += self._stray_children(line, depth)[::-1]
             elif opens_block(line) and not line.children:
+                while waiting and mending.lacks_indent(waiting[-1], depth):
+                    line.children.append(waiting.pop())
                 self.report.add(mending.empty_block(line))
             line.children = self._usable(line.children, depth + 1)
             usable.append(line)
@@ -147,4 +149,7 @@ class _Parser:
             inside = Span(self.source, offset + found.start(1), offset + found.end(1))
             parts += [text.text[done : found.start()], self._braced_value(inside) or ""]
             done = found.end()
+        if (stray := _BRACES.sub(lambda found: " " * len(found[0]), text.text).find("{")) >= 0:
+            place = Span(self.source, offset + stray, offset + stray + 1)
+            self.report.error(place, "syntax", "This brace is not closed.", "Write it so: {target}")
         return evolve(text, parts=tuple(part for part in (*parts, text.text[done:]) if part))

@@ -57,7 +57,8 @@ class Failure:
     def expected(self) -> set[str]:
         """Keywords and marks as they are written; otherwise NAME, INT, DICE, STRING or _NL."""
         written = {name: text for text, name in terminals().items()}
-        return {written.get(name, name) for name in self.parser.accepts()}
+        accepted = self.parser.accepts()  # type: ignore[no-untyped-call]
+        return {written.get(name, name) for name in accepted}
 
 
 def parse_block(top: Line, start: str, as_names: set[int]) -> Tree[Token] | Failure:
@@ -139,7 +140,8 @@ def _terminal(parser: InteractiveParser, word: Word, as_names: set[int]) -> str:
         return terminals()[word.text]
     if word.sort == "NAME" and word.start not in as_names:
         keyword = terminals().get(word.text)
-        if keyword and (word.text in RESERVED or keyword in parser.choices()):
+        choices = parser.choices()  # type: ignore[no-untyped-call]
+        if keyword and (word.text in RESERVED or keyword in choices):
             return keyword
     return word.sort
 

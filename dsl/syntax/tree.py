@@ -85,6 +85,14 @@ class Is(Value):
 
 
 @frozen
+class Able(Value):
+    subject: Value
+    able: bool
+    action: Name
+    target: Value | None
+
+
+@frozen
 class Has(Value):
     subject: Value
     trait: Value
@@ -316,14 +324,6 @@ class Answer(Statement):
 @frozen
 class Expect(Statement):
     value: Value
-
-
-@frozen
-class ExpectAble(Statement):
-    subject: Value
-    able: bool
-    action: Name
-    target: Value | None
 
 
 # ---------------------------------------------------------------- Members

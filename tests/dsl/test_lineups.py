@@ -1,5 +1,7 @@
 """Line-ups, as they are typed in a hurry."""
 
+from functools import cache
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,8 +12,9 @@ from houserule.interpreter.session import scene_of
 from support import text
 
 
-def ruleset(game="hitdie"):
-    return houserule.load(game)._ruleset
+@cache
+def ruleset():
+    return houserule.load("hitdie")._ruleset
 
 
 def expects(lineup, expectation, game="hitdie"):

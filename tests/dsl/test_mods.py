@@ -156,3 +156,21 @@ def test_a_mod_leaves_the_game_as_it_was():
     before = houserule.load("hitdie").fight("orc vs elf", seed=2)
     assert houserule.load("hitdie", mods(CHANGE.format(1))).fight("orc vs elf", seed=2) != before
     assert houserule.load("hitdie").fight("orc vs elf", seed=2) == before
+
+
+def test_a_test_of_the_game_that_names_what_a_mod_removed_is_left_out():
+    game = text("""
+    game tiny
+    state standing if yes
+    kind figure like creature
+    figure ann
+    figure bob
+    test "ann":
+      given ann
+      expect ann is not bob
+    test "another":
+      given ann
+      expect ann is standing
+    """)
+    report = houserule.run_tests(game, mods("remove figure bob"), everything=True)
+    assert [(each.name, each.passed) for each in report.results] == [("another", True)]

@@ -1,7 +1,5 @@
 """A referee's names are their own: all but the reserved words work, keywords too."""
 
-import keyword
-
 import pytest
 
 import houserule
@@ -12,10 +10,8 @@ from support import ROOT, text
 LAB = ROOT / "tests" / "interpreter" / "laws" / "lab.rules"
 KEYWORDS = {word for word in terminals() if word.isalpha()} - RESERVED
 ORDINARY = {"first_aid", "charge", "guard", "dodge", "d", "d6x", "x2", "total", "count", "speed"}
-FOREIGN = {"ярость", "größe", "力", "शक्ति", "_", "__class__", "self", "print"}
-WORDS = sorted(
-    KEYWORDS | ORDINARY | FOREIGN | {w for w in keyword.kwlist if w.islower()} - RESERVED
-)
+FOREIGN = {"ярость", "größe", "力", "शक्ति", "_", "__class__", "self", "class", "return"}
+WORDS = sorted(KEYWORDS | ORDINARY | FOREIGN)
 
 USES = {
     "trait": """

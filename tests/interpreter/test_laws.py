@@ -26,7 +26,9 @@ def codes(rules):
     return [each.code for each in houserule.check(LAB, text(rules))]
 
 
-@pytest.mark.parametrize("path", sorted(LAWS.glob("[0-9]*.rules")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted({*LAWS.glob("*.rules")} - {LAB}), ids=lambda path: path.stem
+)
 def test_law(path):
     assert houserule.check(LAB, path) == ()
     results = houserule.run_tests(LAB, path).results
@@ -129,6 +131,17 @@ def test_given_dice_and_a_seed_go_through_one_door():
     rolls = (event.details["faces"] for event in seeded.events if event.kind == "roll")
     faces = [face for throw in rolls for face in throw]
     assert game.fight("fighter vs orc", seed=6, dice=faces).story() == seeded.story()
+
+
+def test_an_action_that_a_mod_adds_comes_before_a_list_without_others():
+    rules = """
+    action kick on standing enemy, once per fight: hurt target by 5
+    tactics plain:
+      auto try if round.number is 2
+    """
+    fight = houserule.load(LAB, text(rules)).fight("ann vs bob", seed=1)
+    taken = [each.name for each in fight.events if (each.kind, each.actor) == ("action", "Ann")]
+    assert taken[:3] == ["kick", "try", "poke"]
 
 
 def test_state_is_small_and_holds_only_what_is_read():
