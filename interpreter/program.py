@@ -185,7 +185,7 @@ class Program:
         self.order[:] = slots or [[row] for row in self.line]
 
     def scene(self, start: Scene | None = None) -> Scene:
-        """The state now. A program for one scene has only some columns, so it needs that `start`."""
+        """The state now. A program for one scene lacks some columns, so it needs that `start`."""
         creatures = [self.sheet(row) for row in self.rows[1:]]
         if start and not self.unit.told:
             creatures = [
@@ -253,7 +253,8 @@ def held_in(scene: Scene) -> set[str]:
 
 def _runaway(ruleset: Ruleset, what: str, chain: list[Rule]) -> RulesError:
     def named(rule: Rule) -> str:
-        return f"{ruleset.title(rule.owner) if isinstance(rule, Hook) else rule.key} ({rule.span.place})"
+        title = ruleset.title(rule.owner) if isinstance(rule, Hook) else rule.key
+        return f"{title} ({rule.span.place})"
 
     distinct = list(dict.fromkeys(chain))
     lines = [

@@ -89,6 +89,7 @@ def dask_executor(address: str) -> Iterator[Executor]:
     with client:
         if not client.scheduler_info()["workers"]:
             raise UsageError(
-                f"The Dask scheduler at `{address}` has no workers. Start one: dask worker {address}"
+                f"The Dask scheduler at `{address}` has no workers. Start one: "
+                f"dask worker {address}"
             )
-        yield client.get_executor(pure=False)
+        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]

@@ -116,11 +116,17 @@ def _print_creatures(found: "Odds") -> None:
 
 def _remarks(found: "Odds") -> list[str]:
     if found.method == "sampled":
-        how = f"Sampled from {counted(found.fights or 0, 'fight')} with seed {found.seed}. The margin is a 95% interval."
+        how = (
+            f"Sampled from {counted(found.fights or 0, 'fight')} with seed {found.seed}. "
+            "The margin is a 95% interval."
+        )
     elif found.method == "exact":
         how = f"Exact, from all {counted(found.states or 0, 'state')} of the fight."
     else:
-        how = f"Solved to within a bound: no chance is more than {found.error * 100:.2g} points too low."
+        how = (
+            f"Solved to within a bound: no chance is more than {found.error * 100:.2g} points too "
+            "low."
+        )
     never_starts = found.draw > 0.999999 and not found.rounds
     return [
         *["Stopped early. This is what was known by then."] * found.interrupted,

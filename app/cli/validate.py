@@ -31,7 +31,7 @@ def validate(
     from houserule.api.judging import validate as verdicts
 
     loaded(game, [*(mods or ()), *files])
-    results = []
+    results: list[Verdict] = []
     for verdict in verdicts(game, files, mods=mods or (), holder=holder):
         if not as_json:
             if results:

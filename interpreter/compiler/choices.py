@@ -98,7 +98,7 @@ def if_taken(frame: Frame, hook: Hook, who: Code) -> Iterator[Frame]:
 
 
 def with_tag_choices(frame: Frame, event: Event, actor: Code, target: Code) -> Frame:
-    """Settle each `melee or ranged` that is still open. An action started by a rule takes the first."""
+    """Settle each `melee or ranged` that is still open. What a rule starts takes the first."""
     unit = frame.unit
     for group in event.tag_choices:
         marks = frame.flow.marks

@@ -139,9 +139,9 @@ def multiply(left: Code, right: Code) -> Code:
             return other if factor.const else ZERO
         if factor.const == -1:
             return subtract(ZERO, other)
-    if left.const is not None and right.const is not None:
-        if abs(left.const * right.const) <= limits.NUMBER:
-            return const(left.const * right.const)
+    known = None if left.const is None or right.const is None else left.const * right.const
+    if known is not None and abs(known) <= limits.NUMBER:
+        return const(known)
     return Code(f"product({left}, {right})")
 
 

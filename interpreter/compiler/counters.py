@@ -31,7 +31,9 @@ def write(frame: Frame, statement: t.Write) -> None:
     elif isinstance(place, t.Read) and verb == "reset":
         who = out.keep(values.value(frame, place.who))
         for _ in out.when(c.exists(who)):
-            reset(frame, frame.unit.ruleset.stores[place.store], c.known(who))
+            store = frame.unit.ruleset.stores[place.store]
+            with telling.recounting(frame, store, c.known(who)):
+                reset(frame, store, c.known(who))
             changed(frame, {place.store}, c.known(who))
     else:
         _write(frame, verb, place, values.computed(frame, statement.value))
@@ -60,9 +62,9 @@ def _write(frame: Frame, verb: str, place: t.Term, new: Code) -> None:
             frame.write(who, state.base(place.store), values.cell(frame, place.type, new))
             changed(frame, {f"base {place.store}"}, who)
         else:
-            key = place.key and out.keep(
-                values.cell(frame, place.key.type, values.value(frame, place.key))
-            )
+            key = None
+            if place.key:
+                key = out.keep(values.cell(frame, place.key.type, values.value(frame, place.key)))
             change(frame, verb, frame.unit.ruleset.stores[place.store], who, new, key)
 
 
@@ -242,7 +244,8 @@ def trim_pools(frame: Frame, names: set[str] | None, who: Code) -> None:
         if names is None or names & unit.readings.of_derived(("stat", pool.key)).names:
             most = creatures.read(frame, pool.key, who, "max")
             now = frame.peek(who, state.stored(pool.key))
-            frame.write(who, state.stored(pool.key), c.clamp(now, c.ZERO, most))
+            with telling.recounting(frame, pool, who):
+                frame.write(who, state.stored(pool.key), c.clamp(now, c.ZERO, most))
             if names is not None:
                 names.add(pool.key)
 

@@ -149,7 +149,7 @@ def _stat(frame: Frame, store: Store, who: Code) -> Code:
             amount = c.multiply(amount, copies(frame, who, rule.owner))
             changes[rule.verb].append(c.choose(test, telling.touched(frame, rule, amount), c.ZERO))
     result = stepped(frame, c.add(result, *changes["add"]), c.add(*changes["step"]))
-    least, most = (bound and values.value(frame, bound) for bound in (store.least, store.most))
+    least, most = values.bounds(frame, store.least, store.most)
     # Most stats have no changes in a given fight, and their bases are within bounds already.
     column = state.base(store.key)
     if who.somebody and result == frame.peek(who, column):

@@ -12,7 +12,7 @@ from houserule.interpreter.compiler.unit import Frame, Mode
 
 class Handful(NamedTuple):
     die: Code
-    count: Code = c.ONE
+    dice: Code = c.ONE
     # How many more times it is all thrown. Above 0 the highest counts, and below 0 the lowest.
     lean: Code = c.ZERO
     explodes: Code = c.FALSE
@@ -33,7 +33,7 @@ def throw(
         return out.keep(c.call("sum", faces)), faces
     if unit.mode is Mode.BRANCHING:
         thrown = c.call("WALK.sum", here(frame), *dice, cut or Code("None"))
-    elif dice.count.const == 1 and dice.explodes.const == 0:
+    elif dice.dice.const == 1 and dice.explodes.const == 0:
         dice = dice._replace(die=out.keep(dice.die) if dice.lean.const != 0 else dice.die)
         plain = Code(f"floor(random() * {dice.die}) + 1")
         thrown = c.choose(dice.lean, c.call("leaning", dice.die, dice.lean), plain)

@@ -190,7 +190,7 @@ def unfold(frame: Frame, name: str, before: Sequence[Hook], body: Callable[[Fram
 
 
 def conclude(frame: Frame, name: str, after: Sequence[Hook]) -> None:
-    """What lasts until after an event ends once its `after` rules have run, bar those marked last."""
+    """What lasts until after an event ends after its `after` rules, bar those marked last."""
     hooks.run(frame, [hook for hook in after if hook.tier < LAST_TIERS])
     periods.end(frame, name, frame.names.get("actor", c.NOBODY))
     hooks.run(frame, [hook for hook in after if hook.tier >= LAST_TIERS])

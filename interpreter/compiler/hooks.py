@@ -110,7 +110,7 @@ def fire(
 
 
 def _inside_rule(frame: Frame, hook: Hook, holder: Code) -> Frame:
-    """What a rule starts carries only its trait's tags, but is still inside all that the rule is."""
+    """What a rule starts carries only its trait's tags, but is inside all that the rule is."""
     ruleset = frame.unit.ruleset
     bundle = ruleset.bundles[hook.owner]
     marks = {f"tag {tag}" for tag in bundle.tags} | {f"from {name}" for name in bundle.family}

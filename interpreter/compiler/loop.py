@@ -28,7 +28,7 @@ def _whole(frame: Frame, name: str, timing: str) -> Frame:
 
 
 def renewal(frame: Frame) -> None:
-    """Bring back what comes back `per fight`. A line-up that has just been made needs none of it."""
+    """Bring back what comes back `per fight`. A new line-up needs none of it."""
     periods.renew(frame, "fight", c.NOBODY)
 
 
@@ -102,7 +102,7 @@ def has_arrival_rules(frame: Frame) -> bool:
 
 
 def rivals(frame: Frame) -> None:
-    """Two standing creatures of different sides; or if the fight is over, the winner as a number."""
+    """Two standing creatures of different sides; or if the fight is over, the winning side."""
     out = frame.out
     last = out.variable(Code("None"))
     with out.numbered(Code("reversed(LINE)"), somebody=True, wanted=False) as (_, one):

@@ -22,7 +22,7 @@ def made(frame: Frame, term: t.Term, wanted: str = "") -> Code:
     if isinstance(term, t.Throw):
         count, die = map(frame.out.keep, values.in_order(frame, (term.count, term.die)))
         total, faces = dice.throw(frame, dice.Handful(die, count), wanted in ("", "faces"))
-        telling.plain_throw(frame)
+        telling.plain_throw(frame, term)
         parts = {"total": total, "natural": total, "die": die, "dice": count, "faces": faces}
         return total._replace(parts=parts)
     if isinstance(term, t.Latest):
@@ -123,7 +123,7 @@ class _Roll:
         return [frame.names[name] for name in (*_PARTS, *(field.name for field in event.fields))]
 
     def _added_dice(self) -> list[tuple[Hook, t.Adjust]]:
-        """Each `+1d4` that is settled before the throw. Its dice are thrown after the roll's own."""
+        """Each `+1d4` that is settled before the throw. Its dice follow the roll's own."""
         found = (
             (h, each)
             for h in self._on
@@ -215,14 +215,10 @@ class _Roll:
         lean = frame.out.keep(c.choose(controls["under"], c.subtract(c.ZERO, lean), lean))
         handful = dice.Handful(frame.names["die"], frame.names["dice"], lean, controls["explode"])
         cut = None
-        if (
-            self._need == "outcome"
-            and self._throwing.needs
-            and not mentions(rules, "natural", "total")
-        ):
-            if not any(hook.stage for hook in self._on):
-                needs = c.add(controls["needs"], controls["moved"], controls["under"])
-                cut = c.subtract(needs, controls["bonus"])
+        is_read = mentions(rules, "natural", "total") or any(hook.stage for hook in self._on)
+        if self._need == "outcome" and self._throwing.needs and not is_read:
+            needs = c.add(controls["needs"], controls["moved"], controls["under"])
+            cut = c.subtract(needs, controls["bonus"])
         with_faces = self._need == "faces" or mentions(rules, "faces")
         thrown = dice.throw(frame, handful, with_faces, None if self._added_dice() else cut)
         self._throw_added(frame)
@@ -230,9 +226,7 @@ class _Roll:
 
     def _thrown(self, frame: Frame, natural: Code, faces: Code) -> Frame:
         throwing, controls = self._throwing, frame.event.controls
-        least, most = (
-            bound and values.value(frame, bound) for bound in (throwing.least, throwing.most)
-        )
+        least, most = values.bounds(frame, throwing.least, throwing.most)
         total = c.clamp(c.add(natural, controls["bonus"], controls["shift"]), least, most)
         outcome = _outcome(frame, throwing, controls, total)
         return frame.bind({"natural": natural, "faces": faces, "total": total, "outcome": outcome})

@@ -227,14 +227,13 @@ def _resolve(frame: Frame, actor: Code, plans: Plans) -> None:
             ]
             if unit.told:
                 failure = out.keep(guards.first_failure(asking, needs))
-                out.line(
-                    f"if {failure}: STORY.void({actor}, {unit.constant(event)}, {target}, {failure})"
-                )
+                for _ in out.when(failure):
+                    telling.report(frame, "void", actor, unit.constant(event), target, failure)
             for _ in out.when(c.negate(failure) if unit.told else guards.all_pass(needs)):
                 actions.perform(inner, event, actor, target, {})
 
 
 def resolve_any(frame: Frame) -> None:
-    """A function that resolves whatever a creature has declared, for a person may declare anything."""
+    """Resolves whatever a creature has declared, for a person may declare anything."""
     plans: Plans = {event.key: {} for event in frame.unit.cast.actions() if event.in_fights}
     _resolve(frame, frame.out.parameter(somebody=True), plans)

@@ -85,6 +85,10 @@ def in_order(frame: Frame, terms: Sequence[t.Term]) -> list[Code]:
     return [frame.out.keep(code) if i < last_chance else code for i, code in enumerate(codes)]
 
 
+def bounds(frame: Frame, *terms: t.Term | None) -> list[Code | None]:
+    return [value(frame, term) if term else None for term in terms]
+
+
 def all_hold(frame: Frame, condition: t.Condition) -> Code:
     return _all(frame, (clause.test for clause in condition))
 

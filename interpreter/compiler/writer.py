@@ -107,7 +107,7 @@ class Writer:
         self._blocks.pop()
 
     def when(self, test: Code) -> Iterator[None]:
-        """`for _ in out.when(test):` writes its body under the test, or not at all if it is false."""
+        """`for _ in out.when(test):` writes its body under the test, unless that is never true."""
         if test.const is None:
             with self.block(f"if {test}"):
                 yield

@@ -1,1 +1,1 @@
-"""Judges homebrew by the criteria that its game states: its form as written, its worth as solved."""
+"""Judges homebrew by its game's criteria: its form as written, its worth as solved."""

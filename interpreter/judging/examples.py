@@ -56,7 +56,7 @@ def _text(paragraph: Paragraph | None) -> str:
 
 
 def contrast(trials: Trials, lineups: Sequence[Lineup], trait: str, sign: int) -> Example | None:
-    """Where two fights part ways. With a `sign`, in a fight that the holder wins, or loses, by it."""
+    """Where two fights part ways. With a `sign`, in one that the holder wins or loses by it."""
     fallback = None
     for lineup in lineups:
         side = trials.filled(lineup)[1]
@@ -80,7 +80,7 @@ def contrast(trials: Trials, lineups: Sequence[Lineup], trait: str, sign: int) -
 
 
 def glimpse(trials: Trials, lineups: Sequence[Lineup], trait: str) -> Example | None:
-    """A moment at which it fires to no effect; failing that, the last at which it was considered."""
+    """A moment at which it fires to no effect; or else the last at which it was considered."""
     fallback = None
     for lineup in lineups:
         stage = trials.stage(lineup, trait, watched=trait)

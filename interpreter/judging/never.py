@@ -20,10 +20,7 @@ def proof(trials: Trials, effect: Effect) -> str:
     if not may_hold(lambda _: None, effect.tests):
         return "its condition is never true"
     for name, values in _roll_ranges(trials.ruleset, effect):
-        if not any(
-            may_hold(lambda term, n=n: n if t.is_local(term, name) else None, effect.tests)
-            for n in values
-        ):  # type: ignore[misc]
+        if not any(_may_hold_at(effect, name, value) for value in values):
             return f"the roll's {name} is always from {values[0]} to {values[-1]}"
     reads = (
         each for each in t.walk(effect.tests) if isinstance(each, t.Read) and _is_mine(effect, each)
@@ -34,6 +31,10 @@ def proof(trials: Trials, effect: Effect) -> str:
         if why := _by_counter(trials, effect, key):
             return why
     return ""
+
+
+def _may_hold_at(effect: Effect, part: str, value: int) -> bool:
+    return may_hold(lambda term: value if t.is_local(term, part) else None, effect.tests)
 
 
 def _roll_ranges(ruleset: Ruleset, effect: Effect) -> Iterator[tuple[str, range]]:

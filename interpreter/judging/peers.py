@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import hypot
 from statistics import fmean
 
 from attrs import frozen
@@ -33,7 +34,7 @@ def place(trials: Trials, name: str) -> Placing | None:
             own = trials.of(Member(each, ruleset.bundles[each].label.span))
             results = [own.result(lineup) for lineup in panel]
             worths[each] = fmean(result.win for result in results)
-            error = sum(result.error**2 for result in results) ** 0.5 / len(results)
+            error = hypot(*(result.error for result in results)) / len(results)
         else:
             shifts = trials.shifts(panel, each)
             worths[each], error = mean(shifts), margin(shifts)
@@ -56,7 +57,10 @@ def place(trials: Trials, name: str) -> Placing | None:
         else f"It is worth {figure(worth)} on the panel"
     )
     if worth - worths[ranked[-1]] > error:
-        reason = f"{does}, which outclasses all of the game's own {plural(kind)}. The best of those is {below[-1]}."
+        reason = (
+            f"{does}, which outclasses all of the game's own {plural(kind)}. "
+            f"The best of those is {below[-1]}."
+        )
         finding = Finding(
             REFER, reason, "Lower one of its numbers, or add a limit or a condition.", panel, 1
         )

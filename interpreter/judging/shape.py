@@ -16,7 +16,10 @@ def form_findings(criteria: Criteria, effects: list[Effect]) -> Iterator[Finding
     strays = [effect for effect in effects if effect.on_others]
     if criteria.holder_alone and strays:
         who = "others pay for it" if criteria.direction < 0 else "it works for others"
-        mend = "Say `on my ...` or `on ... against me`, so that it changes things for its holder alone."
+        mend = (
+            "Say `on my ...` or `on ... against me`, "
+            "so that it changes things for its holder alone."
+        )
         yield Finding(REJECT, f"It changes {strays[0].mechanic}, so {who}.", mend, criteria.probes)
         return
     mechanics = list(form.mechanics(effects))[::-1]
@@ -24,7 +27,8 @@ def form_findings(criteria: Criteria, effects: list[Effect]) -> Iterator[Finding
         yield Finding(
             REJECT,
             f"It changes {spelt(len(mechanics))} mechanics: {listed(mechanics)}. "
-            f"{kind.capitalize()} may change {spelt(criteria.mechanics)}, and a drawback buys nothing.",
+            f"{kind.capitalize()} may change {spelt(criteria.mechanics)}, "
+            "and a drawback buys nothing.",
             "Keep one of them. Each of the others can be offered by itself.",
             anywhere,
         )
@@ -41,7 +45,8 @@ def form_findings(criteria: Criteria, effects: list[Effect]) -> Iterator[Finding
     for name in dict.fromkeys(e.inflicts for e in effects if e.inflicts in criteria.reserved):
         yield Finding(
             REFER,
-            f"It brings about `{name}` directly, which bypasses the game's own way there and every protection on it.",
+            f"It brings about `{name}` directly, which bypasses the game's own way there and "
+            "every protection on it.",
             "Give it a lesser effect, or have it change a roll instead.",
             anywhere,
             1,

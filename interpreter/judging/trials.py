@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import hypot
 from statistics import fmean
 
 from attrs import evolve, frozen
@@ -57,11 +58,11 @@ def mean(shifts: Sequence[Shift]) -> float:
 
 def margin(shifts: Sequence[Shift]) -> float:
     """How far the mean may be off. The errors of samples partly cancel."""
-    return sum(shift.error**2 for shift in shifts) ** 0.5 / len(shifts) + _ROUNDING
+    return hypot(*(shift.error for shift in shifts)) / len(shifts) + _ROUNDING
 
 
 class Trials:
-    """`results` may be shared by all trials of one ruleset, since they have their baselines in common."""
+    """`results` may be shared by all trials of one ruleset, which have the same baselines."""
 
     def __init__(
         self, ruleset: Ruleset, criteria: Criteria, holder: Member, results: dict[object, Result]
@@ -142,7 +143,7 @@ class Trials:
                 against.result(lineup, trait) if against else self.result(lineup),
             )
             # One seed gives the very same fights for as long as the trait changes nothing.
-            error = 0.0 if new == old else (new.error**2 + old.error**2) ** 0.5
+            error = 0.0 if new == old else hypot(new.error, old.error)
             found.append(Shift(lineup, new.win - old.win, old.fate - new.fate, error))
         return found
 

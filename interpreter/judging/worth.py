@@ -43,7 +43,9 @@ class Worth:
             more = "less" if best.fate > 0 else "more"
             yield Finding(
                 ACCEPT,
-                f"It wins no more and no fewer fights, but its holder ends up {self._criteria.tiebreak} {more} often, {where}: {_at(best, by_fate=True)}.",
+                "It wins no more and no fewer fights, "
+                f"but its holder ends up {self._criteria.tiebreak} {more} often, {where}: "
+                f"{_at(best, by_fate=True)}.",
             )
         elif shifts is self.panel:
             yield Finding(ACCEPT, f"It is worth {points(mean(shifts))} {where}.")
@@ -62,7 +64,10 @@ class Worth:
         worst = max(wrong, key=lambda shift: abs(shift.fate if by_fate else shift.win))
         if right:
             best = max(right, key=lambda shift: abs(shift.win))
-            reason = f"It {should}s against some opponents ({_at(best, by_fate)}) and {does} against others ({_at(worst, by_fate)})."
+            reason = (
+                f"It {should}s against some opponents ({_at(best, by_fate)}) and {does} against "
+                f"others ({_at(worst, by_fate)})."
+            )
             return Finding(
                 REFER,
                 reason,
@@ -107,18 +112,24 @@ class Worth:
             most = self._trials.shifts(self._criteria.panel, ceiling)
             if wanted * (mean(shifts) - mean(most)) <= margin(shifts) + margin(most):
                 return None
-            reason = f"It is not slight: it is worth {points(mean(shifts))} on the panel, and the limit is {title}, at {points(mean(most))}."
+            reason = (
+                f"It is not slight: it is worth {points(mean(shifts))} on the panel, "
+                f"and the limit is {title}, at {points(mean(most))}."
+            )
             return Finding(REJECT, reason, _SMALLER, _biggest(shifts), wanted)
         # Off the panel there is no agreed scale, so the referee decides.
         moved = [shift for shift in shifts if shift.sign()]
         most = self._trials.shifts([shift.lineup for shift in moved], ceiling)
         if not moved or wanted * (mean(moved) - mean(most)) <= margin(moved) + margin(most):
             return None
-        reason = f"Where it applies it is worth {points(mean(moved))}, and {title} is worth {points(mean(most))} there."
+        reason = (
+            f"Where it applies it is worth {points(mean(moved))}, "
+            f"and {title} is worth {points(mean(most))} there."
+        )
         return Finding(REFER, reason, _SMALLER, _biggest(moved), wanted)
 
     def _of_an_action(self) -> Iterator[Finding]:
-        """Nobody has to take an action, so it is set against one that costs the same and does nothing."""
+        """Nobody has to take an action, so it is set against an idle one of the same cost."""
         if self._criteria.direction < 0:
             yield Finding(
                 REJECT,
@@ -153,7 +164,8 @@ class Worth:
             return
         yield Finding(
             ACCEPT,
-            "It grants an action that these fights never call for, so its worth cannot be measured.",
+            "It grants an action that these fights never call for, "
+            "so its worth cannot be measured.",
         )
 
     def _unseen(self) -> Iterator[Finding]:
@@ -161,7 +173,10 @@ class Worth:
         everywhere = (*criteria.panel, *criteria.probes)
         proofs = [never.proof(trials, effect) for effect in self._effects]
         if proofs and all(proofs):
-            mend = "Loosen the condition. Or judge it with --for, for a character to whom it can apply."
+            mend = (
+                "Loosen the condition. Or judge it with --for, "
+                "for a character to whom it can apply."
+            )
             yield Finding(
                 REJECT, f"It can never apply, and that is proved: {proofs[0]}.", mend, everywhere
             )
@@ -172,14 +187,18 @@ class Worth:
                 by_fate = not any(shift.sign() for shift in shifts)
                 fault = self._direction(shifts, by_fate) or self._size(forced, shifts)
                 reason = (
-                    "It was not seen to apply in any fight tried, but nothing proves that it cannot. "
+                    "It was not seen to apply in any fight tried, "
+                    "but nothing proves that it cannot. "
                     f"If it always applied it would be worth {points(mean(shifts))}."
                 )
                 yield fault or Finding(ACCEPT, reason)
                 return
         rules = [effect.rule for effect in self._effects]
         if any(isinstance(rule, Hook) and rule.timing != "on" for rule in rules):
-            reason = "No fight tried shows it changing anything, though that is only not seen, not proved."
+            reason = (
+                "No fight tried shows it changing anything, though that is only not seen, "
+                "not proved."
+            )
             yield Finding(
                 REFER,
                 reason,
@@ -187,7 +206,10 @@ class Worth:
                 everywhere,
             )
         else:
-            reason = "It changes nothing: wherever it applies, every fight tried has the same odds without it."
+            reason = (
+                "It changes nothing: wherever it applies, "
+                "every fight tried has the same odds without it."
+            )
             yield Finding(
                 REJECT,
                 reason,

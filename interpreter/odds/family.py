@@ -79,7 +79,8 @@ def without_strangers(base: Ruleset, lineup: Lineup) -> Lineup:
     def known(member: Member) -> Member:
         if member.kind not in base.bundles:
             raise UsageError(
-                f"There is no `{member.kind}` without the mod, so there is nothing to compare it with. "
+                f"There is no `{member.kind}` without the mod, "
+                "so there is nothing to compare it with. "
                 "Add the file with --with instead."
             )
         traits = tuple(trait for trait in member.traits if trait in base.bundles)

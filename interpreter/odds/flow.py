@@ -91,7 +91,7 @@ def _is_circle(edges: Sequence[Edges | None], group: list[int]) -> bool:
 def _eliminate(
     links: dict[int, dict[int, _Number]], inflow: dict[int, _Number]
 ) -> dict[int, _Number]:
-    """Gaussian elimination. Each node in turn is bypassed, and afterwards its visits are read back."""
+    """Gaussian elimination. Each node in turn is bypassed, and then its visits are read back."""
     feeders: dict[int, dict[int, _Number]] = {node: {} for node in links}
     for node, onward in links.items():
         for target, chance in onward.items():

@@ -83,7 +83,7 @@ def odds_of(ruleset: Ruleset, scene: Scene, lineup: str, found: Estimate, seed: 
         found.fights,
         seed if found.fights else None,
         found.states,
-        found.win_fraction and tuple(map(str, found.win_fraction)),
+        tuple(map(str, found.win_fraction)) if found.win_fraction else None,
         found.interrupted,
     )
 

@@ -1,4 +1,4 @@
-"""Solves a fight: exactly if its chain can be played out, and otherwise to within a proved bound."""
+"""Solves a fight: exactly if its chain can be played out, or else to within a proved bound."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _FIRST_LOOK = 20_000
 
 @contextmanager
 def _no_collecting() -> Iterator[None]:
-    """The chain is millions of small objects without cycles, which the collector would only sift."""
+    """The chain is millions of small objects without cycles, so collecting only costs time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -95,7 +95,7 @@ def _is_vast(chain: Chain, most_plays: int) -> bool:
 
 
 def _groups(chain: Chain, most_plays: int) -> list[list[int]]:
-    """The groups of nodes, upstream first. A fight that cannot end is called off as a round opens."""
+    """The groups of nodes, upstream first. A fight that cannot end is called off."""
     while True:
         edges = chain.edges
         groups = list(components([START], lambda node, edges=edges: (edges[node] or ((),))[0]))  # type: ignore[misc]

@@ -70,7 +70,7 @@ class Walk:
     def every_way(
         self, play: Callable[[], Any], given: tuple[Any, ...] = ()
     ) -> Iterator[tuple[Any, int, int]]:
-        """What `play` returns, or the Meeting it stops at, or TOO_FAR; and its chance, as a fraction."""
+        """What `play` returns, or the Meeting it stops at, or TOO_FAR; and its chance."""
         thrown, unfinished = self._thrown, self._open
         thrown[:] = given
         unfinished.clear()
@@ -96,7 +96,7 @@ class Walk:
 
 
 def _hashable(values: Any, rows: list[Any]) -> Hashable:
-    """The variables of generated code. A creature is in the state already, so its number will do."""
+    """The variables of generated code. A creature is in the state, so its number will do."""
     found: list[Any] = []
     for each in values:
         if each.__class__ is list and each and each[0].__class__ is int:
