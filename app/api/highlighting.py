@@ -1,0 +1,37 @@
+"""Colours for rule text, whether or not it is whole and right."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from houserule.api import cache
+from houserule.dsl.editing.buffer import Buffer
+from houserule.dsl.editing.colours import Kind, colours
+from houserule.dsl.syntax.tokens import cache_parser_in
+
+
+@frozen
+class Token:
+    """A stretch of one line of the text as it was given.
+
+    `line` and `column` count from 1. A column is one character as Python counts them, so a tab is
+    one, and so is an emoji that takes two units in UTF-16.
+    """
+
+    line: int
+    column: int
+    length: int
+    kind: Kind
+
+
+def highlight(text: str) -> tuple[Token, ...]:
+    """The words of rule text in order, none overlapping. It needs no game, and never fails."""
+    prepare_parser()
+    buffer = Buffer(text)
+    places = ((buffer.place(start, end), kind) for start, end, kind in colours(buffer.source))
+    return tuple(Token(at.line, at.column, at.length, kind) for at, kind in places if at.length)
+
+
+def prepare_parser() -> None:
+    parser_file = cache.path_for(("parser",))
+    cache_parser_in(str(parser_file) if parser_file else None)

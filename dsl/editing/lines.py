@@ -1,0 +1,155 @@
+"""Reads each line on its own, as far as it goes, to tell its keywords from its names.
+
+It runs the parser's own table without building a tree, so it is quick, it follows the grammar, and
+a faulty line spoils no other. Where a word could be a keyword or a name, it follows both.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+from attrs import frozen
+
+from houserule.dsl import limits
+from houserule.dsl.source import Source
+from houserule.dsl.syntax import tokens
+from houserule.dsl.syntax.lexer import Line, Word, lines_of
+from houserule.dsl.vocabulary import RESERVED
+
+Level = Literal["declaration", "member", "statement", "step", "row", "value"]
+Stack = tuple[int, ...]
+
+# What brings the parser to where such a line starts. The `if` is there for an `else` to follow.
+_AFTER_IF = "COLON _NL _INDENT IF NAME COLON NAME _NL"
+_OPENINGS: dict[Level, str] = {
+    "declaration": "",
+    "member": "NAME NAME COLON _NL _INDENT",
+    "statement": f"EVENT NAME {_AFTER_IF}",
+    "step": f"TEST STRING {_AFTER_IF}",
+    "row": "TABLE NAME COLON _NL _INDENT",
+    "value": "",
+}
+TIMINGS = ("before", "after", "on", "instead")
+_HAS_BODY = frozenset({*TIMINGS, "when", "action", "event", "tell"})
+_MOST_READINGS = 12
+
+
+@frozen(eq=False)
+class Placed:
+    """A line, what sort of line belongs where it stands, and the lines that it stands under."""
+
+    line: Line
+    level: Level
+    parents: tuple[Placed, ...]
+
+
+@frozen
+class Reading:
+    """`keywords` has one entry for each word that could be read. `stacks` is where that led."""
+
+    keywords: tuple[bool, ...]
+    stacks: tuple[Stack, ...]
+
+
+@lru_cache(maxsize=8)
+def placed_lines(source: Source) -> tuple[Placed, ...]:
+    found: list[Placed] = []
+    for line in lines_of(source):
+        parents = parents_at(found[-1] if found else None, line.indent)
+        found.append(Placed(line, level_under(parents), parents))
+    return tuple(found)
+
+
+def parents_at(above: Placed | None, indent: int) -> tuple[Placed, ...]:
+    """The lines that one so indented would stand under, if it came next."""
+    chain = (*above.parents, above) if above else ()
+    return tuple(each for each in chain if each.line.indent < indent)[: limits.BLOCK_DEPTH]
+
+
+def level_under(parents: Sequence[Placed]) -> Level:
+    if not parents:
+        return "declaration"
+    parent = parents[-1]
+    if parent.level not in ("declaration", "member"):
+        return parent.level
+    first = head_of(parent.line)[0].text
+    if first in ("test", "table"):
+        return "step" if first == "test" else "row"
+    return "statement" if first in _HAS_BODY else "member"
+
+
+def head_of(line: Line) -> list[Word]:
+    """The words of a line, without a `change` or `replace` in front."""
+    patch = line.words[0].text in ("change", "replace") and len(line.words) > 1
+    return line.words[patch:]
+
+
+def read(level: Level, words: Sequence[Word]) -> Reading:
+    return _read(level, tuple((w.sort, "" if w.sort == "STRING" else w.text) for w in words))
+
+
+def following(reading: Reading) -> set[str]:
+    """What can come next: keywords and marks as written, or NAME, INT, DICE, STRING or _NL."""
+    written = {name: text for text, name in tokens.terminals().items()}
+    return {
+        written.get(terminal, terminal)
+        for stack in reading.stacks
+        for terminal in _table().states[stack[-1]]
+        if terminal.isupper() and terminal != "$END" and _fed(stack, terminal)
+    }
+
+
+@lru_cache(maxsize=8192)
+def _read(level: Level, words: tuple[tuple[str, str], ...]) -> Reading:
+    readings: dict[Stack, tuple[bool, ...]] = {_opening(level): ()}
+    for sort, text in words[: limits.WORDS_IN_A_LINE]:
+        further: dict[Stack, tuple[bool, ...]] = {}
+        for stack, keywords in readings.items():
+            for terminal in _terminals(sort, text):
+                if len(further) < _MOST_READINGS and (moved := _fed(stack, terminal)):
+                    further.setdefault(moved, (*keywords, sort == "NAME" != terminal))
+        if not further:
+            return Reading(next(iter(readings.values())), ())
+        readings = further
+    ending = "$END" if level == "value" else "_NL"
+    # `on my damage` is whole if `on` is a stat, but is far likelier to be half a rule.
+    best = next(iter(readings.values()))
+    likely = {stack: each for stack, each in readings.items() if each[:1] == best[:1]}
+    whole = (keywords for stack, keywords in likely.items() if _fed(stack, ending))
+    return Reading(next(whole, best), tuple(likely))
+
+
+def _terminals(sort: str, text: str) -> Iterator[str]:
+    if sort in ("NAME", "mark") and (keyword := tokens.terminals().get(text)):
+        yield keyword
+    if sort != "NAME" or text not in RESERVED:
+        yield sort
+
+
+@cache
+def _table() -> Any:
+    return tokens._lark().parse_interactive(start="value").parser_state.parse_conf.parse_table
+
+
+@cache
+def _opening(level: Level) -> Stack:
+    stack: Stack = (_table().start_states["value" if level == "value" else "declaration"],)
+    for terminal in _OPENINGS[level].split():
+        stack = _fed(stack, terminal)
+    return stack
+
+
+def _fed(stack: Stack, terminal: str) -> Stack:
+    """The parser's states after one more terminal, or none if it does not fit."""
+    states: Mapping[int, Mapping[str, tuple[Any, Any]]] = _table().states
+    while step := states[stack[-1]].get(terminal):
+        target = step[1]
+        if isinstance(target, int):
+            return (*stack, target)
+        stack = stack[: len(stack) - len(target.expansion)]
+        stack = (*stack, states[stack[-1]][target.origin.name][1])
+        if terminal == "$END" and stack[-1] in _table().end_states.values():
+            return stack
+    return ()
