@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from attrs import fields, frozen
+from attrs import frozen
 
 from houserule.dsl.diagnostics import RulesError, diagnose
 from houserule.dsl.source import Source, Span
@@ -153,7 +153,7 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
     starting = {word.start: index for index, word in enumerate(words)}
     ending = {word.end: index for index, word in enumerate(words)}
     glued: set[int] = set()
-    for node in _nodes(file.declarations):
+    for node in t.walk(file.declarations):
         first, last = starting.get(node.span.start), ending.get(node.span.end)
         if first is None or last is None:
             continue  # It is inside the braces of a text.
@@ -183,14 +183,3 @@ def _glued_in_lineup(words: list[Word], own: range) -> Iterator[int]:
             yield from (index, index + 1)
         elif mark == "(" and words[index - 1].sort == "NAME":
             yield index
-
-
-def _nodes(root: object) -> Iterator[t.Node]:
-    waiting = [root]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, tuple):
-            waiting += item
-        elif isinstance(item, t.Node):
-            yield item
-            waiting += (getattr(item, field.name) for field in fields(type(item)))

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import pairwise
 
-from attrs import evolve, fields
+from attrs import evolve
 
 from houserule.dsl.checker import bundles, rolling, selections, statements, values
 from houserule.dsl.checker.details import Details
@@ -48,18 +47,7 @@ def needs_target(names: Names, event: str) -> bool:
         return False
     if definition.target or definition.word.text == "action":
         return definition.target is not None
-    return any(node == t.Name(NOWHERE, "target") for node in _nodes(definition))
-
-
-def _nodes(root: object) -> Iterator[t.Node]:
-    waiting = [root]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, tuple):
-            waiting += item
-        elif isinstance(item, t.Node):
-            yield item
-            waiting += (getattr(item, field.name) for field in fields(type(item)))
+    return any(node == t.Name(NOWHERE, "target") for node in t.walk(definition))
 
 
 def _people(names: Names, event: str) -> list[Local]:

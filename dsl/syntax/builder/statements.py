@@ -1,0 +1,106 @@
+"""Builds statements, and tests."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import evolve
+
+from houserule.dsl.source import Span
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.syntax.builder.values import Values
+from houserule.dsl.syntax.builder.walk import word_at
+
+_TOLD = frozenset({"say", "note"})
+
+
+class Statements(Values):
+    def _branch(self, span: Span, *parts: Any) -> t.If:
+        *pairs, otherwise = parts
+        return t.If(span, tuple(zip(pairs[::2], pairs[1::2], strict=True)), otherwise or ())
+
+    def _unless(self, span: Span, condition: t.Value, body: t.Body) -> t.If:
+        return t.If(span, ((self._negate(condition.span, condition), body),), ())
+
+    def _each(self, span: Span, name: t.Name, over: t.Value, body: t.Body) -> t.Loop:
+        return t.Loop(span, name, over, None, body)
+
+    def _counting(self, span: Span, *parts: Any) -> t.Loop:
+        return t.Loop(span, *parts)
+
+    def _repeat(self, span: Span, count: t.Value, body: t.Body) -> t.Loop:
+        return t.Loop(span, None, count, None, body)
+
+    def _call(self, span: Span, name: t.Name, operand: t.Value | None, *rest: Any) -> t.Call:
+        if name.text in _TOLD and isinstance(operand, t.Text):
+            operand = self._parse_text(operand)
+        return t.Call(span, name, operand, *rest)
+
+    def _doer(self, span: Span, first: t.Name, *rest: t.Name) -> t.Value:
+        doer = first if span.start == first.span.start else self._my(span, first)
+        for name in rest:
+            doer = t.Dot(span, doer, name)
+        return doer
+
+    def _does(self, span: Span, doer: t.Value, call: t.Call) -> t.Call:
+        return evolve(call, span=span, doer=doer)
+
+    def _extra_does(self, span: Span, kind: t.Name, call: t.Call) -> t.Call:
+        return evolve(call, span=span, extra=kind)
+
+    def _let(self, span: Span, name: t.Name, value: t.Value) -> t.Let:
+        return t.Let(span, name, value)
+
+    def _set(self, span: Span, place: t.Value, value: t.Value) -> t.Assign:
+        return t.Assign(span, "set", place, value)
+
+    def _swap(self, span: Span, place: t.Value, other: t.Value) -> t.Assign:
+        return t.Assign(span, "swap", place, other)
+
+    def _add(self, span: Span, value: t.Value, place: t.Value) -> t.Assign:
+        return t.Assign(span, "add", place, value)
+
+    def _take(self, span: Span, value: t.Value, place: t.Value) -> t.Assign:
+        return t.Assign(span, "take", place, value)
+
+    def _summon(self, span: Span, *parts: Any) -> t.Summon:
+        return t.Summon(span, *parts)
+
+    def _give(self, span: Span, *parts: Any) -> t.Give:
+        return t.Give(span, *parts)
+
+    def _bonus(self, span: Span, sign: str, amount: t.Value) -> t.Shift:
+        return t.Shift(span, None, amount, sign == "-")
+
+    def _shift(self, span: Span, name: t.Name, sign: str, amount: t.Value, steps: Any) -> t.Shift:
+        return t.Shift(span, name, amount, sign == "-", steps is not None)
+
+    def _keep(self, span: Span, word: t.Name, count: t.Number) -> t.Keep:
+        return t.Keep(span, word, count.value)
+
+    def _boundary(self, span: Span, outcome: t.Name | None, needs: t.Needs) -> t.Boundary:
+        return t.Boundary(span, outcome, needs)
+
+    # Tests
+
+    def _test(self, span: Span, title: t.Text, *steps: t.Statement) -> t.Test:
+        name = t.Name(title.span, title.text)
+        return t.Test(span, word_at(span, "test"), name, steps, title=title.text)
+
+    def _given(self, span: Span, lineup: t.Name) -> t.Given:
+        return t.Given(lineup.span, lineup.text)
+
+    def _given_dice(self, span: Span, *faces: t.Number) -> t.GivenDice:
+        return t.GivenDice(span, tuple(face.value for face in faces))
+
+    def _answer(self, span: Span, *parts: Any) -> t.Answer:
+        return t.Answer(span, parts[:-1], parts[-1])
+
+    def _reply(self, span: Span, *parts: Any) -> str:
+        last = parts[-1]
+        if isinstance(last, t.Number):
+            return str(last.value if parts[0] in (None, last) else -last.value)
+        return str(last.text)
+
+    def _expect(self, span: Span, value: t.Value) -> t.Expect:
+        return t.Expect(span, value)

@@ -1,0 +1,159 @@
+"""Builds values, and the details that follow commas."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import evolve
+
+from houserule.dsl.source import Span
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.syntax.builder.walk import Walk, word_at
+
+
+class Values(Walk):
+    def _either(self, span: Span, *operands: t.Value) -> t.Value:
+        return t.Operation(span, "or", operands)
+
+    def _both(self, span: Span, *operands: t.Value) -> t.Value:
+        return t.Operation(span, "and", operands)
+
+    def _negate(self, span: Span, operand: t.Value) -> t.Value:
+        return t.Operation(span, "not", (operand,))
+
+    def _during(self, span: Span, name: t.Name) -> t.Value:
+        return t.Inside(span, "during", name)
+
+    def _lineage(self, span: Span, name: t.Name) -> t.Value:
+        return t.Inside(span, "from", name)
+
+    def _compare(self, span: Span, left: t.Value, sign: t.Name, right: t.Value) -> t.Value:
+        return t.Operation(span, sign.text, (left, right))
+
+    def _compare_bound(self, span: Span, left: t.Value, bound: t.Bound) -> t.Value:
+        return t.Operation(span, "<=" if bound.most else ">=", (left, bound.value))
+
+    def _is(self, span: Span, subject: t.Value, denial: Any, other: t.Value) -> t.Value:
+        test = t.Is(span, subject, other)
+        return self._negate(span, test) if denial else test
+
+    def _holds(self, span: Span, subject: t.Value, denial: Any, trait: t.Value) -> t.Value:
+        test = t.Has(span, subject, trait)
+        return self._negate(span, test) if denial else test
+
+    def _i_am(self, span: Span, denial: Any, other: t.Value) -> t.Value:
+        return self._is(span, _me(span, "i"), denial, other)
+
+    def _i_have(self, span: Span, denial: Any, trait: t.Value) -> t.Value:
+        return self._holds(span, _me(span, "i"), denial, trait)
+
+    def _tries(self, span: Span, subject: t.Value, verdict: str, roll: t.Name) -> t.Value:
+        return t.Tries(span, subject, roll, verdict.startswith("pass"))
+
+    def _i_try(self, span: Span, verdict: str, roll: t.Name) -> t.Value:
+        return self._tries(span, _me(span, "i"), verdict, roll)
+
+    def _arithmetic(self, span: Span, left: t.Value, sign: str, right: t.Value) -> t.Value:
+        return t.Operation(span, sign, (left, right))
+
+    def _multiply(self, span: Span, *operands: t.Value) -> t.Value:
+        return t.Operation(span, "*", operands)
+
+    def _divide(self, span: Span, left: t.Value, right: t.Value, rounding: str | None) -> t.Value:
+        return t.Operation(span, "up" if rounding == "up" else "/", (left, right))
+
+    def _minus(self, span: Span, operand: t.Value) -> t.Value:
+        return t.Operation(span, "minus", (operand,))
+
+    def _several(self, span: Span, *operands: t.Value) -> t.Value:
+        return t.Operation(span, "of", operands)
+
+    def _throw(self, span: Span, *parts: Any) -> t.Value:
+        return t.Throw(span, *parts)
+
+    def _detailed_throw(self, span: Span, throw: t.Throw, first: t.Detail, rest: Any) -> t.Value:
+        return evolve(throw, details=(first, *rest))
+
+    def _dot(self, span: Span, owner: t.Value, name: t.Name) -> t.Value:
+        return t.Dot(span, owner, name)
+
+    def _my(self, span: Span, name: t.Name) -> t.Value:
+        return t.Dot(span, _me(span, "my"), name)
+
+    def _apply(self, span: Span, function: t.Value, *arguments: t.Value) -> t.Value:
+        return t.Apply(span, function, arguments)
+
+    def _selection(self, span: Span, quantifier: str, count: Any, words: Any, owner: Any) -> t.Node:
+        return t.Selection(span, quantifier, count, words.words, owner)
+
+    def _refined(self, span: Span, selection: t.Selection, where: Any, ranking: Any) -> t.Value:
+        return evolve(selection, span=span, where=where, ranking=ranking or ())
+
+    def _ranked(self, span: Span, selection: t.Selection, ranking: Any) -> t.Value:
+        return self._refined(span, selection, None, ranking)
+
+    def _described(self, span: Span, words: t.Words, owner: Any, where: Any) -> t.Selection:
+        return t.Selection(span, "every", None, words.words, owner, where)
+
+    def _rank(self, span: Span, extreme: str, value: t.Value) -> t.Rank:
+        return t.Rank(span, extreme == "most", value)
+
+    def _words(self, span: Span, *words: t.Name) -> t.Words:
+        return t.Words(span, words)
+
+    def _able(self, span: Span, subject: t.Value, ability: str, *rest: Any) -> t.Able:
+        return t.Able(span, subject, ability == "can", *rest)
+
+    # Details
+
+    def _flag(self, span: Span, names: t.Names) -> t.Flag:
+        return t.Flag(span, names)
+
+    def _even_if_declared(self, span: Span) -> t.Flag:
+        return t.Flag(span, (t.Name(span, "even if declared"),))
+
+    def _option(self, span: Span, word: t.Name, name: t.Name) -> t.Option:
+        return t.Option(span, word, name)
+
+    def _field(self, span: Span, name: t.Name, value: t.Value) -> t.Field:
+        return t.Field(span, name, value)
+
+    def _cost(self, span: Span, amount: t.Value | None, store: t.Name) -> t.Cost:
+        return t.Cost(span, amount, store)
+
+    def _period(self, span: Span, times: t.Value | None, event: t.Name) -> t.Period:
+        return t.Period(span, times, event)
+
+    def _how_often(self, span: Span, first: t.Value, times: t.Name | None = None) -> t.Value:
+        return first if times else t.Number(span, 1 if first == t.Name(span, "once") else 2)
+
+    def _until(self, span: Span, phase: str, count: t.Value | None, event: t.Name) -> t.Until:
+        between = span.source.text[span.start : event.span.start].lower().split()
+        if count is None and "next" in between:
+            count = t.Number(span, 1)
+        return t.Until(span, phase, count, event, mine="my" in between)
+
+    def _lasting(self, span: Span, count: t.Value, event: t.Name) -> t.Until:
+        return t.Until(span, "after", count, event)
+
+    def _choose_number(self, span: Span, low: t.Value, high: t.Value) -> t.Choice:
+        return t.Choice(span, (low, high))
+
+    def _choose_one(self, span: Span, among: t.Selection) -> t.Choice:
+        return t.Choice(span, among)
+
+    def _bound(self, span: Span, extreme: str, value: t.Value) -> t.Bound:
+        return t.Bound(span, extreme == "most", value)
+
+    def _needs_or_more(self, span: Span, value: t.Value) -> t.Needs:
+        return t.Needs(span, "least", value)
+
+    def _needs_bound(self, span: Span, bound: t.Bound) -> t.Needs:
+        return t.Needs(span, "most" if bound.most else "least", bound.value)
+
+    def _needs_shift(self, span: Span, value: t.Value, easing: str) -> t.Needs:
+        return t.Needs(span, easing, value)
+
+
+def _me(span: Span, written: str) -> t.Name:
+    return t.Name(word_at(span, written).span, "me")
