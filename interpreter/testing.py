@@ -15,7 +15,7 @@ from houserule.dsl.source import Span
 from houserule.dsl.wording import capital, counted, listed, quoted, suggest
 from houserule.interpreter import state
 from houserule.interpreter.cast import Cast
-from houserule.interpreter.compiler import statements
+from houserule.interpreter.compiler import actions, statements
 from houserule.interpreter.doors import GivenDice, Question, SeededDice
 from houserule.interpreter.record import Event
 from houserule.interpreter.roster import key_of
@@ -190,12 +190,21 @@ class _Run:
             targets = session.program.line if event.target else [session.program.nobody]
         tags = tuple(group[0] for group in event.tag_choices)
         refusals = (session.asking.refusal(event, tags, actor, target) for target in targets)
-        reasons = dict.fromkeys(session.story.reason(each) for each in refusals if each)
+        reasons = dict.fromkeys(self._reason(each, event.key, actor) for each in refusals if each)
         return f": {listed(reasons, 'or')}" if reasons else ""
 
-    def require(self, span: Span, failure: tuple[Any, ...] | None) -> None:
+    def _reason(self, failure: tuple[Any, ...], action: str, actor: Row) -> str:
+        if failure[0] != actions.NOT_HELD:
+            return self._session.story.reason(failure)
+        ruleset = self._session.program.ruleset
+        who, trait = self._session.story.roster.name(actor), ruleset.events[action].owner
+        return f"{who} does not have `{trait}`, or something switches it off"
+
+    def require(self, span: Span, action: str, actor: Row, failure: tuple[Any, ...] | None) -> None:
         if failure:
             hint = "If that is the point, write: expect CREATURE cannot ACTION"
-            raise self._failure(
-                f"This cannot be done: {self._session.story.reason(failure)}.", hint, span
-            )
+            if failure[0] == actions.NOT_HELD:
+                trait = self._session.program.ruleset.events[action].owner
+                hint = f"Hand it out in the `given` line: CREATURE({trait})\n{hint}"
+            reason = self._reason(failure, action, actor)
+            raise self._failure(f"This cannot be done: {reason}.", hint, span)

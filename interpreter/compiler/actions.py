@@ -28,6 +28,8 @@ from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.compiler.guards import Guard
 from houserule.interpreter.compiler.unit import Frame
 
+NOT_HELD = "it does not have it, or it is switched off"
+
 
 def asking(frame: Frame, event: Event, actor: Code, target: Code) -> Frame:
     inner = events.about(frame, event, actor, target, c.TRUE)
@@ -49,10 +51,7 @@ def requirements(
     if aimed:
         yield Guard(events.fits_target(frame, event, target), "that is not a target for it")
     elif actor != c.NOBODY:
-        yield Guard(
-            creatures.applies(frame, actor, event.owner),
-            "it does not have it, or it is switched off",
-        )
+        yield Guard(creatures.applies(frame, actor, event.owner), NOT_HELD)
     priced = (event.price, tuple(field.options for field in event.fields))
     if aimed == _is_aimed(event, priced):
         yield from prices.guards(frame, event, actor if actor != c.NOBODY else c.GAME)
@@ -169,7 +168,8 @@ def demand(
     frame = next(tag_variants(frame, event))
     inner = asking(frame, event, actor, target)
     needs = [*timely(event), *all_requirements(inner, event)]
-    out.line(f"TEST.require({unit.constant(span)}, {guards.first_failure(inner, needs)})")
+    step = unit.constant(span), unit.constant(event.key), actor
+    out.line(c.call("TEST.require", *step, guards.first_failure(inner, needs)).text)
     for _ in out.when(c.exists(actor)):
         note_plan(frame, event, actor, target)
     perform(frame, event, actor, c.known(target), given)
