@@ -12,7 +12,13 @@ from houserule.dsl.syntax import tree as t
 # The attributes that a change sets whole, if it gives them, and what messages call them.
 _PARTS: dict[type[t.Definition], dict[str, str]] = {
     t.Bundle: {"like": "likeness"},
-    t.Event: {"target": "target", "amount": "amount", "condition": "condition", "body": "body"},
+    t.Event: {
+        "like": "likeness",
+        "target": "target",
+        "amount": "amount",
+        "condition": "condition",
+        "body": "body",
+    },
     t.Store: {"key": "key", "value": "value"},
     t.State: {"condition": "condition"},
     t.Ladder: {"dice": "dice"},
@@ -59,7 +65,9 @@ def parts_of(definition: t.Definition) -> Iterator[tuple[str, str, bool]]:
             for face in range(row.low, min(row.high, row.low + 100) + 1):
                 yield f"row {face}", row.outcome.text, True
     for member in definition.members if isinstance(definition, t.Bundle) else ():
-        if isinstance(member, t.Setting) and member.condition is None:
+        if isinstance(member, t.Setting) and _is_one_of_a_list(definition, member):
+            yield member.name.text, _text(member), False
+        elif isinstance(member, t.Setting) and member.condition is None:
             yield member.name.text, _text(member.value), True
         elif isinstance(member, t.Pick):
             yield f"pick {member.name.text}", _text(member), True
@@ -67,6 +75,10 @@ def parts_of(definition: t.Definition) -> Iterator[tuple[str, str, bool]]:
             yield f"auto {member.subject.text}", _text(member), True
         elif not isinstance(member, t.Definition):
             yield "", _text(member), False
+
+
+def _is_one_of_a_list(definition: t.Definition, line: t.Setting) -> bool:
+    return definition.word.text == "criteria" and line.name.text in ("panel", "probe", "reserved")
 
 
 def _text(first: t.Node, last: t.Node | None = None) -> str:

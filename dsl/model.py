@@ -293,14 +293,13 @@ class Criteria:
 
 @node
 class Change:
-    """What one mod did to one declaration. `parts` are (part, old text, new text)."""
+    """What one mod did to one declaration."""
 
     layer: str
     verb: str
     word: str
     name: str
     span: Span
-    parts: tuple[tuple[str, str, str], ...]
 
 
 @node
@@ -329,6 +328,8 @@ class Ruleset:
     # The keys of the hooks that can be reached from their own consequences.
     reentrant: frozenset[str] = frozenset()
     warnings: tuple[Diagnostic, ...] = ()
+    # Tests that name what a later mod has taken away, and so cannot be run.
+    unfit_tests: tuple[Label, ...] = ()
 
     def of_sort(self, sort: str) -> Iterator[Bundle]:
         return (bundle for bundle in self.bundles.values() if bundle.sort == sort)

@@ -10,10 +10,12 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
+from houserule.dsl.claims import WHOLE, Claims, Key
 from houserule.dsl.diagnostics import Report
-from houserule.dsl.layers import Layer, followed
+from houserule.dsl.layers import Layer
 from houserule.dsl.merging import merged, parts_of
 from houserule.dsl.model import Change
+from houserule.dsl.removals import Removals
 from houserule.dsl.source import NOWHERE, Span
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.vocabulary import FORMS
@@ -24,11 +26,13 @@ _SPACES = dict.fromkeys(("action", "event", "roll"), "event")
 _SPACES |= dict.fromkeys(("stat", "counter", "pool", "link"), "store")
 _SPACES |= {word: word for word in ("table", "tell", "ladder", "order", "report", "tag")}
 _SPACES |= {"criteria": "criteria", "approve": "ruling", "veto": "ruling"}
-_WHOLE = "the whole"
+_BUILT_IN = {
+    ("bundle", "creature"): "kind",
+    ("bundle", "trait"): "kind",
+    ("store", "actions"): "stat",
+}
 
 _ENGINE = Layer("", (), None)
-
-Key = tuple[str, str]
 
 
 @frozen(eq=False)
@@ -48,12 +52,10 @@ class Catalogue:
         self.tests: list[tuple[Layer, t.Test]] = []
         self.chapters: list[t.Chapter] = []
         self.changes: list[Change] = []
-        # Names that a mod took away. Lists that still hold them just get shorter.
-        self.removed: dict[str, Span] = {}
+        self._claims = Claims(layers, report)
+        self.removed = Removals(layers, self._claims)
         self.misshapen: set[str] = set()
         self._report = report
-        self._may_overrule = followed(layers)
-        self._set_by: dict[Key, dict[str, tuple[Layer, Span]]] = {}
         for definition in _built_in():
             stock = isinstance(definition, t.Store)
             self._add(Entry(definition, "", _ENGINE, stock), logged=False)
@@ -96,19 +98,18 @@ class Catalogue:
         definition = entry.definition
         if self._is_misshapen(definition):
             return
-        if not definition.name.text:
-            if not entry.owner:
-                message = f"This {definition.word.text} needs a name."
-                hint = "Only one inside a trait can go without: it takes the trait's name."
-                self._report.error(definition.span, "syntax", message, hint)
-                return
-            definition = evolve(definition, name=t.Name(definition.word.span, entry.owner))
-            entry = evolve(entry, definition=definition)
+        if not definition.name.text and not entry.owner:
+            message = f"This {definition.word.text} needs a name."
+            hint = "Only one inside a trait can go without: it takes the trait's name."
+            self._report.error(definition.span, "syntax", message, hint)
+            return
+        definition = _named(definition, entry.owner)
+        entry = evolve(entry, definition=definition)
         key = _key(definition, entry.owner)
         if key in self.entries and not self._gives_way(key, entry):
             return
         self.entries[key] = entry
-        self.removed.pop(key[1], None)
+        self.removed.forget(definition.name.text)
         if logged and not entry.owner:
             self._log(entry.layer, "add", definition, definition.span)
         self._lift_parts(definition, entry)
@@ -125,9 +126,8 @@ class Catalogue:
         return True
 
     def _lift_parts(self, definition: t.Definition, entry: Entry) -> None:
-        for member in definition.members if isinstance(definition, t.Bundle) else ():
-            if isinstance(member, t.Definition):
-                self._add(Entry(member, definition.name.text, entry.layer, entry.stock))
+        for member in _parts(definition):
+            self._add(Entry(member, definition.name.text, entry.layer, entry.stock))
 
     def _gives_way(self, key: Key, new: Entry) -> bool:
         old = self.entries[key]
@@ -143,7 +143,7 @@ class Catalogue:
                 message = f"This takes the place of the game's own {word} `{name}`."
                 hint = f"If you mean to, write `replace {word} {name}`. If not, pick another name."
                 self._report.warn(span, "shadows", message, hint)
-            self._delete(key)
+            self._delete(key, new.layer, new.definition.span)
             return True
         called = "" if name == word else f" called `{name}`"
         message = f"There is already {a(word)}{called}, at {old.definition.span.place}."
@@ -151,6 +151,8 @@ class Catalogue:
         if old.layer is not new.layer and not new.owner and word == new.definition.word.text:
             what = f"{word} {name}" if called else word
             hint += f" Or write `replace {what}` to swap it, or `change {what}` to alter a part."
+        elif new.owner and key[0] == "bundle" and word == new.definition.word.text:
+            hint += f" To use that one, write just `has {name}`."
         elif new.owner == name:
             hint = f"Without a name it takes its trait's. Name it: `action {name}_action`."
         self._report.error(span, "duplicate", message, hint)
@@ -160,31 +162,57 @@ class Catalogue:
         new = patch.definition
         if self._is_misshapen(new):
             return
-        key = self._target(new.word, new.name, _key(new, "")[0], layer)
-        if key is None:
+        key = self._target(new.word, new.name, _key(new, "")[0])
+        if key is None or (new.word.text == "kind" and self._is_the_engines(key, patch)):
             return
         entry = self.entries[key]
-        if patch.verb == "replace":
-            self._claim(key, _WHOLE, layer, patch.span)
-            self._delete_parts(key)
-            self.entries[key] = Entry(new, entry.owner, layer)
-            self._log(layer, "replace", new, patch.span, entry.definition)
-        else:
-            for part, _, overrules in parts_of(new):
-                self._claim(key, part if overrules else "", layer, patch.span)
-            self.entries[key] = evolve(entry, definition=merged(entry.definition, new))
-            self._log(layer, "change", new, patch.span, entry.definition)
-        self._lift_parts(new, Entry(new, "", layer))
+        self._log(layer, patch.verb, new, patch.span)
+        if patch.verb == "change":
+            self._change(key, new, layer, patch.span)
+            return
+        self._delete_parts(key, layer, patch.span)
+        self.entries[key] = Entry(new, entry.owner, layer)
+        self._lift_parts(new, self.entries[key])
+
+    def _change(self, key: Key, new: t.Definition, layer: Layer, span: Span) -> None:
+        entry = self.entries[key]
+        for part, _, overrules in parts_of(new):
+            self._claims.claim(key, part if overrules else "", layer, span)
+        self.entries[key] = evolve(entry, definition=merged(entry.definition, new))
+        for member in _parts(new):
+            named = _named(member, new.name.text)
+            inner = _key(named, new.name.text)
+            old = self.entries.get(inner)
+            if old and old.owner == new.name.text and old.definition.word == member.word:
+                self._log(layer, "change", named, member.span)
+                self._change(inner, named, layer, member.span)
+            else:
+                self._claims.claim(key, "", layer, span)
+                self._add(Entry(member, new.name.text, layer))
+
+    def _is_the_engines(self, key: Key, patch: t.Patch | t.Remove) -> bool:
+        """What every game rests on can be added to, but must stay what it is."""
+        adds = isinstance(patch, t.Patch) and patch.verb == "change"
+        if adds and not getattr(getattr(patch, "definition", None), "like", None):
+            return False
+        if word := _BUILT_IN.get(key):
+            message = f"Every game has the {word} `{key[1]}`, so it has to stay."
+            hint = f"To alter it, write `change {word} {key[1]}:`"
+            self._report.error(patch.span, "built-in", message, hint)
+        return key in _BUILT_IN
 
     def _find_removed(self, removal: t.Remove) -> bool:
         word, *names = removal.words
         name = " ".join(each.text for each in names) or word.text
-        return (_SPACES.get(word.text, "bundle"), name) in self.entries
+        return (self._space(word.text, name), name) in self.entries
+
+    def _space(self, word: str, name: str) -> str:
+        is_mark = word == "tag" and ("tag", name) not in self.entries
+        return "bundle" if is_mark else _SPACES.get(word, "bundle")
 
     def _remove(self, removal: t.Remove, layer: Layer) -> None:
         word, *names = removal.words
-        space = _SPACES.get(word.text, "bundle")
-        if not names and space not in ("ladder", "order", "report"):
+        if not names and word.text not in ("ladder", "order", "report"):
             found = [e for e in self.entries.values() if e.definition.name.text == word.text]
             kind = found[0].definition.word.text if found else "KIND"
             hint = f"Write: remove {kind} {word.text}"
@@ -192,13 +220,12 @@ class Catalogue:
             return
         text = " ".join(name.text for name in names)
         name = t.Name(names[0].span.to(names[-1].span), text) if names else word
-        if key := self._target(word, name, space, layer):
-            self._claim(key, _WHOLE, layer, removal.span)
+        key = self._target(word, name, self._space(word.text, name.text))
+        if key and not self._is_the_engines(key, removal):
             self._log(layer, "remove", self.entries[key].definition, removal.span)
-            for gone in self._delete(key):
-                self.removed[gone] = removal.span
+            self._delete(key, layer, removal.span)
 
-    def _target(self, word: t.Name, name: t.Name, space: str, layer: Layer) -> Key | None:
+    def _target(self, word: t.Name, name: t.Name, space: str) -> Key | None:
         """The entry that a patch names. A store inside a trait is found by its own name."""
         keys = [k for k in self.entries if k[0] == space and k[1].rpartition(".")[2] == name.text]
         keys.sort(key=lambda key: len(key[1]))
@@ -206,7 +233,7 @@ class Catalogue:
             known = [e.definition.name.text for e in self.entries.values() if _is(e, word)]
             hint = suggest(name.text, known, f"choices of {word.text}")
             if name.text in self.removed:
-                hint = f"It was removed at {self.removed[name.text].place}."
+                hint = self.removed.hint(name)
             elif elsewhere := [e for (_, n), e in self.entries.items() if n == name.text]:
                 hint = f"It is {a(elsewhere[0].definition.word.text)}: write that instead."
             if not any(name.text in file.lost_names for each in self.layers for file in each.files):
@@ -220,51 +247,24 @@ class Catalogue:
             return None
         return keys[0]
 
-    def _claim(self, key: Key, part: str, layer: Layer, span: Span) -> None:
-        """Note that a layer sets a part. The part "" only adds, and clashes just with the whole."""
-        set_by = self._set_by.setdefault(key, {})
-        for other_part, (other, place) in set_by.items():
-            clash = _WHOLE in (part, other_part) or (part and part == other_part)
-            if clash and other not in self._may_overrule[layer]:
-                what = (
-                    f"`{key[1]}`" if _WHOLE in (part, other_part) else f"the {part} of `{key[1]}`"
-                )
-                game = self.layers[0].name
-                self._report.error(
-                    span,
-                    "collision",
-                    f"`{layer.name}` and `{other.name}` (at {place.place}) both set {what}.",
-                    "Leave one out, or let this one win by starting its file with: "
-                    f"mod {layer.name} for {game}, follows {other.name}",
-                )
-        set_by[part] = (layer, span)
+    def _delete(self, key: Key, layer: Layer, span: Span) -> None:
+        self._delete_parts(key, layer, span)
+        self.removed.note(self.entries.pop(key).definition, span)
+        for space in ("table", "tell") if key[0] == "event" else ():
+            if self.entries.pop((space, key[1]), None):
+                self._claims.claim((space, key[1]), WHOLE, layer, span)
 
-    def _delete(self, key: Key) -> list[str]:
-        gone = [key[1], *self._delete_parts(key)]
-        del self.entries[key]
-        if key[0] == "event":
-            self.entries.pop(("table", key[1]), None)
-            self.entries.pop(("tell", key[1]), None)
-        return gone
+    def _delete_parts(self, key: Key, layer: Layer, span: Span) -> None:
+        self._claims.claim(key, WHOLE, layer, span)
+        for part in [
+            k for k, e in self.entries.items() if key[0] == "bundle" and e.owner == key[1]
+        ]:
+            if part in self.entries:
+                self._delete(part, layer, span)
 
-    def _delete_parts(self, key: Key) -> list[str]:
-        parts = [k for k, e in self.entries.items() if key[0] == "bundle" and e.owner == key[1]]
-        return [name for part in parts if part in self.entries for name in self._delete(part)]
-
-    def _log(
-        self,
-        layer: Layer,
-        verb: str,
-        new: t.Definition,
-        span: Span,
-        old: t.Definition | None = None,
-    ) -> None:
-        if layer is self.layers[0]:
-            return
-        before = {part: text for part, text, overrules in parts_of(old) if overrules} if old else {}
-        parts = [(part, before.get(part, ""), text) for part, text, _ in parts_of(new)]
-        shown = tuple(parts) if verb == "change" else ()
-        self.changes.append(Change(layer.name, verb, new.word.text, new.name.text, span, shown))
+    def _log(self, layer: Layer, verb: str, what: t.Definition, span: Span) -> None:
+        if layer is not self.layers[0]:
+            self.changes.append(Change(layer.name, verb, what.word.text, what.name.text, span))
 
 
 def _built_in() -> list[t.Definition]:
@@ -275,6 +275,16 @@ def _built_in() -> list[t.Definition]:
         t.Bundle(NOWHERE, kind, t.Name(NOWHERE, "trait"), None, (), about="Anything held."),
         t.Store(NOWHERE, stat, actions, None, one, about="How many actions a turn may spend."),
     ]
+
+
+def _parts(definition: t.Definition) -> list[t.Definition]:
+    return [each for each in getattr(definition, "members", ()) if isinstance(each, t.Definition)]
+
+
+def _named(definition: t.Definition, owner: str) -> t.Definition:
+    if definition.name.text:
+        return definition
+    return evolve(definition, name=t.Name(definition.word.span, owner))
 
 
 def _is(entry: Entry, word: t.Name) -> bool:

@@ -218,6 +218,7 @@ class Clause(Node):
 Condition = tuple[Clause, ...]
 
 YES = Const(Type.YES_NO, 1)
+NO = Const(Type.YES_NO, 0)
 ONE = Const(Type.NUMBER, 1)
 NOBODY = Const(Type.CREATURE, 0)
 INVALID = Const(Type.UNKNOWN, 0)

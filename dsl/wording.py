@@ -90,5 +90,5 @@ def suggest(word: str, known: Iterable[str], what: str = "") -> str:
         return f"Did you mean `{likely}`?"
     if names and what:
         shown = sorted(names[:_LISTED]) + names[_LISTED:]
-        return f"The {what} here {'are' if len(names) > 1 else 'is'} {quoted(shown)}."
+        return f"{f'The {what} here are' if names[1:] else 'Here there is only'} {quoted(shown)}."
     return ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from textwrap import dedent
 from typing import Literal
 
@@ -18,13 +18,12 @@ from houserule.dsl.layers import Layer, followed, in_order
 from houserule.dsl.merging import parts_of
 from houserule.dsl.model import Change
 from houserule.dsl.patching import Catalogue
+from houserule.dsl.source import Span
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.wording import quoted
 
 Verb = Literal["add", "change", "replace", "remove"]
 _VERBS: dict[str, Verb] = {"change": "change", "replace": "replace", "remove": "remove"}
-
-_LISTED_CRITERIA = ("panel", "probe", "reserved")
 
 
 @frozen
@@ -128,13 +127,14 @@ def _mod_diff(base: Sequence[Layer], mod: Layer) -> ModDiff:
     written = {
         each.span: each.definition if isinstance(each, t.Patch) else each
         for file in mod.files
-        for each in file.declarations
-        if not isinstance(each, t.Remove)
+        for each in t.walk(file.declarations)
+        if isinstance(each, t.Patch | t.Definition)
     }
     paths = [file.source.path for file in mod.files]
     changes = [change for change in after.changes if change.span.source.path in paths]
     changes.sort(key=lambda change: (paths.index(change.span.source.path), change.span.start))
-    edits = (_edit(each, _find(before, each), written.get(each.span)) for each in changes)
+    apart = {change.span for change in changes}
+    edits = (_edit(each, _find(before, each), written.get(each.span), apart) for each in changes)
     title = mod.header.title if mod.header else None
     follows = tuple(name.text for name in mod.follows)
     return ModDiff(mod.name, title or mod.name, follows, tuple(edits))
@@ -149,18 +149,22 @@ def _find(catalogue: Catalogue, change: Change) -> t.Definition | None:
     )
 
 
-def _edit(change: Change, old: t.Definition | None, new: t.Definition | None) -> Edit:
+def _edit(
+    change: Change, old: t.Definition | None, new: t.Definition | None, apart: Collection[Span]
+) -> Edit:
     # A declaration with the name of stock content takes its place.
     verb = _VERBS.get(change.verb, "replace" if old else "add")
-    parts = _compared(old, new, verb) if new and verb != "add" else ()
+    parts = _compared(old, new, verb, apart) if new and verb != "add" else ()
     about = new.about if new else old.about if old else ""
     place = change.span.source.path, change.span.line
     return Edit(change.layer, verb, change.word, change.name, about, *place, tuple(parts))
 
 
-def _compared(old: t.Definition | None, new: t.Definition, verb: Verb) -> Iterator[Part]:
+def _compared(
+    old: t.Definition | None, new: t.Definition, verb: Verb, apart: Collection[Span]
+) -> Iterator[Part]:
     old_named, old_lines = _parts(old) if old else ({}, [])
-    new_named, new_lines = _parts(new)
+    new_named, new_lines = _parts(new, apart)
     whole = verb == "replace"
     if isinstance(old, t.Table) and isinstance(new, t.Table) and not whole:
         for row in new.rows:
@@ -173,28 +177,29 @@ def _compared(old: t.Definition | None, new: t.Definition, verb: Verb) -> Iterat
     yield from (Part("", "", line) for line in new_lines if not whole or line not in old_lines)
 
 
-def _parts(definition: t.Definition) -> tuple[dict[str, str], list[str]]:
-    """The parts that a change can overrule, by name, and the lines that it can only add to."""
+def _parts(
+    definition: t.Definition, apart: Collection[Span] = ()
+) -> tuple[dict[str, str], list[str]]:
+    """The parts that a change can overrule, by name, and the lines that it can only add to.
+
+    The members at `apart` are edits in their own right.
+    """
     if isinstance(definition, t.Table):
         return {_faces(row): _outcome(row) for row in definition.rows}, []
     named: dict[str, str] = {}
     lines = []
     for name, text, overrules in parts_of(definition):
-        if definition.word.text == "criteria" and name in _LISTED_CRITERIA:
-            lines.append(f"{name} {text}")
-        elif overrules:
+        if overrules:
             is_list = name in named and name.startswith("auto ")
             named[name] = f"{named[name]}\n{text}" if is_list else text
         elif name:
             lines.append(text)
-    if isinstance(definition, t.Event) and definition.like:
-        named["likeness"] = definition.like.text
     if isinstance(definition, t.Event | t.Tell) and definition.body:
         named["body"] = _block(definition, definition.body[0]) or named["body"]
     for member in definition.members if isinstance(definition, t.Bundle) else ():
         alone = t.Bundle(member.span, definition.word, definition.name, None, (member,))
         excerpt = excerpt_at(member.span)
-        if excerpt and not any(name for name, _, _ in parts_of(alone)):
+        if excerpt and member.span not in apart and not any(name for name, _, _ in parts_of(alone)):
             lines.append(excerpt.text)
     return named, lines
 

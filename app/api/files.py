@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from houserule import rulesets
 from houserule.dsl import limits
@@ -40,6 +40,8 @@ class Found:
     name: str
     sources: tuple[Source, ...]
     home: Path
+    # Not so for a mod that is there only because another follows it.
+    asked_for: bool = True
 
 
 def shipped_games() -> list[str]:
@@ -97,7 +99,7 @@ def _followed(layer: Found, layers: list[Found], known: dict[str, Path]) -> Iter
         if all(name not in (other.name, *_header(other)[1:2]) for other in layers):
             path = known.get(name) or layer.home.with_name(name + SUFFIX)
             if os.path.exists(path):
-                yield _find(path, {}, "mod")
+                yield evolve(_find(path, {}, "mod"), asked_for=False)
 
 
 def _header(layer: Found) -> list[str]:

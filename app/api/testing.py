@@ -9,7 +9,7 @@ from attrs import frozen
 from houserule.api.files import Found, Rules, find_layers, mods_of
 from houserule.api.game import as_list
 from houserule.api.loading import ruleset_of
-from houserule.dsl.model import Event, Ruleset
+from houserule.dsl.model import Event, Ruleset, Test
 from houserule.interpreter import testing
 from houserule.interpreter.record import Origin
 from houserule.interpreter.testing import TestResult
@@ -17,13 +17,19 @@ from houserule.interpreter.testing import TestResult
 
 @frozen
 class TestReport:
-    """`rules` is how many rules the tested files hold, and `unfired` those that no test fired."""
+    """`rules` is how many rules the tested files hold, and `unfired` those that no test fired.
+
+    `left_out` are the tests that name what a mod has taken away. With `borrowed`, the mods have no
+    tests, so these are the tests of what they build on.
+    """
 
     __test__ = False
 
     results: tuple[TestResult, ...]
     rules: int
     unfired: tuple[Origin, ...]
+    left_out: tuple[Origin, ...] = ()
+    borrowed: bool = False
 
     @property
     def passed(self) -> bool:
@@ -36,14 +42,20 @@ def run_tests(
     """Run tests that are written in the language.
 
     With no mods: the game's tests, and those of each mod in its folder, with that mod.
-    With mods: their tests. The game's own run under them too if they have none, or if
-    `everything` is asked for.
+    With mods: their tests. Those of the game, and of the mods that they follow, run under
+    them too if they have none, or if `everything` is asked for.
     """
     results: list[TestResult] = []
     origins: dict[tuple[str, int], Origin] = {}
     fired: set[tuple[str, int]] = set()
-    for ruleset, tested, covered in _runs(game, as_list(mods), everything):
-        tests = [test for test in ruleset.tests if test.label.span.source.path in tested]
+    left_out: list[Origin] = []
+    layers = find_layers(game, as_list(mods))
+    own = _paths([each for each in layers[1:] if each.asked_for] or layers)
+    borrowed = len(layers) > 1 and not _tests_in(ruleset_of(layers, tests_from=1), own)
+    for ruleset, tested, covered in _runs(game, layers, own, everything or borrowed):
+        tests = _tests_in(ruleset, tested)
+        unfit = (each for each in ruleset.unfit_tests if each.span.source.path in tested)
+        left_out += (Origin(each.title, each.span.source.path, each.span.line) for each in unfit)
         found, keys = testing.run_tests(ruleset, tests)
         results += found
         for rule in testing.every_rule(ruleset):
@@ -53,18 +65,19 @@ def run_tests(
                 title = rule.label.title if isinstance(rule, Event) else ruleset.title(rule.owner)
                 origins[place] = Origin(title, place[0], rule.span.line)
     unfired = tuple(origins[place] for place in sorted(origins) if place not in fired)
-    return TestReport(tuple(results), len(origins), unfired)
+    return TestReport(tuple(results), len(origins), unfired, tuple(left_out), borrowed)
+
+
+def _tests_in(ruleset: Ruleset, paths: set[str]) -> list[Test]:
+    return [test for test in ruleset.tests if test.label.span.source.path in paths]
 
 
 def _runs(
-    game: Rules, mods: list[Rules], everything: bool
+    game: Rules, found: list[Found], own: set[str], everything: bool
 ) -> Iterator[tuple[Ruleset, set[str], set[str]]]:
     """Each ruleset to test, the files whose tests run on it, and the files whose rules count."""
-    found = find_layers(game, mods)
-    ruleset = ruleset_of(found, tests_from=int(len(found) > 1))
-    if everything or not ruleset.tests:
-        ruleset = ruleset_of(found, tests_from=0)
-    yield ruleset, _paths(found), _paths(found[1:] or found)
+    ruleset = ruleset_of(found, tests_from=int(len(found) > 1 and not everything))
+    yield ruleset, _paths(found) if everything else own, own
     for path in mods_of(found[0].home).values() if len(found) == 1 else ():
         layers = find_layers(game, [path])
         yield ruleset_of(layers, tests_from=1), _paths(layers[1:2]), _paths(layers[1:2])

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+import attrs
 import typer
 
 from houserule.cli import output
@@ -28,7 +29,9 @@ def test(
     ] = False,
     everything: Annotated[
         bool,
-        typer.Option("--all", help="With homebrew, run the game's own tests under it as well."),
+        typer.Option(
+            "--all", help="With homebrew, run the tests of the game, and of followed mods, too."
+        ),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -46,13 +49,13 @@ def test(
         tuple(result for part in parts for result in part.results),
         sum(part.rules for part in parts),
         tuple(origin for part in parts for origin in part.unfired),
+        tuple(origin for part in parts for origin in part.left_out),
+        any(part.borrowed for part in parts),
     )
     failed = sum(not result.passed for result in report.results)
     if as_json:
         counts = {"passed": len(report.results) - failed, "failed": failed}
-        output.document(
-            {**counts, "results": report.results, "rules": report.rules, "unfired": report.unfired}
-        )
+        output.document(counts | attrs.asdict(report, recurse=False))
     else:
         _print(report, failed, coverage)
     raise typer.Exit(1 if failed else 0)
@@ -70,6 +73,14 @@ def _print(report: "TestReport", failed: int, coverage: bool) -> None:
             output.line(f"{origin.file}:{origin.line}: ", ("never fired: ", "yellow"), origin.name)
         fired = report.rules - len(report.unfired)
         output.line(f"The tests fired {fired} of {counted(report.rules, 'rule')}.")
+    for test in report.left_out:
+        place = f"({test.file}:{test.line})"
+        output.line(("left out", "yellow"), f' "{test.name}" ', (place, "dim"))
+    if report.left_out:
+        output.line("What is left out names something that a mod has taken away.")
+    if report.borrowed and report.results:
+        meant = " A failure may be just what it means to change." * bool(failed)
+        output.paragraph(f"This has no tests of its own, so the game's ran under it.{meant}")
     if not report.results:
         output.line("There are no tests here. `houserule new` writes a starter that has one.")
     output.line(

@@ -200,9 +200,11 @@ class _Holdings:
         known = [*self.has, *self.marks, *self.picks, *options]
         if text not in known and text not in self._names.catalogue.removed:
             message = f"There is no `{text}` here to remove."
-            self._names.report.error(
-                name.span, "unknown-name", message, suggest(text, known, "ones")
-            )
+            hint = suggest(text, known, "ones")
+            for entry in self._names.catalogue.entries.values():
+                if entry.owner and entry.definition.name == name:
+                    hint = f"At the margin, write `remove {entry.definition.word.text} {text}`."
+            self._names.report.error(name.span, "unknown-name", message, hint)
         self.has = [each for each in self.has if each != text]
         self.marks = [each for each in self.marks if each != text]
         self.picks = {

@@ -1,13 +1,14 @@
-"""`is`, `<` and their kin."""
+"""`is`, `has`, `<` and their kin."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from houserule.dsl.checker import lookups, rolling, selections, values
+from houserule.dsl.checker import lookups, rolling, selections, stores, values
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import ELEMENT_OF, INVALID, Const, Holds, Op, Term, Type
+from houserule.dsl.terms import ELEMENT_OF, INVALID, NO, Const, Holds, Op, Symbol, Term, Type
+from houserule.dsl.wording import singulars
 
 
 def are_die_sizes(terms: Sequence[Term]) -> bool:
@@ -63,3 +64,19 @@ def _creature_is(scope: Scope, who: Term, other: t.Value) -> Term:
     if right.type in (Type.TRAIT, Type.KIND):
         return Holds(Type.YES_NO, who, right)
     return Op(Type.YES_NO, "==", (who, values.coerce(scope, right, Type.CREATURE, other.span)))
+
+
+def having(scope: Scope, node: t.Has) -> Term:
+    """What follows `has` is a trait, a tag, a whole kind of trait, or a counter that is over 0."""
+    who, what, names = values.typed(scope, node.subject, Type.CREATURE), node.trait, scope.names
+    if isinstance(what, t.Name) and what.text not in scope.locals:
+        for word in singulars(what.text):
+            if names.root(word) in ("trait", "tag") and not lookups.is_bound(scope, what.text):
+                return Holds(Type.YES_NO, who, Symbol(Type.TRAIT, word))
+        key = names.store_key(what.text, scope.owner)
+        if key and stores.type_of(names, key) is Type.NUMBER:
+            amount = lookups.dot(scope, t.Dot(what.span, node.subject, what))
+            return Op(Type.YES_NO, ">", (amount, Const(Type.NUMBER, 0)))
+        if names.is_excused(what):
+            return NO
+    return Holds(Type.YES_NO, who, values.typed(scope, what, Type.TRAIT))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
 from houserule.dsl.checker.names import Names, label_of
@@ -164,7 +165,8 @@ class _Reader:
                     else ()
                 )
             except UsageError as error:
-                if not any(name in inside.text for name in self._names.catalogue.removed):
+                words = re.findall(r"\w+", inside.text.lower())
+                if not any(self._names.is_excused(t.Name(inside, word)) for word in words):
                     self._names.report.add(*error.diagnostics)
                 continue
             kinds = [member.kind for side in lineup for member in side for _ in range(member.count)]

@@ -70,9 +70,10 @@ class Details:
         groups = [d for d in self._left if isinstance(d, t.Flag) and len(d.names) > 1]
         self._left = [detail for detail in self._left if detail not in groups]
         for name in (name for group in groups for name in group.names):
-            if name.text not in names.tags:
+            if name.text not in names.tags and not names.is_excused(name):
                 names.unknown(name, "tag", names.tags, "tags", f"Add the line: tags {name.text}")
-        return tuple(_names(group) for group in groups)
+        kept = (tuple(name for name in _names(group) if name in names.tags) for group in groups)
+        return tuple(filter(None, kept))
 
     def bounds(self, scope: Scope, type: Type) -> tuple[Term | None, Term | None]:
         found = {b.most: values.typed(scope, b.value, type) for b in self.take(t.Bound)}
@@ -119,6 +120,8 @@ class Details:
         scope = self._scope
         for detail in self._left:
             text = detail.span.text
+            if isinstance(detail, t.Flag) and scope.names.is_excused(detail.names[0]):
+                continue
             home = [place for place, flags in _FLAGS.items() if text in flags]
             if isinstance(detail, t.Flag) and not home and not scope.names.what_is(text):
                 hint = f"To make it a tag, add the line: tags {text}" * self._takes_tags

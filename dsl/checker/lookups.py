@@ -11,11 +11,11 @@ from houserule.dsl.terms import (
     GAME,
     INVALID,
     ME,
+    NO,
     NOBODY,
     SYMBOLS,
     YES,
     Attribute,
-    Const,
     Context,
     Latest,
     Named,
@@ -40,7 +40,7 @@ ATTRIBUTE_TYPES = {
 }
 _ALWAYS: dict[str, Term] = {
     "yes": YES,
-    "no": Const(Type.YES_NO, 0),
+    "no": NO,
     "nobody": NOBODY,
     "fighting": World(Type.YES_NO, "fighting"),
     "winner": World(Type.SIDE, "winner"),
@@ -85,7 +85,7 @@ def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
         found = (_symbol(scope, text, each) for each in (Type.TRAIT, Type.ACTION))
         if symbol := next(filter(None, found), None):
             return symbol
-    return _unknown(scope, node, want)
+    return NO if want is Type.YES_NO and names.is_excused(node) else _unknown(scope, node, want)
 
 
 def _own_store(scope: Scope, text: str) -> str | None:
@@ -287,18 +287,11 @@ def whole_store(scope: Scope, node: t.Value) -> Term:
     return values.value(scope, node)
 
 
-def holdable(scope: Scope, node: t.Value) -> Term:
-    """What follows `has`: a trait, a tag, or a whole kind of trait."""
-    if isinstance(node, t.Name) and not is_bound(scope, node.text):
-        for word in singulars(node.text):
-            if scope.names.root(word) in ("trait", "tag"):
-                return Symbol(Type.TRAIT, word)
-    return values.typed(scope, node, Type.TRAIT)
-
-
 def inside(scope: Scope, node: t.Inside) -> Term:
     names, text = scope.names, node.name.text
     if not (names.is_event(text) or text in names.bundles):
+        if names.is_excused(node.name):
+            return NO
         known = [*names.event_names(), *names.of_sort("trait", "rule")]
         names.unknown(
             node.name, "event or trait", known, hint=f"Write just `{text}`." * (text in names.tags)

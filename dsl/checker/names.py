@@ -190,6 +190,10 @@ class Names:
 
     # ------------------------------------------------------------ Messages
 
+    def is_excused(self, name: t.Name) -> bool:
+        """Whether a later mod removed this, so that nobody has it and nothing is it."""
+        return self.catalogue.removed.excuses(name)
+
     def what_is(self, name: str) -> str:
         """What a name means in some other place, for saying why it does not fit in this one."""
         if name in self.tags:
@@ -208,8 +212,8 @@ class Names:
         if text in self.lost:
             return
         message = f"There is no {what} called `{text}`."
-        if text in self.catalogue.removed:
-            hint = f"It was removed at {self.catalogue.removed[text].place}."
+        if removal := self.catalogue.removed.hint(name):
+            hint = removal
         elif other := self.what_is(text):
             message = f"`{text}` is {other}, and {a(what)} belongs here."
             hint = hint or suggest(text, choices, listing)

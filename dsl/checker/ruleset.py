@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from houserule.dsl.checker import (
     bundles,
@@ -20,12 +20,14 @@ from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.diagnostics import Report
-from houserule.dsl.layers import Layer
+from houserule.dsl.layers import Layer, followed
 from houserule.dsl.model import Bundle, Hook, Label, Rule, Ruleset, Store, Test
 from houserule.dsl.patching import Catalogue
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import IT, Body, Local, Ranking, Term, Type
+from houserule.dsl.terms import IT, NO, Body, Local, Ranking, Term, Type
 from houserule.dsl.wording import title_of
+
+_COUNTS = (Type.NUMBER, Type.UNKNOWN)
 
 
 def check(catalogue: Catalogue, report: Report) -> Ruleset:
@@ -34,6 +36,10 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
     if "standing" not in names.states and "standing" not in names.lost:
         hint = "Add a line such as: state standing if it.COUNTER > 0"
         report.error(game.span, "missing", "The game must say who is `standing`.", hint)
+    actions = names.stores["actions"].definition
+    if actions.word.text != "stat" or stores.type_of(names, "actions") not in _COUNTS:
+        message = "`actions` is the stat for how many actions a turn has, so it is a number."
+        report.error(actions.span, "built-in", message, "Write: stat actions: 1")
     for name, entry in names.tables.items():
         if names.event_word(name) != "roll":
             hint = f"A table is read by the roll of its name. Add: roll {name}: d6"
@@ -42,6 +48,7 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
     all_bundles = {name: bundles.bundle(names, name) for name in names.bundles}
     all_events = events.loop_events() | {name: events.event(names, name) for name in names.events}
     order, order_flags = _order(names)
+    fit_tests, unfit_tests = _tests(names, all_bundles, all_stores)
     return Ruleset(
         label=_label(game),
         mods=tuple(map(_label, mods)),
@@ -58,7 +65,8 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
         order=order,
         order_flags=order_flags,
         fates=_fates(names),
-        tests=tuple(_tests(names, all_bundles, all_stores)),
+        tests=fit_tests,
+        unfit_tests=unfit_tests,
         changes=tuple(catalogue.changes),
         criteria=criteria.criteria(names, all_bundles, all_stores),
         rulings=criteria.rulings(names),
@@ -67,16 +75,23 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
 
 def _tests(
     names: Names, all_bundles: Mapping[str, Bundle], all_stores: Mapping[str, Store]
-) -> Iterator[Test]:
-    """A test of the game's that names what a mod has taken away is left out, and is no fault."""
-    game, *mods = names.catalogue.layers
+) -> tuple[tuple[Test, ...], tuple[Label, ...]]:
+    """The tests, and those that a later mod has made unfit, which are no fault."""
+    built_on = {
+        o for layer, under in followed(names.catalogue.layers).items() for o in under - {layer}
+    }
     report = names.report
+    fit, unfit = [], []
     for layer, node in names.catalogue.tests:
-        names.report = own = Report() if mods and layer is game else report
+        names.report = own = Report()
         test = tests.test(names, layer.name, node, all_bundles, all_stores)
         names.report = report
-        if test and not own.failed:
-            yield test
+        if own.failed and layer in built_on:
+            unfit.append(label_of(node))
+        else:
+            report.add(*own.diagnostics)
+            fit += [test] if test else []
+    return tuple(fit), tuple(unfit)
 
 
 def _label(layer: Layer) -> Label:
@@ -138,7 +153,8 @@ def _order(names: Names) -> tuple[Ranking, frozenset[str]]:
 def _fates(names: Names) -> tuple[tuple[str, Term], ...]:
     fates = _only(names, "report")
     words = fates.names if isinstance(fates, t.Fates) else ()
-    return tuple((w.text, selections.described_as(Scope(names), IT, (w,))) for w in words)
+    found = ((word.text, selections.described_as(Scope(names), IT, (word,))) for word in words)
+    return tuple(fate for fate in found if fate[1] is not NO)
 
 
 def _tells(names: Names) -> dict[str, Body]:

@@ -10,6 +10,7 @@ from houserule.dsl.terms import (
     ELEMENT_OF,
     INVALID,
     IT,
+    NO,
     NOBODY,
     YES,
     Fits,
@@ -89,6 +90,8 @@ def _traits(names: Names, words: t.Names) -> tuple[str, ...]:
         known = [
             each for each in singulars(word.text) if each in names.bundles or each in names.tags
         ]
+        if not known and names.is_excused(word):
+            return ()
         if not known:
             names.unknown(word, "kind or tag of trait", [*names.kinds, *names.tags])
             continue
@@ -117,6 +120,8 @@ def _adjective(scope: Scope, who: Term, word: t.Name, viewer: Term) -> Term:
             )
         if text in RELATIONS:
             return Fits(Type.YES_NO, who, text, viewer)
+    if names.is_excused(word):
+        return NO
     known = [*names.states, *names.of_sort("creature", "trait", "tag"), *names.kinds, *RELATIONS]
     hint = f"To make it a tag of creatures, add the line: tags {word.text} for creature"
     if word.text in names.tags:

@@ -16,7 +16,7 @@ from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model import Auto, Event, Field
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import IT, ME, Local, Type
+from houserule.dsl.terms import IT, ME, NO, Local, Type
 
 Written = tuple[str, t.Auto]  # the bundle that a line stands in, and the line
 
@@ -93,9 +93,10 @@ def tactics(names: Names, checked: Mapping[str, Event]) -> tuple[Auto, ...]:
             found += _listed(names, checked[subject.text], written, held)
         elif subject and subject.text == "others":
             found += special + common
-        elif not subject or not _has_questions(names, subject.text):
+        elif not subject or not _has_questions(names, subject):
             _no_subject(names, written[1])
-    return tuple(found if "others" in named else special + found + common)
+    found = found if "others" in named else special + found + common
+    return tuple(auto for auto in found if all(each.test is not NO for each in auto.condition))
 
 
 def _unnamed(
@@ -112,10 +113,16 @@ def _unnamed(
     return special, common
 
 
-def _has_questions(names: Names, trait: str) -> bool:
+def _has_questions(names: Names, name: t.Name) -> bool:
+    """Or had, until a mod took them away."""
+    trait, removed = name.text, names.catalogue.removed
+    if trait in names.bundles and removed.is_beneath(
+        name.span, names.bundles[trait].definition.span
+    ):
+        return True
     members = bundles.members_of(names, trait) if trait in names.bundles else ()
     asks = any(isinstance(m, t.Hook) and _asks(names, trait, m) for m in members)
-    return asks or trait in names.catalogue.removed
+    return asks or trait in removed
 
 
 def _no_subject(names: Names, line: t.Auto) -> None:

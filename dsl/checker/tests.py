@@ -36,10 +36,18 @@ def test(
     for member in (member for side in lineup for member in side):
         cast["_".join(name_of(member.name).split()) or member.kind] += member.count
     body = statements.body(Scope(names, timing="test", cast=cast), steps)
-    if not any(isinstance(each, Expect) for each in walk(body)) and not names.report.failed:
+    if not any(isinstance(each, Expect) for each in walk(body)) and _is_whole(names, node):
         hint = "End it with a line such as: expect CREATURE.COUNTER is 3"
         names.report.error(node.name.span, "empty-test", "This test expects nothing.", hint)
     return Test(label_of(node), layer, lineup, body)
+
+
+def _is_whole(names: Names, node: t.Test) -> bool:
+    """Whether no step has been left out for a fault, here or as its file was read."""
+    files = (file for layer in names.catalogue.layers for file in layer.files)
+    return not names.report.failed and not any(
+        file.diagnostics for file in files if file.source is node.span.source
+    )
 
 
 def step(scope: Scope, node: t.Statement) -> list[Statement]:

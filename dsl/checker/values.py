@@ -21,7 +21,6 @@ from houserule.dsl.terms import (
     Clause,
     Condition,
     Const,
-    Holds,
     Local,
     Op,
     Symbol,
@@ -68,8 +67,7 @@ def value(scope: Scope, node: t.Value, want: Type | None = None) -> Term:
         case t.Is():
             return comparisons.sameness(scope, node)
         case t.Has():
-            who = typed(scope, node.subject, Type.CREATURE)
-            return Holds(Type.YES_NO, who, lookups.holdable(scope, node.trait))
+            return comparisons.having(scope, node)
         case t.Able():
             return tests.able(scope, node)
         case t.Inside():

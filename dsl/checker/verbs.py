@@ -152,6 +152,6 @@ def ignorable(scope: Scope, name: t.Name) -> str:
     known = [*names.of_sort("trait", "rule"), *names.tags]
     known += [kind for kind in names.kinds if names.root(kind) == "trait"]
     found = next((each for each in singulars(name.text) if each in known), None)
-    if found is None:
+    if found is None and not names.is_excused(name):
         names.unknown(name, "trait, rule or tag", known)
     return found or name.text

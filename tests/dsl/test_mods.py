@@ -3,6 +3,7 @@
 import pytest
 
 import houserule
+from houserule.api.diffing import diff
 from support import text
 
 
@@ -174,3 +175,90 @@ def test_a_test_of_the_game_that_names_what_a_mod_removed_is_left_out():
     """)
     report = houserule.run_tests(game, mods("remove figure bob"), everything=True)
     assert [(each.name, each.passed) for each in report.results] == [("another", True)]
+    assert [each.name for each in report.left_out] == ["ann"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "given", "expect"),
+    [
+        ("remove ability eagle_eye", "fighter", "fighter has powerful_swing"),
+        ("remove monster orc, giant", "goblin", "goblin is standing"),
+        ("remove tags fire, cold", "goblin", "goblin is standing"),
+        ("remove tag ranged", "goblin vs orc", "goblin can attack orc"),
+        ("remove item spellbook", "wizard vs orc", "wizard cannot spark"),
+        ("replace ability bolt:\n  armor +1", "wizard(bolt)", "wizard.armor is 1"),
+        ("replace ability weak_spot:\n  armor +1", "thief", "thief.armor is 2"),
+    ],
+)
+def test_what_only_asks_about_something_removed_gets_a_no(rules, given, expect):
+    assert holds(rules, given, f"expect {expect}")
+
+
+def test_a_tag_of_creatures_can_be_removed():
+    steps = ("dice 4, 2", "cleric does attack skeleton", "expect skeleton.hp is 2")
+    assert holds("remove tag undead", "cleric vs skeleton", *steps)
+
+
+def test_a_mod_cannot_ask_about_what_it_removes_itself():
+    found = fault("remove tag undead\nability a:\n  armor +1 if I am undead")
+    assert found.hint == "It was removed at m1.rules:1."
+
+
+def test_the_way_forward_that_a_removal_offers_works():
+    assert "add `remove ability necromancy` too" in fault("remove monster skeleton").hint
+    rules = "remove monster skeleton\nremove ability necromancy"
+    assert holds(rules, "wizard", "expect wizard has summon")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "remove stat actions",
+        "replace stat actions: d6",
+        "remove kind trait",
+        "replace kind creature like trait",
+        "change kind trait like ability",
+    ],
+)
+def test_what_every_game_rests_on_has_to_stay(rules):
+    assert fault(rules).code == "built-in"
+
+
+def test_a_change_reaches_the_parts_that_are_written_inside_it():
+    rules = "change ability lead:\n  stat soldiers: 3\n  action, twice per fight"
+    steps = ("dice 1", "fighter does lead", "expect fighter.soldiers is 3 and fighter can lead")
+    assert holds(rules, "fighter(lead) vs orc", *steps)
+    edits = diff("hitdie", mods(rules)).mods[0].edits
+    assert [(part.old, part.new) for edit in edits for part in edit.parts] == [
+        ("8", "3"),
+        ("once per fight", "twice per fight"),
+    ]
+
+
+def test_a_change_can_make_an_action_like_another():
+    steps = ("dice 6", "orc does search", 'expect told("works")')
+    assert holds("change action search like exert", "orc", *steps)
+    assert not holds("", "orc", *steps)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("change stat soldiers: 4", "remove ability lead"),
+        ("change stat soldiers: 4", "replace ability lead:\n  stat soldiers: 2"),
+        ("replace ability lead:\n  stat soldiers: 2", "change stat soldiers: 4"),
+        ("change stat soldiers: 4", "change ability lead:\n  stat soldiers: 2"),
+        ("change roll save, needs 5+", "roll save: d20, needs 11+"),
+        ("roll save: d20, needs 11+", "change roll save, needs 5+"),
+    ],
+)
+def test_mods_collide_over_inner_parts_and_stock(texts):
+    found = houserule.check("hitdie", mods(*texts))
+    assert [each.code for each in found if each.severity == "error"] == ["collision"]
+    assert len(diff("hitdie", mods(*texts)).collisions) == 1
+
+
+def test_two_mods_can_each_add_to_the_lists_of_criteria():
+    rules = 'change criteria strength:\n  panel "holder vs {} npc"\n  reserved {}'
+    texts = mods(rules.format(2, "injure"), rules.format(3, "travel"))
+    assert houserule.check("chits", texts) == ()

@@ -87,8 +87,10 @@ class Builder(Statements):
     def _replace(self, span: Span, definition: Any) -> tuple[t.Patch, ...]:
         return self._change(span, definition, "replace")
 
-    def _remove(self, span: Span, words: t.Words) -> t.Remove:
-        return t.Remove(span, words.words)
+    def _remove(self, span: Span, words: t.Words, *others: t.Name) -> tuple[t.Remove, ...]:
+        word, *name = words.words
+        word = t.Name(word.span, "tag") if word.text == "tags" else word
+        return t.Remove(span, (word, *name)), *(t.Remove(span, (word, each)) for each in others)
 
     # Members
 
