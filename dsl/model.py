@@ -43,11 +43,12 @@ class Rule(Node):
 
 @node
 class Limit(Node):
-    """Rules with the same key share their uses."""
+    """Rules with the same key share their uses, which come back when `every` periods have begun."""
 
     key: str
     times: Term
     period: str
+    every: int = 1
 
 
 @node

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 RESERVED = frozenset({"and", "else", "i", "if", "is", "my", "not", "or"})
+ARTICLES = frozenset({"a", "an", "the"})
 
 # The loop's own events, with what `show` says of each.
 LOOP_EVENTS = {

@@ -11,6 +11,7 @@ from typing import TypeVar
 from houserule.dsl import limits
 from houserule.dsl.model import VISITOR, Auto, Ban, Event, Hook, Limit, Pick, Rule, Ruleset, Store
 from houserule.dsl.terms import (
+    Able,
     Attribute,
     Const,
     Context,
@@ -215,6 +216,8 @@ class Cast:
                 self._admit_event(node.event)
                 if node.extra:
                     self._admit(node.extra)
+            case Able():
+                self._admit_event(node.action)
             case Latest():
                 self.remembered_rolls.add(node.roll)
             case Roll():

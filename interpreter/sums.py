@@ -45,6 +45,8 @@ class Sum:
     def change(self, part: str, now: str, by: str) -> None:
         if part in ("total", "natural"):
             self.overrides.append(f"counts as {now} from {by}")
+        elif part == "outcome":
+            self.overrides.append(f"overruled by {by}")
         elif part == "dice":
             self.dice_from = by
         else:

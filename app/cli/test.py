@@ -30,7 +30,7 @@ def test(
     everything: Annotated[
         bool,
         typer.Option(
-            "--all", help="With homebrew, run the tests of the game, and of followed mods, too."
+            "--all", help="With homebrew, run the tests of what it builds on too."
         ),
     ] = False,
     as_json: AsJson = False,

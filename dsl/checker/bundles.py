@@ -17,7 +17,29 @@ from houserule.dsl.wording import a, capital, counted, suggest
 
 
 def members_of(names: Names, name: str) -> tuple[t.Member, ...]:
-    return getattr(names.bundles[name].definition, "members", ())
+    if name not in names.members:
+        written = getattr(names.bundles[name].definition, "members", ())
+        names.members[name] = tuple(_in_full(names, name, member) for member in written)
+    return names.members[name]
+
+
+def _in_full(names: Names, owner: str, member: t.Member) -> t.Member:
+    """`damage +2`, where that is a roll, is short for `on my damage: +2`."""
+    if not isinstance(member, t.Modifier) or (roll := member.shift.name) is None:
+        return member
+    if names.event_word(roll.text) != "roll" or names.store_key(roll.text, owner):
+        return member
+    others, span = member.others, member.span
+    if others and (others.where or others.owner):
+        message = "Only plain words can say whose rolls change."
+        hint = f"Write it as a rule: `on any {roll.text} if actor ...: +1`"
+        names.report.error(others.span, "misplaced", message, hint)
+    whose = "any" if others or names.sorts[owner] == "rule" else "my"
+    trigger = t.Trigger(
+        span, "on", whose, (*(others.words if others else ()), roll), (), None, None
+    )
+    change = evolve(member.shift, name=t.Name(roll.span, "die") if member.shift.steps else None)
+    return t.Hook(span, trigger, member.condition, (), (change,))
 
 
 def _header(names: Names, name: str) -> Details:
@@ -168,7 +190,7 @@ class _Holdings:
     def _pick(self, scope: Scope, member: t.Pick) -> None:
         details = Details(scope, member.details)
         optional = bool(details.flags(("optional",)))
-        period = details.one(t.Period)
+        period = details.period()
         details.finish("a pick")
         options = tuple(dict.fromkeys(self._traits(member.options, whole_kinds=True)))
         count = values.number(scope, member.count)

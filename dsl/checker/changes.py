@@ -53,7 +53,9 @@ def place(scope: Scope, node: t.Value, verb: str, term: Term | None = None) -> T
 
 
 def assign(scope: Scope, node: t.Assign) -> list[Statement]:
-    names_trait = _names_trait(scope, node.value)
+    if node.verb == "take" and isinstance(node.value, t.Selection):
+        return _take_held(scope, node, node.value)
+    names_trait = node.verb in ("add", "take") and _names_trait(scope, node.value)
     if node.verb == "take" and names_trait:
         trait = values.typed(scope, node.value, Type.TRAIT)
         return [Take(node.span, trait, statements.creatures(scope, node.place))]
@@ -79,12 +81,32 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
             message = f"`{node.place.span.text}` is {into.type.value}, not a number."
             scope.error(node.place.span, "type", message, "Use `set ... to ...`.")
         return [Write(node.span, node.verb, into, values.number(scope, node.value))]
+    if into.type is Type.OUTCOME:
+        return [Write(node.span, "set", into, rolling.outcome(scope, into, node.value))]
     new = values.value(scope, node.value, into.type)
     if scope.on_roll and is_local(into, "die") and isinstance(new, Op) and new.operator == "of":
         count, die = new.operands
         dice = scope.locals["dice"]
         return [Write(node.span, "set", dice, count), Write(node.span, "set", into, die)]
     return [Write(node.span, "set", into, values.coerce(scope, new, into.type, node.value.span))]
+
+
+def _take_held(scope: Scope, node: t.Assign, traits: t.Selection) -> list[Statement]:
+    """`take every status from target` goes through those that the target holds."""
+    held = evolve(traits, owner=traits.owner or node.place)
+    term = values.value(scope, held) if isinstance(node.place, t.Name | t.Dot) else None
+    if term and term.type is Type.TRAIT:
+        return [Take(node.span, term, values.typed(scope, node.place, Type.CREATURE))]
+    if term and term.type is Type.TRAITS:
+        name = traits.words[-1]
+        while name.text in scope.locals:
+            name = evolve(name, text=f"{name.text}_")
+        each = t.Loop(node.span, name, held, None, (evolve(node, value=name),))
+        return list(statements.body(scope, (each,)))
+    if term is not INVALID:
+        hint = "Write `take every KIND from target`. For several, start with `for one in ...:`."
+        scope.error(node.span, "type", "Only traits can be taken so, and from one creature.", hint)
+    return []
 
 
 def _names_trait(scope: Scope, node: t.Value) -> bool:

@@ -1,13 +1,13 @@
-"""`is`, `has`, `<` and their kin."""
+"""`is`, `has`, `can`, `<` and their kin."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from houserule.dsl.checker import lookups, rolling, selections, stores, values
+from houserule.dsl.checker import events, lookups, rolling, selections, stores, values
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import ELEMENT_OF, INVALID, NO, Const, Holds, Op, Symbol, Term, Type
+from houserule.dsl.terms import ELEMENT_OF, INVALID, NO, Able, Const, Holds, Op, Symbol, Term, Type
 from houserule.dsl.wording import singulars
 
 
@@ -57,6 +57,9 @@ def sameness(scope: Scope, node: t.Is) -> Term:
 
 def _creature_is(scope: Scope, who: Term, other: t.Value) -> Term:
     if isinstance(other, t.Words):
+        words = selections.without_articles(scope.names, other.words)
+        other = words[0] if len(words) == 1 else other
+    if isinstance(other, t.Words):
         return selections.described_as(scope, who, other.words)
     if isinstance(other, t.Name) and not lookups.names_someone(scope, other.text):
         return selections.described_as(scope, who, (other,))
@@ -80,3 +83,20 @@ def having(scope: Scope, node: t.Has) -> Term:
         if names.is_excused(what):
             return NO
     return Holds(Type.YES_NO, who, values.typed(scope, what, Type.TRAIT))
+
+
+def able(scope: Scope, node: t.Able) -> Term:
+    names, action = scope.names, node.action.text
+    if not scope.asks_ability:
+        message = "`can` is not for here, since what one can do may itself rest on this."
+        hint = (
+            "Ask for what would allow or forbid it. `can` is for rules on events, and `auto` lines."
+        )
+        return scope.error(node.span, "misplaced", message, hint)
+    if names.event_word(action) != "action":
+        names.unknown(node.action, "action", names.event_names("action"), "actions")
+    elif node.target and not events.needs_target(names, action):
+        scope.error(node.target.span, "type", f"`{action}` takes no target.")
+    target = values.typed(scope, node.target, Type.CREATURE) if node.target else None
+    can = Able(Type.YES_NO, values.typed(scope, node.subject, Type.CREATURE), action, target)
+    return can if node.able else Op(Type.YES_NO, "not", (can,))

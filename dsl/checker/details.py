@@ -79,12 +79,27 @@ class Details:
         found = {b.most: values.typed(scope, b.value, type) for b in self.take(t.Bound)}
         return found.get(False), found.get(True)
 
+    def period(self) -> t.Period | None:
+        """A plain `per EVENT`, at which something starts afresh."""
+        period = self.one(t.Period)
+        if period and (period.times or period.every != 1):
+            event = self._scope.names.period(period.event)
+            hint = f"Write just `per {event}`: it then starts afresh each time."
+            self._scope.error(period.span, "misplaced", "There are no uses to count here.", hint)
+        return period
+
     def price(self, key: str) -> Price:
         scope = self._scope.diceless("A limit or a cost")
         limit = None
         if period := self.one(t.Period):
             times = values.number(scope, period.times) if period.times else ONE
-            limit = Limit(key, times, scope.names.period(period.event))
+            limit = Limit(key, times, scope.names.period(period.event), period.every)
+            if period.every != 1 and not (isinstance(times, Const) and times.value == 1):
+                hint = f"Write `once per {period.every} {period.event.text}`."
+                scope.error(period.span, "misplaced", "Only one use can wait so long.", hint)
+            elif not 1 <= period.every <= limits.DURATION:
+                message = f"A wait is from 1 to {limits.DURATION:,} events long."
+                scope.error(period.span, "limit", message)
         costs = []
         for cost in self.take(t.Cost):
             payer = t.Name(cost.span, getattr(scope.doer, "name", "me"))

@@ -81,7 +81,7 @@ def seen_from(scope: Scope, event: str, timing: str, with_fields: bool = True) -
         return scope
     if names.event_word(event) == "roll":
         parts = {name: Local(type, name, event) for name, type in rolling.PARTS.items()}
-        scope = scope.with_locals(parts.pop("faces"), parts.pop("outcome"))
+        scope = scope.with_locals(parts.pop("faces"))
         scope = scope.with_locals(*parts.values(), writable=changes)
     own = (Local(field.type, field.name) for field in signature(names, event))
     return scope.with_locals(*own, writable=changes)

@@ -52,6 +52,7 @@ def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings
         if not (timing := _timing(scope, node.trigger, event)):
             continue
         inner = events.seen_from(scope, event, timing)
+        _warn_if_passive(inner, node.trigger)
         role, clauses = _role(inner, node.trigger, subjects)
         if role in ("actor", "game") and "target" in inner.locals:
             inner = evolve(inner, aim=TARGET)
@@ -85,7 +86,9 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
             words = ("roll",) if trigger.timing == "on" else ()
             what = "roll" if words else "event"
             names.unknown(name, what, names.event_names(*words), f"{what}s")
-    return tuple(subjects), [each for each in found if each]
+    kept = selections.without_articles(names, tuple(subjects))
+    kept = tuple(w for w in kept if w.text not in ("each", "every") or w.text in names.bundles)
+    return kept, [each for each in found if each]
 
 
 def gainable(scope: Scope, name: t.Name) -> str | None:
@@ -139,6 +142,11 @@ def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[str, tup
                 span, "misplaced", "No creature holds this rule, so there is no `my`.", hint
             )
         role = "actor"
+    tags = [word for word in subjects if _is_only_a_tag(scope.names, word)]
+    subjects = tuple(word for word in subjects if word not in tags)
+    if isinstance(against, t.Name) and _is_only_a_tag(scope.names, against):
+        tags, against = [*tags, against], None
+    clauses += (values.clause(scope, tag) for tag in tags)
     if subjects:
         actor = values.typed(scope, t.Name(span, "actor"), Type.CREATURE)
         words = subjects[0].span.to(subjects[-1].span)
@@ -159,6 +167,29 @@ def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[str, tup
     return role, tuple(clauses)
 
 
+def _is_only_a_tag(names: Names, word: t.Name) -> bool:
+    """In `my melee damage` and `my save against fire`, the word is about the event."""
+    describes = word.text in names.bundles or word.text in names.states or word.text in RELATIONS
+    return word.text in names.tags and not describes and not names.stores_called(word.text)
+
+
+def _warn_if_passive(scope: Scope, trigger: t.Trigger) -> None:
+    """Read aloud, `after I drop` or `after ally drops` may well mean that it is done to them."""
+    event, names = scope.event, scope.names
+    spoken = trigger.whose == "i" or trigger.words[-1].text != event
+    if " " in event or not spoken or trigger.against or trigger.others:
+        return
+    if names.event_word(event) == "event" and events.needs_target(names, event):
+        who = " ".join(word.text for word in trigger.words[:-1])
+        timing = trigger.timing.replace("instead", "instead of")
+        hint = (
+            f"If you mean that, write `{timing} {who or 'my'} {event}`. "
+            f"For when it is done to them: `{timing} {event} against {who or 'me'}`."
+        )
+        message = f"This fires when they `{event}` someone else."
+        names.report.warn(trigger.span, "whose", message, hint)
+
+
 def _hook(
     scope: Scope, key: str, node: t.Hook, role: str, clauses: tuple[Clause, ...], order: Orderings
 ) -> Hook:
@@ -169,7 +200,8 @@ def _hook(
     price = bundles.price_in(scope, details, key)
     choices = events.fields_of(scope, details.take(t.Field))
     details.finish("a rule")
-    condition = clauses + values.condition(scope, node.condition)
+    asking = evolve(scope, asks_ability=node.trigger is not None)
+    condition = clauses + values.condition(asking, node.condition)
     inner = scope.with_locals(*(Local(field.type, field.name) for field in choices))
     body = statements.body(inner.with_locals(*[CAUSE] * (node.trigger is None)), node.body)
     optional = "optional" in flags or "optional" in names.flagged(owner)

@@ -37,6 +37,7 @@ class Names:
         # Filled in on demand, since a type may rest on a declaration further down.
         self.store_types: dict[str, Type | None] = {}
         self.signatures: dict[str, tuple[Field, ...] | None] = {}
+        self.members: dict[str, tuple[t.Member, ...]] = {}
         self._local_stores: dict[str, list[str]] = {}
         for key, entry in self.stores.items():
             self._local_stores.setdefault(entry.definition.name.text, []).append(key)

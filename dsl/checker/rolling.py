@@ -158,14 +158,20 @@ def _no_outcomes(scope: Scope, span: Span) -> Term:
     return scope.error(span, "type", message, "Compare it with a number, as in `... >= 4`.")
 
 
-def has_outcome(scope: Scope, roll: Term, outcome: t.Name) -> Term:
-    known = scope.names.outcomes(roll_name(roll))
-    if not known:
-        return _no_outcomes(scope, outcome.span)
-    if outcome.text not in known:
-        return no_such_outcome(scope, roll_name(roll), outcome)
+def has_outcome(scope: Scope, roll: Term, name: t.Name) -> Term:
     left = part(roll, "outcome") if roll.type is Type.ROLL else roll
-    return Op(Type.YES_NO, "==", (left, Symbol(Type.OUTCOME, outcome.text)))
+    right = outcome(scope, roll, name)
+    return INVALID if right is INVALID else Op(Type.YES_NO, "==", (left, right))
+
+
+def outcome(scope: Scope, of: Term, node: t.Value) -> Term:
+    """One of a roll's outcomes, by name."""
+    known = scope.names.outcomes(roll_name(of))
+    if not known:
+        return _no_outcomes(scope, node.span)
+    if isinstance(node, t.Name) and node.text in known:
+        return Symbol(Type.OUTCOME, node.text)
+    return no_such_outcome(scope, roll_name(of), t.Name(node.span, node.span.text))
 
 
 def no_such_outcome(scope: Scope, roll: str, outcome: t.Name) -> Term:

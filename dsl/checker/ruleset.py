@@ -24,7 +24,7 @@ from houserule.dsl.layers import Layer, followed
 from houserule.dsl.model import Bundle, Hook, Label, Rule, Ruleset, Store, Test
 from houserule.dsl.patching import Catalogue
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import IT, NO, Body, Local, Ranking, Term, Type
+from houserule.dsl.terms import IT, ME, NO, Body, Local, Ranking, Term, Type
 from houserule.dsl.wording import title_of
 
 _COUNTS = (Type.NUMBER, Type.UNKNOWN)
@@ -139,12 +139,17 @@ def _order(names: Names) -> tuple[Ranking, frozenset[str]]:
     order = _only(names, "order")
     if not isinstance(order, t.Order):
         return (), frozenset()
-    scope = Scope(names, locals={"it": IT})
+    # Whoever is being placed makes any roll.
+    scope = Scope(names, locals={"it": IT, "me": ME, "actor": ME})
     details = Details(scope, order.details)
     flags = details.flags(("together",))
-    if period := details.one(t.Period):
+    for option in details.options("by"):
+        flags |= {"by side"}
+        if option.name.text not in ("side", "sides"):
+            scope.error(option.span, "misplaced", "Turns can only be taken `by side`.")
+    if period := details.period():
         flags |= {"per round"}
-        if period.times or period.event.text != "round":
+        if period.event.text != "round":
             scope.error(period.span, "misplaced", "The order can only be made anew `per round`.")
     details.finish("the turn order")
     return selections.ranking(scope, order.ranking), flags

@@ -25,6 +25,8 @@ class Scope:
     aim: Term = NOBODY
     # Why no dice can be rolled here, as in "A condition". Empty where they can.
     no_dice: str = ""
+    # Whether `can` may be asked. Not in what its answer rests on, which would be a circle.
+    asks_ability: bool = False
     # In a test, how many of each name the line-up has.
     cast: Mapping[str, int] | None = None
 

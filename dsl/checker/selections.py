@@ -22,10 +22,9 @@ from houserule.dsl.terms import (
     Term,
     Type,
 )
-from houserule.dsl.vocabulary import RELATIONS
+from houserule.dsl.vocabulary import ARTICLES, RELATIONS
 from houserule.dsl.wording import singulars
 
-_ARTICLES = ("a", "an", "the")
 _SIDED = ("enemy", "ally", "friend", "other")
 
 
@@ -58,7 +57,7 @@ def selection(scope: Scope, node: t.Selection) -> Term:
         node.quantifier,
         among,
         values.all_of(described, where),
-        ranking(inner, node.ranking),
+        ranking(inner.diceless("A ranking"), node.ranking),
         count,
         owner,
         traits,
@@ -68,9 +67,9 @@ def selection(scope: Scope, node: t.Selection) -> Term:
 def ranking(scope: Scope, ranks: tuple[t.Rank, ...]) -> Ranking:
     checked = []
     for rank in ranks:
-        term = values.value(scope.diceless("A ranking"), rank.value)
-        if term.type not in (Type.DIE, Type.SIDE, Type.YES_NO):
-            term = values.coerce(scope.diceless("A ranking"), term, Type.NUMBER, rank.value.span)
+        term = values.value(scope, rank.value)
+        if isinstance(rank.value, t.Dice) or term.type not in (Type.DIE, Type.SIDE, Type.YES_NO):
+            term = values.coerce(scope, term, Type.NUMBER, rank.value.span)
         checked.append((rank.most, term))
     return tuple(checked)
 
@@ -100,9 +99,12 @@ def _traits(names: Names, words: t.Names) -> tuple[str, ...]:
     return tuple(found)
 
 
+def without_articles(names: Names, words: t.Names) -> t.Names:
+    return tuple(w for w in words if w.text not in ARTICLES or w.text in names.bundles)
+
+
 def described_as(scope: Scope, who: Term, words: t.Names, viewer: Term | None = None) -> Term:
-    names = scope.names
-    kept = [w for w in words if w.text not in _ARTICLES or w.text in names.bundles] or words
+    kept = without_articles(scope.names, words) or words
     return values.all_of(*(_adjective(scope, who, word, viewer or scope.doer) for word in kept))
 
 

@@ -33,6 +33,7 @@ from houserule.dsl.wording import closest, quoted, singulars
 
 def body(scope: Scope, nodes: t.Body) -> Body:
     checked: list[Statement] = []
+    scope = evolve(scope, asks_ability=True)
     for node in nodes:
         if isinstance(node, t.Let):
             term = values.settled(scope, node.value)

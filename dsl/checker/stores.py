@@ -83,10 +83,7 @@ def store(names: Names, key: str) -> Store:
     scope = holder_scope(names, entry.owner, "A bound")
     details = Details(scope, definition.details)
     least, most = details.bounds(scope, type) if type in (Type.NUMBER, Type.DIE) else (None, None)
-    period = details.one(t.Period) if word != "stat" else None
-    if period and period.times:
-        hint = f"Write just `per {period.event.text}`: it then starts afresh each time."
-        scope.error(period.span, "misplaced", f"A {word} has no uses to count.", hint)
+    period = details.period() if word != "stat" else None
     flags = details.flags({"stat": (), "pool": ("quiet",)}.get(word, ("quiet", "shared")))
     details.finish(a(word))
     if definition.key and word != "counter":

@@ -159,7 +159,7 @@ def _auto(
     scope: Scope, subject: str, written: Written, fields: tuple[Field, ...], aimed: bool
 ) -> Auto:
     owner, line = written
-    scope = evolve(scope, owner=owner).diceless("An `auto` line")
+    scope = evolve(scope, owner=owner, asks_ability=True).diceless("An `auto` line")
     if not aimed and (line.target or line.where or line.ranking):
         hint = "Use `if` to say when, and `NAME = VALUE` after a comma for what it chooses."
         scope.error(line.span, "misplaced", f"`{subject}` has no target to pick.", hint)

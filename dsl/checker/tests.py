@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 
-from houserule.dsl.checker import events, statements, values
+from houserule.dsl.checker import statements, values
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.diagnostics import UsageError
@@ -13,7 +13,7 @@ from houserule.dsl.lineup import lineup_at
 from houserule.dsl.model import Bundle, Lineup, Store, Test
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.terms import Able, Direction, Expect, Op, Statement, Term, Type, walk
+from houserule.dsl.terms import Direction, Expect, Statement, walk
 
 
 def test(
@@ -82,17 +82,3 @@ def _questions(names: Names) -> list[str]:
         if isinstance(m, t.Pick)
     ]
     return ["action", "target", *fields, *picks, *names.bundles, *names.events]
-
-
-def able(scope: Scope, node: t.Able) -> Term:
-    names, action = scope.names, node.action.text
-    if scope.cast is None:
-        hint = "In a rule, ask for what would allow or forbid it."
-        return scope.error(node.span, "misplaced", "Only a test can ask what one can do.", hint)
-    if names.event_word(action) != "action":
-        names.unknown(node.action, "action", names.event_names("action"), "actions")
-    elif node.target and not events.needs_target(names, action):
-        scope.error(node.target.span, "type", f"`{action}` takes no target.")
-    target = values.typed(scope, node.target, Type.CREATURE) if node.target else None
-    can = Able(Type.YES_NO, values.typed(scope, node.subject, Type.CREATURE), action, target)
-    return can if node.able else Op(Type.YES_NO, "not", (can,))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from houserule.dsl.checker import comparisons, lookups, rolling, selections, tests
+from houserule.dsl.checker import comparisons, lookups, rolling, selections
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.source import Span
 from houserule.dsl.syntax import tree as t
@@ -69,7 +69,7 @@ def value(scope: Scope, node: t.Value, want: Type | None = None) -> Term:
         case t.Has():
             return comparisons.having(scope, node)
         case t.Able():
-            return tests.able(scope, node)
+            return comparisons.able(scope, node)
         case t.Inside():
             return lookups.inside(scope, node)
         case t.Throw():

@@ -12,7 +12,7 @@ from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, is_plural, sentence, times
 from houserule.dsl.english.values import value
 from houserule.dsl.model import Auto, Ban, Field, Hook, Modifier, Price, Repetition, Rule
-from houserule.dsl.wording import listed, spaced
+from houserule.dsl.wording import counted, listed, spaced
 
 _THAT_CREATURE = Noun("that creature")
 _PERIODS = ("fight", "round", "turn")
@@ -36,6 +36,7 @@ def price(voice: Voice, cost: Price) -> list[str]:
     said = []
     if limit := cost.limit:
         often, period = times(value(voice, limit.times)), voice.glossary.period(limit.period)
+        period = period if limit.every == 1 else counted(limit.every, period)
         said.append(
             f"in each {period}, {often}" if often.startswith("as ") else f"{often} per {period}"
         )

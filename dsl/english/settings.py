@@ -24,6 +24,8 @@ def order(glossary: Glossary) -> Iterator[Passage]:
     ruleset = glossary.ruleset
     if ranks := selections.ranked(Voice(glossary), ruleset.order):
         yield sentence(f"first goes whoever has {ranks}")
+    if "by side" in ruleset.order_flags:
+        yield sentence("sides go one after the other, each placed by its first standing member")
     tied = "those who are still tied" if ranks else "creatures"
     together = "together" in ruleset.order_flags
     yield sentence(

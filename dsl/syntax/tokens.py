@@ -2,14 +2,15 @@
 
 A word is a keyword if the parser can take it as one just there. If the line then fails, it is
 tried again with some of its keywords read as names. So `first`, `order` and `step` can all be
-names, and a keyword added later cannot break a name that someone has chosen.
+names, and a keyword added later cannot break a name that someone has chosen. Before that, it
+is tried without its articles.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice, pairwise
 
 from attrs import evolve, frozen
 from lark import Lark, Token, Tree
@@ -17,7 +18,7 @@ from lark.exceptions import UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from houserule.dsl.syntax.lexer import Line, Word, opens_block
-from houserule.dsl.vocabulary import RESERVED
+from houserule.dsl.vocabulary import ARTICLES, RESERVED
 from houserule.grammar import build_parser
 
 _COMPARISONS = frozenset({"<", "<=", ">", ">="})
@@ -62,17 +63,20 @@ class Failure:
 
 
 def parse_block(top: Line, start: str, as_names: set[int]) -> Tree[Token] | Failure:
-    """Parse a line and those under it. `as_names` gathers the keywords that proved to be names."""
+    """Parse a line and those under it.
+
+    `as_names` gathers the keywords that proved to be names, and the articles that were skipped.
+    """
     result = _feed(top, start, as_names)
     while isinstance(result, Failure):
         first = result
-        for attempt in _readings(first.doubtful):
+        for attempt in _readings(first.doubtful, _articles(first.line) - as_names):
             result = _feed(top, start, as_names | attempt)
             if not isinstance(result, Failure) or _is_past(result.line, first.line):
                 as_names |= attempt
                 break
         else:
-            return _feed(top, start, as_names) if first.doubtful else first
+            return _feed(top, start, as_names) if result is not first else first
     return result
 
 
@@ -80,9 +84,22 @@ def _is_past(line: Line, other: Line) -> bool:
     return line.words[0].start > other.words[0].start
 
 
-def _readings(doubtful: tuple[int, ...]) -> Iterator[set[int]]:
+def _articles(line: Line) -> set[int]:
+    found = set()
+    for (before, word), after in zip(pairwise(line.words), line.words[2:], strict=False):
+        is_filler = word.text in ARTICLES or (before.text, word.text) == ("for", "each")
+        # `once a day` has a message of its own.
+        counts = before.text in ("once", "twice", "times")
+        if is_filler and word.sort == "NAME" and after.sort in ("NAME", "DICE") and not counts:
+            found.add(word.start)
+    return found
+
+
+def _readings(doubtful: tuple[int, ...], articles: set[int]) -> Iterator[set[int]]:
+    if articles:
+        yield articles
     tries = (set(some) for size in (1, 2, 3) for some in combinations(doubtful[::-1], size))
-    return (attempt for attempt, _ in zip(tries, range(_MOST_RETRIES), strict=False))
+    yield from islice(tries, _MOST_RETRIES)
 
 
 def _feed(top: Line, start: str, as_names: set[int]) -> Tree[Token] | Failure:
@@ -105,7 +122,8 @@ def _feed_line(
     try:
         for word in line.words:
             terminal = _terminal(parser, word, as_names)
-            parser.feed_token(_token(terminal, word.text, word))
+            if word.start not in as_names or word.text in terminals():
+                parser.feed_token(_token(terminal, word.text, word))
             index += 1
             if terminal == "GIVEN" and (rest := line.words[index:]):
                 text = " ".join(each.text for each in rest)

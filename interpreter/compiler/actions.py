@@ -26,7 +26,7 @@ from houserule.interpreter.compiler import (
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.compiler.guards import Guard
-from houserule.interpreter.compiler.unit import Frame
+from houserule.interpreter.compiler.unit import Flow, Frame
 
 NOT_HELD = "it does not have it, or it is switched off"
 
@@ -189,10 +189,18 @@ def clear_plan(frame: Frame, actor: Code) -> None:
 
 
 def able(frame: Frame, term: t.Able) -> Code:
-    """A test's `X can ACTION`: in any way, and on anyone if it names no target."""
+    """`X can ACTION`: in any way, and on anyone if it names no target."""
+    if t.has_chance(term):
+        return _able(frame, term)
+    return procedures.helper(frame, lambda inner: _able(inner, term))
+
+
+def _able(frame: Frame, term: t.Able) -> Code:
     event = frame.unit.ruleset.events[term.action]
     actor = frame.out.keep(values.value(frame, term.who))
     named = term.target and frame.out.keep(values.value(frame, term.target))
+    # The tags of the event in hand are not those of an action that might be chosen.
+    frame = frame._replace(flow=Flow())
 
     def legal(inner: Frame, target: Code) -> Code:
         ways = (asking(way, event, actor, target) for way in tag_variants(inner, event))
@@ -201,8 +209,10 @@ def able(frame: Frame, term: t.Able) -> Code:
         )
 
     if named or event.target is None:
-        return legal(frame, named or c.NOBODY)
-    return c.exists(selections.first(frame, frame.lineup(), legal, ()))
+        is_legal = legal(frame, named or c.NOBODY)
+    else:
+        is_legal = c.exists(selections.first(frame, frame.lineup(), legal, ()))
+    return c.both(c.exists(actor), is_legal)
 
 
 def actor_of(event: Event, given: Code) -> Code:

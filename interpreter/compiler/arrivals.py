@@ -10,6 +10,7 @@ from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import (
     counters,
+    creatures,
     events,
     hooks,
     procedures,
@@ -82,7 +83,10 @@ def arrive(frame: Frame, group: Code) -> None:
             arriving = events.entered(inner, event, one, c.NOBODY, (), c.FALSE, before)
             events.unfold(arriving, "arrival", before, lambda _: None)
         _mark(inner, group, c.FALSE)
-        rank(inner, group)
+        # Dice for an order that is made anew each round are thrown only then.
+        ruleset = inner.unit.ruleset
+        if not ("per round" in ruleset.order_flags and t.has_chance(ruleset.order)):
+            rank(inner, group)
 
     procedures.procedure(
         frame._replace(flow=Flow(inside=frame.flow.inside)), "arrive", [group], emit
@@ -106,14 +110,46 @@ def rank(frame: Frame, group: Code) -> None:
     if is_in_lineup_order(frame):
         return
     ruleset = frame.unit.ruleset
+    by_side = "by side" in ruleset.order_flags
+    if by_side:
+        _rank_leaders(frame, group)
     with frame.out.each(group, somebody=True) as one:
-        key = selections.rank(frame.only(), one, ruleset.order)
+        key = _key(frame, one, ruleset.order[by_side:])
+        if by_side:
+            leaders = frame.read(frame.out.keep(_leader(frame, one)), state.RANK)
+            key = Code(f"(({leaders} or (0,))[0], {frame.read(one, state.SIDE)}, *{key},)")
         if "together" not in ruleset.order_flags:
             key = Code(f"{key.text[:-1]}{frame.number_of(one)},)")
         frame.write(one, state.RANK, key)
     frame.unit.layout.read.add(state.RANK)
     frame.unit.layout.will_write(state.PLACE)
     frame.out.line(f"CLOCK[{state.UNSORTED}] = 1")
+
+
+def _key(frame: Frame, one: Code, ranking: t.Ranking) -> Code:
+    inner = frame.only(me=one)
+    if not t.has_chance(ranking):
+        return selections.rank(inner, one, ranking)
+    # The fallen throw no dice.
+    key = frame.out.variable(c.tupled(c.ZERO for _ in ranking))
+    for _ in frame.out.when(creatures.standing(frame, one)):
+        frame.out.assign(key, selections.rank(inner, one, ranking))
+    return Code(f"(*{key},)")
+
+
+def _leader(frame: Frame, one: Code) -> Code:
+    def leads(inner: Frame, other: Code) -> Code:
+        sides = (inner.read(who, state.SIDE) for who in (one, other))
+        return c.both(c.compare("==", *sides), creatures.standing(inner, other))
+
+    return selections.first(frame, frame.lineup(), leads, ())
+
+
+def _rank_leaders(frame: Frame, group: Code) -> None:
+    """The first standing member of each side settles the first part of the order for all."""
+    with frame.out.each(group, somebody=True) as one:
+        for _ in frame.out.when(c.same(one, _leader(frame, one))):
+            frame.write(one, state.RANK, _key(frame, one, frame.unit.ruleset.order[:1]))
 
 
 def dismiss(frame: Frame, who: Code) -> None:

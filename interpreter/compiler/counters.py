@@ -80,6 +80,8 @@ def _write_field(frame: Frame, verb: str, place: t.Local, new: Code) -> None:
         new = c.add(old, new) if verb == "add" else c.subtract(old, new)
     if place.name == "total" and frame.event.controls:
         rolls.set_total(frame, new)
+    elif place.name == "outcome" and frame.event.controls:
+        frame.out.assign(frame.event.controls["outcome"], new)
     else:
         frame.out.assign(old, new)
     telling.field_changed(frame, place, before, old)

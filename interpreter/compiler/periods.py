@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from houserule.dsl.model import VISITOR, Event, Hook
+from houserule.dsl.model import VISITOR, Event, Hook, Limit
 from houserule.interpreter import state
 from houserule.interpreter.compiler import arrivals, counters, creatures, hooks, traits
 from houserule.interpreter.compiler import code as c
@@ -54,7 +54,7 @@ def renew(frame: Frame, event: str, actor: Code) -> None:
     limits = [
         (limit, _held_by_game(frame, rule))
         for limit, rule in cast.limits()
-        if limit.period == event
+        if limit.period == event or (event == "fight" and _waits_within_a_fight(limit))
     ]
     stores = [
         (store, ruleset.is_game_rule(store.owner)) for store in cast.stores if store.period == event
@@ -62,7 +62,10 @@ def renew(frame: Frame, event: str, actor: Code) -> None:
 
     def refill(who: Code) -> None:
         for limit in (limit for limit, is_games in limits if is_games == (who == c.GAME)):
-            frame.write(who, state.used(limit.key), c.ZERO)
+            column, left = state.used(limit.key), c.ZERO
+            if limit.every > 1 and limit.period == event:
+                left = c.clamp(c.subtract(frame.peek(who, column), c.ONE), c.ZERO, None)
+            frame.write(who, column, left)
         for store in (store for store, is_games in stores if is_games == (who == c.GAME)):
             counters.reset(frame, store, who)
 
@@ -73,6 +76,10 @@ def renew(frame: Frame, event: str, actor: Code) -> None:
             frame.out.line(f"PICKS.renew({frame.unit.constant(event)}, {who})")
     if stores:
         hooks.notice(frame, {store.key for store, _ in stores})
+
+
+def _waits_within_a_fight(limit: Limit) -> bool:
+    return limit.every > 1 and limit.period in ("turn", "round")
 
 
 def _held_by_game(frame: Frame, rule: Hook | Event) -> bool:

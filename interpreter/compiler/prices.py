@@ -19,7 +19,8 @@ def guards(frame: Frame, rule: Hook | Event, holder: Code) -> Iterator[Guard]:
     if limit := limit_of(rule):
         used, times = frame.read(holder, state.used(limit.key)), values.value(frame, limit.times)
         left = c.negate(used) if times.const == 1 else c.compare("<", used, times)
-        yield Guard(left, f"it has no uses left this {spaced(limit.period)}")
+        spent = f"it has no uses left this {spaced(limit.period)}"
+        yield Guard(left, spent if limit.every == 1 else "its use has not come back yet")
     for key, amount in rule.price.costs:
         enough = c.compare(
             ">=", creatures.read(frame, key, frame.doer), values.value(frame, amount)
@@ -29,8 +30,9 @@ def guards(frame: Frame, rule: Hook | Event, holder: Code) -> Iterator[Guard]:
 
 def pay(frame: Frame, rule: Hook | Event, holder: Code) -> None:
     if limit := limit_of(rule):
+        # For `once per 3 rounds`, this counts the rounds that are still to wait.
         column = state.used(limit.key)
-        frame.write(holder, column, c.add(frame.peek(holder, column), c.ONE))
+        frame.write(holder, column, c.add(frame.peek(holder, column), c.const(limit.every)))
     for key, amount in rule.price.costs:
         store = frame.unit.ruleset.stores[key]
         counters.change(frame, "take", store, frame.doer, values.value(frame, amount))

@@ -168,6 +168,7 @@ class _Roll:
             **_STARTS,
             "bonus": throwing.bonus,
             "shift": None,
+            "outcome": None,
             "needs": throwing.needs,
             "moved": None,
             "under": c.const(throwing.under),
@@ -195,8 +196,9 @@ class _Roll:
             frame = self._late_rules(frame, late, natural, faces)
             out.line(f"if not {again}: break")
             out.assign(again, c.FALSE)
-            if controls["shift"].const is None:
-                out.assign(controls["shift"], c.ZERO)
+            for overruled in (controls["shift"], controls["outcome"]):
+                if overruled.const is None:
+                    out.assign(overruled, c.ZERO)
         return frame
 
     def _late_rules(self, frame: Frame, late: list[Hook], natural: Code, faces: Code) -> Frame:
@@ -233,6 +235,9 @@ class _Roll:
 
 
 def _outcome(frame: Frame, throwing: Throwing, controls: Mapping[str, Code], total: Code) -> Code:
+    if (forced := controls["outcome"]).const is None:
+        rolled = _outcome(frame, throwing, {**controls, "outcome": c.ZERO}, total)
+        return c.choose(forced, forced, rolled)
     number = frame.unit.symbols.number
     if throwing.needs:
         needs = c.add(controls["needs"], controls["moved"])

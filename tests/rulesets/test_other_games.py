@@ -101,3 +101,11 @@ def test_a_game_with_dice_compared_in_pairs():
         return sum((1 - chances(*left)) * times for left, times in tally.items()) / len(throws)
 
     assert first_wins("pairs.rules", "army(troops=4) vs army(troops=3)") == chances(4, 3)
+
+
+def test_dice_in_the_order_are_thrown_once_for_each_creature():
+    rules = (GAMES / "by_side.rules").read_text().replace("d6, by side, per round", "d6")
+    game = houserule.load(houserule.RuleText(rules))
+    odds = game.odds("raider(health=1) vs raider(health=1)", exact=True)
+    leads = Fraction(21, 36)
+    assert Fraction(odds.win_fraction[0]) == leads * Fraction(2, 3) + (1 - leads) / 3

@@ -104,6 +104,9 @@ class Values(Walk):
     def _able(self, span: Span, subject: t.Value, ability: str, *rest: Any) -> t.Able:
         return t.Able(span, subject, ability == "can", *rest)
 
+    def _i_am_able(self, span: Span, *parts: Any) -> t.Able:
+        return self._able(span, _me(span, "i"), *parts)
+
     # Details
 
     def _flag(self, span: Span, names: t.Names) -> t.Flag:
@@ -121,8 +124,8 @@ class Values(Walk):
     def _cost(self, span: Span, amount: t.Value | None, store: t.Name) -> t.Cost:
         return t.Cost(span, amount, store)
 
-    def _period(self, span: Span, times: t.Value | None, event: t.Name) -> t.Period:
-        return t.Period(span, times, event)
+    def _period(self, span: Span, times: Any, every: t.Number | None, event: t.Name) -> t.Period:
+        return t.Period(span, times, event, every.value if every else 1)
 
     def _how_often(self, span: Span, first: t.Value, times: t.Name | None = None) -> t.Value:
         return first if times else t.Number(span, 1 if first == t.Name(span, "once") else 2)

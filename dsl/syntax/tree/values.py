@@ -195,6 +195,7 @@ class Cost(Detail):
 class Period(Detail):
     times: Value | None
     event: Name
+    every: int = 1
 
 
 @frozen
