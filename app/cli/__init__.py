@@ -26,6 +26,7 @@ COMMANDS = (
     "fmt",
     "new",
     "play",
+    "serve",
 )
 
 

@@ -39,7 +39,7 @@ def _installer() -> list[str]:
 
 
 def _same_source_again(extra: str) -> list[str]:
-    """Installers record a path or a URL in direct_url.json. Empty if there is none to go back to."""
+    """Installers record a path or a URL in direct_url.json. Empty if there is no way back."""
     try:
         record = json.loads(metadata.distribution("houserule").read_text("direct_url.json") or "")
     except (metadata.PackageNotFoundError, ValueError):

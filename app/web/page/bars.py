@@ -1,0 +1,117 @@
+"""The bar across the top of the page, and the one above the editor."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from nicegui import ui
+
+from houserule.web.page.editor import Document
+from houserule.web.page.widgets import Handler, Text, box, button, icon_button
+from houserule.web.work.choices import Choices
+
+_FIELD = "dense outlined options-dense"
+
+
+class TopBar:
+    def __init__(
+        self,
+        choose: Callable[[str, tuple[str, ...]], Awaitable[None]],
+        *,
+        cookbook: Handler,
+        reference: Handler,
+        theme: Callable[[bool], object],
+    ) -> None:
+        self._choose, self._theme = choose, theme
+        self._shown: object = None
+        self._dark = ui.dark_mode(None)
+        with box("top", "header"):
+            with box("brand"):
+                box(tag="img", src="/favicon.ico", alt="")
+                Text("houserule", tag="h1")
+            self._game = ui.select({}, label="Game", on_change=self._picked)
+            self._game.props(_FIELD).classes("game")
+            self._mods = ui.select({}, label="Mods", multiple=True, on_change=self._picked)
+            self._mods.props(_FIELD).classes("mods")
+            with box("buttons last"):
+                button("Cookbook", lambda: cookbook(), "menu_book")
+                button("Reference", lambda: reference(), "search")
+                icon_button("Light or dark", self._flip_theme, "contrast")
+
+    def show(self, found: Choices) -> None:
+        draft = found.draft
+        self._shown = None
+        if (found.games, draft.game) != (self._game.options, self._game.value):
+            self._game.set_options(found.games, value=draft.game)
+        if (found.mods, list(draft.mods)) != (self._mods.options, self._mods.value):
+            self._mods.set_options(found.mods, value=list(draft.mods))
+        self._mods.enabled = bool(found.mods)
+        self._shown = draft.game, draft.mods
+
+    def _picked(self) -> Awaitable[None] | None:
+        picked = self._game.value, tuple(self._mods.value or ())
+        if self._shown in (None, picked):
+            return None
+        self._shown = picked
+        return self._choose(*picked)
+
+    def set_theme(self, dark: bool | None) -> None:
+        """None follows the system."""
+        self._dark.value = dark
+
+    async def _flip_theme(self) -> None:
+        dark = not await ui.run_javascript("Quasar.Dark.isActive", timeout=30)
+        self.set_theme(dark)
+        self._theme(dark)
+
+
+class FileBar:
+    def __init__(
+        self,
+        *,
+        names: Callable[[], Awaitable[dict[str, bool]]],
+        open: Callable[[str], Awaitable[None]],
+        new: Handler,
+        save: Handler,
+        save_as: Handler,
+        tidy: Handler,
+        discard: Handler,
+    ) -> None:
+        self._names, self._open = names, open
+        with box("file-bar"):
+            with button("", self._list_files, "folder_open").classes("file") as self._file:
+                self._files = ui.menu().props("no-parent-event auto-close")
+            self._file.props("icon-right=expand_more aria-haspopup=menu title='Open a file'")
+            self._state = Text(classes="saved")
+            self._state.props["role"] = "status"
+            with box("buttons last"):
+                button("New", lambda: new(), "add")
+                button("Save", save, "save", main=True)
+                with icon_button("More", None, "more_vert"), ui.menu():
+                    ui.menu_item("Save as\u2026", save_as)
+                    ui.menu_item("Tidy the layout (Shift+Alt+F)", lambda: tidy())
+                    self._discard = ui.menu_item("Discard unsaved changes\u2026", discard)
+
+    def show(self, document: Document) -> None:
+        if not document.name:
+            return
+        state = "Not saved yet" if document.base is None else "Unsaved changes"
+        self._state.text = "Saved" if document.is_saved else state
+        self._state.classes(replace="saved" + " not" * (not document.is_saved))
+        self._discard.enabled = not document.is_saved
+        if self._file.text != document.name:
+            self._file.text = document.name
+            with self._file.client:
+                ui.page_title(f"{document.name} \u2013 houserule")
+
+    async def _list_files(self) -> None:
+        names = await self._names()
+        with self._files.clear():
+            for name, is_unsaved in names.items():
+                with ui.menu_item(name, partial(self._open, name)):
+                    if is_unsaved:
+                        ui.item_section("unsaved").props("side")
+            if not names:
+                ui.menu_item("There are no .rules files in the folder yet.").disable()
+        self._files.open()

@@ -1,0 +1,232 @@
+"""The page as a whole: its layout, and what follows from each thing that the user does."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from attrs import evolve
+from nicegui import background_tasks, ui
+
+from houserule.api.files import RuleText
+from houserule.api.formatting import format_text
+from houserule.dsl.diagnostics import HouseruleError
+from houserule.web.folder import Folder
+from houserule.web.page import library, prompts
+from houserule.web.page.bars import FileBar, TopBar
+from houserule.web.page.desk import Desk
+from houserule.web.page.problems import Problems
+from houserule.web.page.results import Results
+from houserule.web.page.widgets import STATIC, box, complain
+from houserule.web.pool import Pool
+from houserule.web.work import examples
+from houserule.web.work.choices import choices
+from houserule.web.work.draft import Draft
+from houserule.web.work.reading import review
+
+_WATCH_SECONDS = 1.0
+
+
+async def open_bench(folder: Folder, pool: Pool) -> None:
+    ui.add_css(STATIC / "style.css")
+    bench = Bench(folder, pool)
+    with suppress(TimeoutError):
+        await ui.context.client.connected(timeout=60)
+        await bench.start()
+
+
+def _careful(act: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[None]]:
+    """What the API refuses is said on the page."""
+
+    async def careful(*arguments: object) -> None:
+        client = ui.context.client
+        with client:
+            try:
+                await act(*arguments)
+            except HouseruleError as error:
+                complain(error)
+
+    return careful
+
+
+class Bench:
+    def __init__(self, folder: Folder, pool: Pool) -> None:
+        self._pool, self._client = pool, ui.context.client
+        self._game, self._mods, self._guess = "", tuple[str, ...](), True
+        # The text of an example or a copy as it was opened, which is no loss until it is edited.
+        self._untouched = ""
+        self._settled: object = None
+        self._stale = asyncio.Event()
+        self._opening = asyncio.Lock()
+        go = _careful(self._go)
+        self._top = TopBar(
+            _careful(self._choose),
+            cookbook=_careful(self._cookbook),
+            reference=_careful(lambda: library.reference(pool, self._draft)),
+            theme=lambda dark: self._desk.editor.run_method("remember", "dark", dark),
+        )
+        with box("bench"):
+            with box("writing", "section", aria_label="Editor"):
+                self._bar = FileBar(
+                    names=self._names,
+                    open=_careful(self._open),
+                    new=_careful(self._new),
+                    save=lambda: self._desk.save(),
+                    save_as=lambda: prompts.save_as(self._draft.name, self._desk.save_as),
+                    tidy=_careful(self._tidy),
+                    discard=lambda: prompts.discard(self._draft.name, self._discard),
+                )
+                self._desk = Desk(folder, self._changed)
+                self._problems = Problems(self._desk.editor, go)
+            with box("results"):
+                self._results = Results(pool, go, self._remember)
+        commands = {
+            "save": self._desk.save,
+            "tidy": _careful(self._tidy),
+            "problem": self._problems.visit_next,
+        }
+        self._desk.editor.on("command", lambda event: commands[event.args]())
+
+    async def start(self) -> None:
+        editor = self._desk.editor
+        self._top.set_theme(await editor.ask("recall", "dark"))
+        await self._desk.watch()
+        last = await editor.ask("recall", "last") or {}
+        if not (last and await self._open(last["name"])):
+            await _careful(self._open_example)(last.get("game", ""))
+        reviewing = background_tasks.create(self._keep_reviewing())
+        self._client.on_delete(lambda: reviewing.cancel())
+        self._client.on_delete(self._results.stop)
+        ui.timer(_WATCH_SECONDS, self._desk.watch)
+
+    @property
+    def _draft(self) -> Draft:
+        document = self._desk.document
+        return Draft(document.name, document.text, self._game, self._mods)
+
+    def _changed(self) -> None:
+        self._bar.show(self._desk.document)
+        self._stale.set()
+
+    async def _keep_reviewing(self) -> None:
+        """One review at a time, always of the newest text."""
+        with self._client:
+            while await self._stale.wait():
+                async with self._opening:
+                    self._stale.clear()
+                try:
+                    await self._settle()
+                    await self._review()
+                except HouseruleError as error:
+                    self._problems.show_failure(str(error))
+                    self._results.hold()
+
+    async def _settle(self) -> None:
+        """Brings the lists of games and mods up to date, and the choice among them."""
+        draft = self._draft
+        state = draft.name, draft.game, draft.mods, self._desk.listing
+        if state == self._settled and not self._guess:
+            return
+        found = await self._pool.run(partial(choices, draft, self._guess))
+        if evolve(self._draft, text=draft.text) == draft:
+            self._game, self._mods, self._guess = found.draft.game, found.draft.mods, False
+            self._settled = draft.name, self._game, self._mods, state[-1]
+            self._top.show(found)
+            self._remember()
+
+    async def _review(self) -> None:
+        draft, document = self._draft, self._desk.document
+        colour = partial(self._desk.editor.colour, document.version)
+        found = await self._pool.run(partial(review, draft), colour)
+        if not self._stale.is_set():
+            self._problems.show(found.diagnostics, draft.path, document.version)
+            self._results.show(draft, found, document.base)
+
+    def _remember(self) -> None:
+        name, remember = self._draft.name, partial(self._desk.editor.run_method, "remember")
+        remember("last", {"name": name, "game": self._game})
+        remember(name, {"game": self._game, "mods": self._mods, "lineup": self._results.lineup})
+
+    async def _open(self, name: str, fresh: Draft | None = None) -> bool:
+        async with self._opening:
+            known = None if fresh else await self._desk.editor.ask("recall", name)
+            if not await self._desk.open(name, fresh.text if fresh else None):
+                return False
+            self._guess, self._mods, self._results.lineup = not (fresh or known), (), ""
+            self._untouched = fresh.text if fresh else ""
+            if fresh:
+                self._game = fresh.game
+            elif known:
+                self._game, self._mods = known["game"], tuple(known["mods"])
+                self._results.lineup = known["lineup"]
+        return True
+
+    async def _open_made(self, make: Callable[[set[str]], Draft], *, keep: bool = True) -> None:
+        """`keep` stores it as a draft at once, since the user asked for it."""
+        draft = await self._pool.run(partial(make, await self._desk.taken_names()))
+        if await self._open(draft.name, draft) and keep:
+            self._untouched = ""
+            self._desk.editor.run_method("store")
+
+    async def _open_example(self, game: str) -> None:
+        try:
+            await self._open_made(partial(examples.example, game), keep=False)
+        except HouseruleError:
+            await self._open_made(partial(examples.example, ""), keep=False)
+
+    async def _choose(self, game: str, mods: tuple[str, ...]) -> None:
+        if game != self._game:
+            mods, self._results.lineup = (), ""
+            document = await self._desk.latest()
+            if document.base is None and document.text == self._untouched:
+                with suppress(HouseruleError):
+                    return await self._open_made(partial(examples.example, game), keep=False)
+        self._game, self._mods = game, mods
+        return self._stale.set()
+
+    async def _names(self) -> dict[str, bool]:
+        """Each file that can be opened, and whether it has unsaved work."""
+        drafts = await self._desk.drafts()
+        return {name: name in drafts for name in sorted({*self._desk.listing, *drafts})}
+
+    async def _new(self) -> None:
+        def start(kind: str, title: str) -> Awaitable[None]:
+            return self._open_made(partial(examples.started, kind, title.strip(), self._game))
+
+        prompts.new(await self._pool.run(partial(examples.kinds, self._game)), start)
+
+    async def _cookbook(self) -> None:
+        def use(recipe: str) -> Awaitable[None]:
+            return self._open_made(partial(examples.copied, recipe, self._game))
+
+        await library.cookbook(self._pool, self._game, _careful(use))
+
+    async def _tidy(self) -> None:
+        document = await self._desk.latest()
+        text = await self._pool.run(partial(format_text, RuleText(document.text, document.name)))
+        await self._desk.put(document.version, text, document.base)
+
+    async def _discard(self) -> None:
+        document = await self._desk.latest()
+        if document.base is not None:
+            await self._desk.put(document.version, document.base, document.base)
+            return
+        await self._desk.editor.ask("forget", document.name)
+        await self._open_example(self._game)
+
+    async def _go(self, path: str, line: int) -> None:
+        """To a line of the open file, or else to a view of another."""
+        name = Path(path).as_posix()
+
+        async def edit() -> None:
+            if name == self._draft.name or await self._open(name):
+                self._desk.editor.run_method("reveal", line, 1)
+
+        if name == self._draft.name:
+            await edit()
+        else:
+            is_own = name in self._desk.listing
+            await library.source(self._pool, self._draft, path, line, edit if is_own else None)

@@ -1,0 +1,94 @@
+"""A card whose content takes a while to work out: it shows progress, and can be cancelled."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
+
+from nicegui import background_tasks, ui
+
+from houserule.dsl.diagnostics import HouseruleError
+from houserule.web.page.widgets import Text, box, button, failure
+from houserule.web.pool import Pool
+from houserule.web.work.trials import Progress
+
+_Result = TypeVar("_Result")
+# A few words for the strip above the cards, and their tone: good, doubtful, bad, or none.
+Gist = tuple[str, str]
+# Cancelling costs a process, so slow work waits for a pause in the typing.
+_PAUSE = 0.4
+
+
+class Card:
+    def __init__(self, title: str, strip: ui.element, pool: Pool) -> None:
+        self._pool = pool
+        self._task: asyncio.Task[None] | None = None
+        self._again: Callable[[], None] | None = None
+        with box("card", "section", aria_label=title, tabindex="-1") as self._card:
+            with box("card-head"):
+                Text(title, tag="h2")
+                self._step = Text(classes="step quiet")
+                self._button = button("Cancel", self._press)
+            self._bar = ui.linear_progress(show_value=False, size="3px")
+            self._bar.props["aria-label"] = f"Progress: {title}"
+            self.controls = box("controls")
+            self._body = box("card-body")
+        with strip, box("gist", "button") as chip:
+            Text(title, "quiet", "span")
+            self._gist = Text(tag="span")
+        target = f"getHtmlElement({self._card.id})"
+        chip.on("click", js_handler=f"() => {{ {target}.scrollIntoView(); {target}.focus() }}")
+        self._enter("waiting", "", ("\u2026", ""))
+
+    def _enter(self, state: str, step: str, gist: Gist) -> None:
+        self._card.props["data-state"] = state
+        self._step.text = step
+        self._gist.text = gist[0]
+        self._gist.classes(replace=gist[1])
+        self._button.text = "Cancel" if state == "working" else "Run again"
+        self._button.visible = state in ("working", "cancelled", "failed")
+
+    def start(self, job: Callable[[], _Result], show: Callable[[_Result], Gist]) -> None:
+        """`show` fills the card. What was there stays, faded, until then."""
+        self.stop()
+        self._again = lambda: self.start(job, show)
+        self._enter("working", "", ("\u2026", ""))
+        self._hear(Progress("Waiting its turn"))
+        self._task = background_tasks.create(self._run(job, show))
+
+    async def _run(self, job: Callable[[], _Result], show: Callable[[_Result], Gist]) -> None:
+        await asyncio.sleep(_PAUSE)
+        try:
+            async with self._pool.slow:
+                self._hear(Progress("Working"))
+                result = await self._pool.run(job, self._hear)
+        except HouseruleError as error:
+            with self._body.clear():
+                failure(error)
+            self._enter("failed", "", ("stopped", "bad"))
+        else:
+            with self._body.clear():
+                self._enter("done", "", show(result))
+        self._task = None
+
+    def _hear(self, progress: Progress) -> None:
+        self._step.text = progress.step + "\u2026"
+        self._bar.props["indeterminate"] = progress.share is None
+        self._bar.value = progress.share or 0
+
+    def _press(self) -> None:
+        if self._task:
+            self.stop()
+            self._enter("cancelled", "Cancelled", ("cancelled", ""))
+        elif self._again:
+            self._again()
+
+    def hold(self, reason: str) -> None:
+        self.stop()
+        self._enter("waiting", reason, ("\u2013", ""))
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None

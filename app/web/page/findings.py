@@ -1,0 +1,147 @@
+"""Shows verdicts, tests and fights. Each function fills a card, and returns its gist."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import groupby
+from typing import TypeVar
+
+from nicegui import ui
+
+from houserule.dsl.wording import capital, counted
+from houserule.interpreter.judging.verdict import Verdict, points
+from houserule.interpreter.record import Event
+from houserule.interpreter.results import FightResult
+from houserule.interpreter.testing import TestResult
+from houserule.web.page.card import Gist
+from houserule.web.page.widgets import GoTo, Text, box, button, link, prose
+from houserule.web.work.trials import Tested
+
+_Item = TypeVar("_Item")
+# From the worst to the best.
+_TONES = {"reject": "bad", "refer": "doubtful", "accept": "good"}
+_AT_A_TIME = 40
+
+
+def paged(items: Sequence[_Item], show: Callable[[_Item], None]) -> None:
+    """A long list comes a part at a time, to keep the page quick."""
+    with box("paged") as holder:
+        for item in items[:_AT_A_TIME]:
+            show(item)
+    if rest := items[_AT_A_TIME:]:
+
+        def show_more() -> None:
+            with holder:
+                paged(rest, show)
+            more.visible = False
+
+        more = button(f"Show more ({len(rest):,} left)", show_more)
+
+
+def verdicts(go: GoTo, found: tuple[Verdict, ...] | str) -> Gist:
+    if isinstance(found, str):
+        prose(found, "quiet")
+        return "none", ""
+    for each in found:
+        _verdict(go, each)
+    worst = min((each.verdict for each in found), key=list(_TONES).index)
+    return worst, _TONES[worst]
+
+
+def _verdict(go: GoTo, verdict: Verdict) -> None:
+    tone = _TONES[verdict.verdict]
+    with box("verdict"):
+        with box("titled"):
+            Text(capital(verdict.verdict), f"badge {tone}")
+            link(verdict.title, partial(go, verdict.file, verdict.line), "name")
+        if verdict.ruling:
+            Text(f'The referee has ruled so: "{verdict.ruling}" The criteria say:')
+        for reason in verdict.reasons:
+            prose(reason)
+        if example := verdict.example:
+            with box("example"):
+                Text(f"For example, in {example.lineup}:", "quiet")
+                Text("With it: " * bool(example.without) + example.text)
+                if example.without:
+                    Text(f"Without: {example.without}")
+        for mend in verdict.mends if not verdict.ruling else ():
+            prose(f"Mend: {mend}", "mend")
+        if verdict.win_change is not None:
+            _worth(verdict, verdict.win_change, tone)
+
+
+def _worth(verdict: Verdict, change: float, tone: str) -> None:
+    margin = f" \xb1 {verdict.error * 100:.1f}" * (verdict.error > 5e-4)
+    rows = [("Worth", change, tone, margin)]
+    if verdict.ceiling is not None:
+        limit = "Floor" if verdict.ceiling < 0 else "Ceiling"
+        rows.append((f"{limit}: {verdict.ceiling_name}", verdict.ceiling, "", ""))
+    scale = max(1e-9, *(abs(row[1]) for row in rows))
+    with box("worth"):
+        for name, value, colour, note in rows:
+            Text(name, "quiet")
+            with box("track"):
+                box(f"fill {colour}").style(f"width: {abs(value) / scale:.1%}")
+            Text(points(value) + note, "figure")
+
+
+def tests(go: GoTo, path: str, found: Tested) -> Gist:
+    failed = [each for each in found.results if not each.passed]
+    passed = len(found.results) - len(failed)
+    if not found.are_own:
+        others = f" Of the {counted(len(found.results), 'test')} around it, {passed} pass with it."
+        Text("This file has no tests of its own." + others * bool(found.results), "quiet")
+    shown = sorted(found.results, key=lambda each: each.passed) if found.are_own else failed
+    paged(shown, partial(_test, go, path))
+    if found.unfired:
+        with box("causes"):
+            Text("No test fires:", "quiet")
+            for rule in found.unfired[:_AT_A_TIME]:
+                link(f"{rule.name}, line {rule.line}", partial(go, rule.file, rule.line), "cause")
+    if failed:
+        return f"{len(failed)} failed", "bad"
+    return (f"{passed} passed", "good") if found.are_own else ("none", "")
+
+
+def _test(go: GoTo, path: str, result: TestResult) -> None:
+    with box("test"):
+        ui.icon("check_circle" if result.passed else "cancel").classes(
+            "good" if result.passed else "bad"
+        )
+        with box():
+            Text("Passed: " if result.passed else "Failed: ", "unseen", "span")
+            link(result.name, partial(go, result.file, result.line), "plain")
+            for fault in result.diagnostics:
+                link(f"Line {fault.line}", partial(go, fault.file, fault.line), "link place")
+                prose(f"{fault.message} {fault.hint}")
+            if not result.passed and result.events:
+                with box(tag="details"):
+                    Text("What happened", tag="summary")
+                    _story(go, path, result.events)
+
+
+def fight(go: GoTo, path: str, lineup: str, result: FightResult) -> Gist:
+    Text(f"{lineup}, with seed {result.seed}. Press a rule to see where it is written.", "quiet")
+    _story(go, path, result.events)
+    return counted(result.rounds, "round"), ""
+
+
+def _story(go: GoTo, path: str, events: Iterable[Event]) -> None:
+    paragraphs = [list(group) for _, group in groupby(events, key=lambda event: event.paragraph)]
+    paged(paragraphs, partial(_paragraph, go, path))
+
+
+def _paragraph(go: GoTo, path: str, events: list[Event]) -> None:
+    text = " ".join(event.text for event in events)
+    if events[0].kind in ("round", "end"):
+        Text(text, events[0].kind, "h3")
+        return
+    rules = dict.fromkeys(rule for event in events for rule in event.rules)
+    with box("moment" + " mine" * any(rule.file == path for rule in rules)):
+        Text(text)
+        with box("causes"):
+            for rule in rules:
+                classes = "cause" + " mine" * (rule.file == path)
+                cause = link(rule.name, partial(go, rule.file, rule.line), classes)
+                cause.props["title"] = f"{rule.file}:{rule.line}"

@@ -1,0 +1,58 @@
+"""Dialogs that ask one thing, and stay open to say what is wrong with the answer."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from nicegui import ui
+
+from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.wording import capital, spaced
+from houserule.web.page.widgets import Text, box, button, dialog, failure
+
+_FIELD = "outlined dense autofocus"
+
+
+def _submit(sheet: ui.dialog, label: str, act: Callable[[], Awaitable[None]]) -> ui.button:
+    trouble = box()
+
+    async def submit() -> None:
+        made.disable()
+        try:
+            await act()
+        except HouseruleError as error:
+            with trouble.clear():
+                failure(error)
+            made.enable()
+        else:
+            sheet.close()
+
+    with box("buttons last"):
+        button("Cancel", sheet.close)
+        made = button(label, submit, main=True)
+    return made
+
+
+def _on_enter(field: ui.input, submit: ui.button) -> None:
+    field.on("keydown.enter.prevent", js_handler=f"() => getHtmlElement({submit.id}).click()")
+
+
+def new(kinds: Sequence[str], start: Callable[[str, str], Awaitable[None]]) -> None:
+    with dialog("Start something new") as sheet:
+        Text("It starts as a working example with a test, for you to make your own.", "quiet")
+        name = ui.input("Name").props(_FIELD)
+        titles = {each: capital(spaced(each)) for each in kinds}
+        kind = ui.select(titles, label="Kind", value=kinds[0]).props("outlined dense options-dense")
+        _on_enter(name, _submit(sheet, "Start", lambda: start(kind.value, name.value or "")))
+
+
+def save_as(name: str, save: Callable[[str], Awaitable[None]]) -> None:
+    with dialog("Save as") as sheet:
+        field = ui.input("File name", value=name).props(_FIELD)
+        _on_enter(field, _submit(sheet, "Save", lambda: save(field.value or "")))
+
+
+def discard(name: str, act: Callable[[], Awaitable[None]]) -> None:
+    with dialog("Discard unsaved changes") as sheet:
+        Text(f"All that has not been saved in {name} will be thrown away.")
+        _submit(sheet, "Discard", act)

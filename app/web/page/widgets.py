@@ -1,0 +1,113 @@
+"""Small pieces that the whole page is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from nicegui import ui
+
+from houserule.api.showing import Reading
+from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.english.phrases import Passage
+from houserule.dsl.wording import spaced
+
+STATIC = Path(__file__).parent.parent / "static"
+Handler = Callable[[], Any]
+# Shows a line of a file, by the name that messages give it.
+GoTo = Callable[[str, int], Awaitable[None]]
+
+
+class Text(ui.label):
+    """Text in any tag. It is never read as markup."""
+
+    def __init__(self, text: str = "", classes: str = "", tag: str = "div") -> None:
+        super().__init__(text)
+        self.tag = tag
+        self.classes(classes)
+
+
+def box(classes: str = "", tag: str = "div", **attributes: str) -> ui.element:
+    element = ui.element(tag).classes(classes)
+    element.props.update({key.replace("_", "-"): value for key, value in attributes.items()})
+    return element
+
+
+def prose(text: str, classes: str = "") -> None:
+    """A message, with what it has between backticks set as code."""
+    with box(classes, "p"):
+        for index, part in enumerate(text.split("`") if text.count("`") % 2 == 0 else [text]):
+            Text(part, tag="code" if index % 2 else "span")
+
+
+def button(text: str, act: Handler | None, icon: str = "", *, main: bool = False) -> ui.button:
+    made = ui.button(text, on_click=act, icon=icon or None, color=None)
+    return made.props("no-caps no-wrap unelevated :ripple=false").classes("main" * main)
+
+
+def icon_button(label: str, act: Handler | None, icon: str) -> ui.button:
+    made = button("", act, icon).classes("bare")
+    made.props.update({"aria-label": label, "title": label})
+    return made
+
+
+def link(text: str, act: Handler, classes: str = "link") -> Text:
+    made = Text(text, classes, "button")
+    made.on("click", act, [])
+    return made
+
+
+def complain(error: HouseruleError | str) -> None:
+    text = error if isinstance(error, str) else _said(error)
+    ui.notify(text.replace("`", ""), type="negative", multi_line=True, timeout=8000)
+
+
+def _said(error: HouseruleError) -> str:
+    return " ".join(f"{d.message} {d.hint}" for d in error.diagnostics[:1]) or str(error)
+
+
+def failure(error: HouseruleError) -> None:
+    with box("failure", role="alert"):
+        prose(_said(error))
+
+
+@contextmanager
+def dialog(title: str, classes: str = "") -> Iterator[ui.dialog]:
+    """Opens when it has been filled, and is thrown away when it closes."""
+    with ui.context.client.content, ui.dialog() as made, box(f"sheet {classes}"):
+        made.props["aria-label"] = title
+        with box("sheet-head"):
+            Text(title, tag="h2")
+            icon_button("Close", made.close, "close")
+        yield made
+    made.props("transition-duration=120").on("hide", made.delete, [])
+    made.open()
+
+
+def reading(found: Reading, go: Handler | None = None) -> None:
+    entry = found.entry
+    with box("reading"):
+        with box("titled"):
+            link(entry.title, go, "name") if go else Text(entry.title, "name")
+            Text(", ".join((spaced(entry.word), *found.tags)), "quiet")
+        if entry.about:
+            prose(entry.about, "about")
+        if found.stats:
+            with box("stats"):
+                for title, value in found.stats:
+                    Text(f"{title} {value}", "stat")
+        for trait in found.traits:
+            Text(trait.entry.title, "trait")
+            _passages(trait.rules or (Passage(trait.entry.about),))
+        _passages((*map(Passage, found.picks), *found.rules, *found.telling))
+
+
+def _passages(passages: Iterable[Passage], tag: str = "div") -> None:
+    for each in passages:
+        with box("passage", tag):
+            Text(each.text, tag="span")
+            if each.steps:
+                with box(tag="ul"):
+                    _passages(each.steps, "li")

@@ -1,0 +1,111 @@
+"""Runs jobs in other processes, so that the page stays alive and cancelling really stops them."""
+
+from __future__ import annotations
+
+import asyncio
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from houserule.dsl.diagnostics import HouseruleError
+from houserule.web.folder import Folder
+from houserule.web.work.worker import send
+
+_Result = TypeVar("_Result")
+_START = "from houserule.web.work.worker import work; work()"
+_SLOW_AT_ONCE = 2
+_MOST_IDLE = 3
+
+
+class _Worker:
+    """A Python of its own: a fork would hold on to the server's sockets and threads."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._scratch = tempfile.mkdtemp(prefix="houserule-")
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, str(folder.root), self._scratch],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Out of Ctrl-C's reach, since the server stops its workers itself.
+            start_new_session=True,
+        )
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def send(self, job: object) -> None:
+        assert self._process.stdin
+        send(self._process.stdin, job)
+
+    def receive(self) -> tuple[str, Any]:
+        assert self._process.stdout
+        reply: tuple[str, Any] = pickle.load(self._process.stdout)
+        return reply
+
+    def stop(self) -> None:
+        with suppress(OSError), self._process:
+            self._process.kill()
+        self._process.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+class Pool:
+    """A worker does one job at a time. One whose job is cancelled is killed."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        # Slow jobs hold this, so that checking what is being typed never waits for them.
+        self.slow = asyncio.Semaphore(_SLOW_AT_ONCE)
+
+    def warm(self) -> None:
+        """Have one ready before it is needed, since starting takes a moment."""
+        if not self._idle:
+            self._idle.append(_Worker(self._folder))
+
+    async def run(
+        self, job: Callable[[], _Result], hear: Callable[[Any], None] | None = None
+    ) -> _Result:
+        """`job` must pickle. `hear` is given whatever the job tells on its way."""
+        worker = self._take()
+        is_spent = True
+        try:
+            await asyncio.to_thread(worker.send, job)
+            while (reply := await asyncio.to_thread(worker.receive))[0] == "told":
+                if hear:
+                    hear(reply[1])
+            is_spent = False
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            raise HouseruleError("The work stopped short, perhaps for want of memory.") from None
+        finally:
+            self._busy.discard(worker)
+            if is_spent or len(self._idle) >= _MOST_IDLE:
+                worker.stop()
+            else:
+                self._idle.append(worker)
+        if reply[0] == "failed":
+            raise reply[1]
+        result: _Result = reply[1]
+        return result
+
+    def _take(self) -> _Worker:
+        self.warm()
+        worker = self._idle.pop()
+        if not worker.is_alive:
+            worker.stop()
+            worker = _Worker(self._folder)
+        self._busy.add(worker)
+        self.warm()
+        return worker
+
+    def close(self) -> None:
+        for worker in (*self._idle, *self._busy):
+            worker.stop()
+        self._idle.clear()

@@ -1,0 +1,255 @@
+// The code editor, on the CodeMirror that NiceGUI ships.
+//
+// The text lives here, and the server only hears of it. Every change goes into the browser's storage
+// at once, with `base`, the saved text that it started from. So a reload, or a server that has
+// stopped, loses nothing. Colours and faults come from the server, each for one `version` of the text.
+import * as CM from "nicegui-codemirror";
+
+const INDENT = "  ";
+const PAUSE_MS = 90;
+
+function marks() {
+  const set = CM.StateEffect.define();
+  const field = CM.StateField.define({
+    create: () => CM.Decoration.none,
+    update: (old, tr) => tr.effects.find((each) => each.is(set))?.value ?? old.map(tr.changes),
+    provide: (each) => CM.EditorView.decorations.from(each),
+  });
+  return { field, of: (ranges) => set.of(CM.Decoration.set(ranges, true)) };
+}
+const [colours, faults, spotlight] = [marks(), marks(), marks()];
+
+// Python counts characters from 1, and CodeMirror counts UTF-16 units from 0.
+function offset(doc, number, column) {
+  const line = doc.line(Math.max(1, Math.min(number, doc.lines)));
+  return line.from + [...line.text].slice(0, Math.max(0, column - 1)).join("").length;
+}
+
+function stretch(doc, line, column, length) {
+  return [offset(doc, line, column), offset(doc, line, column + length)];
+}
+
+// The smallest change that makes one text of the other, so that the cursor stays put.
+function difference(old, text) {
+  let [from, end] = [0, 0];
+  const shorter = Math.min(old.length, text.length);
+  while (from < shorter && old[from] === text[from]) from++;
+  while (end < shorter - from && old.at(-1 - end) === text.at(-1 - end)) end++;
+  return { from, to: old.length - end, insert: text.slice(from, text.length - end) };
+}
+
+const faultTips = CM.hoverTooltip((view, position) => {
+  let tip = null;
+  view.state.field(faults.field).between(position, position, (pos, end, { spec }) => {
+    if (!spec.said) return;
+    const dom = Object.assign(document.createElement("div"), { className: "tip" });
+    dom.textContent = spec.said;
+    tip = { pos, end, create: () => ({ dom }) };
+  });
+  return tip;
+});
+
+const deeperAfterColon = CM.indentService.of((context, position) => {
+  const above = context.lineAt(position, -1).text;
+  const indent = context.countColumn(above, above.search(/\S|$/));
+  return /^[^#]*:\s*(#.*)?$/.test(above) ? indent + INDENT.length : indent;
+});
+
+export default {
+  template: "<div></div>",
+  props: { shelf: String, label: String, mostBytes: Number, readOnly: Boolean, shown: Object },
+  mounted() {
+    Object.assign(this, { name: "", base: null, version: 0, unstored: false });
+    this.view = new CM.EditorView({ parent: this.$el, state: this.stateOf(this.shown?.text ?? "") });
+    this.listening = new AbortController();
+    if (this.readOnly) {
+      this.colour(0, this.shown.tokens);
+      if (this.shown.line) this.reveal(this.shown.line, 1, false);
+      return;
+    }
+    const options = { signal: this.listening.signal };
+    addEventListener("storage", this.followOtherTab, options);
+    addEventListener("keydown", this.shortcut, options);
+    addEventListener("beforeunload", (event) => this.unstored && event.preventDefault(), options);
+  },
+  beforeUnmount() {
+    this.listening.abort();
+    this.view.destroy();
+  },
+  methods: {
+    stateOf(doc) {
+      const editing = [
+        CM.basicSetup,
+        CM.keymap.of([CM.indentWithTab]),
+        CM.indentUnit.of(INDENT),
+        deeperAfterColon,
+        faultTips,
+        CM.EditorState.languageData.of(() => [
+          { commentTokens: { line: "#" }, closeBrackets: { brackets: [] } },
+        ]),
+        CM.EditorState.changeFilter.of((tr) => !tr.docChanged || this.fits(tr.newDoc)),
+        CM.EditorView.updateListener.of((update) => update.docChanged && this.changed()),
+      ];
+      const reading = [CM.lineNumbers(), CM.EditorState.readOnly.of(true)];
+      const extensions = [
+        this.readOnly ? reading : editing,
+        [colours.field, faults.field, spotlight.field],
+        CM.EditorView.lineWrapping,
+        CM.EditorView.contentAttributes.of({ "aria-label": this.label }),
+      ];
+      return CM.EditorState.create({ doc, extensions });
+    },
+    fits(doc) {
+      const fits = new Blob([doc.toString()]).size <= this.mostBytes;
+      if (!fits) this.$emit("trouble", "long");
+      return fits;
+    },
+    text() {
+      return this.view.state.doc.toString().toWellFormed();
+    },
+    current() {
+      return { name: this.name, text: this.text(), base: this.base, version: this.version };
+    },
+    changed() {
+      this.version++;
+      if (!this.following) this.store();
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.$emit("edit", this.current()), PAUSE_MS);
+    },
+    shortcut(event) {
+      const isSave = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
+      const isTidy = event.altKey && event.shiftKey && event.code === "KeyF";
+      const command = isSave ? "save" : isTidy ? "tidy" : event.key === "F8" ? "problem" : "";
+      if (!command) return;
+      event.preventDefault();
+      if (!document.querySelector(".q-dialog")) this.$emit("command", command);
+    },
+
+    key(...parts) {
+      return ["houserule", this.shelf, ...parts].join("\n");
+    },
+    stored(key) {
+      try {
+        return JSON.parse(localStorage.getItem(key));
+      } catch {
+        return null;
+      }
+    },
+    store() {
+      if (!this.name) return;
+      const [key, text] = [this.key("draft", this.name), this.text()];
+      try {
+        // Written even if it goes again at once, since that is how other tabs hear of it.
+        localStorage.setItem(key, JSON.stringify({ text, base: this.base }));
+        if (text === this.base) localStorage.removeItem(key);
+        this.unstored = false;
+      } catch {
+        if (!this.unstored && text !== this.base) this.$emit("trouble", "storage");
+        this.unstored = text !== this.base;
+      }
+    },
+    // Two tabs on one file share its draft, and so neither writes over the other's.
+    followOtherTab({ key, newValue }) {
+      if (key !== this.key("draft", this.name) || !newValue) return;
+      const { text, base } = JSON.parse(newValue);
+      this.following = true;
+      this.put(text, base);
+      this.following = false;
+    },
+    drafts() {
+      const start = this.key("draft", "");
+      try {
+        const keys = Object.keys(localStorage).filter((key) => key.startsWith(start));
+        return keys.map((key) => key.slice(start.length));
+      } catch {
+        return [];
+      }
+    },
+    forget(name) {
+      localStorage.removeItem(this.key("draft", name));
+    },
+    recall(topic) {
+      return this.stored(this.key("note", topic));
+    },
+    remember(topic, value) {
+      try {
+        localStorage.setItem(this.key("note", topic), JSON.stringify(value));
+      } catch {
+        // Only a preference is lost.
+      }
+    },
+
+    // A draft of that file wins over `text`. With neither, nothing is opened.
+    open(name, text, base) {
+      const draft = this.stored(this.key("draft", name)) ?? { text, base };
+      if (draft.text === null) return null;
+      Object.assign(this, { name, base: draft.base, version: this.version + 1 });
+      this.view.setState(this.stateOf(draft.text));
+      return this.current();
+    },
+    // Only if nothing has been typed since that version. It can be undone.
+    replace(version, text, base) {
+      if (version === this.version) this.put(text, base);
+      return this.current();
+    },
+    put(text, base) {
+      this.base = base;
+      const changes = difference(this.text(), text);
+      if (text === this.text()) this.changed();
+      else this.view.dispatch({ changes, annotations: CM.isolateHistory.of("full") });
+    },
+    // The file `name` is now called `to`, and has the text `base` on disk.
+    rebase(name, to, base) {
+      if (name !== this.name) return this.current();
+      Object.assign(this, { name: to, base });
+      this.changed();
+      if (to !== name) this.forget(name);
+      return this.current();
+    },
+    mend(version, line, column, length, insert) {
+      if (version !== this.version) return;
+      const [from, to] = stretch(this.view.state.doc, line, column, length);
+      const selection = { anchor: from + insert.length };
+      this.view.dispatch({ changes: { from, to, insert }, selection, scrollIntoView: true });
+      this.view.focus();
+    },
+
+    colour(version, tokens) {
+      if (version !== this.version) return;
+      const ranges = tokens.flatMap(([line, column, length, kind]) => {
+        const [from, to] = stretch(this.view.state.doc, line, column, length);
+        return from < to ? [CM.Decoration.mark({ class: `word-${kind}` }).range(from, to)] : [];
+      });
+      this.view.dispatch({ effects: colours.of(ranges) });
+    },
+    underline(version, found) {
+      if (version !== this.version) return;
+      const doc = this.view.state.doc;
+      const ranges = found.flatMap(([number, column, length, severity, said]) => {
+        const [start, to] = stretch(doc, number, column, length);
+        const line = doc.lineAt(to);
+        const from = Math.max(line.from, Math.min(start, to - 1));
+        const word = CM.Decoration.mark({ class: `fault fault-${severity}`, said });
+        const whole = CM.Decoration.line({ class: `line-${severity}` }).range(line.from);
+        return from < to ? [whole, word.range(from, to)] : [whole];
+      });
+      this.view.dispatch({ effects: faults.of(ranges) });
+    },
+    reveal(line, column, focus = true) {
+      const anchor = offset(this.view.state.doc, line, column);
+      const lit = CM.Decoration.line({ class: "line-lit" });
+      const effects = [
+        CM.EditorView.scrollIntoView(anchor, { y: "center" }),
+        spotlight.of([lit.range(this.view.state.doc.lineAt(anchor).from)]),
+      ];
+      this.view.dispatch({ selection: { anchor }, effects });
+      if (!focus) return;
+      this.view.focus();
+      clearTimeout(this.fading);
+      this.fading = setTimeout(() => this.view.dispatch({ effects: spotlight.of([]) }), 2000);
+    },
+    focus() {
+      this.view.focus();
+    },
+  },
+};

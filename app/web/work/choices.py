@@ -1,0 +1,175 @@
+"""The games and mods to pick from, and which of them a file belongs with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from attrs import evolve, frozen
+
+from houserule.api.files import SHIPPED, SUFFIX, mods_of, read_file
+from houserule.api.game import check, games, load
+from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.source import Source
+from houserule.dsl.syntax.lexer import lines_of
+from houserule.dsl.wording import title_of
+from houserule.web.work.draft import Draft, own
+from houserule.web.work.mirror import laid_over
+
+
+@frozen
+class Heading:
+    """The line that makes a file a game or a mod. `game` is the one that a mod says it is for."""
+
+    word: str = ""
+    name: str = ""
+    title: str = ""
+    game: str = ""
+
+
+@frozen
+class Choices:
+    """Titles, by what the API takes. `draft` has a game and mods that are among them."""
+
+    games: dict[str, str]
+    mods: dict[str, str]
+    draft: Draft
+
+
+@lru_cache(maxsize=2048)
+def heading_of(text: str) -> Heading:
+    for line in lines_of(Source("", text)):
+        names = [word.text for word in line.words if word.sort == "NAME"]
+        if not line.indent and len(names) > 1 and names[0] in ("game", "mod"):
+            titles = (word.text for word in line.words if word.sort == "STRING")
+            game = names[names.index("for", 2) + 1] if "for" in names[2:-1] else ""
+            return Heading(names[0], names[1], next(titles, title_of(names[1])), game)
+    return Heading()
+
+
+def _headings(home: Path) -> dict[str, Heading]:
+    """Of one file, or of each file in a folder."""
+    found = {}
+    for path in sorted(home.rglob("*")) if home.is_dir() else [home]:
+        if path.suffix.lower() == SUFFIX:
+            with suppress(HouseruleError):
+                found[path.as_posix()] = heading_of(read_file(path).text)
+    return found
+
+
+def _heading(home: Path, word: str) -> Heading:
+    headings = (each for each in _headings(home).values() if each.word == word)
+    return next(headings, Heading(title=title_of(home.stem)))
+
+
+def own_games() -> dict[str, Heading]:
+    return dict(_own_games(_headings(Path())))
+
+
+def _own_games(headings: dict[str, Heading]) -> Iterator[tuple[str, Heading]]:
+    """A game is one file, or its whole folder. Where it could be either, both are offered."""
+    for name, heading in headings.items():
+        if heading.word != "game":
+            continue
+        home = PurePosixPath(name).parent
+        others = {
+            PurePosixPath(other).relative_to(home): each
+            for other, each in headings.items()
+            if other != name and PurePosixPath(other).is_relative_to(home)
+        }
+        words = [each.word for path, each in others.items() if path.parts[0] != "mods"]
+        if not others or "game" in words or "mod" in words:
+            yield own(name), heading
+        elif not _stands_alone(name):
+            yield own(str(home)), heading
+        else:
+            whole = own(str(home)), evolve(heading, title=f"{heading.title}, whole folder")
+            alone = own(name), heading
+            is_laid_out = home.parts or any(len(path.parts) > 1 for path in others)
+            yield from (whole, alone) if is_laid_out else (alone, whole)
+
+
+def _stands_alone(name: str) -> bool:
+    with suppress(HouseruleError):
+        return any(load(own(name))._ruleset.of_sort("creature"))
+    return False
+
+
+def holds(key: str, name: str) -> bool:
+    """Whether a file is part of that game or mod of the user's."""
+    path = PurePosixPath(name)
+    return (
+        key.startswith("./")
+        and path.is_relative_to(key)
+        and path.relative_to(key).parts[:1] != ("mods",)
+    )
+
+
+def home_of(game: str) -> Path:
+    return Path(game) if game.startswith("./") else SHIPPED / game
+
+
+def choices(draft: Draft, guess: bool) -> Choices:
+    """With `guess`, the draft's game is only a preference."""
+    shipped = {name: _heading(SHIPPED / name, "game") for name in games()}
+    # A slip in the editor must not take the game that is being edited off the list.
+    saved = own_games()
+    with laid_over(draft.name, draft.text):
+        mine = saved if any(holds(key, draft.name) for key in saved) else own_games()
+        known = mine | shipped
+        if guess or draft.game not in known:
+            draft = evolve(draft, game=_likeliest(draft, known))
+        mods = _mods(draft, known[draft.game].name, list(mine))
+    around = [key for key in mods if holds(key, draft.name) or _is_inside(draft, key)]
+    kept = dict.fromkeys(mod for mod in (*draft.mods, *around) if mod in mods)
+    titles = {key: each.title + " (yours)" * (key in mine) for key, each in known.items()}
+    return Choices(titles, mods, evolve(draft, mods=tuple(kept)))
+
+
+def _is_inside(draft: Draft, mod: str) -> bool:
+    return draft.game.startswith("./") and holds(f"{draft.game}/mods/{mod}", draft.name)
+
+
+def _likeliest(draft: Draft, known: dict[str, Heading]) -> str:
+    """The game that it says it is for, or is part of, or else in which it has fewest errors."""
+    heading, path = heading_of(draft.text), PurePosixPath(draft.name)
+    keys = sorted(known, key=lambda key: key != draft.game)
+    likely = [key for key in keys if heading.game and known[key].name == heading.game]
+    likely += [key for key in keys if key.startswith("./") and path.is_relative_to(key)]
+    if likely:
+        return likely[0]
+    errors = {}
+    for key in keys:
+        errors[key] = sum(each.severity == "error" for each in check(key, own(draft.name)))
+        if not errors[key]:
+            break
+    return min(errors, key=errors.__getitem__)
+
+
+def _mods(draft: Draft, game_name: str, mine: list[str]) -> dict[str, str]:
+    home = home_of(draft.game)
+    found = {
+        name: _heading(path, "mod").title
+        for name, path in mods_of(home).items()
+        if path != Path(draft.name)
+    }
+    headings = _headings(Path())
+    folders = [key for key in mine if not key.lower().endswith(SUFFIX)]
+    taken = [draft.game, *(key for key in mine if key not in folders or key != "./")]
+    headings = {
+        name: heading
+        for name, heading in headings.items()
+        if not any(PurePosixPath(name).is_relative_to(key) for key in taken if key[:2] == "./")
+    }
+    for name, heading in headings.items():
+        parent = PurePosixPath(name).parent
+        beside = [each for other, each in headings.items() if holds(own(str(parent)), other)]
+        mods = [each for each in beside if each.word == "mod"]
+        # A folder with one `mod` line among several files is one mod.
+        is_whole = bool(parent.parts) and len(mods) == 1 and len(beside) > 1
+        key, heading = (str(parent), mods[0]) if is_whole else (name, heading)
+        if key != draft.name and heading.game in ("", game_name):
+            found[own(key)] = key
+    return found

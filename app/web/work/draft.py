@@ -1,0 +1,63 @@
+"""The text in the editor, with the game and mods that it is read under."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from attrs import frozen
+
+from houserule.api.files import find_layers
+from houserule.api.game import Game, load
+from houserule.dsl.diagnostics import HouseruleError
+from houserule.web.work.mirror import laid_over
+
+
+def own(name: str) -> str:
+    """How a file or folder of the user's is given to the API, never to be taken as shipped."""
+    return "./" if name == "." else f"./{name}"
+
+
+@frozen
+class Draft:
+    """`game` and `mods` are as the API takes them: shipped names, or paths from `own`."""
+
+    name: str
+    text: str
+    game: str
+    mods: tuple[str, ...] = ()
+
+    @property
+    def other_mods(self) -> tuple[str, ...]:
+        return tuple(mod for mod in self.mods if mod != own(self.name))
+
+    @contextmanager
+    def in_place(self) -> Iterator[tuple[str, ...]]:
+        """Lays the text over its file, and gives the mods with which the game then has it."""
+        with laid_over(self.name, self.text):
+            layers = find_layers(self.game, self.other_mods)
+            is_in = any(each.path == self.path for layer in layers for each in layer.sources)
+            yield self.other_mods if is_in else (*self.other_mods, own(self.name))
+
+    @property
+    def path(self) -> str:
+        """Its name as messages give it."""
+        return str(Path(self.name))
+
+    def loaded(self) -> Game:
+        with self.in_place() as mods:
+            return load(self.game, mods)
+
+    def baseline(self) -> tuple[Game, bool] | None:
+        """The game to compare with, and whether that has the saved file, as it can't do without."""
+        with suppress(HouseruleError), laid_over(self.name, None):
+            game = load(self.game, self.other_mods)
+            if any(game._ruleset.of_sort("creature")):
+                return game, False
+        with suppress(HouseruleError):
+            game = load(self.game, self.other_mods)
+            saved = [s.text for layer in game._found for s in layer.sources if s.path == self.path]
+            if saved and saved != [self.text]:
+                return game, True
+        return None

@@ -1,0 +1,91 @@
+"""Line-ups: one that shows a draft at work, and the same one without the draft."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from houserule.api.game import Game
+from houserule.dsl.lineup import read_lineup, written
+from houserule.dsl.model import Bundle, Lineup, Member, Ruleset
+from houserule.dsl.source import NOWHERE
+from houserule.interpreter.judging.judge import criteria_for
+from houserule.web.work.draft import Draft
+
+
+@frozen
+class Roster:
+    """What a line-up can be made of, as titles by name, with the draft's own first."""
+
+    creatures: dict[str, str]
+    traits: dict[str, str]
+    suggested: str
+
+
+def roster_of(game: Game, path: str) -> Roster:
+    ruleset = game._ruleset
+    changed = {change.name for change in ruleset.changes if change.span.source.path == path}
+    mine = [
+        bundle
+        for name, bundle in ruleset.bundles.items()
+        if bundle.sort in ("creature", "trait")
+        and (bundle.label.span.source.path == path or name in changed)
+    ]
+    # What the file is named after comes first, and then its own before what it only changes.
+    mine.sort(
+        key=lambda each: (
+            each.label.name != Path(path).stem,
+            each.label.span.source.path != path,
+            each.sort != "creature",
+            not criteria_for(ruleset, each.label.name),
+        )
+    )
+
+    def titles(sort: str) -> dict[str, str]:
+        every = (*mine, *ruleset.of_sort(sort))
+        return {each.label.name: each.label.title for each in every if each.sort == sort}
+
+    return Roster(titles("creature"), titles("trait"), written(_suggested(ruleset, mine)))
+
+
+def _suggested(ruleset: Ruleset, mine: list[Bundle]) -> Lineup:
+    """A fight from the game's panel if it has one, with the draft's chief item in it."""
+    creatures = [each.label.name for each in ruleset.of_sort("creature")]
+    if not creatures:
+        return ()
+    subject = mine[0] if mine else None
+    criteria = criteria_for(ruleset, subject.label.name) if subject else None
+    criteria = criteria or next((c for c in ruleset.criteria.values() if c.holder), None)
+    holder = (criteria and criteria.holder) or Member(creatures[0], NOWHERE)
+    if subject and subject.sort == "creature":
+        holder = Member(subject.label.name, NOWHERE)
+    elif subject:
+        holder = evolve(holder, traits=tuple(dict.fromkeys((*holder.traits, subject.label.name))))
+    if criteria and criteria.panel:
+        fight = criteria.panel[(len(criteria.panel) - 1) // 2]
+        return tuple(tuple(holder if m.kind == "holder" else m for m in side) for side in fight)
+    foe = next((name for name in creatures if name != holder.kind), holder.kind)
+    return (holder,), (Member(foe, NOWHERE),)
+
+
+def parsed(draft: Draft, text: str) -> Lineup:
+    return read_lineup(draft.loaded()._ruleset, text)
+
+
+def within(lineup: Lineup, game: Game) -> Lineup | None:
+    """The line-up less all that this game lacks, or None if that leaves a side empty."""
+    bundles, stores = game._ruleset.bundles, game._ruleset.stores
+    sides = tuple(
+        tuple(
+            evolve(
+                member,
+                traits=tuple(name for name in member.traits if name in bundles),
+                values=tuple(value for value in member.values if value[0] in stores),
+            )
+            for member in side
+            if member.kind in bundles
+        )
+        for side in lineup
+    )
+    return sides if all(sides) else None
