@@ -75,6 +75,10 @@ class UsageError(HouseruleError):
     """The call is wrong: an unknown game, a missing file, a line-up that cannot be read."""
 
 
+def _key(diagnostic: Diagnostic) -> tuple[str, int, str]:
+    return diagnostic.file, diagnostic.line, f"{diagnostic.column}{diagnostic.code}"
+
+
 class Report:
     """Collects diagnostics, so that all of a file's errors come at once."""
 
@@ -90,7 +94,12 @@ class Report:
     def add(self, *diagnostics: Diagnostic) -> None:
         # A line that is checked twice, as in `on my a or b`, still gets one message.
         for each in diagnostics:
-            self._found.setdefault((each.file, each.line, f"{each.column}{each.code}"), each)
+            self._found.setdefault(_key(each), each)
+
+    def replace(self, old: Iterable[Diagnostic], new: Diagnostic) -> None:
+        for each in old:
+            del self._found[_key(each)]
+        self.add(new)
 
     @property
     def failed(self) -> bool:

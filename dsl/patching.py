@@ -242,7 +242,8 @@ class Catalogue:
             return None
         actual = self.entries[keys[0]].definition.word.text
         if actual != word.text:
-            message = f"`{name.text}` is {a(actual)}, not {a(word.text)}."
+            said = f", not {a(word.text)}" * (word.text not in ("every", "all", "each", "the"))
+            message = f"`{name.text}` is {a(actual)}{said}."
             self._report.error(word.span, "wrong-kind", message, f"Write `{actual} {name.text}`.")
             return None
         return keys[0]

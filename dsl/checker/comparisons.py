@@ -89,9 +89,7 @@ def able(scope: Scope, node: t.Able) -> Term:
     names, action = scope.names, node.action.text
     if not scope.asks_ability:
         message = "`can` is not for here, since what one can do may itself rest on this."
-        hint = (
-            "Ask for what would allow or forbid it. `can` is for rules on events, and `auto` lines."
-        )
+        hint = "Ask for what would allow or forbid it, or ask in a rule on an event."
         return scope.error(node.span, "misplaced", message, hint)
     if names.event_word(action) != "action":
         names.unknown(node.action, "action", names.event_names("action"), "actions")

@@ -120,7 +120,11 @@ class Details:
             return ()
         if until.mine and holder is not ME:
             message = "A duration counts the events of whoever holds the trait, so `my` misleads."
-            scope.error(until.span, "misplaced", message, "Leave out `my`.")
+            hint = (
+                "To count theirs, leave out `my`. To count the giver's, put this in the trait:\n"
+                f"{until.phase} any {until.event.text} if actor is source: end this"
+            )
+            scope.error(until.span, "misplaced", message, hint)
         count = values.number(scope, until.count) if until.count else None
         plain = count.value if isinstance(count, Const) and count.type is Type.NUMBER else 1
         if not 1 <= plain <= limits.DURATION:

@@ -149,6 +149,9 @@ def _unknown(scope: Scope, node: t.Name, want: Type | None) -> Term:
     elif text in ("round", "slot", "turn"):
         hint = f"Write `{'slot' if text == 'slot' else 'round'}.number`."
         scope.error(node.span, "type", f"`{text}` is not a value.", hint)
+    elif "outcome" in scope.locals and text in names.outcomes(scope.event):
+        message = f"`{text}` is one of this roll's outcomes."
+        scope.error(node.span, "type", message, f"Write `outcome is {text}`.")
     elif _describes(scope, text) and want is Type.CREATURE:
         hint = f"Say which: `first standing {text}` or `every standing {text}`, or `target`."
         scope.error(node.span, "ambiguous", f"`{text}` does not say which creature.", hint)

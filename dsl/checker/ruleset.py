@@ -49,7 +49,7 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
     all_events = events.loop_events() | {name: events.event(names, name) for name in names.events}
     order, order_flags = _order(names)
     fit_tests, unfit_tests = _tests(names, all_bundles, all_stores)
-    return Ruleset(
+    ruleset = Ruleset(
         label=_label(game),
         mods=tuple(map(_label, mods)),
         chapters=tuple(map(label_of, catalogue.chapters)),
@@ -71,6 +71,11 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
         criteria=criteria.criteria(names, all_bundles, all_stores),
         rulings=criteria.rulings(names),
     )
+    if report.failed:
+        from houserule.dsl.checker.rewording import reword
+
+        reword(names)
+    return ruleset
 
 
 def _tests(

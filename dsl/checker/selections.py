@@ -25,6 +25,7 @@ from houserule.dsl.terms import (
 from houserule.dsl.vocabulary import ARTICLES, RELATIONS
 from houserule.dsl.wording import singulars
 
+_NOT_DESCRIBING = ("me", "it", "am", "where", "with", "against", "has", "by", "to", "first")
 _SIDED = ("enemy", "ally", "friend", "other")
 
 
@@ -124,6 +125,9 @@ def _adjective(scope: Scope, who: Term, word: t.Name, viewer: Term) -> Term:
             return Fits(Type.YES_NO, who, text, viewer)
     if names.is_excused(word):
         return NO
+    if word.text in _NOT_DESCRIBING and not names.what_is(word.text):
+        hint = "Only words that describe a creature can stand here, such as `standing enemy`."
+        return scope.error(word.span, "syntax", f"`{word.text}` does not fit here.", hint)
     known = [*names.states, *names.of_sort("creature", "trait", "tag"), *names.kinds, *RELATIONS]
     hint = f"To make it a tag of creatures, add the line: tags {word.text} for creature"
     if word.text in names.tags:

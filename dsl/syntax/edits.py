@@ -67,6 +67,17 @@ _PHRASES = {
     "and": ("& &",),
     "or": ("| |",),
 }
+# What people leave out, and the word that must be in the line for it to be likely.
+_MISSING = {
+    ")": "",
+    "by": "",
+    "to": "",
+    "times": "",
+    "+": "needs",
+    ",": "",
+    "=": "",
+    "from": "take",
+}
 _OPENINGS = ("whenever", "every time", "each time")
 
 
@@ -77,6 +88,8 @@ class Edit(NamedTuple):
     removed: int
     text: str
     message: str
+    # Nearly any words parse with a mark between them, so such an edit may well be wrong.
+    is_guess: bool = False
 
 
 def edits(failure: Failure, top: Line, expected: set[str]) -> Iterator[Edit]:
@@ -169,7 +182,7 @@ def _joinings(words: list[Word], at: int, in_test: bool) -> Iterator[Edit]:
     if texts[at - 1] in PEOPLE and here.sort == "NAME" and here.text not in terminals():
         text = f"my {here.text}" if before.text == "me" else f"{before.text}.{here.text}"
         if here.text not in _SYNONYMS:
-            yield Edit(at - 1, 2, text, f"This is written `{text}`.")
+            yield Edit(at - 1, 2, text, f"This is written `{text}`.", is_guess=True)
     if in_test and at == 2 and texts[0] not in terminals() and before.text.endswith("s"):
         yield Edit(1, 1, f"does {before.text[:-1]}", "A creature acts with `does`.")
 
@@ -180,7 +193,7 @@ def _swaps(words: list[Word], at: int) -> Iterator[Edit]:
     for index in near:
         text = texts[index]
         if text in _DETAIL_STARTS and index:
-            yield Edit(index, 0, ",", f"A comma is missing before `{text}`.")
+            yield Edit(index, 0, ",", f"A comma is missing before `{text}`.", is_guess=True)
         for other in _SYNONYMS.get(text, ()):
             says = f"The language says `{other}` here, not `{text}`."
             yield Edit(index, 1, other, says if other else f"This `{text}` does not belong here.")
@@ -204,6 +217,9 @@ def _omissions(words: list[Word], at: int, expected: set[str]) -> Iterator[Edit]
             yield Edit(index, 0, ":", "A colon is missing here.")
     if at and texts[at - 1] in ("instead", "best", "worst"):
         yield Edit(at, 0, "of", "`of` is missing here.")
-    for text in (")", "by", "to", "times", "+", ",", "=", *["from"] * ("take" in texts)):
-        if text in expected:
-            yield Edit(at, 0, text, f"{'A comma' if text == ',' else f'`{text}`'} is missing here.")
+    if len(words) == at == 1:
+        yield Edit(0, 0, "has", "A trait or tag that it holds follows `has`.", is_guess=True)
+    for text, cue in _MISSING.items():
+        if text in expected and (not cue or cue in texts):
+            what = "A comma" if text == "," else f"`{text}`"
+            yield Edit(at, 0, text, f"{what} is missing here.", is_guess=True)

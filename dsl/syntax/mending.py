@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -117,24 +118,32 @@ def explain_value(failure: Failure) -> Diagnostic:
     return diagnose(_place(failure), "syntax", message, _expectation(failure.expected()))
 
 
-def explain(failure: Failure, top: Line, as_names: set[int]) -> tuple[Diagnostic, bool]:
-    """The message for a failure, and whether the line was mended so that parsing can go on."""
+class Explanation(NamedTuple):
+    diagnostic: Diagnostic
+    # Whether the line was mended, so that parsing can go on.
+    mended: bool = False
+    # If the mend is only a guess, the message without it.
+    otherwise: Diagnostic | None = None
+
+
+def explain(failure: Failure, top: Line, as_names: set[int]) -> Explanation:
     line, expected = failure.line, failure.expected()
     above = _above(top, line)
     if above and above.indent < line.indent and not above.children:
         # The layout has this very message already, and the line is no second fault.
-        return too_indented(line, above), False
+        return Explanation(too_indented(line, above))
     fault = _misplaced(failure, top) or _reserved(failure, top, expected)
+    usual = fault or _stray(failure) or _crowded(failure, top) or _prose(line)
+    unmended = diagnose(_place(failure), "syntax", *(usual or _plain(failure, expected)))
     for edit in () if fault else edits(failure, top, expected):
         if words := _tried(edit, line, top, as_names):
             place = _place(evolve(failure, index=edit.first))
             found = diagnose(place, "syntax", edit.message, f"Write: {_rewritten(line, edit)}")
             # Words that were moved have no place in the file for a later message to point to.
-            if goes_on := edit.removed <= 1 or line is top or bool(line.children):
+            if goes_on := edit.removed <= 1 or edit.is_guess or line is top or bool(line.children):
                 line.words = words
-            return found, goes_on
-    fault = fault or _stray(failure) or _crowded(failure, top) or _prose(line)
-    return diagnose(_place(failure), "syntax", *(fault or _plain(failure, expected))), False
+            return Explanation(found, goes_on, unmended if edit.is_guess else None)
+    return Explanation(unmended)
 
 
 def _above(parent: Line, line: Line) -> Line | None:

@@ -14,7 +14,7 @@ from typing import Any
 from attrs import evolve
 
 from houserule.dsl import limits
-from houserule.dsl.diagnostics import Report
+from houserule.dsl.diagnostics import Diagnostic, Report
 from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax import mending
 from houserule.dsl.syntax import tree as t
@@ -30,7 +30,8 @@ _MOST_FAULTS = 100
 def parse(source: Source, *, with_tests: bool = True) -> t.File:
     parser = _Parser(source)
     declarations = tuple(parser.declarations(with_tests))
-    return t.File(source, declarations, parser.report.diagnostics, frozenset(parser.lost_names))
+    lost, guesses = frozenset(parser.lost_names), tuple(parser.guesses)
+    return t.File(source, declarations, parser.report.diagnostics, lost, guesses)
 
 
 def _is_test(top: Line) -> bool:
@@ -42,6 +43,7 @@ class _Parser:
         self.source = source
         self.report = Report()
         self.lost_names: set[str] = set()
+        self.guesses: list[tuple[Diagnostic, Diagnostic]] = []
         self._abouts: dict[int, str] = {}
         self._faults = 0
 
@@ -108,7 +110,8 @@ class _Parser:
         as_names: set[int] = set()
         while isinstance(result := parse_block(top, "declaration", as_names), Failure):
             self._faults += 1
-            diagnostic, mended = mending.explain(result, top, as_names)
+            diagnostic, mended, otherwise = mending.explain(result, top, as_names)
+            self.guesses += [(diagnostic, otherwise)] if otherwise else []
             self.report.add(diagnostic)
             if self._faults >= _MOST_FAULTS or (not mended and not self._drop(top, result.line)):
                 self._lose(top)

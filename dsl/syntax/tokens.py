@@ -70,9 +70,10 @@ def parse_block(top: Line, start: str, as_names: set[int]) -> Tree[Token] | Fail
     result = _feed(top, start, as_names)
     while isinstance(result, Failure):
         first = result
-        for attempt in _readings(first.doubtful, _articles(first.line) - as_names):
+        articles = _articles(first.line) - as_names
+        for attempt in _readings(first.doubtful, articles):
             result = _feed(top, start, as_names | attempt)
-            if not isinstance(result, Failure) or _is_past(result.line, first.line):
+            if not isinstance(result, Failure) or _is_past(result, first, attempt == articles):
                 as_names |= attempt
                 break
         else:
@@ -80,8 +81,10 @@ def parse_block(top: Line, start: str, as_names: set[int]) -> Tree[Token] | Fail
     return result
 
 
-def _is_past(line: Line, other: Line) -> bool:
-    return line.words[0].start > other.words[0].start
+def _is_past(failure: Failure, other: Failure, within_a_line: bool) -> bool:
+    if failure.line is other.line:
+        return within_a_line and failure.index > other.index + 1
+    return failure.line.words[0].start > other.line.words[0].start
 
 
 def _articles(line: Line) -> set[int]:

@@ -11,6 +11,15 @@ from pathlib import Path
 import pytest
 
 import houserule
+from houserule.api.files import find_layers
+from houserule.api.loading import layer
+from houserule.dsl.checker import rewording
+from houserule.dsl.checker.names import Names
+from houserule.dsl.diagnostics import Report, diagnose
+from houserule.dsl.idioms import IDIOMS
+from houserule.dsl.layers import in_order
+from houserule.dsl.patching import Catalogue
+from houserule.dsl.syntax.lexer import lines_of
 
 FILES = sorted((Path(__file__).parent / "mistakes").glob("*.txt"))
 CASE = re.compile(r"^=== (\w+): ([^\n]+)\n(.*?)^---\n(.*?)(?=^=== |\Z)", re.MULTILINE | re.DOTALL)
@@ -58,3 +67,30 @@ def test_the_line_that_a_message_offers_mends_the_file(game, rules):
         indent += "".join(lines[fault.line - 1].strip().rpartition(": ")[:2])
     lines[fault.line - 1] = indent + offered
     assert diagnostics(game, "\n".join(lines)) == ()
+
+
+def test_every_idiom_has_a_case(monkeypatch):
+    used = set()
+    matches = rewording._matches
+
+    def watched(names, idiom, text):
+        for found in matches(names, idiom, text):
+            used.add(idiom)
+            yield found
+
+    monkeypatch.setattr(rewording, "_matches", watched)
+    for path, game, _, rules, _ in CASES:
+        if path.stem == "idioms":
+            diagnostics(game, rules)
+    assert [idiom.pattern for idiom in IDIOMS if idiom not in used] == []
+
+
+@pytest.mark.parametrize("game", ["hitdie", "chits"])
+def test_no_idiom_matches_a_line_that_is_right(game):
+    layers = [layer(found, with_tests=True) for found in find_layers(game, ["cookbook"])]
+    names = Names(Catalogue(in_order(layers[0], layers[1:], Report()), Report()), Report())
+    sources = [file.source for each in layers for file in each.files]
+    spans = [line.span for source in sources for line in lines_of(source)]
+    found = (rewording._as_idiom(names, diagnose(span, "syntax", "")) for span in spans)
+    assert len(spans) > 500
+    assert [str(each) for each in found if each] == []

@@ -241,3 +241,5 @@ class File:
     diagnostics: tuple[Diagnostic, ...] = field(eq=False)
     # Names on lines that could not be read. Their uses elsewhere are not further errors.
     lost_names: frozenset[str] = field(eq=False)
+    # Each diagnostic that guesses at a mend, and what to say if the guess proves to be nonsense.
+    guesses: tuple[tuple[Diagnostic, Diagnostic], ...] = field(default=(), eq=False)

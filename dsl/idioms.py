@@ -1,0 +1,257 @@
+"""Things that referees write and the language does not have, each with what to write instead.
+
+A pattern must never match what is right, since it takes the place of every other message for its
+line. In one, <SORT> stands for a word of that sort, and the texts can use it as {SORT}.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Idiom(NamedTuple):
+    """`mend` takes the place of what matches. Where no one edit will do, `hint` says what will."""
+
+    pattern: str
+    message: str
+    mend: str = ""
+    hint: str = ""
+
+
+# The start of a statement, and the end of a rule's event or of one part of a condition.
+_DO = r"(?:^|(?<=: ))"
+_HEAD_END = r"(?= if | unless |,|:)"
+_PART_END = r"(?= and | or |,|:|$)"
+_TIMING = r"^(?:(?P<timing>before|after|instead of)|when|whenever) "
+_EVENT_FIRST = "A rule names its event, and then whom it is `against`."
+_COUNTER = "A counter is changed with `add` and `take`, or by an event of the game's."
+_BY = "Say what happens, to whom, and by how much."
+_BY_HINT = "It is written: EVENT {who} by {number}\n{amounts}"
+_IN_FULL = "Each side of an `or` asks a whole question."
+_ENDS = "A duration ends `before` or `after` an event, and follows a comma."
+
+IDIOMS = (
+    # Whose event
+    Idiom(_TIMING + r"I am <done>" + _HEAD_END, _EVENT_FIRST, "{timing} {done} against me"),
+    Idiom(
+        _TIMING + r"<words> (?:is|are) <done>" + _HEAD_END,
+        _EVENT_FIRST,
+        "{timing} {done} against {words}",
+    ),
+    Idiom(
+        _TIMING + r"I <event> <words>" + _HEAD_END,
+        _EVENT_FIRST,
+        "{timing} my {event} against {words}",
+    ),
+    Idiom(
+        _TIMING + r"<words> <event> me" + _HEAD_END,
+        _EVENT_FIRST,
+        "{timing} {words} {event} against me",
+    ),
+    Idiom(
+        r"^when I (?P<verb>gain|lose) ",
+        "`when` waits for a condition. This is an event.",
+        "after I {verb} ",
+    ),
+    Idiom(
+        r"^when I (?!am |have |can |cannot |pass |fail )\w+",
+        "`when` waits for a condition to turn true, such as `I am not standing`.",
+        hint="For an event, write `after my EVENT` or `after EVENT against me`.\n{events}",
+    ),
+    Idiom(
+        r"(?<= my )first <event>(?P<rest>[^:]*):",
+        "The first time is said with a limit.",
+        "{event}{rest}, once per fight:",
+    ),
+    Idiom(
+        r"against <word> or <word2>(?=,|:)",
+        _IN_FULL,
+        "if target is {word} or target is {word2}",
+    ),
+    Idiom(r"(?<= on )me or (?P<how>standing )?ally", "A `friend` is me or an ally.", "{how}friend"),
+    Idiom(
+        _TIMING + r"I (?!gain |lose |am |have |can |cannot )<unknown> <words>" + _HEAD_END,
+        "There is no event called `{unknown}`.",
+        hint="It is written: {timing} my EVENT against {words}\n{events}",
+    ),
+    Idiom(
+        r"\b(?:I|it) <unknown:miss|misses|succeeds?>" + _PART_END,
+        "Whether it works is the outcome of a roll.",
+        hint="It is written: after my ROLL if outcome is failure\n{rolls}",
+    ),
+    # Conditions
+    Idiom(
+        r"(?<!roll )<value> is <option> or <option2>" + _PART_END,
+        _IN_FULL,
+        "({value} is {option} or {value} is {option2})",
+    ),
+    Idiom(
+        r"<value> is not <option> or <option2>" + _PART_END,
+        _IN_FULL,
+        "{value} is not {option} and {value} is not {option2}",
+    ),
+    Idiom(r"\bI am <word> or <word2>" + _PART_END, _IN_FULL, "(I am {word} or I am {word2})"),
+    Idiom(
+        r"(?<!roll )<value> is between <number> and <number2>",
+        "Each end is asked on its own.",
+        "{value} >= {number} and {value} <= {number2}",
+    ),
+    Idiom(r"\bany <words> (?:is|are) <word>", "The words come together.", "any {word} {words}"),
+    Idiom(
+        r"(?<!has )(?<!have )\bno <words> (?:is|are) <word>",
+        "This is asked with `not any`.",
+        "not any {word} {words}",
+    ),
+    Idiom(
+        r"(?<!has )(?<!have )\bno <words>" + _PART_END,
+        "This is asked with `not any`.",
+        "not any {words}",
+    ),
+    Idiom(
+        r"<who> (?:has|have) <number> <counter>",
+        "A counter is compared with its number.",
+        "{whose}{counter} >= {number}",
+    ),
+    Idiom(r"<value> is <unknown:full>", "A pool is full at its `.max`.", "{value} is {value}.max"),
+    Idiom(
+        r"<value> is <unknown:even>",
+        "There is no `even`, but halving rounds down.",
+        "{value} / 2 * 2 is {value}",
+    ),
+    Idiom(
+        r"<value> is <unknown:odd>",
+        "There is no `odd`, but halving rounds down.",
+        "{value} / 2 * 2 < {value}",
+    ),
+    # Values
+    Idiom(r"(?<=by )<unknown:half> (?:of )?<value>", "A half is written `/ 2`.", "{value} / 2"),
+    Idiom(r"count\(<words>\)", "Say which are counted.", "count(every {words})"),
+    Idiom(
+        r"(?<=[+-])<number> (?:for each|for every|per) <words>$",
+        "To have it for each, count them.",
+        "{number} * count(every {words})",
+    ),
+    Idiom(r"<number> random\b", "The count follows `random`.", "random {number}"),
+    # Counters and traits
+    Idiom(_DO + r"(?:<who> )?(?:loses?|takes?|spends?) <number> <counter>$", _COUNTER, "{take}"),
+    Idiom(
+        _DO + r"(?:<who> )?(?:gains?|regains?|recovers?|gets?|heals?|add) <number> <counter>$",
+        _COUNTER,
+        "{add}",
+    ),
+    Idiom(_DO + r"give <number> <counter> to <who>$", _COUNTER, "{add}"),
+    Idiom(_DO + r"(?:<who> )?(?:takes?|suffers?) <number> (?!from\b)\w+$", _BY, hint=_BY_HINT),
+    Idiom(_DO + r"(?:deals?|do) <number> \w+ to <who>$", _BY, hint=_BY_HINT),
+    Idiom(
+        _DO + r"<who> (?:gains?|gets?|is|am|becomes?) <trait>,? (?P<time>(?:for|until) .*)",
+        "A trait is given.",
+        "give {trait} to {who}, {time}",
+    ),
+    Idiom(
+        _DO + r"(?:<who> )?(?:gains?|gets?|is|am) <trait>$",
+        "A trait is given.",
+        "give {trait} to {who}",
+    ),
+    Idiom(_DO + r"(?:<who> )?loses? <trait>$", "A trait is taken.", "take {trait} from {who}"),
+    Idiom(
+        _DO + r"<unknown:remove|cure|clear> <trait> from <who>$",
+        "A trait is taken.",
+        "take {trait} from {who}",
+    ),
+    Idiom(
+        r"(?<=: )<unknown:remove|cure|clear> <trait>$", "A trait is taken.", "take {trait} from me"
+    ),
+    Idiom(
+        _DO + r"give <trait>(?:,| and) <trait2> to <who>",
+        "A line gives only one trait.",
+        hint="Put `give {trait} to {who}` and `give {trait2} to {who}` on lines of their own.",
+    ),
+    Idiom(
+        _DO + r"give (?P<which>(?:first|random) .*) to <who>$",
+        "What is given needs a name.",
+        hint="Write `let gift = {which}`, and under it `give gift to {who}`.",
+    ),
+    Idiom(
+        _DO + r"(?:summon|add|call) <number> <creature>(?: to my side)?$",
+        "Creatures that join the fight are `new`.",
+        "add {number} new {creature} to my side",
+    ),
+    Idiom(
+        r"^<words> <stat> (?P<change>[+-] ?\d+)$",
+        "The change comes first, and then who gets it.",
+        "{stat} {change} to every {words}",
+    ),
+    Idiom(r"^immune to <trait>$", "The language says `cannot gain`.", "cannot gain {trait}"),
+    Idiom(
+        r"^immune to <tag>.*",
+        "Say which event cannot touch it.",
+        hint="It is written: cannot be target of EVENT if {tag}\n{amounts}",
+    ),
+    Idiom(
+        r"^(?:<unknown:resists?>|resistant to|vulnerable to|weak to) <tag>.*",
+        "Say which event changes, and how.",
+        hint="It is written: before {tag} EVENT against me: halve amount (or: double amount)\n{amounts}",
+    ),
+    # Durations and repeats
+    Idiom(
+        r",? until (?:the )?end of (?:the |its |their )?(?P<which>(?:my )?(?:next )?)<event>",
+        _ENDS,
+        ", until after {which}{event}",
+    ),
+    Idiom(
+        r",? until (?:the )?(?:start of )?(?:the |its |their )?(?P<which>(?:my )?next )<event>",
+        _ENDS,
+        ", until before {which}{event}",
+    ),
+    Idiom(
+        r"until (?:it|they|I|target) (?:pass|passes|makes?|saves?)\b.*",
+        "A roll that ends a trait is one of the trait's own rules.",
+        hint="In the trait, write `after my turn:` and under it `if I pass ROLL: end this`.",
+    ),
+    Idiom(
+        r"^<action> (?:<number> times|twice)$",
+        "This starts with `repeat`.",
+        "repeat {action} {times} times",
+    ),
+    Idiom(
+        _DO + r"(?P<deed><action> \w+) (?:<number> times|twice)$",
+        "To do something again, `repeat` it.",
+        hint="On an indented line of its own, write `repeat {times} times: {deed}`.",
+    ),
+    # Rolls
+    Idiom(
+        _DO + r"[x*] ?(?P<number>\d+)$",
+        "A roll's `total` can be set.",
+        "set total to total * {number}",
+    ),
+    Idiom(
+        r"(?<=: )at least <number>$",
+        "A roll's `total` can be set.",
+        "set total to max(total, {number})",
+    ),
+    Idiom(
+        r"(?<=: )at most <number>$",
+        "A roll's `total` can be set.",
+        "set total to min(total, {number})",
+    ),
+    Idiom(
+        r"(?<=: )(?<!^\d: )<unknown:fails?|miss>$",
+        "A roll's `outcome` can be set.",
+        "set outcome to failure",
+    ),
+    Idiom(
+        r"(?<=: )<unknown:succeeds?|pass>$",
+        "A roll's `outcome` can be set.",
+        "set outcome to success",
+    ),
+    Idiom(
+        r"\b(?:drop|keep) (?:the )?(?:lowest|highest)|\b(?:highest|lowest) \d+ of \d*d\d+",
+        "Single dice are read with `face`, from the highest down.",
+        hint="To keep the two highest, write a rule: `on any ROLL: set natural to face(1) + face(2)`",
+    ),
+    Idiom(
+        r"^roll (?P<dice>\d*d\d+):$",
+        "Rows of results belong to a `table` at the margin, with a roll of the same name.",
+        hint="Here, write `let result = roll {dice}`, then lines such as `if result <= 2: ...`",
+    ),
+)
