@@ -38,7 +38,6 @@ from houserule.interpreter import state
 from houserule.interpreter.state import Column
 
 _Rule = TypeVar("_Rule", bound=Rule)
-_PLAN_ATTRIBUTES = ("plan", "aim", "plan_side")
 
 
 class Cast:
@@ -51,10 +50,11 @@ class Cast:
         self.asked: set[str] = set()
         self.cancellable: set[str] = set()
         self.remembered_rolls: set[str] = set()
-        self.reads_plans = self.reads_places = self.reads_slots = False
+        self.reads_places = False
         # The rules cannot tell any later round from this one.
         self.last_round = 0
-        self._round_readings = 0
+        self._round_readings: set[Node] = set()
+        self._compared: set[Node] = set()
         self._added_to: set[str] = set()
         self._durations: dict[str, list[Duration]] = {}
         self._mentioned: set[str] = set()
@@ -81,7 +81,7 @@ class Cast:
         self.periods |= {pick.period for pick in self.picks()}
         self.periods |= {store.period for store in self.stores}
         self.periods |= {each.event for found in self._durations.values() for each in found}
-        if self._round_readings:
+        if self._round_readings - self._compared:
             self.last_round = limits.ROUNDS
         self.has_common_stores = any(
             "shared" in store.flags or ruleset.is_game_rule(store.owner) for store in self.stores
@@ -244,19 +244,18 @@ class Cast:
             case Control(how="cancel") if node.name:
                 self.asked.add(f"during {node.name}")
                 self.cancellable.add(node.name)
-            case Attribute() if node.name in _PLAN_ATTRIBUTES:
-                self.reads_plans = True
             case Attribute(name="place"):
                 self.reads_places = True
             case World(name="round"):
-                self._round_readings += 1
-            case Op(operands=(World(name="round"), Const(value=last))) if node.type is Type.YES_NO:
-                self._round_readings -= 1
+                self._round_readings.add(node)
+            case Op(
+                operands=(World(name="round"), Const(value=last))
+                | (Const(value=last), World(name="round"))
+            ) if node.type is Type.YES_NO:
+                self._compared.update(node.operands)
                 self.last_round = min(limits.ROUNDS, max(self.last_round, last + 1))
             case Write(place=Read(store=key), verb="add"):
                 self._added_to.add(key)
-            case World(name="slot"):
-                self.reads_slots = True
             case _ if owner := getattr(
                 self.ruleset.stores.get(getattr(node, "store", "")), "owner", ""
             ):

@@ -12,7 +12,7 @@ from houserule.interpreter.doors import GivenDice, SeededDice
 from houserule.interpreter.muster import named_in
 from houserule.interpreter.results import FightResult, creature_in
 from houserule.interpreter.session import Session
-from houserule.interpreter.stalemate import Stalemates
+from houserule.interpreter.stalemate import Sightings, Stalemates
 
 _HOPELESS = "neither side can ever win"
 
@@ -46,12 +46,13 @@ def tell_fight(
 def play_out(session: Session, winner: int | None, stalemates: Stalemates) -> tuple[int, str]:
     """Play on to the end. Returns the winner, and for a fight that was called off, the reason."""
     program, clock = session.program, session.program.clock
-    seen: set[object] = set()
+    seen = Sightings()
     while winner is None:
         if clock[state.SLOT] == 0 and clock[state.ROUND] >= limits.ROUNDS:
             return state.NO_WINNER, "that is the limit"
         winner = session.step()
-        is_time = clock[state.SLOT] == 0 and clock[state.ROUND] % state.ROUNDS_BETWEEN_LOOKS == 0
+        over = clock[state.ROUND] - state.ROUNDS_BEFORE_LOOKING
+        is_time = clock[state.SLOT] == 0 and over >= 0 and over % state.ROUNDS_BETWEEN_LOOKS == 0
         if winner is None and is_time and stalemates.is_stuck(program, seen):
             return state.NO_WINNER, _HOPELESS
     return winner, ""

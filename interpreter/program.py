@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
+from operator import itemgetter
 from types import TracebackType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from houserule.dsl import limits
 from houserule.dsl.diagnostics import RulesError, diagnose
@@ -19,6 +20,9 @@ from houserule.interpreter.compiler.writer import Chain, Writer
 from houserule.interpreter.runtime import Row, RunawayError
 from houserule.interpreter.sheets import sheet_of
 from houserule.interpreter.state import Column, Scene, Sheet, Symbols
+
+if TYPE_CHECKING:
+    import ast
 
 Write = Callable[[Frame], None]
 _files = count()
@@ -111,6 +115,12 @@ class Program:
         for kind, name in unit.kinds.items():
             self.globals[name] = self.row_for(sheet_of(self.ruleset, self.symbols, kind))
         self._widen()
+
+    def redefine(self, module: ast.Module) -> None:
+        """Put other code, with the same functions on the same lines, in place of `source`."""
+        (filename,) = self._chains
+        exec(compile(module, filename, "exec"), self.globals)
+        self._functions = {key: self.globals[f.__name__] for key, f in self._functions.items()}
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -218,7 +228,8 @@ class Program:
         self.line.append(row)
 
     def _delist(self, gone: Row) -> None:
-        self.line[:] = [row for row in self.line if row is not gone]
+        # Rows start with their numbers, so no two are equal.
+        self.line.remove(gone)
 
     def _around(self, actor: Row, target: Row) -> list[Row]:
         return [
@@ -229,14 +240,14 @@ class Program:
 
     def _arrange(self, numbered: bool) -> None:
         places = self.unit.layout.places
-        rank = places[state.RANK]
-        slots: dict[tuple[int, ...], list[Row]] = {}
-        for row in self.line:
-            if row[rank] in slots:
-                slots[row[rank]].append(row)
+        rank, order, last = places[state.RANK], self.order, None
+        order.clear()
+        for row in sorted(self.line, key=itemgetter(rank)):
+            if row[rank] != last:
+                last = row[rank]
+                order.append([row])
             else:
-                slots[row[rank]] = [row]
-        self.order[:] = map(slots.__getitem__, sorted(slots))
+                order[-1].append(row)
         self.clock[state.UNSORTED] = 0
         if numbered:
             place = places[state.PLACE]

@@ -142,15 +142,10 @@ def dice_from(random: Callable[[], float]) -> dict[str, object]:
     def faces_of(sides: int, count: int, lean: int, explodes: int) -> tuple[int, ...]:
         return kept(throws(roll, sides, count, lean, explodes), lean)
 
-    def leaning(sides: int, lean: int) -> int:
-        if lean == 1:
-            one, other = random(), random()
-            return floor((one if one > other else other) * sides) + 1
-        return faces_of(sides, 1, lean, 0)[0]
-
-    return {"random": random, "faces_of": faces_of, "leaning": leaning}
+    return dict(zip(DICE, (random, faces_of), strict=True))
 
 
+DICE = ("random", "faces_of")
 _BUILT_IN = (abs, enumerate, int, len, list, min, range, reversed, sum)
 _OURS = (all_but, entry, face, floor, matches, nearest, product, quotient, ranked, row_reached)
 GLOBALS: dict[str, object] = {

@@ -1,19 +1,26 @@
 """Finds fights that nobody can win, so that they are called a draw and not played to the limit.
 
-Every so many rounds the state is noted. Only if one comes round again is it worth asking the
-solver's walk whether any fall of the dice at all leads from there to an ending.
+Every so many rounds the state is noted. Only if one keeps coming round is it worth asking the
+solver's walk whether any fall of the dice at all leads from there to an ending. The answer rests on
+the state alone, so that a fight goes the same way whatever was played before it.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable
 
 from houserule.dsl.model import Ruleset
+from houserule.interpreter import state
 from houserule.interpreter.program import Program
 from houserule.interpreter.state import Scene
 
-_MOST_PLAYS = 60_000
+_MOST_PLAYS = 8_000
 _MOST_REMEMBERED = 10_000
+_SIGHTINGS = 3
+
+# How often each state of one fight has been seen.
+Sightings = Counter[Hashable]
 
 
 class Stalemates:
@@ -21,17 +28,21 @@ class Stalemates:
         self._ruleset, self._start = ruleset, start
         self._known: dict[Hashable, bool] = {}
 
-    def is_stuck(self, program: Program, seen: set[object]) -> bool:
-        """`seen` holds the states of this fight at earlier looks."""
-        now = tuple(map(tuple, (*program.rows, *program.sides, program.game)))
-        if now not in seen:
-            seen.add(now)
+    def is_stuck(self, program: Program, seen: Sightings) -> bool:
+        round = min(program.clock[state.ROUND], program.unit.cast.last_round)
+        now = round, *map(tuple, (*program.rows, *program.sides, program.game))
+        seen[now] += 1
+        if seen[now] < _SIGHTINGS:
             return False
         if now not in self._known:
-            if len(self._known) > _MOST_REMEMBERED:
-                self._known.clear()
             self._known[now] = self.is_hopeless(program.scene(self._start))
         return self._known[now]
+
+    def note_ending(self, seen: Sightings) -> None:
+        """A fight that went through these states has ended, so there is no need to ask of them."""
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.clear()
+        self._known |= dict.fromkeys(seen, False)
 
     def is_hopeless(self, scene: Scene) -> bool:
         from houserule.interpreter.odds.chain import can_end

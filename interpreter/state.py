@@ -39,8 +39,8 @@ TURN_COLUMNS = (PLAN, AIM, PLAN_SIDE, PLAN_TAGS, HALTED)
 ROUND, SLOT, PHASE, WINNER, UNSORTED = range(5)
 IDLE, OPENING, FIGHTING = range(3)
 NO_WINNER = -1
-# How often a fight that goes on and on is looked at, to see whether it can end at all.
-ROUNDS_BETWEEN_LOOKS = 10
+# When a fight that goes on and on is looked at, to see whether it can end at all.
+ROUNDS_BEFORE_LOOKING, ROUNDS_BETWEEN_LOOKS = 20, 5
 
 # A base that is not a plain number, so its formula has to be worked out.
 BY_FORMULA = -(2**40)

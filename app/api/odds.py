@@ -45,8 +45,8 @@ def odds_from(
     """From any scene between slots: a fresh line-up, or a fight that is under way."""
     check_request(exact, fights, jobs)
 
-    def share(tasks: Iterator[methods.Batches]) -> Iterator[Tally]:
-        return workers.spread(_play, (ruleset, scene, seed), tasks, jobs, executor)
+    def share(tasks: Iterator[methods.Batches], total: int) -> Iterator[Tally]:
+        return workers.spread(_play, (ruleset, scene, seed, total // jobs), tasks, jobs, executor)
 
     shared = share if jobs > 1 or executor else None
     found = methods.estimate(
@@ -57,8 +57,9 @@ def odds_from(
 
 def _play(packed: bytes, batches: methods.Batches) -> Tally:
     # A worker compiles once for all its tasks. A program has state, so each thread has its own.
-    ruleset, scene, seed = workers.unpacked(packed)
+    ruleset, scene, seed, own_fights = workers.unpacked(packed)
     if getattr(_local, "packed", None) != packed:
         _local.sampler, _local.packed = Sampler(ruleset, scene), packed
     sampler: Sampler = _local.sampler
+    sampler.expect(own_fights)
     return sampler.play(seed, batches)

@@ -76,12 +76,8 @@ def _running(jobs: int, executor: Executor | None) -> Iterator[Executor]:
 
 @contextmanager
 def dask_executor(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise UsageError(
-            '--dask needs an extra. In the houserule folder, run: pip install ".[dask]"'
-        ) from None
+    from distributed import Client
+
     try:
         client = Client(address, timeout=10)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

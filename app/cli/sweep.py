@@ -10,6 +10,7 @@ import typer
 
 from houserule.cli import output
 from houserule.cli.charts import bar, percent, progress_bar, table
+from houserule.cli.extras import require
 from houserule.cli.odds import as_document
 from houserule.cli.options import AsJson, Exact, Fights, GameName, Jobs, Mods, Seed, loaded
 from houserule.cli.output import Piece
@@ -54,6 +55,8 @@ def sweep(
 
     if as_csv and as_json:
         raise UsageError("Give --csv or --json, not both.")
+    if dask:
+        require("dask", "distributed", purpose="A sweep on a Dask cluster")
     rules = loaded(game, [*(mods or ()), *(compare or ())])
     baseline = load(game, mods or ()) if compare else None
     seed = new_seed() if seed is None else seed

@@ -22,6 +22,8 @@ class Code(NamedTuple):
     # For an outcome, the test for each symbol that it can be. For a roll, its parts by name.
     cases: Mapping[int, Code] | None = None
     parts: Mapping[str, Code] | None = None
+    # For a creature that is looked up by its number, that number.
+    number: Code | None = None
 
     def __format__(self, spec: str) -> str:
         return self.text
@@ -104,6 +106,8 @@ def same(left: Code, right: Code) -> Code:
         return TRUE
     if NOBODY in (left, right) and (left.somebody or right.somebody):
         return FALSE
+    if left.number and right.number:
+        return compare("==", left.number, right.number)
     return Code(f"({left} is {right})")
 
 

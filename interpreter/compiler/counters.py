@@ -21,6 +21,7 @@ from houserule.interpreter.compiler import (
     values,
 )
 from houserule.interpreter.compiler.code import Code
+from houserule.interpreter.compiler.layout import TURNCOATS
 from houserule.interpreter.compiler.unit import Frame
 
 
@@ -55,6 +56,7 @@ def _write(frame: Frame, verb: str, place: t.Term, new: Code) -> None:
                     c.compare(">=", new, c.ZERO), c.compare("!=", new, frame.read(who, state.SIDE))
                 )
             ):
+                frame.unit.layout.will_write(TURNCOATS)
                 frame.write(who, state.SIDE, new)
                 telling.report(frame, "turned", who)
                 changed(frame, {SIDES}, who)
@@ -244,10 +246,10 @@ def trim_pools(frame: Frame, names: set[str] | None, who: Code) -> None:
     unit = frame.unit
     for pool in unit.cast.pools() if who != c.GAME else ():
         if names is None or names & unit.readings.of_derived(("stat", pool.key)).names:
-            most = creatures.read(frame, pool.key, who, "max")
+            most = c.clamp(creatures.read(frame, pool.key, who, "max"), c.ZERO, None)
             now = frame.peek(who, state.stored(pool.key))
             with telling.recounting(frame, pool, who):
-                frame.write(who, state.stored(pool.key), c.clamp(now, c.ZERO, most))
+                frame.write(who, state.stored(pool.key), c.clamp(now, None, most))
             if names is not None:
                 names.add(pool.key)
 

@@ -9,6 +9,7 @@ from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import procedures, telling, values
 from houserule.interpreter.compiler.code import Code
+from houserule.interpreter.compiler.layout import PLANS_READ
 from houserule.interpreter.compiler.unit import Frame
 from houserule.interpreter.runtime import step
 
@@ -100,7 +101,7 @@ def read(frame: Frame, key: str, who: Code, part: str = "value", which: Code | N
 
 
 def linked(number: Code) -> Code:
-    return c.NOBODY if number.const == 0 else Code(f"ROWS[{number}]")
+    return c.NOBODY if number.const == 0 else Code(f"ROWS[{number}]", number=number)
 
 
 def _base(frame: Frame, store: Store, who: Code) -> Code:
@@ -188,6 +189,8 @@ def stepped(frame: Frame, die: Code, steps: Code) -> Code:
 
 def attribute(frame: Frame, who: Code, name: str, trait: str = "") -> Code:
     if name != "source":
+        if (name,) in state.TURN_COLUMNS:
+            frame.unit.layout.will_write(PLANS_READ)
         found = frame.read(who, (name,))
         return linked(found) if name == "aim" else found
     sources = (frame.read(who, state.source(each)) for each in frame.unit.cast.bearers(trait))

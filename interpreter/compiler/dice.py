@@ -36,7 +36,13 @@ def throw(
     elif dice.dice.const == 1 and dice.explodes.const == 0:
         dice = dice._replace(die=out.keep(dice.die) if dice.lean.const != 0 else dice.die)
         plain = Code(f"floor(random() * {dice.die}) + 1")
-        thrown = c.choose(dice.lean, c.call("leaning", dice.die, dice.lean), plain)
+        better = c.extreme(True, Code("random()"), Code("random()"))
+        leaning = c.choose(
+            c.compare("==", dice.lean, c.ONE),
+            Code(f"floor({better} * {dice.die}) + 1"),
+            Code(f"faces_of({dice.die}, 1, {dice.lean}, 0)[0]"),
+        )
+        thrown = c.choose(dice.lean, leaning, plain)
     else:
         thrown = c.call("sum", c.call("faces_of", *dice))
     return out.effect(thrown.text)[0], Code("()", None, True)

@@ -14,8 +14,13 @@ from houserule.dsl.model import Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.state import Cell, Column, Sheet
 
-# Stands for who is in the line-up at all, which is a hope like any other.
+# These are no columns, but hopes like any other: that nobody comes or goes, that nobody changes
+# sides, and that no rule asks for the slot's number or for what was declared.
 LINEUP: Column = ("(line-up)",)
+TURNCOATS: Column = ("(turncoats)",)
+SLOT_READ: Column = ("(slot read)",)
+PLANS_READ: Column = ("(plans read)",)
+_FLAGS = ("holds", "used", "gone", "arriving", "newcomer", "halted", "busy")
 _NEVER_FIXED = (state.NUMBER, state.SIDE, state.HOME)
 
 
@@ -59,6 +64,10 @@ class Layout:
             return min(known)
         return None
 
+    def may(self, hope: Column) -> bool:
+        """Whether the hope has had to be given up."""
+        return self.fixed(hope) is None
+
     def relies_on(self, column: Column) -> None:
         self._relied_on.add(column)
 
@@ -79,7 +88,12 @@ class Layout:
         return sheet[column] if column in sheet else state.blank(self._ruleset, column)
 
     def row(self, sheet: Sheet) -> list[Cell]:
-        return [self._cell(sheet, column) for column in self.places]
+        return [self.as_kept(column, self._cell(sheet, column)) for column in self.places]
+
+    def as_kept(self, column: Column, cell: Cell) -> Cell:
+        """Python tests True and False more quickly than 1 and 0, and they count the same."""
+        is_flag = self._sheets is not None and column[0] in _FLAGS and cell in (0, 1)
+        return bool(cell) if is_flag else cell
 
     def nobody(self) -> list[Cell]:
         return [() if cell == () else 0 for cell in self.row({})]

@@ -19,12 +19,15 @@ from houserule.interpreter.compiler import (
 )
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.code import Code
+from houserule.interpreter.compiler.layout import SLOT_READ, TURNCOATS
 from houserule.interpreter.compiler.unit import Frame, Mode
 
 
 def _whole(frame: Frame, name: str, timing: str) -> Frame:
-    procedures.start_counting(frame)
-    return events.inside(frame.only(), name, [name], tuple(hooks.possible(frame, name, timing)))
+    rules = hooks.possible(frame, name, timing)
+    if rules or name in frame.unit.cast.periods or hooks.possible(frame, "", "when"):
+        procedures.start_counting(frame)
+    return events.inside(frame.only(), name, [name], tuple(rules))
 
 
 def renewal(frame: Frame) -> None:
@@ -115,20 +118,22 @@ def rivals(frame: Frame) -> None:
 
 
 def rounds(frame: Frame) -> None:
-    """Play whole rounds, at most a given number. Returns the winner, or None if it goes on.
+    """Play whole rounds, one for each of a range. Returns the winner, or None if it goes on.
 
-    This is `Fight.step` over and over, written out in one function for speed. It keeps two rivals
-    in view, and looks at the whole line-up only when one of them falls or changes sides.
+    This is `Fight.step` over and over, written out in one function for speed. It is given two
+    rivals, and looks at the whole line-up only when one of them falls or changes sides.
     """
     unit, out = frame.unit, frame.out
-    most = out.parameter()
+    most, pair = out.parameter(), out.parameter()
     find = unit.function("rivals", rivals)
-    one, other = (out.variable(c.NOBODY)._replace(somebody=True) for _ in range(2))
+    one, other = (each._replace(stable=False, somebody=True) for each in out.effect(pair.text, 2))
 
-    def look(always: bool = False) -> None:
-        sides = c.compare("!=", frame.read(one, state.SIDE), frame.read(other, state.SIDE))
-        goes_on = c.both(creatures.standing(frame, one), creatures.standing(frame, other), sides)
-        for _ in out.when(c.TRUE if always else c.negate(goes_on)):
+    def look() -> None:
+        goes_on = c.both(creatures.standing(frame, one), creatures.standing(frame, other))
+        if unit.layout.may(TURNCOATS):
+            sides = (frame.read(each, state.SIDE) for each in (one, other))
+            goes_on = c.both(goes_on, c.compare("!=", *sides))
+        for _ in out.when(c.negate(goes_on)):
             (found,) = out.effect(f"{find}()")
             out.line(f"if {found}.__class__ is int: return {found}")
             out.line(f"{one}, {other} = {found}")
@@ -138,8 +143,7 @@ def rounds(frame: Frame) -> None:
         column[2] == "round" for trait in unit.cast.timed() for column in unit.cast.timers(trait)
     )
     eventful = timed or bool(hooks.possible(frame, "", "when"))
-    look(always=True)
-    with out.each(c.call("range", most)):
+    with out.each(most):
         open_round(frame)
         if eventful or hooks.possible(frame, "round", "before"):
             look()
@@ -153,8 +157,9 @@ def _slots(frame: Frame, look: Callable[[], None]) -> None:
     unit, out = frame.unit, frame.out
     in_line = arrivals.is_in_lineup_order(frame)
     slots = Code("LINE" if in_line else "ORDER")
-    with out.numbered(slots, somebody=in_line, wanted=unit.cast.reads_slots) as (index, members):
-        if unit.cast.reads_slots:
+    is_counted = unit.layout.may(SLOT_READ)
+    with out.numbered(slots, somebody=in_line, wanted=is_counted) as (index, members):
+        if is_counted:
             out.line(f"CLOCK[{state.SLOT}] = {index} + 1")
         together = "together" in unit.ruleset.order_flags
         for _ in out.when(Code(f"len({members}) == 1") if together else c.TRUE):
@@ -165,5 +170,5 @@ def _slots(frame: Frame, look: Callable[[], None]) -> None:
             with out.block("else"):
                 out.line(f"{unit.function('slot', slot)}({members})")
         look()
-    if unit.cast.reads_slots:
+    if is_counted:
         out.line(f"CLOCK[{state.SLOT}] = 0")

@@ -72,7 +72,7 @@ def spend(frame: Frame, steps: Code) -> None:
 
 
 def start_counting(frame: Frame) -> None:
-    if frame.unit.layout.fixed(STEPS) is None:
+    if frame.unit.layout.may(STEPS):
         frame.out.line("STEPS[0] = 0")
 
 

@@ -33,7 +33,7 @@ def decide(frame: Frame, actor: Code, autos: Sequence[Auto], then: Then) -> None
     """Write `then` for the first line that can be followed, with the action's tags in its frame."""
     out = frame.out
     ways = [(auto, way) for auto in autos for way in _ways(frame, actor, auto)]
-    waiting = out.variable(c.TRUE) if len(ways) > 1 or frame.unit.watched else c.TRUE
+    waiting = out.variable(Code("True")) if len(ways) > 1 or frame.unit.watched else c.TRUE
     for index, (auto, way) in enumerate(ways):
         event = frame.unit.ruleset.events[auto.subject]
         inner = actions.asking(way, event, actor, c.NOBODY)
@@ -47,13 +47,11 @@ def decide(frame: Frame, actor: Code, autos: Sequence[Auto], then: Then) -> None
             )
         )
         for _ in guards.passed(inner, event, actor, needs, due):
-            target = _target(way, event, actor, auto) if event.target else c.NOBODY
-            found = [
-                Guard(c.exists(target) if event.target else c.TRUE, "nobody fits as its target")
-            ]
+            target, fits = _target(way, event, actor, auto) if event.target else (c.NOBODY, c.TRUE)
+            found = [Guard(fits, "nobody fits as its target")]
             for _ in guards.passed(inner, event, actor, found, c.TRUE):
                 if waiting.const is None:
-                    out.assign(waiting, c.FALSE)
+                    out.assign(waiting, Code("False"))
                 telling.followed(frame, auto)
                 then(way, event, c.known(target))
 
@@ -99,18 +97,19 @@ def _needs(frame: Frame, event: Event, auto: Auto, aimed: bool) -> list[Guard]:
     return found
 
 
-def _target(frame: Frame, event: Event, actor: Code, auto: Auto) -> Code:
+def _target(frame: Frame, event: Event, actor: Code, auto: Auto) -> tuple[Code, Code]:
+    """Whom the line would be followed on, and whether it can be."""
+
     def suits(outer: Frame, one: Code) -> Code:
         inner = actions.asking(outer, event, actor, one)
         where = values.value(inner.bind({"it": one}), auto.where) if auto.where else c.TRUE
         return c.both(guards.all_pass(_needs(inner, event, auto, aimed=True)), where)
 
     if selections.never(frame, True, suits):
-        return c.NOBODY
+        return c.NOBODY, c.FALSE
     own = actions.asking(frame, event, actor, c.NOBODY)
     if auto.target is None:
-        return selections.first(own, frame.lineup(), suits, auto.ranking)
+        found = selections.first(own, frame.lineup(), suits, auto.ranking)
+        return found, c.exists(found)
     named = frame.out.keep(values.computed(own, auto.target))
-    return frame.out.keep(
-        c.choose(c.both(c.exists(named), suits(frame, c.known(named))), named, c.NOBODY)
-    )
+    return named, c.both(c.exists(named), suits(frame, c.known(named)))

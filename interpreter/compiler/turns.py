@@ -29,6 +29,7 @@ from houserule.interpreter.compiler import (
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.compiler.guards import Guard
+from houserule.interpreter.compiler.layout import PLANS_READ, TURNCOATS
 from houserule.interpreter.compiler.unit import Flow, Frame, Marks
 
 _IN_TURN = Flow(inside=Marks(frozenset({"during turn"})))
@@ -40,6 +41,7 @@ Plans = dict[str, dict[frozenset[str], None]]
 def solo(frame: Frame, actor: Code) -> None:
     """The turn of one standing creature that shares its slot with nobody."""
     hooks.notice(frame, {CLOCK})
+    procedures.start_counting(frame)
     _open(frame, actor)
     with _going_on(frame, actor, stands=_may_fall(frame)) as goes_on:
         for _ in frame.out.when(goes_on):
@@ -48,7 +50,7 @@ def solo(frame: Frame, actor: Code) -> None:
                 _act_at_once(frame, actor, tactics.lines(frame, free=False))
             _further_actions(frame, actor)
     _close(frame, actor)
-    if frame.unit.cast.reads_plans:
+    if frame.unit.layout.may(PLANS_READ):
         actions.clear_plan(frame, actor)
     else:
         frame.write(actor, state.HALTED, c.FALSE)
@@ -58,6 +60,7 @@ def shared(frame: Frame, members: Code) -> None:
     out, plans = frame.out, Plans()
     hooks.notice(frame, {CLOCK})
     acting = selections.every(frame, members, creatures.standing, ())
+    procedures.start_counting(frame)
     with out.each(acting, somebody=True) as actor:
         _open(frame, actor)
     with (
@@ -80,8 +83,11 @@ def shared(frame: Frame, members: Code) -> None:
                 with _unless_attended(frame, actor, "follow_up"):
                     _further_actions(frame, actor)
         _close(frame, actor)
-    with out.each(acting, somebody=True) as actor:
-        actions.clear_plan(frame, actor)
+        if not frame.unit.layout.may(PLANS_READ):
+            actions.clear_plan(frame, actor)
+    if frame.unit.layout.may(PLANS_READ):
+        with out.each(acting, somebody=True) as actor:
+            actions.clear_plan(frame, actor)
 
 
 @contextmanager
@@ -114,11 +120,10 @@ def _may_fall(frame: Frame) -> bool:
 
 
 def _acts_freely(frame: Frame) -> bool:
-    return frame.unit.layout.fixed(_FREE_ACTIONS) is None
+    return frame.unit.layout.may(_FREE_ACTIONS)
 
 
 def _open(frame: Frame, actor: Code) -> None:
-    procedures.start_counting(frame)
     telling.report(frame, "turn", actor)
     before = hooks.possible(frame, "turn", "before")
     inner = _turn(frame, actor, before)
@@ -164,7 +169,7 @@ def _act_at_once(frame: Frame, actor: Code, autos: Sequence[Auto]) -> None:
     def take(inner: Frame, event: Event, target: Code) -> None:
         if "free" in event.flags:
             frame.unit.layout.will_write(_FREE_ACTIONS)
-        if frame.unit.cast.reads_plans:
+        if frame.unit.layout.may(PLANS_READ):
             actions.note_plan(inner, event, actor, target)
         actions.perform(inner, event, actor, target, {})
 
@@ -179,7 +184,7 @@ def _free_actions(frame: Frame, actor: Code) -> None:
     for index, (_, autos) in enumerate(groupby(ordered, key=lambda auto: auto.subject)):
         for _ in frame.out.when(_still_up(frame, actor) if index else c.TRUE):
             _act_at_once(frame, actor, list(autos))
-    if _acts_freely(frame) and frame.unit.cast.reads_plans:
+    if _acts_freely(frame) and frame.unit.layout.may(PLANS_READ):
         frame.write(actor, state.PLAN, c.ZERO)
 
 
@@ -216,11 +221,12 @@ def _resolve(frame: Frame, actor: Code, plans: Plans) -> None:
             inner = events.with_tags(frame._replace(flow=_IN_TURN._replace(marks=marks)), event)
             target = c.NOBODY
             if event.target:
-                target = c.known(out.keep(creatures.attribute(frame, actor, "aim")))
+                target = c.known(out.keep(creatures.linked(frame.read(actor, state.AIM))))
             asking = actions.asking(inner, event, actor, target)
-            loyal = c.compare(
-                "==", frame.read(actor, state.SIDE), frame.read(actor, state.PLAN_SIDE)
-            )
+            loyal = c.TRUE
+            if unit.layout.may(TURNCOATS):
+                sides = (frame.read(actor, each) for each in (state.SIDE, state.PLAN_SIDE))
+                loyal = c.compare("==", *sides)
             needs = [
                 Guard(loyal, "it has changed sides"),
                 *actions.all_requirements(asking, event, declared=True),

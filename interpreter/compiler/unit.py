@@ -173,11 +173,12 @@ class Frame(NamedTuple):
         is_creature = who != c.GAME and not who.text.startswith("SIDES")
         if not is_creature or value.const is None or layout.fixed(column) != value.const:
             layout.will_write(column)
-            self.out.line(f"{self.peek(who, column)} = {value}").column = column
+            kept = value if value.const is None else layout.as_kept(column, value.const)
+            self.out.line(f"{self.peek(who, column)} = {kept}").column = column
 
     def lineup(self, steady: bool = False) -> Code:
         """Everyone in the fight. With `steady`, safe to go through while creatures come and go."""
-        changes = steady and self.unit.layout.fixed(LINEUP) is None
+        changes = steady and self.unit.layout.may(LINEUP)
         return Code("LINE[:]") if changes else Code("LINE", None, True)
 
     def number_of(self, creature: Code) -> Code:

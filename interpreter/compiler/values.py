@@ -11,6 +11,7 @@ from houserule.interpreter import state
 from houserule.interpreter.compiler import actions, creatures, rolls, selections
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.code import Code
+from houserule.interpreter.compiler.layout import SLOT_READ
 from houserule.interpreter.compiler.unit import Frame
 
 _WORLD = {
@@ -54,6 +55,8 @@ def value(frame: Frame, term: t.Term) -> Code:
         case t.World(name="game"):
             return c.GAME
         case t.World():
+            if term.name == "slot":
+                unit.layout.will_write(SLOT_READ)
             return Code(_WORLD[term.name])
         case t.Selection():
             return selections.expression(frame, term)

@@ -17,8 +17,8 @@ from houserule.interpreter.odds.sampling import Sampler, Tally, batch_size
 from houserule.interpreter.state import Scene
 
 Batches = list[tuple[int, int]]
-# Plays the batches that it is given, in any order, and yields their tallies.
-Share = Callable[[Iterator[Batches]], Iterator[Tally]]
+# Given batches, and how many fights they come to, it plays them and yields their tallies.
+Share = Callable[[Iterator[Batches], int], Iterator[Tally]]
 
 
 @frozen
@@ -84,9 +84,12 @@ def _sample(
     tasks = _tasks(fights, size)
     is_short = fights <= size * _BATCHES_IN_A_TASK * 2 or not tally.rounds
     try:
-        for more in (
-            share(tasks) if share and not is_short else (sampler.play(seed, t) for t in tasks)
-        ):
+        if share and not is_short:
+            tallies = share(tasks, fights)
+        else:
+            sampler.expect(fights)
+            tallies = (sampler.play(seed, task) for task in tasks)
+        for more in tallies:
             tally += more
             if progress:
                 progress(tally.fights, fights)

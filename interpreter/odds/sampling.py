@@ -7,7 +7,8 @@ the same however the batches are shared out, and the first fight is the one that
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import repeat
 
 from attrs import frozen
@@ -15,14 +16,16 @@ from attrs import frozen
 from houserule.dsl import limits
 from houserule.dsl.model import Ruleset
 from houserule.interpreter import runtime, state
-from houserule.interpreter.compiler import batch, loop
+from houserule.interpreter.compiler import batch
 from houserule.interpreter.compiler.unit import Mode
 from houserule.interpreter.doors import stream
 from houserule.interpreter.fight import PARTS, Fight
 from houserule.interpreter.odds.estimate import Estimate, half_width
 from houserule.interpreter.program import Program
-from houserule.interpreter.stalemate import Stalemates
+from houserule.interpreter.stalemate import Sightings, Stalemates
 from houserule.interpreter.state import Scene
+
+_BATCHES_TO_REPAY = 25
 
 
 @frozen
@@ -77,25 +80,64 @@ class _HopelessError(Exception):
     pass
 
 
+class _ChanceError(Exception):
+    pass
+
+
+def _no_dice() -> float:
+    raise _ChanceError
+
+
 class Sampler:
     def __init__(self, ruleset: Ruleset, scene: Scene) -> None:
-        under_way = scene.clock[state.PHASE] != state.IDLE
-        roots = {"rounds": loop.rounds, "batch": batch.resumed if under_way else batch.fresh}
-        self.program = program = Program.for_scene(
-            ruleset, scene, Mode.FAST, (PARTS if under_way else {}) | roots
-        )
+        self._under_way = scene.clock[state.PHASE] != state.IDLE
+        roots = batch.PARTS | (PARTS if self._under_way else batch.OPENINGS)
+        self.program = Program.for_scene(ruleset, scene, Mode.FAST, roots)
         self._scene = scene
         self._stalemates = Stalemates(ruleset, scene)
         self._is_hopeless: bool | None = None
-        self._fight = Fight(program) if under_way else None
-        self._order = program.order[:]
+        self._is_optimised = False
+        self._set_start()
+
+    def expect(self, fights: int) -> None:
+        """Optimising takes as long as a few batches, so it is only done for a run of many."""
+        if not self._is_optimised and fights >= _BATCHES_TO_REPAY * batch_size(self._scene):
+            from houserule.interpreter.optimiser import optimise
+
+            self._is_optimised = True
+            self.program.load(self._scene)
+            optimise(self.program, "aftermath")
+            self._set_start()
+
+    def _set_start(self) -> None:
+        """As much of the opening as throws no dice is played once, for all the fights."""
+        program = self.program
+        if self._under_way:
+            self._fight = Fight(program)
+            self._start_here(self._resume)
+            return
+        program.globals |= runtime.dice_from(_no_dice)
+        self._start_here(self._open)
+        with program.guarded(), suppress(_ChanceError):
+            program["opening"]()
+            if not isinstance(program["rivals"](), int):
+                self._start_here(program["arrivals"])
+                program["arrivals"]()
+            self._start_here(None)
+
+    def _start_here(self, begin: Callable[[], object] | None) -> None:
+        program = self.program
         common = [program.game, *program.sides] if program.unit.cast.has_common_stores else []
         program.globals |= {
-            "STARTS": [(row, row[:]) for row in (*program.rows[1:], *common)],
-            "FIRST": program.rows[1:],
+            "STARTS": [(row, row[:]) for row in (*program.rows[1:], *common, program.clock)],
+            "FIRST": program.rows[1 : len(self._scene.creatures) + 1],
+            "FIRST_ROWS": program.rows[:],
             "FIRST_LINE": program.line[:],
+            "FIRST_ORDER": program.order[:],
+            "FIRST_FOES": program.globals.get("FOES", [])[:],
+            "RIVALS": program["rivals"](),
+            "begin": begin,
             "play_on": self._play_on,
-            "resume": self._resume,
         }
 
     def play(self, seed: int, batches: Iterable[tuple[int, int]]) -> Tally:
@@ -115,25 +157,30 @@ class Sampler:
                 wins[state.NO_WINNER] += count
         return Tally(tuple(wins), rounds, tuple(drops), tuple(map(tuple, fates)))
 
-    def _resume(self) -> int | None:
+    def _open(self) -> object:
+        program = self.program
+        program["opening"]()
+        found = program["rivals"]()
+        return found if isinstance(found, int) else program["arrivals"]()
+
+    def _resume(self) -> object:
         """Go on with the fight of the scene, up to the end of its round."""
-        assert self._fight is not None
-        self.program.clock[:], self.program.order[:] = self._scene.clock, self._order
         winner = self._fight.winner()
         while winner is None and self.program.clock[state.SLOT]:
             winner = self._fight.step()
-        return winner
+        return self.program["rivals"]()
 
     def _play_on(self) -> int:
         """The rest of a fight that is taking long."""
         program = self.program
-        seen: set[object] = set()
+        seen = Sightings()
         while not self._stalemates.is_stuck(program, seen):
-            left = limits.ROUNDS - program.clock[state.ROUND]
+            left = min(limits.ROUNDS - program.clock[state.ROUND], state.ROUNDS_BETWEEN_LOOKS)
             if left <= 0:
                 return state.NO_WINNER
-            winner: int | None = program["rounds"](min(left, state.ROUNDS_BETWEEN_LOOKS))
+            winner: int | None = program["rounds"](range(left), program["rivals"]())
             if winner is not None:
+                self._stalemates.note_ending(seen)
                 return winner
         if self._is_hopeless is None:
             self._is_hopeless = self._stalemates.is_hopeless(self._scene)

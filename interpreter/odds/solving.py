@@ -22,7 +22,7 @@ from houserule.interpreter.state import Scene
 _CLOSE_ENOUGH = 1e-13
 # A chain that may be endless gets this far before a bound is settled for, in case it does end.
 _SMALL = 1_500
-_MOST_NODES_IN_FRACTIONS = 12_000
+_MOST_NODES_IN_FRACTIONS = 20_000
 _FIRST_LOOK = 20_000
 
 

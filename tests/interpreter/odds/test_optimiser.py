@@ -1,0 +1,65 @@
+"""An optimised program plays the very same fights as the one that it was made from."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import houserule
+from houserule.api.game import opposed
+from houserule.interpreter.odds.sampling import Sampler
+from houserule.interpreter.session import scene_of
+from lineups import game, homebrew_in, lineups
+from support import text
+
+
+def assert_unchanged(rules, lineup):
+    scene = scene_of(rules._ruleset, opposed(rules._ruleset, lineup))
+    sampler = Sampler(rules._ruleset, scene)
+    plain, function = sampler.play(3, [(0, 60)]), sampler.program["rounds"]
+    sampler.expect(10**9)
+    assert sampler.program["rounds"] is not function
+    assert sampler.play(3, [(0, 60)]) == plain
+
+
+@pytest.mark.parametrize("name", ["hitdie", "chits"])
+@given(data=st.data())
+def test_random_homebrew(name, data):
+    lineup = data.draw(lineups(name) | lineups(name, 3, homebrew_in(name)))
+    assert_unchanged(game(name, "cookbook"), lineup)
+
+
+@pytest.mark.parametrize(
+    "lineup",
+    ["elf, elf vs 2 orc, goblin", "wizard vs elf vs 2 goblin", "cleric, elf(lead) vs wizard, elf"],
+)
+def test_creatures_that_come_and_change_sides(lineup):
+    assert_unchanged(game("hitdie"), lineup)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "before fight: add 2 new goblins to my side",
+        "before fight: wound every enemy by 9",
+        "before fight: set (first standing enemy).side to my side",
+        "after my hit: dismiss target",
+        "after my hit: add 1 new goblin to target.side, for 1 round",
+        "before my turn if slot.number is 1: cancel",
+        "after my hit: give blessed to me, until after next turn",
+    ],
+)
+def test_what_changes_the_line_up_or_the_start(rule):
+    rules = houserule.load("hitdie", text(f"ability odd:\n  {rule}\n"))
+    assert_unchanged(rules, "orc(odd), goblin vs orc, minotaur, giant")
+
+
+def test_a_runaway_is_still_traced_to_its_rule():
+    rule = (
+        "ability echo:\n  after wound against me, repeats:\n    heal me by 9\n    wound me by 1\n"
+    )
+    rules = houserule.load("hitdie", text(rule))
+    scene = scene_of(rules._ruleset, opposed(rules._ruleset, "dragon(echo, armor=0) vs orc"))
+    sampler = Sampler(rules._ruleset, scene)
+    sampler.expect(10**9)
+    with pytest.raises(houserule.RulesError, match=r"Echo \(homebrew.rules:2"):
+        sampler.play(1, [(0, 50)])
