@@ -81,6 +81,10 @@ class Rolls(Scribe):
         title = self.title(scope.rule)
         return f"{self.roster.name(scope.holder)}'s {title.lower()}" if scope.sum else title
 
+    def roller(self) -> Row:
+        """Whose die is about to be thrown."""
+        return self._scopes[-1].holder if self._scopes else self._program.nobody
+
     def draw(self, sides: int) -> int:
         return self.dice.roll(sides, self.purpose())
 
