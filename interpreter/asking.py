@@ -6,36 +6,59 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
+from attrs import frozen
+
 from houserule.dsl.model import Event, Rule
 from houserule.dsl.terms import Type
 from houserule.dsl.wording import spaced
 from houserule.interpreter import state
 from houserule.interpreter.compiler import actions, creatures, events, guards, tactics, turns
 from houserule.interpreter.compiler.unit import Frame, Marks
-from houserule.interpreter.doors import Chooser, Option, Question
+from houserule.interpreter.doors import Chooser, Option, Question, Reconsider
 from houserule.interpreter.program import Program
 from houserule.interpreter.roster import key_of
 from houserule.interpreter.runtime import Row
 from houserule.interpreter.story import Story
 
 PASS = "pass"
+_NO_PLAN = (0, 0, 0, 0)
 Tags = tuple[str, ...]
+
+
+@frozen(eq=False)
+class Offer:
+    """What a creature may do now, by action, and what the tactics would have it do."""
+
+    actor: Row
+    ways: dict[str, list[tuple[Row, Tags]]]
+    # Whether the turn has an action left, and not only free ones.
+    has_main: bool
+    plan: str
+    aim: Row
+    mask: int
 
 
 class Asking:
     def __init__(self, program: Program, story: Story) -> None:
         self.chooser: Chooser | None = None
-        self._program, self._story, self._roster = program, story, story.roster
+        # Whether the chooser also hears of choices that have only one option.
+        self.asks_all = False
+        # Set for as long as the questions are about which action to take, on whom and how.
+        self.offer: Offer | None = None
+        # The action whose target and tags are being asked for.
+        self.choosing = ""
+        self.story = story
+        self._program, self._roster = program, story.roster
 
     # ------------------------------------------------------------ Optional rules and fields
 
     def ask(
         self, about: tuple[Rule, str, Type], who: Row, options: Sequence[Any] | None, auto: Any
     ) -> Any:
-        if self.chooser is None or (options is not None and len(options) < 2):
+        if self.chooser is None or (options is not None and len(options) < 2 - self.asks_all):
             return auto
         rule, name, type = about
-        symbols, title = self._program.symbols, self._story.title(rule)
+        symbols, title = self._program.symbols, self.story.title(rule)
         prompt = (
             f"Use {title}?"
             if type is Type.YES_NO
@@ -43,7 +66,7 @@ class Asking:
             if name == rule.key
             else f"{title}: {spaced(name)}"
         )
-        if so_far := self._story.so_far():
+        if so_far := self.story.so_far():
             prompt = f"Rolled {so_far}. {prompt}"
         if options is None:
             return symbols.number(
@@ -60,7 +83,7 @@ class Asking:
     ) -> Any:
         assert self.chooser is not None
         by_key = {self._key(type, value): value for value in values}
-        if len(by_key) == 1:
+        if len(by_key) == 1 and (not self.asks_all or values[0] is self._program.nobody):
             return values[0]
         options = tuple(
             Option(key, self._roster.show(type, value)) for key, value in by_key.items()
@@ -110,7 +133,7 @@ class Asking:
                 return
             taken.add(event.key)
             self._resolve(actor)
-            self._write_plan(actor, (0, 0, 0, 0))
+            self._write_plan(actor, _NO_PLAN)
 
     def follow_up(self, actor: Row) -> None:
         """Offer what is left of a turn, once its declared action has been resolved."""
@@ -125,56 +148,68 @@ class Asking:
             self._resolve(actor)
 
     def _choose(self, actor: Row, main: bool, taken: set[str] | None) -> Event | None:
+        while True:
+            self._write_plan(actor, _NO_PLAN)
+            self.offer = self._offer(actor, main, taken)
+            try:
+                return self._take_up(self.offer) if self.offer else None
+            except Reconsider:
+                continue
+            finally:
+                self.offer = None
+
+    def _offer(self, actor: Row, main: bool, taken: set[str] | None) -> Offer | None:
         program = self._program
-        if not program["standing"](actor):
+        if not program["standing"](actor) or isinstance(program["rivals"](), int):
             return None
         offered = (
             e for e in program.unit.cast.actions() if e.in_fights and (main or "free" in e.flags)
         )
         legal = {e.key: ways for e in offered if (ways := list(self.ways(e, actor)))}
-        self._write_plan(actor, (0, 0, 0, 0))
         if not legal:
             return None
         if taken is not None:
             self._suggest(actor, free=True)
         if main and program.symbols.name(self._plan(actor)[0]) in ("", *(taken or ())):
+            self._write_plan(actor, _NO_PLAN)
             self._suggest(actor, free=False)
         plan, aim, _, mask = self._plan(actor)
-        self._write_plan(actor, (0, 0, 0, 0))
-        options = [*map(program.symbols.number, legal), program.symbols.number(PASS)]
+        self._write_plan(actor, _NO_PLAN)
+        name = program.symbols.name(plan)
+        is_open = name in legal and name not in (taken or ())
+        return Offer(actor, legal, main, name if is_open else PASS, program.rows[aim], mask)
+
+    def _take_up(self, offer: Offer) -> Event | None:
+        program, actor, number = self._program, offer.actor, self._program.symbols.number
+        options = [number(name) for name in (*offer.ways, PASS)]
         name = program.symbols.name(
-            self.pick("action", "Action", actor, Type.ACTION, options, plan or options[-1])
+            self.pick("action", "Action", actor, Type.ACTION, options, number(offer.plan))
         )
-        if name not in legal:
+        if name not in offer.ways:
             return None
-        event = program.ruleset.events[name]
-        targets = [target for target, _ in legal[name]]
-        target = self.pick(
-            "target",
-            f"{event.label.title}: target",
-            actor,
-            Type.CREATURE,
-            targets,
-            program.rows[aim],
-        )
-        tags = self._pick_tags(
-            event, actor, [tags for each, tags in legal[name] if each is target], mask
-        )
+        self.choosing = name
+        event, ways = program.ruleset.events[name], offer.ways[name]
+        targets = [target for target, _ in ways]
+        prompt = f"{event.label.title}: target"
+        target = self.pick("target", prompt, actor, Type.CREATURE, targets, offer.aim)
+        tags = self.pick_tags(event, actor, [t for each, t in ways if each is target], offer.mask)
         mask = program.unit.mask(Marks(frozenset(f"tag {tag}" for tag in tags))).const or 0
-        self._write_plan(
-            actor, (program.symbols.number(name), target[0], actor[program.place(state.SIDE)], mask)
-        )
+        self._write_plan(actor, (number(name), target[0], actor[program.place(state.SIDE)], mask))
         return event
 
-    def _pick_tags(self, event: Event, actor: Row, ways: list[Tags], mask: int) -> Tags:
-        bits, number = self._program.unit.bits, self._program.symbols.number
+    def pick_tags(self, event: Event, actor: Row, ways: list[Tags], mask: int = 0) -> Tags:
+        if ways == [()]:
+            return ()
+        number = self._program.symbols.number
         names = {number(" ".join(tags)): tags for tags in ways}
-        auto = next(
-            (n for n, tags in names.items() if all(mask & bits[f"tag {t}"] for t in tags)), 0
-        )
-        return names[
-            self.pick(event.key, f"{event.label.title}: how", actor, Type.TEXT, list(names), auto)
-        ]
+        usual = number(" ".join(self.usual_tags(ways, mask)))
+        prompt = f"{event.label.title}: how"
+        return names[self.pick(event.key, prompt, actor, Type.TEXT, list(names), usual)]
+
+    def usual_tags(self, ways: list[Tags], mask: int) -> Tags:
+        """The way that the tactics declared, if it is among these."""
+        bits = self._program.unit.bits
+        return next((tags for tags in ways if all(mask & bits[f"tag {t}"] for t in tags)), ways[0])
 
     def _suggest(self, actor: Row, free: bool) -> None:
         def write(frame: Frame) -> None:

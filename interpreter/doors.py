@@ -26,6 +26,7 @@ class Option:
 
     key: str
     label: str
+    about: str = ""
 
 
 @frozen
@@ -33,6 +34,7 @@ class Question:
     """`name` is `action`, `target`, or the name of the trait, field or event that asks.
 
     The answer is an option's key; or one of `numbers`; or, if there are neither, any text.
+    `who` is the name of the creature whose choice it is, and `creature` its number.
     """
 
     name: str
@@ -41,6 +43,7 @@ class Question:
     default: str
     options: tuple[Option, ...] = ()
     numbers: range | None = None
+    who: str = ""
 
     def accepts(self, answer: str) -> bool:
         if self.numbers is not None:
@@ -54,9 +57,13 @@ class Question:
         )
 
 
+class Reconsider(Exception):
+    """A chooser raises this when things changed while a turn's action was being chosen."""
+
+
 class Chooser(Protocol):
     def plays(self, creature: int) -> bool:
-        """Whether to be asked for this creature's actions, rather than leave them to the tactics."""
+        """Whether to be asked for this creature's actions, or else leave them to the tactics."""
 
     def answer(self, question: Question) -> str: ...
 

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NoReturn
 
-from attrs import evolve
-
 from houserule.dsl import terms as t
 from houserule.dsl.diagnostics import UsageError, diagnose
 from houserule.dsl.lineup import written
 from houserule.dsl.model import Ban, Lineup, Member, Pick
-from houserule.dsl.wording import quoted
+from houserule.dsl.wording import quoted, spaced
 from houserule.interpreter import state
 from houserule.interpreter.compiler import arrivals, values
 from houserule.interpreter.compiler.unit import Frame
@@ -38,7 +36,7 @@ def evaluate(program: Program, term: t.Term, who: Row) -> int:
 
 
 def muster(program: Program, members: tuple[Member, ...], side: int) -> list[Row]:
-    """Add creatures to the end of a told program's line-up. They get their names from `christen`."""
+    """Add creatures to the end of a told program's line-up. `christen` then names them."""
     while len(program.sides) <= side:
         program.sides.append(program.row_for({}))
     added = []
@@ -168,11 +166,15 @@ class _Recruit:
 
     def _wrong_number(self, pick: Pick, count: int, named: list[str]) -> NoReturn:
         member, title = self._member, self._ruleset.title(self._member.kind)
-        message = f"{title} picks {'at most ' * pick.optional}{count} for its {pick.name.replace('_', ' ')}, and this names {len(named)}."
+        allowed = f"{'at most ' * pick.optional}{count} for its {spaced(pick.name)}"
+        message = f"{title} picks {allowed}, and this names {len(named)}."
         hint = f"The options are {quoted(pick.options)}."
         if isinstance(pick.count, t.Read):
             others = tuple(each for each in member.values if each[0] != pick.count.store)
-            mended = evolve(member, values=((pick.count.store, "value", len(named)), *others))
+            given = ((pick.count.store, "value", len(named)), *others)
+            mended = Member(
+                member.kind, member.span, member.count, member.name, member.traits, given
+            )
             hint = f"It has one pick for each `{pick.count.store}`. Write: {written(((mended,),))}"
         _fail(member, message, hint)
 

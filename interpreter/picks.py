@@ -5,7 +5,7 @@ They are made between fights only, so a told fight and an untold one never diffe
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from houserule.dsl import terms as t
 from houserule.dsl.model import Pick
@@ -25,6 +25,8 @@ _NONE = "none"
 class Picks:
     def __init__(self, program: Program, story: Story, asking: Asking) -> None:
         self._program, self._story, self._asking = program, story, asking
+        # Whether the referee lets a creature have what was picked for it, where it need not pick.
+        self.approves: Callable[[Row, str], bool] = lambda who, option: True
 
     def renew(self, period: str, who: Row) -> None:
         """Unless someone says otherwise, a creature keeps what it has."""
@@ -42,18 +44,35 @@ class Picks:
 
     def top_up(self, who: Row) -> None:
         """Offer each pick that is open. Unless someone says otherwise, an optional one stays so."""
-        picks = self._of(who)
-        counts = {pick: max(0, evaluate(self._program, pick.count, who)) for pick in picks}
-        every = list(dict.fromkeys(option for pick in picks for option in pick.options))
-        for pick in picks:
-            options = pick.options or every
-            due = counts[pick] if pick.options else sum(counts.values())
-            for _ in range(min(due, len(options)) - len(self._held(who, options))):
-                left = [option for option in options if option not in self._held(who, options)]
-                left = [_NONE] * pick.optional + left
-                if (choice := self._ask(pick, who, left, left[0])) == _NONE:
+        for pick in self._of(who):
+            for _ in range(self.open(who).get(pick, 0)):
+                left = [o for o in self.options(who, pick) if not self._held(who, [o])]
+                if (choice := self._settle(pick, who, left)) == _NONE:
                     break
                 self._change(who, pick, choice, gains=True)
+
+    def open(self, who: Row) -> dict[Pick, int]:
+        """How many more a creature may take from each of its picks."""
+        picks = self._of(who)
+        counts = {pick: max(0, evaluate(self._program, pick.count, who)) for pick in picks}
+        found = {}
+        for pick in picks:
+            options = self.options(who, pick)
+            due = counts[pick] if pick.options else sum(counts.values())
+            found[pick] = min(due, len(options)) - len(self._held(who, options))
+        return {pick: count for pick, count in found.items() if count > 0}
+
+    def options(self, who: Row, pick: Pick) -> list[str]:
+        lists = [pick] if pick.options else self._of(who)
+        return list(dict.fromkeys(option for each in lists for option in each.options))
+
+    def _settle(self, pick: Pick, who: Row, left: list[str]) -> str:
+        if not pick.optional:
+            return self._ask(pick, who, left, left[0])
+        while True:
+            choice = self._ask(pick, who, [_NONE, *left], _NONE)
+            if choice == _NONE or self.approves(who, choice):
+                return choice
 
     def _of(self, who: Row) -> tuple[Pick, ...]:
         program = self._program

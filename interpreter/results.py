@@ -18,7 +18,7 @@ from houserule.interpreter.session import Session
 
 @frozen
 class Creature:
-    """A creature as it is now. `values` has its numbers and dice; a pool's maximum is "NAME.max"."""
+    """A creature as it is now. `values` has its numbers and dice, and each pool's "NAME.max"."""
 
     name: str
     kind: str
@@ -30,7 +30,7 @@ class Creature:
 
 @frozen
 class FightResult:
-    """`winner` is the number of a side, from 0, or None for a draw. `creatures` are as it left them."""
+    """`winner` is a side's number, from 0, or None for a draw. `creatures` are as they end up."""
 
     seed: int
     winner: int | None
@@ -52,12 +52,7 @@ def creature_in(session: Session, row: Row) -> Creature:
         for name in program.unit.cast.traits()
         for _ in range(int(str(sheet.get(state.holds(name), 0))))
     ]
-    held = {
-        each
-        for column in sheet
-        if column[0] == "holds"
-        for each in program.ruleset.implied(column[1])
-    }
+    held = held_by(session, row)
     values: dict[str, int | str] = {}
     for store in program.unit.cast.stores:
         if (
@@ -65,10 +60,10 @@ def creature_in(session: Session, row: Row) -> Creature:
             and store.type in (t.Type.NUMBER, t.Type.DIE)
             and "keyed" not in store.flags
         ):
-            value = _read(session, store, "value", row)
+            value = read_store(session, store, "value", row)
             values[store.label.name] = f"d{value}" if store.type is t.Type.DIE else value
             if store.is_stored and store.is_derived:
-                values[f"{store.label.name}.max"] = _read(session, store, "max", row)
+                values[f"{store.label.name}.max"] = read_store(session, store, "max", row)
     standing = bool(program["standing"](row))
     return Creature(
         roster.name(row),
@@ -80,7 +75,15 @@ def creature_in(session: Session, row: Row) -> Creature:
     )
 
 
-def _read(session: Session, store: Store, part: str, row: Row) -> int:
+def held_by(session: Session, row: Row) -> set[str]:
+    """Every bundle whose rules this creature carries."""
+    program = session.program
+    places = program.unit.layout.places
+    own = (column[1] for column, place in places.items() if column[0] == "holds" and row[place])
+    return {each for name in own for each in program.ruleset.implied(name)}
+
+
+def read_store(session: Session, store: Store, part: str, row: Row) -> int:
     term = session.program.unit.templates.setdefault(
         ("read", store, part), t.Read(store.type, store.key, t.ME, part)
     )

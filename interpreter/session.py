@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from attrs import evolve
+
 from houserule.dsl.model import Lineup, Ruleset
 from houserule.dsl.wording import counted, listed
 from houserule.interpreter import state
@@ -43,6 +48,24 @@ class Session:
         self.program.load(scene)
         self.story.start_over()
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Tell what is done while a door is open apart from the roll or event that it holds up."""
+        story, start = self.story, len(self.story.events)
+        apart = Story(self.program, story.dice)
+        apart.events = story.events
+        offer, self.asking.offer = self.asking.offer, None
+        self.story = self.asking.story = self.program.globals["STORY"] = apart
+        try:
+            yield
+        finally:
+            self.story = self.asking.story = self.program.globals["STORY"] = story
+            self.asking.offer = offer
+            told = story.events[start:]
+            # Numbers below 0 are no paragraph of the story that was held up.
+            firsts = {e.paragraph: at for at, e in reversed(list(enumerate(told, start + 1)))}
+            story.events[start:] = [evolve(e, paragraph=-firsts[e.paragraph]) for e in told]
+
     @property
     def fight(self) -> Fight:
         self._fight = self._fight or Fight(self.program)
@@ -53,12 +76,15 @@ class Session:
         return self.program.clock[state.PHASE] != state.IDLE
 
     def open(self, renew: bool) -> int | None:
-        """Start a fight. Without `renew`, what is counted per fight stays as the line-up gave it."""
+        """Start a fight. Without `renew`, what is counted per fight stays as it is."""
         self.story.new_paragraph()
         with self.program.guarded():
             if renew:
-                self.program.function("renewal", loop.renewal)()
+                self.renew()
             return self.fight.open()
+
+    def renew(self) -> None:
+        self.program.function("renewal", loop.renewal)()
 
     def step(self) -> int | None:
         with self.program.guarded():

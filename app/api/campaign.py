@@ -1,0 +1,289 @@
+"""A campaign, one line at a time. Nothing here waits for a person."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Self
+
+from attrs import evolve, frozen
+
+from houserule.api import campaign_rules as places
+from houserule.api.files import Rules, files_of
+from houserule.api.game import Game, as_list, new_seed
+from houserule.api.saves import MOST_UNDONE, UNTOUCHED, Save, SaveFile, Step
+from houserule.dsl.diagnostics import HouseruleError, UsageError
+from houserule.dsl.wording import counted, quoted
+from houserule.interpreter.campaign.restoring import MisfitError
+from houserule.interpreter.campaign.saved import Moment
+from houserule.interpreter.campaign.status import Status, status_of
+from houserule.interpreter.campaign.table import Outcome, Table
+from houserule.interpreter.campaign.words import squashed, tidied
+from houserule.interpreter.doors import Question
+from houserule.interpreter.record import Event
+
+if TYPE_CHECKING:
+    from houserule.interpreter.campaign.stage import Stage
+    from houserule.interpreter.odds.report import Odds
+
+_MOST_JUDGED_AT_ONCE = 3
+
+
+@frozen
+class Reply:
+    """What happened, and the question that now waits for an answer, if any does."""
+
+    events: tuple[Event, ...]
+    question: Question | None
+
+
+class Campaign:
+    """A party, its fights and all between them, kept in the file `save` after every line.
+
+    If that file exists it is opened, and knows its own game and mods. A call that raises a
+    `HouseruleError` has changed nothing. `close` it, or use it in a `with`, to let go of the file.
+    """
+
+    def __init__(
+        self,
+        game: Rules | None = None,
+        mods: Rules | Iterable[Rules] = (),
+        *,
+        save: str | os.PathLike[str] | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self._lock, self._is_closed = threading.RLock(), False
+        self._file = SaveFile(save) if save is not None else None
+        try:
+            self._open(game, as_list(mods), seed)
+        except BaseException:
+            self.close()
+            raise
+
+    def _open(self, game: Rules | None, mods: list[Rules], seed: int | None) -> None:
+        old = self._file.read() if self._file else None
+        shown = self._file.shown if self._file else ""
+        if game is None and old is None:
+            start = f"There is no campaign in `{shown}` yet. " if shown else ""
+            raise UsageError(f"{start}Say which game to play.")
+        rules, first = places.game_places(game) if game is not None else (old.rules, ())  # type: ignore[union-attr]
+        if old and game is not None and (name := places.loaded(rules, ()).name) != old.game:
+            raise UsageError(f"`{shown}` is a campaign of {old.game}, not of {name}. {UNTOUCHED}")
+        more = (*first, *(places.mod_place(rules, mod) for mod in mods))
+        seed = seed if seed is not None else old.seed if old else new_seed()
+        save = old or Save(game="", rules=rules, seed=seed, now=Moment())
+        save = evolve(save, rules=rules, mods=places.merged(save.mods, more), seed=seed)
+        if old and old.seed != seed and any(line.asked for line in old.now.pending):
+            raise UsageError("The seed cannot change in the middle of a turn. Leave out --seed.")
+        try:
+            self._game = places.loaded(rules, save.mods)
+            self._table = Table(self._game._ruleset)
+            outcome = self._table.play(save.now, seed)
+        except MisfitError as error:
+            raise UsageError(
+                f"`{shown}` no longer fits the rules:\n{error}\n"
+                f"  Put that back into the rules, or edit it in the save. {UNTOUCHED}"
+            ) from None
+        digest = places.digest_of(self._game)
+        notes = ["The rules have changed since this was saved."] * bool(
+            old and old.digest != digest
+        )
+        self._save = evolve(save, game=self._game.name, digest=digest, now=outcome.moment)
+        self._is_new, self._is_staged, self._question = old is None, True, outcome.question
+        self._opening = _reply(outcome, *notes)
+        if self._file and (old is None or save != old):
+            self._save = self._file.write(self._save)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._is_closed = True
+        if self._file:
+            self._file.close()
+
+    @property
+    def game(self) -> Game:
+        """The rules as they were last read."""
+        return self._game
+
+    @property
+    def seed(self) -> int:
+        return self._save.seed
+
+    @property
+    def question(self) -> Question | None:
+        """What is waiting for an answer."""
+        return self._question
+
+    # ------------------------------------------------------------ Playing
+
+    def send(self, line: str) -> Reply:
+        """Carry out a command, or answer the question. An empty line takes its default."""
+        said = tidied(line)
+        if said.lower() in ("undo", "/undo"):
+            return self.undo()
+        with self._working():
+            if not said and self._question is None:
+                return Reply((), None)
+            outcome = self._table.play(self._save.now, self.seed, said)
+            return self._keep(outcome, said or self._question.default)  # type: ignore[union-attr]
+
+    def undo(self) -> Reply:
+        """Take back the last line that changed anything. The turn under way is told again."""
+        with self._working():
+            if not self._save.undo:
+                raise UsageError("There is nothing more to take back.")
+            *earlier, step = self._save.undo
+            save = evolve(self._save, now=step.before, mods=step.mods, undo=tuple(earlier))
+            is_same = step.mods == self._save.mods
+            game = self._game if is_same else places.loaded(save.rules, save.mods)
+            return self._go_over(save, game, "", f"Taken back: {step.said}")
+
+    def reload(self) -> Reply:
+        """Read the rules again. The turn under way is played again under them."""
+        with self._working():
+            game = places.loaded(self._save.rules, self._save.mods)
+            is_same = places.digest_of(game) == self._save.digest
+            note = "The rules have not changed." if is_same else "The rules have been read again."
+            return self._go_over(self._save, game, "", note)
+
+    def add_mod(self, mod: Rules) -> Reply:
+        """Bring in homebrew and judge it. If it holds one option of the question, take that."""
+        with self._working():
+            place = places.mod_place(self._save.rules, mod)
+            save = evolve(self._save, mods=places.merged(self._save.mods, [place]))
+            game = places.loaded(save.rules, save.mods)
+            paths = files_of(place.rules(), game._found[0])
+            bundles = game._ruleset.bundles.items()
+            own = [name for name, each in bundles if each.label.span.source.path in paths]
+            table, outcome = self._tried(save, game)
+            offered = [o.key for o in outcome.question.options] if outcome.question else []
+            picked = [name for name in own if name in offered]
+            if len(picked) == 1:
+                outcome = table.play(outcome.moment, self.seed, picked[0])
+            judged = [n for n in own if n not in picked and table.approval.has_criteria(n)]
+            notes = [f"`{place.stem}` is now part of the rules."]
+            if len(judged) > _MOST_JUDGED_AT_ONCE:
+                notes.append(f"`houserule validate` can judge its {counted(len(judged), 'part')}.")
+                judged = []
+            verdicts = [table.approval.event(name) for name in judged]
+            reply = self._keep(outcome, f"with {place.stem}", save, (game, table), *notes)
+            return evolve(reply, events=(reply.events[0], *verdicts, *reply.events[1:]))
+
+    def remove_mod(self, name: str) -> Reply:
+        with self._working():
+            typed = squashed(os.path.basename(name).removesuffix(".rules"))
+            left = tuple(mod for mod in self._save.mods if squashed(mod.stem) != typed)
+            if left == self._save.mods:
+                known = f"It has {quoted(mod.stem for mod in left)}." if left else "It has none."
+                raise UsageError(f"This campaign has no mod `{name}`. {known}")
+            game, note = (
+                places.loaded(self._save.rules, left),
+                f"`{name}` is no longer in the rules.",
+            )
+            return self._go_over(evolve(self._save, mods=left), game, f"without {name}", note)
+
+    def save_as(self, path: str | os.PathLike[str]) -> None:
+        """Keep the campaign in a new file from now on. The old one stays as it is."""
+        with self._working():
+            if os.path.exists(os.path.expanduser(path)):
+                raise UsageError(f"`{os.fspath(path)}` is there already. Give a new name.")
+            file = SaveFile(path)
+            try:
+                self._save = file.write(self._save)
+            except BaseException:
+                file.close()
+                raise
+            old, self._file = self._file, file
+            if old:
+                old.close()
+
+    # ------------------------------------------------------------ Looking
+
+    def status(self) -> Status:
+        """How things stand at this very moment, in the middle of a turn too."""
+        with self._lock:
+            return status_of(self._stage())
+
+    def recap(self) -> Reply:
+        """What has happened so far in the turn or command that is waiting."""
+        with self._working():
+            return _reply(self._table.play(self._save.now, self.seed))
+
+    def odds(self, lineup: str = "", *, progress: Callable[[int, int], None] | None = None) -> Odds:
+        """Who wins from here, if the tactics play everyone. Between fights, against a line-up."""
+        from houserule.api.campaign_odds import odds_at
+
+        with self._working():
+            return odds_at(self._table, self._save.now, self.seed, tidied(lineup), progress)
+
+    # ------------------------------------------------------------ Inside
+
+    def _stage(self) -> Stage:
+        if not self._is_staged:
+            self.recap()
+            self._is_staged = True
+        return self._table.stage
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        with self._lock:
+            if self._is_closed:
+                raise UsageError("This campaign has been closed. Open it again to go on.")
+            self._is_staged = False
+            try:
+                yield
+            except HouseruleError:
+                raise
+            except BaseException:
+                # Ctrl-C can leave a function half compiled.
+                self._table = Table(self._game._ruleset)
+                raise
+
+    def _tried(self, save: Save, game: Game) -> tuple[Table, Outcome]:
+        table = self._table if game is self._game else Table(game._ruleset)
+        try:
+            return table, table.play(save.now, save.seed)
+        except MisfitError as error:
+            raise UsageError(
+                f"The campaign would not fit the rules then:\n{error}\n"
+                "  So nothing has changed. Mend the rules, or first `take` or `remove` that."
+            ) from None
+
+    def _go_over(self, save: Save, game: Game, said: str, note: str) -> Reply:
+        table, outcome = self._tried(save, game)
+        return self._keep(outcome, said, save, (game, table), note)
+
+    def _keep(
+        self,
+        outcome: Outcome,
+        said: str,
+        save: Save | None = None,
+        rules: tuple[Game, Table] | None = None,
+        *notes: str,
+    ) -> Reply:
+        """Nothing counts until it is in the file. With nothing `said`, there is nothing to undo."""
+        old = self._save
+        new = evolve(save or old, now=outcome.moment)
+        new = evolve(new, digest=places.digest_of(rules[0])) if rules else new
+        if said and (new.now, new.mods) != (old.now, old.mods):
+            new = evolve(new, undo=(*old.undo, Step(said, old.now, old.mods))[-MOST_UNDONE:])
+        self._save = self._file.write(new) if self._file else new
+        self._game, self._table = rules or (self._game, self._table)
+        self._question, self._is_staged = outcome.question, True
+        return _reply(outcome, *notes)
+
+
+def _reply(outcome: Outcome, *notes: str) -> Reply:
+    said = [*notes]
+    if outcome.set_aside:
+        lines = quoted(line.said for line in outcome.set_aside)
+        said.append(f"The rules as they are now have no place for {lines} in this turn.")
+    told = (Event("table", text, 0, -(10**6) - index) for index, text in enumerate(said))
+    return Reply((*told, *outcome.events), outcome.question)

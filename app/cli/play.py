@@ -1,0 +1,73 @@
+"""`houserule play`"""
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from houserule.cli import output
+from houserule.cli.options import Mods, Seed
+
+if TYPE_CHECKING:
+    from houserule.api.game import Game
+
+
+def play(
+    game: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="GAME", help="A shipped game, or a path. A save that exists knows its own."
+        ),
+    ] = None,
+    save: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Where the campaign is kept. It is opened if it exists."),
+    ] = None,
+    mods: Mods = None,
+    seed: Seed = None,
+) -> None:
+    """Run a campaign at the table, and come back to it."""
+    from houserule.api.campaign import Campaign
+    from houserule.cli import charts
+    from houserule.cli.odds import print_odds
+    from houserule.cli.story import print_story
+    from houserule.cli.validate import print_verdict
+    from houserule.table.console import Console
+    from houserule.table.screens import Printer, Screens
+
+    printer = Printer(
+        line=output.line,
+        paragraph=output.paragraph,
+        hanging=_hanging,
+        rules=_rules,
+        story=print_story,
+        odds=print_odds,
+        verdict=print_verdict,
+        diagnostics=output.diagnostics,
+        progress=charts.progress_bar,
+    )
+    with Campaign(game, mods or (), save=save, seed=seed) as campaign:
+        raise typer.Exit(Console(campaign, Screens(printer)).run())
+
+
+def _hanging(label: Sequence[output.Piece], text: output.Piece) -> None:
+    """On a terminal the text wraps to the right of its label, though not at a no-break space."""
+    import shutil
+    import textwrap
+
+    words, style = (text, "") if isinstance(text, str) else text
+    width = sum(len(piece if isinstance(piece, str) else piece[0]) for piece in label)
+    room = max(24, min(110, shutil.get_terminal_size().columns - 1) - width)
+    parts = textwrap.wrap(words, room, break_on_hyphens=False) if sys.stdout.isatty() else [words]
+    for part in parts or [""]:
+        output.line(*label, (part.replace("\xa0", " "), style))
+        label = [" " * width]
+
+
+def _rules(game: "Game", name: str) -> None:
+    from houserule.api.showing import describe
+    from houserule.cli.show import _reading
+
+    for reading in describe(game, name):
+        _reading(reading)

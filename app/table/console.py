@@ -1,0 +1,196 @@
+"""The loop of the console, for a person at a terminal and for a script alike."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Callable
+
+from houserule.api.campaign import Campaign, Reply
+from houserule.api.files import SUFFIX
+from houserule.api.saves import NotSavedError
+from houserule.dsl.diagnostics import HouseruleError, UsageError
+from houserule.interpreter.campaign import rulings
+from houserule.interpreter.campaign.commands import command_in
+from houserule.interpreter.campaign.saved import Cup
+from houserule.interpreter.campaign.status import character
+from houserule.interpreter.campaign.words import Words, tidied
+from houserule.table import helping
+from houserule.table.screens import Screens
+
+
+class _Quit(Exception):
+    pass
+
+
+class Console:
+    def __init__(self, campaign: Campaign, screens: Screens) -> None:
+        self._campaign, self._screens, self._out = campaign, screens, screens.out
+        self._own: dict[str, Callable[[Words], Reply | None]] = {
+            "odds": self._odds,
+            "with": lambda words: campaign.add_mod(_path(words, "with FILE")),
+            "without": lambda words: campaign.remove_mod(_path(words, "without MOD")),
+            "reload": self._reload,
+            "status": self._status,
+            "show": self._show,
+            "undo": self._undo,
+            "save": self._save,
+            "help": self._help,
+            "quit": self._quit,
+        }
+
+    def run(self) -> int:
+        """Returns the exit status."""
+        is_person = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        self._greet(is_person)
+        return self._converse() if is_person else self._follow_script()
+
+    def _greet(self, is_person: bool) -> None:
+        campaign, game, file = self._campaign, self._campaign.game, self._campaign._file
+        self._out.diagnostics(game.warnings)
+        kept = f"saved in {file.shown}" if file else "not saved until you type: save FILE"
+        title = " + ".join((game.title, *game.mods))
+        self._out.line((title, "bold"), (f"  (seed {campaign.seed}, {kept})", "dim"))
+        if campaign.status().characters:
+            self._status(Words(""))
+        elif is_person and not campaign.question:
+            self._out.paragraph(campaign._stage().how_to_start())
+        if is_person:
+            self._out.paragraph("`help` lists what can be said, and Tab completes.", 0, "dim")
+        self._tell(campaign._opening)
+        sys.stdout.flush()
+
+    def _converse(self) -> int:
+        from houserule.table.keyboard import Keyboard
+
+        keyboard = Keyboard(self._campaign, (step.said for step in self._campaign._save.undo))
+        while True:
+            try:
+                line = keyboard.read()
+            except KeyboardInterrupt:
+                self._out.paragraph("To leave, type `quit`.", 0, "dim")
+                continue
+            except EOFError:
+                return 0
+            try:
+                self._handle(line)
+            except _Quit:
+                return 0
+            except HouseruleError as error:
+                self._screens.failure(error)
+            except KeyboardInterrupt:
+                self._out.paragraph("Stopped. `status` shows how things stand.", 0, "yellow")
+
+    def _follow_script(self) -> int:
+        """A faulty line is reported and skipped. Only a save that fails stops the script."""
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(encoding="utf-8", errors="replace")
+        status = 0
+        for number, line in enumerate(sys.stdin or (), 1):
+            try:
+                said = tidied(line)
+                if said and not said.startswith("#"):
+                    self._out.line(f"> {said}")
+                    self._handle(said)
+            except _Quit:
+                break
+            except HouseruleError as error:
+                sys.stdout.flush()
+                self._screens.failure(error, f"line {number}: ")
+                status = status or (2 if isinstance(error, UsageError) else 1)
+                if isinstance(error, NotSavedError):
+                    break
+            sys.stdout.flush()
+        return status
+
+    def _handle(self, line: str) -> None:
+        campaign, said = self._campaign, tidied(line)
+        if said == "?" and campaign.question:
+            self._screens.question(campaign.question, in_full=True)
+            return
+        name, words = command_in(campaign._stage(), said, campaign.question)
+        if name == "party" and not words:
+            name = "status"
+        if name in self._own:
+            reply = self._own[name](words)
+        elif not name and campaign.question and said.strip('"').lower().endswith(SUFFIX):
+            reply = campaign.add_mod(said.strip('"'))
+        else:
+            reply = campaign.send(said)
+        if reply and name in ("with", "reload"):
+            self._out.diagnostics(campaign.game.warnings)
+        if name != "help" or words:
+            self._tell(reply or Reply((), campaign.question))
+
+    def _tell(self, reply: Reply) -> None:
+        self._screens.events(reply.events)
+        if reply.question:
+            self._screens.question(reply.question)
+
+    # ------------------------------------------------------------ The console's own commands
+
+    def _status(self, words: Words) -> None:
+        campaign, stage = self._campaign, self._campaign._stage()
+        status = campaign.status()
+        if words:
+            rows = stage.several(words, "status [NAME]")
+            words.finish("status [NAME]")
+            for row in rows:
+                self._screens.character(character(stage, row), status, campaign.game)
+            return
+        is_usual = (stage.cup.typed, stage.cup.given) == (Cup().typed, ())
+        asked = campaign.question.who if campaign.question else ""
+        self._screens.status(status, asked, "" if is_usual else rulings.about_dice(stage))
+
+    def _odds(self, words: Words) -> None:
+        with self._out.progress("Working out the odds") as progress:
+            found = self._campaign.odds(words.rest, progress=progress)
+        self._out.paragraph(
+            f"Odds {'for ' * found.lineup.startswith('the')}{found.lineup}", 0, "bold"
+        )
+        self._out.odds(found)
+        self._out.paragraph("This takes it that the tactics play everyone from here on.", 2)
+
+    def _show(self, words: Words) -> None:
+        stage, trial = self._campaign._stage(), words.copy()
+        is_kind = bool(words.copy().take(stage.titled(stage.kinds())))
+        if not words or (stage.find(trial) and not trial and not is_kind):
+            self._status(words)
+        else:
+            self._out.rules(self._campaign.game, words.rest)
+
+    def _help(self, words: Words) -> None:
+        name, _ = command_in(self._campaign._stage(), f"/{words.rest}", None)
+        if name:
+            helping.about_command(self._screens, name)
+        elif words:
+            self._out.rules(self._campaign.game, words.rest)
+        else:
+            helping.overview(self._screens, self._campaign._stage())
+            if self._campaign.question:
+                self._screens.question(self._campaign.question, in_full=True)
+
+    def _reload(self, words: Words) -> Reply:
+        words.skip("rules")
+        words.finish("reload")
+        return self._campaign.reload()
+
+    def _undo(self, words: Words) -> Reply:
+        words.finish("undo")
+        return self._campaign.undo()
+
+    def _save(self, words: Words) -> None:
+        if words or self._campaign._file is None:
+            self._campaign.save_as(_path(words, "save FILE"))
+        assert self._campaign._file is not None
+        self._out.paragraph(f"Every line is saved in {self._campaign._file.shown} at once.", 2)
+
+    def _quit(self, words: Words) -> None:
+        words.finish("quit")
+        raise _Quit
+
+
+def _path(words: Words, form: str) -> str:
+    if not words.as_typed:
+        raise UsageError(f"Say which. The form is: {form}")
+    return words.as_typed.strip('"')

@@ -1,0 +1,127 @@
+"""What can be said just now: for `help`, and for completion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from houserule.dsl.model import Event
+from houserule.interpreter.campaign import deeds
+from houserule.interpreter.campaign.commands import COMMANDS
+from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.status import first_sentence
+from houserule.interpreter.campaign.words import Words
+from houserule.interpreter.doors import Question
+from houserule.interpreter.results import held_by
+from houserule.table.screens import Screens
+
+# More about a command than fits on its line. NAME is a creature, or `party`, `enemies` or `all`.
+_MORE = {
+    "new": 'Say as much as you know: `new`, `new KIND`, `new KIND "Name", PICK, PICK`.',
+    "party": 'A line-up is such as: KIND "Name"(PICK, COUNTER=3), 2 KIND',
+    "fight": "With no line-up, the party fights those who were brought in with `add`.",
+    "auto": "The program rolls all the dice, after any that were given beforehand.",
+    "odds": "It assumes that the tactics play everyone from here on.",
+    "add": "`add LINEUP to party` brings help. In a fight, newcomers first act in the next round.",
+    "flee": "It is out of this fight. One of the party comes back when the fight is over.",
+    "control": "`control enemies` also holds for those of later fights.",
+    "set": "Also `set NAME POOL max to 9`, `set party POOL to full`, `set NAME COUNTER(KEY) to 1`"
+    " and `set NAME side to party`. End with `anyway`, and no rule reacts or refuses.",
+    "give": "Also `give 2 COUNTER to NAME`. End with `anyway`, and no rule reacts or refuses.",
+    "take": "Also `take 2 COUNTER from NAME`. End with `anyway`, and no rule reacts or refuses.",
+    "roll": "`roll ROLL for NAME against NAME` makes one of the game's rolls, with all its rules.",
+    "dice": "With `players`, only the party's dice are typed. `dice 4, 6, 1` gives the next faces.",
+    "with": "When a pick is being asked for, a file that holds a new option answers it too.",
+    "undo": "It goes back up to 100 lines, also after the campaign is opened again.",
+}
+
+
+def usable(stage: Stage) -> list[Event]:
+    """The game's actions that someone here has, and that can be asked for at a time like this."""
+    held = {name for row in stage.program.line for name in held_by(stage.session, row)}
+    wanted = {"referee"} if stage.fight else {"referee", "downtime", "anytime"}
+    actions = stage.program.unit.cast.actions()
+    return [
+        action
+        for action in actions
+        if action.flags & wanted
+        and (action.owner in ("", *held) or stage.ruleset.is_game_rule(action.owner))
+    ]
+
+
+def form_of(action: Event) -> str:
+    who = [] if deeds.is_referees(action) else ["NAME"]
+    rest = ["by N"] * bool(action.amount) + ["|".join(group) for group in action.tag_choices]
+    return " ".join((*who, action.key, *["NAME"] * bool(action.target), *rest))
+
+
+def overview(screens: Screens, stage: Stage) -> None:
+    out = screens.out
+    for group, commands in groupby(COMMANDS.values(), key=lambda command: command.group):
+        out.line((group, "bold"))
+        screens.rows((command.form, command.about) for command in commands)
+    if actions := usable(stage):
+        out.line((stage.ruleset.label.title, "bold"))
+        screens.rows((form_of(each), first_sentence(each.label.about)) for each in actions)
+    if events := deeds.plain_events(stage):
+        forms = ", ".join(form_of(event).replace(" ", "\xa0") for event in events)
+        out.hanging(["  "], (f"The referee can also start an event: {forms}", "dim"))
+    out.paragraph(
+        "NAME can also be `party`, `enemies` or `all`. Answer a question with a word or its number;"
+        " Enter, or `ok`, takes the suggestion.",
+        0,
+        "dim",
+    )
+
+
+def about_command(screens: Screens, name: str) -> None:
+    screens.rows([(COMMANDS[name].form, COMMANDS[name].about)], 0)
+    if name in _MORE:
+        screens.out.paragraph(_MORE[name], 2)
+
+
+def candidates(stage: Stage, question: Question | None, before: str) -> Iterator[tuple[str, str]]:
+    """The words that could follow what has been typed, each with a few words about it."""
+    ruleset, words = stage.ruleset, Words(before.lstrip("/"))
+    names = [(stage.key(row), stage.roster.kind(row)) for row in stage.program.line]
+    traits = [(name, ruleset.bundles[name].label.word) for name in stage.program.unit.cast.traits()]
+    stores = [(store.label.name, store.label.title) for store in ruleset.stores.values()]
+    kinds = [(kind, first_sentence(ruleset.bundles[kind].label.about)) for kind in stage.kinds()]
+    actions = [(action.key, first_sentence(action.label.about)) for action in usable(stage)]
+    options = [(option.key, option.about) for option in question.options] if question else []
+    first = words.first.lower()
+    if not words:
+        yield from options
+        yield from actions + names if not question else actions * bool(stage.fight)
+        yield from ((name, command.about) for name, command in COMMANDS.items())
+    elif first in ("party", "fight", "add", "odds", "new"):
+        yield from traits + stores if before.count("(") > before.count(")") else kinds
+    elif first in ("show", "help"):
+        yield from ((name, c.about) for name, c in COMMANDS.items() if first == "help")
+        yield from kinds + traits + [(key, e.label.word) for key, e in ruleset.events.items()]
+    elif first == "dice":
+        yield from ((mode, "") for mode in ("typed", "players", "rolled"))
+    elif first == "set":
+        yield from stores if len(words) == 2 else names
+    elif first in ("give", "take"):
+        is_whom = before.split()[-1].lower() in ("to", "from")
+        yield from names if is_whom else traits + stores + names
+    elif first == "roll" and len(words) == 1:
+        yield from ((key, e.label.title) for key, e in ruleset.events.items() if e.throwing)
+    elif first in COMMANDS:
+        yield from names
+    else:
+        actors, event = deeds.read_verb(stage, words)
+        if event is None:
+            yield from (options or actions) if actors else ()
+            return
+        yield from _targets(stage, event, names) if not stage.find(words) else ()
+        yield from ((tag, "") for group in event.tag_choices for tag in group)
+
+
+def _targets(stage: Stage, event: Event, names: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    offer = stage.offer
+    if offer is None or event.key not in offer.ways:
+        return names
+    legal = {stage.key(target) for target, _ in offer.ways[event.key]}
+    return [each for each in names if each[0] in legal]

@@ -1,0 +1,91 @@
+"""Reads lines from a person: with history, completion, and the fight at the foot of the screen."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.styles import Style
+
+from houserule.api.campaign import Campaign
+from houserule.dsl.diagnostics import HouseruleError
+from houserule.table import helping
+from houserule.table.screens import colour, in_turn_order
+
+_STYLE = Style.from_dict(
+    {
+        "bottom-toolbar": "noreverse",
+        "green": "ansigreen",
+        "red": "ansired",
+        "dim": "ansibrightblack",
+        "asked": "bold underline",
+    }
+)
+_LAST_WORD = re.compile(r"\w*$")
+
+
+class Words(Completer):
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        text = document.text_before_cursor
+        command, space, rest = text.lstrip().partition(" ")
+        if space and command.lower() in ("with", "save"):
+            yield from PathCompleter(expanduser=True).get_completions(
+                Document(rest), complete_event
+            )
+            return
+        before = _LAST_WORD.sub("", text, count=1)
+        typed = text[len(before) :].lower()
+        try:
+            found = dict(
+                helping.candidates(self._campaign._stage(), self._campaign.question, before)
+            )
+        except HouseruleError:
+            return
+        fitting = [word for word in found if word.startswith(typed)]
+        for word in fitting or [word for word in found if typed in word]:
+            yield Completion(word, -len(typed), display_meta=found[word])
+
+
+class Keyboard:
+    def __init__(self, campaign: Campaign, earlier: Iterable[str]) -> None:
+        self._campaign = campaign
+        self._session: PromptSession[str] = PromptSession(
+            history=InMemoryHistory(list(earlier)),
+            completer=Words(campaign),
+            complete_while_typing=False,
+            enable_history_search=True,
+            style=_STYLE,
+            reserve_space_for_menu=4,
+            color_depth=ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None,
+        )
+
+    def read(self) -> str:
+        """Raises EOFError for Ctrl-D, and KeyboardInterrupt for Ctrl-C."""
+        question = self._campaign.question
+        self._session.bottom_toolbar = self._footer() or None
+        suggestion = f"[{question.default}] " if question else ""
+        return self._session.prompt([("class:dim", suggestion), ("bold", "> ")])
+
+    def _footer(self) -> StyleAndTextTuples:
+        status, question = self._campaign.status(), self._campaign.question
+        if status.round is None:
+            return []
+        parts: StyleAndTextTuples = [("class:dim", f"Round {status.round}" * bool(status.round))]
+        for each in (each for each in in_turn_order(status) if each.standing or not each.side):
+            is_asked = question is not None and question.who == each.name
+            parts.append(("", "  "))
+            parts.append((f"class:{colour(each)}{',asked' * is_asked}", each.name))
+            parts.append(("class:dim", "".join(f" {text}" for text in each.summary[:1])))
+        return parts

@@ -1,0 +1,160 @@
+"""What the console shows: replies, questions, and the state of the table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from attrs import frozen
+
+from houserule.dsl.diagnostics import Diagnostic, HouseruleError
+from houserule.dsl.wording import spaced
+from houserule.interpreter.campaign import answers
+from houserule.interpreter.campaign.door import DIE
+from houserule.interpreter.campaign.status import Character, Status, Uses, in_words
+from houserule.interpreter.doors import Question
+from houserule.interpreter.record import Event
+
+if TYPE_CHECKING:
+    from houserule.api.game import Game
+    from houserule.interpreter.odds.report import Odds
+
+Piece = str | tuple[str, str]
+_WIDEST_NAME = 24
+
+
+@frozen
+class Printer:
+    """The command line's ways of printing, which it lends to the console."""
+
+    line: Callable[..., None]
+    paragraph: Callable[..., None]
+    # A label, and text that is wrapped to the right of it.
+    hanging: Callable[[Sequence[Piece], Piece], None]
+    story: Callable[[Iterable[Event]], None]
+    odds: Callable[[Odds], None]
+    verdict: Callable[[Any], None]
+    rules: Callable[[Game, str], None]
+    diagnostics: Callable[[Iterable[Diagnostic]], None]
+    progress: Callable[[str], AbstractContextManager[Callable[[int, int], None] | None]]
+
+
+class Screens:
+    def __init__(self, printer: Printer) -> None:
+        self.out = printer
+
+    def events(self, events: Iterable[Event]) -> None:
+        for is_verdict, group in groupby(events, key=lambda event: event.kind == "verdict"):
+            if not is_verdict:
+                self.out.story(group)
+            for event in group if is_verdict else ():
+                self.out.verdict(event.details["verdict"])
+
+    def failure(self, error: HouseruleError, place: str = "") -> None:
+        if not error.diagnostics:
+            self.out.line((place, "bold"), ("error: ", "bold red"), str(error), errors=True)
+            return
+        if place:
+            self.out.line((place, "bold"), ("error: ", "bold red"), "not done:", errors=True)
+        self.out.diagnostics(error.diagnostics)
+
+    def rows(self, rows: Iterable[tuple[str, str]], indent: int = 2) -> None:
+        rows = list(rows)
+        width = min(_WIDEST_NAME + 4, max((len(name) for name, _ in rows), default=0))
+        for name, text in rows:
+            self.out.hanging([" " * indent, (name.ljust(width), "cyan"), "  "], text)
+
+    # ------------------------------------------------------------ Questions
+
+    def question(self, question: Question, in_full: bool = False) -> None:
+        keys = [option.key for option in question.options]
+        head = question.prompt
+        if question.who and question.name != DIE:
+            head = f"{question.who}'s turn" if head == "Action" else f"{question.who}: {head}"
+        if question.numbers and question.name != DIE:
+            head += f" ({question.numbers[0]} to {question.numbers[-1]})"
+        elif keys and not answers.is_numbered(question):
+            head += f" ({'/'.join(keys)})"
+        self.out.paragraph(head, 0, "bold yellow")
+        if not keys or not answers.is_numbered(question):
+            return
+        if question.name == "action" and not in_full:
+            # A space that does not break keeps each number with its action.
+            listing = "   ".join(f"{number}\xa0{key}" for number, key in enumerate(keys, 1))
+            self.out.hanging(["  "], (listing, "cyan"))
+            return
+        digits = len(str(len(keys)))
+        options = enumerate(question.options, 1)
+        self.rows((f"{number:>{digits}} {each.key}", each.about) for number, each in options)
+
+    # ------------------------------------------------------------ Status
+
+    def status(self, status: Status, asked: str, dice: str) -> None:
+        if status.round is None:
+            self.out.line(("Between fights", "bold"))
+        else:
+            self.out.line((f"Round {status.round}" if status.round else "A fight opens", "bold"))
+        characters = in_turn_order(status)
+        width = min(_WIDEST_NAME, max((len(each.name) for each in characters), default=0))
+        digits = len(str(max((each.slot for each in characters), default=0)))
+        for each in characters:
+            slot = f"{each.slot or '-':>{digits}} " if status.round else ""
+            label: list[Piece] = [
+                ("> " if each.name == asked else "  ", "bold yellow"),
+                (slot, "dim"),
+                (each.name.ljust(width), colour(each)),
+                "  ",
+            ]
+            self.out.hanging(label, ", ".join((*_marks(each, status), *each.summary)))
+            if each.uses and each.standing:
+                room = " " * (4 + len(slot) + width)
+                self.out.hanging([room], (", ".join(map(_uses, each.uses)), "dim"))
+        if not characters:
+            self.out.line("  Nobody is here yet.")
+        shown = (f"{spaced(name)} {in_words(value)}" for name, value in status.values.items())
+        for remark in filter(None, (", ".join(shown), dice)):
+            self.out.paragraph(remark, 2, "dim")
+
+    def character(self, each: Character, status: Status, game: Game) -> None:
+        title = game._ruleset.title
+        marks = ", ".join((title(each.kind).lower(), *_marks(each, status)))
+        self.out.line((each.name, f"bold {colour(each)}"), (f"  ({marks})", "dim"))
+        values = (
+            f"{name}\xa0{in_words(value)}"
+            + (f"/{each.values[f'{name}.max']}" if f"{name}.max" in each.values else "")
+            for name, value in each.values.items()
+            if not name.endswith(".max")
+        )
+        traits = (
+            title(name)
+            + f" x{each.traits.count(name)}" * (each.traits.count(name) > 1)
+            + (f" ({each.durations[name]})" if name in each.durations else "")
+            for name in dict.fromkeys(each.traits)
+        )
+        rows = (("Values", values), ("Traits", traits), ("Uses", map(_uses, each.uses)))
+        self.rows((name, text) for name, parts in rows if (text := ", ".join(parts)))
+
+
+def in_turn_order(status: Status) -> list[Character]:
+    """Those who have no slot yet come last."""
+    return sorted(status.characters, key=lambda each: (not each.slot, each.slot))
+
+
+def colour(each: Character) -> str:
+    return "dim" if not each.standing else "red" if each.side else "green"
+
+
+def _marks(each: Character, status: Status) -> list[str]:
+    marks = []
+    if each.side:
+        has_more = any(other.side > 1 for other in status.characters)
+        marks.append(f"side {each.side + 1}" if has_more else "enemy")
+    if each.played == bool(each.side):
+        marks.append("played by the referee" if each.played else "left to the tactics")
+    return marks + ([] if each.standing else ["fled" if each.fled else "down"])
+
+
+def _uses(uses: Uses) -> str:
+    return f"{uses.name}\xa0{uses.left}/{uses.most}\xa0per\xa0{spaced(uses.per)}"

@@ -1,0 +1,1 @@
+"""A campaign at the table: its state by name, its commands, and the replay that waits on people."""

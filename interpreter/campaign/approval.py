@@ -1,0 +1,68 @@
+"""Judges what a player picks, there and then, and leaves the last word to the referee."""
+
+from __future__ import annotations
+
+from houserule.dsl.model import Member
+from houserule.dsl.source import NOWHERE
+from houserule.dsl.terms import Read, walk
+from houserule.interpreter import state
+from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.doors import Option, Question
+from houserule.interpreter.judging.judge import Judge, criteria_for
+from houserule.interpreter.judging.verdict import ACCEPT, Verdict
+from houserule.interpreter.record import Event
+from houserule.interpreter.runtime import Row
+
+_YES_NO = (Option("yes", "yes"), Option("no", "no"))
+
+
+class Approval:
+    """Remembers its verdicts, since a step that waits on questions is played several times."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._judge = stage, Judge(stage.ruleset)
+        self._verdicts: dict[tuple[object, ...], Verdict] = {}
+
+    def has_criteria(self, name: str) -> bool:
+        return criteria_for(self._stage.ruleset, name) is not None
+
+    def approves(self, door: Door, who: Row, trait: str) -> bool:
+        if not self.has_criteria(trait):
+            return True
+        verdict = self._verdict(trait, self._holder(who))
+        self._stage.say(_text(verdict), "verdict", name=trait, verdict=verdict)
+        if verdict.verdict == ACCEPT:
+            return True
+        prompt = f"Does the referee allow {verdict.title} all the same?"
+        return door.answer(Question("allow", prompt, 0, "no", _YES_NO)) == "yes"
+
+    def event(self, name: str) -> Event:
+        """The verdict on something that is for nobody in particular."""
+        verdict = self._verdict(name, None)
+        return Event("verdict", _text(verdict), 0, 0, name, details={"verdict": verdict})
+
+    def _verdict(self, name: str, holder: Member | None) -> Verdict:
+        key = (name, *((holder.kind, holder.traits, holder.values) if holder else ()))
+        if key not in self._verdicts:
+            self._verdicts[key] = self._judge.verdict(name, holder)
+        return self._verdicts[key]
+
+    def _holder(self, who: Row) -> Member:
+        """This character as it is built, and not as the last fight left it."""
+        stage, ruleset = self._stage, self._stage.ruleset
+        kind = stage.roster.kind(who)
+        picks = ruleset.bundles[kind].picks
+        counts = {n.store for n in walk(tuple(p.count for p in picks)) if isinstance(n, Read)}
+        values = tuple(
+            (key, "value", stage.get(who, state.stored(key)))
+            for key in sorted(counts)
+            if not ruleset.stores[key].is_derived
+        )
+        picked = dict.fromkeys(option for pick in picks for option in pick.options)
+        traits = tuple(trait for trait in picked if stage.get(who, state.holds(trait)))
+        return Member(kind, NOWHERE, traits=traits, values=values)
+
+
+def _text(verdict: Verdict) -> str:
+    return f"{verdict.title}: {verdict.verdict}. {' '.join(verdict.reasons)}"

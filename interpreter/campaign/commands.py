@@ -1,0 +1,182 @@
+"""The table's own commands, and how a line is told from an answer and from a verb of the game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import frozen
+
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.wording import closest
+from houserule.interpreter.campaign import answers, company, deeds, fights, orders, rulings, setting
+from houserule.interpreter.campaign.cup import ROLL
+from houserule.interpreter.campaign.door import DIE, Door
+from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.words import Words, squashed
+from houserule.interpreter.doors import Question
+
+
+class Cancelled(Exception):
+    """Gives up the command that is waiting on a question."""
+
+
+def _cancel(door: Door, words: Words) -> None:
+    words.finish("cancel")
+    if not door.held_up:
+        raise UsageError("Nothing is waiting on an answer. `undo` takes back the last command.")
+    if door.stage.fight is None:
+        raise Cancelled
+    if door.held_up[-1].name not in ("target", *door.stage.ruleset.events):
+        raise UsageError("This is under way. `undo` takes back the last thing said.")
+
+
+@frozen
+class Command:
+    group: str
+    form: str
+    about: str
+    # None for those that only look, or that read files. Whoever hosts the table sees to them.
+    run: Callable[[Door, Words], None] | None = None
+
+
+_PEOPLE, _FIGHTS, _REFEREE, _TABLE = "Characters", "Fights", "The referee", "The table"
+_ALL = (
+    Command(_PEOPLE, "new [KIND] [NAME]", "Make a character, pick by pick.", company.new),
+    Command(_PEOPLE, "party LINEUP", "Add several to the party at once.", company.party),
+    Command(_PEOPLE, "pick [NAME]", "Make a pick that was left open.", company.pick),
+    Command(_PEOPLE, "rename NAME to NEW", "Give a creature another name.", company.rename),
+    Command(_PEOPLE, "remove NAME", "Take a creature out of the game.", company.remove),
+    Command(_FIGHTS, "fight LINEUP", "Start a fight against the party.", fights.fight),
+    Command(_FIGHTS, "auto [round]", "Let the tactics play out the rest, or a round.", fights.auto),
+    Command(_FIGHTS, "odds [LINEUP]", "Who wins from here, or against a line-up."),
+    Command(_FIGHTS, "add LINEUP [to NAME]", "Bring in enemies, or NAME's allies.", company.add),
+    Command(_FIGHTS, "flee NAME", "Let someone run from this fight.", company.flee),
+    Command(_FIGHTS, "control NAME", "Take a creature over from the tactics.", company.control),
+    Command(_FIGHTS, "release NAME", "Leave a creature to the tactics.", company.release),
+    Command(_FIGHTS, "end", "Break off the fight.", fights.end),
+    Command(_REFEREE, "set NAME VALUE to N", "Set any stat, counter or link.", setting.set_value),
+    Command(_REFEREE, "give TRAIT to NAME", "Give a trait, or some of a counter.", rulings.give),
+    Command(_REFEREE, "take TRAIT from NAME", "Take one away.", rulings.take),
+    Command(_REFEREE, "roll 2d6", "Roll dice, or one of the game's rolls.", rulings.roll),
+    Command(_REFEREE, "dice typed|players|rolled", "Say who rolls the dice.", rulings.dice),
+    Command(_REFEREE, "with FILE", "Bring in homebrew or a mod, and judge it."),
+    Command(_REFEREE, "without MOD", "Go on without one."),
+    Command(_REFEREE, "reload", "Read the rules again, after editing them."),
+    Command(_TABLE, "status [NAME]", "Show everyone, or one creature in full."),
+    Command(_TABLE, "show NAME", "Read a rule in plain English."),
+    Command(_TABLE, "undo", "Take back the last thing said."),
+    Command(_TABLE, "cancel", "Give up a command that is asking questions.", _cancel),
+    Command(_TABLE, "save FILE", "Keep the campaign in a new file from now on."),
+    Command(_TABLE, "help [WORD]", "List what can be said, or explain one word."),
+    Command(_TABLE, "quit", "Leave."),
+)
+COMMANDS = {command.form.split()[0]: command for command in _ALL}
+_ALIASES = {"exit": "quit", "?": "help", "name": "rename", "reinforce": "add", "look": "status"}
+# These leave the creatures as they are, so a choice that is half made can go on.
+_HARMLESS = ("auto", "dice", "roll")
+
+
+def command_in(stage: Stage, said: str, question: Question | None) -> tuple[str, Words]:
+    """The name of the command that a line starts with, or "", and the words after it."""
+    is_marked = said.startswith("/")
+    words = Words(said.removeprefix("/"))
+    first = words.first.lower() if not words.rest.startswith('"') else ""
+    name = first if first in COMMANDS else _ALIASES.get(first, "")
+    if name and not is_marked and _is_the_games(stage, words, question, first):
+        name = ""
+    if name:
+        words.pop()
+    return name, words
+
+
+def _is_the_games(stage: Stage, words: Words, question: Question | None, first: str) -> bool:
+    """Whether a line that starts as a command does is better read as a word of the game's."""
+    theirs: dict[str, object] = {**orders.actions_by_name(stage)}
+    theirs |= answers.spellings(question) if question else {}
+    theirs |= {squashed(stage.name(row)): row for row in stage.program.line}
+    trial = words.copy()
+    if trial.take(theirs) is not None:
+        is_whole = not trial and question is not None and first in answers.spellings(question)
+        is_option = is_whole and first in COMMANDS and COMMANDS[first].run is not None
+        if len(words) - len(trial) > 1 or is_option or first not in COMMANDS:
+            return True
+    if question and question.name == DIE and words.rest.lower() == ROLL:
+        return True
+    actors, event = deeds.read_verb(stage, words.copy()) if len(words) > 1 else ([], None)
+    is_kind = bool(Words(words.rest.partition(" ")[2]).take(stage.titled(stage.kinds())))
+    return bool(actors and event) and not is_kind
+
+
+class Dispatch:
+    def is_command(self, door: Door, said: str, question: Question) -> bool:
+        stage = door.stage
+        if command_in(stage, said, question)[0]:
+            return True
+        is_text = not question.options and question.numbers is None
+        if is_text or said.lower() in ("", answers.USUAL):
+            return False
+        trial = Words(said)
+        if trial.take(answers.spellings(question)) and not trial:
+            return False
+        _, event = deeds.read_verb(stage, Words(said))
+        if event is None:
+            _hint_at_command(said, question)
+            return False
+        is_turn = stage.session.asking.offer is not None and question.name == "action"
+        if deeds.is_referees(event) and (stage.fight or not event.is_action):
+            return True
+        is_option = len(trial) < len(Words(said)) and not stage.find(Words(said))
+        if is_turn or is_option:
+            return False
+        raise _waiting(question)
+
+    def run(self, door: Door, said: str) -> bool:
+        stage = door.stage
+        name, words = command_in(stage, said, door.held_up[-1] if door.held_up else None)
+        if name:
+            command = COMMANDS[name]
+            if command.run is None:
+                raise UsageError(f"`{name}` belongs to the console. From Python, see `Campaign`.")
+            if name in ("fight", "new", "pick") and door.held_up and not stage.fight:
+                raise _waiting(door.held_up[-1])
+            command.run(door, words)
+            return name not in _HARMLESS
+        actors, event = deeds.read_verb(stage, words)
+        if event is None:
+            raise _unknown(stage, words, has_actor=bool(actors))
+        deeds.carry_out(door, actors, event, words)
+        return True
+
+
+def _waiting(question: Question) -> UsageError:
+    whose = f"{question.who}: " if question.who and question.name != DIE else ""
+    return UsageError(
+        f'A question is waiting: "{whose}{question.prompt}". Answer it,'
+        f" or type `{answers.USUAL}` for `{question.default}`."
+    )
+
+
+def _hint_at_command(said: str, question: Question) -> None:
+    """A mistyped command is no answer, and should not be mended as if it were one."""
+    words = Words(said)
+    keys = [option.key for option in question.options]
+    likely = closest(words.first.lower(), [*COMMANDS, *keys])
+    if likely in COMMANDS and likely not in keys and answers.take(question, words.copy()) is None:
+        raise UsageError(f"There is no command `{words.first}`. Did you mean `{likely}`?")
+
+
+def _unknown(stage: Stage, words: Words, has_actor: bool) -> UsageError:
+    if has_actor and not words:
+        return UsageError("Say what to do. `help` lists what can be done now.")
+    verbs = [
+        event.key for event in (*stage.program.unit.cast.actions(), *deeds.plain_events(stage))
+    ]
+    known = verbs if has_actor else [*verbs, *COMMANDS, *map(stage.key, stage.program.line)]
+    word = words.first.lower()
+    if not has_actor and (word in (answers.USUAL, "yes", "no", "pass") or word.isdigit()):
+        return UsageError(f"Nothing is being asked, so `{words.first}` answers nothing.")
+    likely = closest("_".join(words.rest.lower().split()[:2]), known) if len(words) > 1 else None
+    likely = closest(word, known) or likely
+    hint = f"Did you mean `{likely}`?" if likely else "`help` lists what can be said."
+    what = "action" if has_actor else "command, action or name"
+    return UsageError(f"There is no {what} `{words.first or words.rest}`. {hint}")

@@ -1,0 +1,183 @@
+"""The game's own verbs outside a turn: its actions, and the events that the referee starts."""
+
+from __future__ import annotations
+
+from houserule.dsl import terms as t
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.model import Event
+from houserule.dsl.source import NOWHERE
+from houserule.dsl.terms import Type, mentions
+from houserule.dsl.vocabulary import LOOP_EVENTS
+from houserule.dsl.wording import closest
+from houserule.interpreter.asking import Tags
+from houserule.interpreter.campaign import orders
+from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.words import Words
+from houserule.interpreter.compiler import actions, events, procedures
+from houserule.interpreter.compiler import code as c
+from houserule.interpreter.compiler.unit import Frame
+from houserule.interpreter.doors import Option, Question
+from houserule.interpreter.runtime import Row
+
+_EVERYONE = "all"
+
+
+def plain_events(stage: Stage) -> list[Event]:
+    """Those that the referee can start by name."""
+    return [
+        event
+        for event in stage.ruleset.events.values()
+        if not (event.is_action or event.throwing or event.key in LOOP_EVENTS)
+        and all(f.default or f.options or f.name == event.amount for f in event.fields)
+    ]
+
+
+def read_verb(stage: Stage, words: Words) -> tuple[list[Row], Event | None]:
+    """Who is named first, if anyone, and the action or event that comes next."""
+    table = orders.events_by_name(plain_events(stage)) | orders.actions_by_name(stage)
+    # A creature may be called as a verb is: only what follows tells them apart.
+    trial = words.copy()
+    is_named = bool(stage.find(trial)) and bool(trial.take(table) or trial.skip(*orders.VERBS))
+    actors = stage.find_all(words) if is_named or not words.copy().take(table) else []
+    if not words.copy().take(table):
+        words.skip(*orders.VERBS)
+    return actors, words.take(table)
+
+
+def is_referees(event: Event) -> bool:
+    return not event.is_action or "referee" in event.flags
+
+
+def carry_out(door: Door, actors: list[Row], event: Event, words: Words) -> None:
+    stage = door.stage
+    if not event.is_action:
+        _start(door, actors, event, words)
+        return
+    if stage.fight is None and not event.flags & {"downtime", "anytime", "referee"}:
+        raise UsageError(f"{event.label.title} is only for fights. Start one with: fight LINEUP")
+    if not stage.program.line and (event.target or not is_referees(event)):
+        raise stage.nobody_called(words, "")
+    tags = orders.take_tags(event, words)
+    first = [] if actors and not event.target else stage.find_all(words)
+    words.skip(*orders.AT) if event.target else None
+    targets = stage.find_all(words) if event.target else []
+    if is_referees(event):
+        actors, targets = [stage.program.nobody], (targets or first or actors) * bool(event.target)
+    elif event.target and not targets:
+        targets = first
+    else:
+        actors = actors or first
+    tags |= orders.take_tags(event, words)
+    is_nameless = not (targets if event.target else actors)
+    if words and is_nameless and not any(field.options for field in event.fields):
+        raise stage.nobody_called(words, f"{event.key} NAME")
+    actors = actors or _ask_who(door, event, targets, tags)
+    turns = [(actor, [target]) for actor in actors for target in targets]
+    refusals = []
+    for actor, aims in turns or [(actor, []) for actor in actors]:
+        if refusal := _take(door, event, actor, aims, tags, words):
+            refusals.append(refusal)
+            stage.say(refusal)
+    if len(refusals) == len(turns or actors):
+        raise UsageError(" ".join(refusals))
+
+
+def _ways(
+    stage: Stage, event: Event, actor: Row, aims: list[Row], tags: set[str]
+) -> list[tuple[Row, Tags]]:
+    return [
+        (target, way)
+        for target, way in stage.session.asking.ways(event, actor)
+        if tags <= {*way} and (not aims or any(target is aim for aim in aims))
+    ]
+
+
+def _why_not(stage: Stage, event: Event, actor: Row, aims: list[Row], tags: set[str]) -> str:
+    anyone = stage.program.line if event.target else [stage.program.nobody]
+    return orders.why_not(stage, event, actor, aims or anyone, tags)
+
+
+def _ask_who(door: Door, event: Event, targets: list[Row], tags: set[str]) -> list[Row]:
+    stage = door.stage
+    party = stage.party() or stage.program.line
+    able = {stage.key(row): row for row in party if _ways(stage, event, row, targets, tags)}
+    if not able:
+        reasons = [_why_not(stage, event, row, targets, tags) for row in party]
+        telling = [reason for reason in reasons if "does not have it" not in reason]
+        raise UsageError(" ".join(telling) or f"Nobody in the party can use {event.label.title}.")
+    if len(able) == 1:
+        return list(able.values())
+    options = [Option(key, stage.name(row)) for key, row in able.items()]
+    options += [] if event.target else [Option(_EVERYONE, "All of them")]
+    default = options[-1 if "downtime" in event.flags and not event.target else 0].key
+    answer = door.answer(Question("who", f"{event.label.title}: who", 0, default, tuple(options)))
+    return [able[answer]] if answer in able else list(able.values())
+
+
+def _take(
+    door: Door, event: Event, actor: Row, aims: list[Row], tags: set[str], words: Words
+) -> str:
+    """Returns why it cannot be taken, if it cannot."""
+    stage, asking = door.stage, door.stage.session.asking
+    ways = _ways(stage, event, actor, aims, tags)
+    if not ways:
+        return _why_not(stage, event, actor, aims, tags)
+    targets = list({id(target): target for target, _ in ways}.values())
+    target = targets[0]
+    if len(targets) > 1:
+        prompt = f"{event.label.title}: target"
+        target = asking.pick("target", prompt, actor, Type.CREATURE, targets, target)
+    left = [way for one, way in ways if one is target]
+    way = left[0] if len(left) == 1 else asking.pick_tags(event, actor, left)
+
+    def write(frame: Frame) -> None:
+        who = actions.actor_of(event, frame.out.parameter())
+        whom = frame.out.parameter(somebody=bool(event.target))
+        whom = whom if event.target else c.NOBODY
+        procedures.start_counting(frame)
+        if who != c.NOBODY:
+            actions.note_plan(frame, event, who, whom)
+        actions.perform(events.with_tags(frame, event, way), event, who, whom, {})
+        if who != c.NOBODY:
+            actions.clear_plan(frame, who)
+
+    stage.session.story.new_paragraph()
+    told = len(stage.session.story.events)
+    with door.answering(words):
+        stage.program.function(("table", event.key, way), write)(actor, target)
+    if len(stage.session.story.events) == told:
+        stage.say(f"{event.label.title}: nothing changes.")
+    return ""
+
+
+def _start(door: Door, actors: list[Row], event: Event, words: Words) -> None:
+    stage = door.stage
+    form = " ".join((event.key, "NAME", *["by NUMBER"] * bool(event.amount)))
+    if event.target:
+        words.skip(*orders.AT)
+    named = stage.several(words, form) if event.target or not actors else []
+    targets = named if event.target else [stage.program.nobody]
+    actors = actors or ([stage.program.nobody] if event.target else named)
+    words.skip("by", "for")
+    amount = words.number() if event.amount else 0
+    if amount is None:
+        likely = closest(event.key, _longer_actions(stage, event))
+        likely = likely or next(iter(_longer_actions(stage, event)), "")
+        hint = f" Or did you mean `{likely}`?" if likely else ""
+        raise UsageError(f"Say by how much. The form is: {form}{'.' * bool(hint)}{hint}")
+    if event.target and not actors[0][0] and mentions(event.fields, "me", "actor"):
+        raise UsageError(f"Say who does it. The form is: NAME {form}")
+    fields = ((event.amount, t.Local(Type.NUMBER, "amount")),) if event.amount else ()
+    start = t.Start(NOWHERE, event.key, t.ACTOR, t.TARGET if event.target else None, fields, ())
+    told = len(stage.session.story.events)
+    for actor in actors:
+        for target in targets:
+            with door.answering(words):
+                stage.carry_out(event.key, start, actor=actor, target=target, amount=amount)
+    if len(stage.session.story.events) == told:
+        stage.say(f"{event.label.title}: nothing changes.")
+
+
+def _longer_actions(stage: Stage, event: Event) -> list[str]:
+    return [a.key for a in stage.program.unit.cast.actions() if a.key.startswith(event.key)]

@@ -1,0 +1,47 @@
+"""Lasting names for what the engine knows by position, and the types of what it keeps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import count
+
+from houserule.dsl.terms import Read, Type, walk
+from houserule.interpreter.cast import Cast
+
+_PARTS = {"outcome": Type.OUTCOME, "die": Type.DIE, "faces": Type.FACES}
+
+
+class Glossary:
+    def __init__(self, cast: Cast) -> None:
+        self._cast, self._ruleset = cast, cast.ruleset
+        self.limits = _named((limit.key for limit, _ in cast.limits()))
+        self.whens = _named(hook.key for hook in cast.hooks("", "when"))
+
+    def key_type(self, store: str) -> Type:
+        """What a counter with keys is kept by."""
+        return self._key_types.get(store, Type.TEXT)
+
+    @cached_property
+    def _key_types(self) -> dict[str, Type]:
+        ruleset = self._ruleset
+        parts = (ruleset.events, ruleset.stores, ruleset.states, ruleset.tells)
+        roots = (ruleset.rules, ruleset.tactics, *(tuple(each.values()) for each in parts))
+        return {n.store: n.key.type for n in walk(roots) if isinstance(n, Read) and n.key}
+
+    def part_type(self, roll: str, part: str) -> Type:
+        fields = {field.name: field.type for field in self._ruleset.events[roll].fields}
+        return (_PARTS | fields).get(part, Type.NUMBER)
+
+
+def _named(keys: Iterable[str]) -> dict[str, str]:
+    """A rule goes by its trait's name, so that adding a line above it changes nothing."""
+    keys = list(dict.fromkeys(keys))
+    names = {key: key for key in keys if "#" not in key}
+    taken = set(names)
+    for key in (key for key in keys if "#" in key):
+        owner = key.partition("#")[0]
+        spellings = (f"{owner} {number}" if number > 1 else owner for number in count(1))
+        names[key] = next(name for name in spellings if name not in taken)
+        taken.add(names[key])
+    return names

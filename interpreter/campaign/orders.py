@@ -1,0 +1,164 @@
+"""Reads a turn as it is typed, "attack goblin 2 ranged", and says why an action is not legal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import product
+
+from attrs import evolve
+
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.model import Event
+from houserule.dsl.wording import listed, quoted
+from houserule.interpreter.asking import PASS, Offer, Tags
+from houserule.interpreter.campaign import answers
+from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.words import Words, by_name
+from houserule.interpreter.doors import Question
+from houserule.interpreter.runtime import Row
+
+VERBS = ("does", "do", "uses", "use", "casts")
+AT = ("on", "at", "against", "to", "toward")
+
+
+def actions_by_name(stage: Stage) -> dict[str, Event]:
+    return events_by_name(stage.program.unit.cast.actions())
+
+
+def events_by_name(events: Iterable[Event]) -> dict[str, Event]:
+    named = [(name, event) for event in events for name in (event.key, event.label.title)]
+    keys = [(event.key, event) for _, event in named]
+    return by_name((*keys, *named, *((name + end, e) for name, e in named for end in ("s", "es"))))
+
+
+def take_tags(event: Event, words: Words) -> set[str]:
+    table = by_name((tag, tag) for group in event.tag_choices for tag in group)
+    found = set()
+    while tag := words.take(table):
+        found.add(tag)
+    return found
+
+
+def why_not(stage: Stage, event: Event, actor: Row, targets: list[Row], tags: set[str]) -> str:
+    """What keeps an action from being taken on any of these, as a sentence."""
+    session, title = stage.session, event.label.title
+    ways = [way for way in product(*event.tag_choices) if tags <= {*way}]
+    failures = [session.asking.refusal(event, way, actor, one) for one in targets for way in ways]
+    reasons = dict.fromkeys(session.story.reason(each) for each in failures if each)
+    # Anyone who is no target at all says little about why the others cannot be.
+    misfit = "that is not a target for it"
+    if list(reasons) == [misfit] or not reasons:
+        wanted = f"{stage.name(targets[0])} is not" if len(targets) == 1 else "there is not"
+        reasons = {f"{wanted} a target for it (`show {event.key}` says who is)": None}
+    reasons.pop(misfit, None)
+    who = f"{stage.name(actor)} cannot use {title}" if actor[0] else f"{title} cannot be done"
+    return f"{who}: {listed(reasons, 'or')}."
+
+
+def turn_question(stage: Stage, question: Question, offer: Offer) -> Question:
+    """The question of which action to take, with all of the tactics' choice as its default."""
+    default = PASS
+    if ways := offer.ways.get(offer.plan):
+        target = offer.aim if any(one is offer.aim for one, _ in ways) else ways[0][0]
+        default = _written(stage, offer.plan, target, _usual(stage, offer, offer.plan, target))
+    prompt = "Action" if offer.has_main else "Anything else this turn?"
+    return evolve(question, prompt=prompt, default=default)
+
+
+def read_turn(
+    stage: Stage, question: Question, offer: Offer, words: Words
+) -> tuple[str, dict[str, str], str]:
+    """The action; the answers that were given with it, by question; and all that in plain form."""
+    table = actions_by_name(stage)
+    if not words.copy().take(table) and (named := stage.find(words)):
+        if not any(row is offer.actor for row in named):
+            raise UsageError(f"It is {question.who}'s turn. To let it go by, type `{PASS}`.")
+        words.skip("then")
+    if not words.copy().take(table):
+        words.skip(*VERBS)
+    event = words.take(table)
+    key = event.key if event else answers.by_number(question, words)
+    if (key := key or answers.take(question, words)) is None:
+        raise answers.misfit(question, words)
+    if key == PASS and key not in offer.ways:
+        words.finish(PASS)
+        return PASS, {}, PASS
+    event = stage.ruleset.events[key]
+    tags = take_tags(event, words)
+    targets = _targets(stage, event, words)
+    tags |= take_tags(event, words)
+    ways = [(one, way) for one, way in offer.ways.get(key, ()) if tags <= {*way}]
+    ways = [(one, way) for one, way in ways if not targets or any(one is t for t in targets)]
+    if not ways:
+        raise UsageError(_refusal(stage, event, offer, targets, tags))
+    _check_rest(event, words)
+    settled: dict[str, str] = {}
+    target = ways[0][0] if targets and all(one is ways[0][0] for one, _ in ways) else None
+    if targets and target is None:
+        keys = dict.fromkeys(stage.key(one) for one, _ in ways)
+        raise UsageError(f"Say which one: {quoted(keys, 'or')}.")
+    if target is not None:
+        settled["target"] = stage.key(target)
+    # Whoever names the target has said all that they mean to.
+    if event.tag_choices and (tags or target is not None):
+        left = [way for _, way in ways]
+        settled[key] = " ".join(stage.session.asking.usual_tags(left, offer.mask))
+    return key, settled, " ".join((key, *settled.values()))
+
+
+def read_rest(
+    stage: Stage,
+    offer: Offer,
+    question: Question,
+    found: str,
+    words: Words,
+    settled: dict[str, str],
+) -> str:
+    """After the answer to "which target?" may come how."""
+    if question.name != "target":
+        return ""
+    event = stage.ruleset.events[stage.session.asking.choosing]
+    tags = take_tags(event, words)
+    _check_rest(event, words)
+    ways = [way for one, way in offer.ways[event.key] if stage.key(one) == found]
+    if (tags or event.key in settled) and ways != [()]:
+        tags |= {*settled.get(event.key, "").split()}
+        if not (ways := [way for way in ways if tags <= {*way}]):
+            target = stage.one(Words(found), "")
+            raise UsageError(why_not(stage, event, offer.actor, [target], tags))
+        settled[event.key] = " ".join(ways[0])
+    return "".join(f" {tag}" for tag in sorted(tags))
+
+
+def _usual(stage: Stage, offer: Offer, key: str, target: Row) -> Tags:
+    ways = [way for one, way in offer.ways[key] if one is target]
+    return stage.session.asking.usual_tags(ways, offer.mask)
+
+
+def _written(stage: Stage, key: str, target: Row, tags: Tags) -> str:
+    return " ".join((key, *([stage.key(target)] if target[0] else ()), *tags))
+
+
+def _targets(stage: Stage, event: Event, words: Words) -> list[Row]:
+    if event.target is None or not words:
+        return []
+    words.skip(*AT)
+    found = stage.find(words)
+    if not found and not any(field.options for field in event.fields):
+        raise stage.nobody_called(words, f"{event.key} TARGET")
+    return found
+
+
+def _check_rest(event: Event, words: Words) -> None:
+    if not any(field.options for field in event.fields):
+        tags = ("|".join(group) for group in event.tag_choices)
+        words.finish(" ".join((event.key, *["TARGET"] * bool(event.target), *tags)))
+
+
+def _refusal(stage: Stage, event: Event, offer: Offer, targets: list[Row], tags: set[str]) -> str:
+    if not event.in_fights:
+        return f"{event.label.title} is only for between fights."
+    if not offer.has_main and "free" not in event.flags:
+        return f"{stage.name(offer.actor)} has no action left this turn. To end it, type `{PASS}`."
+    anyone = stage.program.line if event.target else [stage.program.nobody]
+    return why_not(stage, event, offer.actor, targets or anyone, tags)

@@ -1,0 +1,213 @@
+"""From a `Moment` to the live state, under rules that may have been edited since.
+
+What a player would miss (a kind, a trait, a value) must still be in the rules. Bookkeeping for a
+rule that is gone (its uses, its last roll) goes with it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from houserule.dsl import limits
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.model import VISITOR, Store
+from houserule.dsl.terms import SYMBOLS, Type
+from houserule.dsl.wording import closest, counted
+from houserule.interpreter import state
+from houserule.interpreter.campaign.saved import FULL, Being, Ledger, Moment
+from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
+from houserule.interpreter.campaign.words import number_in
+from houserule.interpreter.results import read_store
+from houserule.interpreter.runtime import Row
+from houserule.interpreter.sheets import copies, hold, sheet_of
+from houserule.interpreter.state import Cell, Scene, Sheet
+
+
+class MisfitError(UsageError):
+    """A moment that these rules cannot hold. `faults` has one sentence for each thing."""
+
+    def __init__(self, faults: Iterable[str]) -> None:
+        self.faults = tuple(dict.fromkeys(faults))
+        super().__init__("\n".join(f"  {fault}" for fault in self.faults))
+
+
+def restore(stage: Stage, moment: Moment) -> None:
+    stage.session.load(_Reader(stage, moment).scene())
+    stage.cup, stage.fight, stage.enemies_played = moment.dice, moment.fight, moment.enemies_played
+    for row, being in zip(stage.program.rows[1:], moment.creatures, strict=True):
+        _fit_pools(stage, row, being)
+
+
+def _fit_pools(stage: Stage, row: Row, being: Being) -> None:
+    for pool in stage.program.unit.cast.pools():
+        most, kept = read_store(stage.session, pool, "max", row), being.values.get(pool.key)
+        now = min(kept, most) if isinstance(kept, int) else most
+        stage.put(row, state.stored(pool.key), max(0, now))
+
+
+class _Reader:
+    def __init__(self, stage: Stage, moment: Moment) -> None:
+        self._stage, self._moment, self._ruleset = stage, moment, stage.ruleset
+        self._symbols, self._cast = stage.program.symbols, stage.program.unit.cast
+        self._numbers = {being.name: n for n, being in enumerate(moment.creatures, 1)}
+        self._faults: list[str] = []
+
+    def scene(self) -> Scene:
+        moment, fight = self._moment, self._moment.fight
+        names = [being.name for being in moment.creatures]
+        self._faults += (
+            f"{counted(times, 'creature')} are called {name}."
+            for name, times in Counter(names).items()
+            if times > 1
+        )
+        self._check("The number of creatures", sum(not b.gone for b in moment.creatures))
+        self._check("The number of dice rolled", moment.dice.rolled, 2**62)
+        creatures = [self._creature(being) for being in moment.creatures]
+        sides = [self._ledger("A side", ledger) for ledger in moment.sides]
+        game, clock = self._ledger("The game", moment.game), state.new_clock()
+        if fight and fight.phase != "opening":
+            self._check("The round", fight.round, limits.ROUNDS)
+            self._check("The slot", fight.slot, limits.NUMBER)
+            clock = [fight.round, fight.slot, state.FIGHTING, state.NO_WINNER, int(fight.reorder)]
+        if self._faults:
+            raise MisfitError(self._faults)
+        last = max((max(being.side, being.home) for being in moment.creatures), default=0)
+        sides += ({} for _ in range(len(sides), last + 1))
+        return Scene(self._symbols, creatures, names, sides, game, clock)
+
+    def _check(self, what: str, number: int, most: int = limits.CREATURES) -> int:
+        if not 0 <= number <= most:
+            self._faults.append(f"{what} is {number}, and must be from 0 to {most:,}.")
+        return min(max(number, 0), most)
+
+    def _missing(self, who: str, what: str, name: str, known: Iterable[str]) -> None:
+        likely = closest(name, known)
+        hint = f" (is it `{likely}` now?)" if likely else ""
+        self._faults.append(f"{who} {what} `{name}`, which the rules do not have{hint}.")
+
+    def _creature(self, being: Being) -> Sheet:
+        who, ruleset = being.name, self._ruleset
+        if being.kind not in self._stage.kinds():
+            self._missing(who, "is of the kind", being.kind, self._stage.kinds())
+            return {}
+        sheet = sheet_of(ruleset, self._symbols, being.kind, with_picks=False)
+        self._traits(being, sheet)
+        sheet |= self._ledger(who, Ledger(being.values, being.used, being.holding))
+        for key, value in being.bases.items():
+            if store := self._store(who, key, derived=True):
+                sheet[state.base(key)] = self._value(who, store, value)
+        for trait, giver in being.sources.items():
+            if trait in ruleset.bundles:
+                sheet[state.source(trait)] = self._numbers.get(giver, 0)
+        for roll in self._cast.remembered_rolls.intersection(being.rolls):
+            for part, value in being.rolls[roll].items():
+                if cell := self._cell(self._stage.glossary.part_type(roll, part), value):
+                    sheet[state.latest(roll, part)] = cell
+        return sheet | {
+            state.SIDE: self._check(f"{who}'s side", being.side),
+            state.HOME: self._check(f"{who}'s home", being.home),
+            state.PLACE: self._check(f"{who}'s slot", being.slot),
+            state.RANK: being.rank,
+            state.NEWCOMER: int(being.newcomer),
+            state.GONE: int(being.gone),
+            PLAYED: int(being.played),
+            FLED: int(being.fled),
+        }
+
+    def _traits(self, being: Being, sheet: Sheet) -> None:
+        known = self._cast.traits()
+        for trait in being.traits:
+            if trait in known:
+                hold(self._ruleset, sheet, [trait])
+            else:
+                self._missing(being.name, "has the trait", trait, known)
+        for trait in (trait for trait in being.lost if copies(sheet, trait)):
+            sheet[state.holds(trait)] = copies(sheet, trait) - 1
+        afresh = {column: sheet.pop(column) for column in list(sheet) if column[0] == "timer"}
+        for timer in being.timers:
+            trait, (phase, _, event) = timer.trait or VISITOR, timer.until.partition(" ")
+            column = state.timer(trait, event, phase)
+            if timer.trait and not copies(sheet, trait):
+                continue
+            if column in self._cast.timers(trait):
+                left = self._check(f"A timer of {being.name}'s", timer.left, limits.DURATION)
+                so_far = sheet.get(column, 0)
+                assert isinstance(so_far, int)
+                sheet[column] = so_far + (1 << state.TIMER_BITS * left)
+            else:
+                # The rules give it another duration now, which starts from here.
+                sheet |= {each: cell for each, cell in afresh.items() if each[1] == trait}
+
+    def _ledger(self, who: str, ledger: Ledger) -> Sheet:
+        glossary = self._stage.glossary
+        sheet: Sheet = {}
+        for key, value in ledger.values.items():
+            is_open = value == FULL and (
+                key not in self._ruleset.stores or self._ruleset.stores[key].type is Type.NUMBER
+            )
+            if not is_open and (store := self._store(who, key, derived=False)):
+                sheet[state.stored(key)] = self._value(who, store, value)
+        for key, name in glossary.limits.items():
+            if times := ledger.used.get(name):
+                sheet[state.used(key)] = self._check(f"{who}'s use of {name}", times, limits.NUMBER)
+        holding = (key for key, name in glossary.whens.items() if name in ledger.holding)
+        return sheet | {state.was_true(key): 1 for key in holding}
+
+    def _store(self, who: str, key: str, derived: bool) -> Store | None:
+        stores = self._ruleset.stores
+        fitting = [k for k, s in stores.items() if (s.is_derived if derived else s.is_stored)]
+        if key in fitting:
+            return stores[key]
+        if key in stores:
+            self._faults.append(
+                f"{who} has a value for `{key}`, which is now a {stores[key].label.word}."
+            )
+        else:
+            self._missing(who, "has a value for", key, fitting)
+        return None
+
+    def _value(self, who: str, store: Store, value: object) -> Cell:
+        keyed = "keyed" in store.flags
+        cell = self._entries(store, value) if keyed else self._cell(store.type, value)
+        if cell is None:
+            wanted = "a number for each key" if keyed else store.type.value
+            self._faults.append(f"{who}'s `{store.key}` is `{value}`, and the rules want {wanted}.")
+        return 0 if cell is None else cell
+
+    def _entries(self, store: Store, value: object) -> Cell | None:
+        if not isinstance(value, dict):
+            return None
+        type, pairs = self._stage.glossary.key_type(store.key), []
+        for text, count in value.items():
+            if type is Type.CREATURE and text not in self._numbers:
+                continue
+            plain = {"True": True, "False": False}.get(text, number_in(text))
+            key = self._cell(type, text if type in (*SYMBOLS, Type.CREATURE, Type.DIE) else plain)
+            if not isinstance(key, int) or self._cell(Type.NUMBER, count) is None:
+                return None
+            pairs.append((key, count))
+        return tuple(each for pair in sorted(pairs) for each in pair)
+
+    def _cell(self, type: Type, value: object) -> Cell | None:
+        """None if the value is not of that type."""
+        ruleset = self._ruleset
+        match value:
+            case bool():
+                return int(value) if type is Type.YES_NO else None
+            case str() | None if type is Type.CREATURE:
+                return self._numbers.get(value or "", 0)
+            case str() if type in SYMBOLS:
+                homes = {Type.ACTION: ruleset.events, Type.TRAIT: ruleset.bundles}
+                known = (homes | {Type.KIND: ruleset.bundles}).get(type, (value,))
+                return self._symbols.number(value) if not value or value in known else None
+            case str() if type is Type.DIE:
+                sides = number_in(value.removeprefix("d"))
+                return sides if sides is not None and 0 <= sides <= limits.DIE_SIDES else None
+            case int() if type is Type.SIDE:
+                return value if -1 <= value <= limits.CREATURES else None
+            case int() if type is Type.NUMBER:
+                return value if abs(value) < 2**39 else None
+            case list() if type is Type.FACES:
+                return tuple(value) if all(isinstance(face, int) for face in value) else None
+        return None

@@ -1,0 +1,182 @@
+"""The referee's say: setting values, giving and taking traits, and dice.
+
+These go through the rules, so that what follows from them follows. `anyway` goes around the rules.
+"""
+
+from __future__ import annotations
+
+import re
+
+from attrs import evolve
+
+from houserule.dsl import limits
+from houserule.dsl import terms as t
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.source import NOWHERE
+from houserule.dsl.terms import Type
+from houserule.dsl.wording import listed, suggest
+from houserule.interpreter import state
+from houserule.interpreter.campaign import orders, setting
+from houserule.interpreter.campaign.cup import faces_in
+from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.words import Words, squashed
+from houserule.interpreter.compiler import traits
+from houserule.interpreter.compiler.unit import Frame
+from houserule.interpreter.runtime import Row
+from houserule.interpreter.sheets import hold
+
+_DICE = re.compile(r"([0-9]{0,4})d([0-9]{1,4})(?:([-+][0-9]{1,6}))?", re.IGNORECASE)
+_WHOSE_DICE = {"typed": "all", "rolled": "none", "players": "players"}
+
+
+def give(door: Door, words: Words) -> None:
+    _hand(door, words, gains=True)
+
+
+def take(door: Door, words: Words) -> None:
+    _hand(door, words, gains=False)
+
+
+def _hand(door: Door, words: Words, gains: bool) -> None:
+    stage = door.stage
+    link = "to" if gains else "from"
+    form = f"{'give' if gains else 'take'} [NUMBER] TRAIT {link} NAME"
+    words, is_forced = setting.without_anyway(words)
+    known = stage.program.unit.cast.traits()
+    counters = setting.stores_by_name(stage, numbers_only=True)
+    things = {name: store.key for name, store in counters.items()} | stage.titled(known)
+    things = {f"{name}s": key for name, key in things.items()} | things
+    words.skip(link)
+    rows = [] if words.copy().take(things) else stage.find_all(words)
+    count = words.number()
+    words.skip("a", "an", "the")
+    if not (thing := words.take(things)):
+        if not words:
+            raise UsageError(f"Say what. The form is: {form}")
+        names = [*known, *(store.label.name for store in counters.values())]
+        hint = suggest(words.first.lower(), [*names, *map(stage.key, stage.program.line)])
+        raise UsageError(
+            f"There is no trait or counter called `{words.first}`. {hint or f'The form is: {form}'}"
+        )
+    words.skip(link)
+    rows = rows or stage.several(words, form)
+    words.finish(form)
+    count = 1 if count is None else count
+    if not 0 < count <= (limits.COPIES if thing in known else limits.NUMBER):
+        raise UsageError(f"{count} cannot be {'given' if gains else 'taken'}.")
+    for row in rows:
+        if thing not in known:
+            store = setting.store_for(stage, row, squashed(thing.rpartition(".")[2]))
+            setting.shift(stage, row, store, count if gains else -count, is_forced)
+            continue
+        stacks = "stacks" in stage.ruleset.bundles[thing].flags
+        for _ in range(count if stacks else 1):
+            _change(stage, row, thing, gains, is_forced, is_alone=len(rows) == 1)
+
+
+def _change(
+    stage: Stage, row: Row, trait: str, gains: bool, is_forced: bool, is_alone: bool
+) -> None:
+    name, bundle, column = stage.name(row), stage.ruleset.bundles[trait], state.holds(trait)
+    title, events = bundle.label.title, stage.session.story.events
+    before, told = stage.get(row, column), len(events)
+    refusal = ""
+    if not gains and not before:
+        refusal = f"{name} does not have {title}."
+    elif gains and before and "stacks" not in bundle.flags and not bundle.durations:
+        refusal = f"{name} has {title} already."
+    elif is_forced:
+        _force(stage, row, trait, gains)
+    else:
+        symbol = t.Symbol(Type.TRAIT, trait)
+        statement = (
+            t.Give(NOWHERE, symbol, t.ME, t.NOBODY) if gains else t.Take(NOWHERE, symbol, t.ME)
+        )
+        stage.carry_out((trait, gains), statement, me=row)
+        stopped = [event for event in events[told:] if event.kind in ("void", "cancel")]
+        if stopped and stage.get(row, column) == before:
+            rules = listed(dict.fromkeys(str(rule) for e in stopped for rule in e.rules))
+            refusal = f"{name} cannot {'gain' if gains else 'lose'} {title}"
+            refusal += f"{f': see {rules}' * bool(rules)}. To overrule that, add `anyway`."
+            del events[told:]
+    if refusal and is_alone:
+        raise UsageError(refusal)
+    if refusal or len(events) == told or is_forced:
+        stage.say(refusal or f"{name} {'gains' if gains else 'loses'} {title}.")
+
+
+def _force(stage: Stage, row: Row, trait: str, gains: bool) -> None:
+    def write(frame: Frame) -> None:
+        traits.forget(frame, trait, frame.out.parameter(somebody=True))
+
+    if gains:
+        sheet = stage.program.sheet(row)
+        hold(stage.ruleset, sheet, [trait])
+        for column, cell in sheet.items():
+            stage.put(row, column, cell)
+        for pool in stage.program.unit.cast.pools():
+            if pool.owner in stage.ruleset.implied(trait):
+                stage.put(row, state.stored(pool.key), limits.NUMBER)
+    else:
+        stage.put(row, state.holds(trait), stage.get(row, state.holds(trait)) - 1)
+        if not stage.get(row, state.holds(trait)):
+            stage.program.function(("table", "forget", trait), write)(row)
+    stage.changed(row)
+
+
+def dice(door: Door, words: Words) -> None:
+    stage = door.stage
+    if mode := words.take(_WHOSE_DICE):
+        words.finish("dice typed, dice players, dice rolled, or dice 4, 6, 1")
+        stage.cup = evolve(stage.cup, typed=mode, given=())  # type: ignore[arg-type]
+    elif words and not any(map(str.isdigit, words.rest)):
+        raise UsageError(
+            f"Dice cannot be `{words.rest}`. {suggest(words.first, _WHOSE_DICE, 'ways')}"
+        )
+    elif words:
+        stage.cup = evolve(stage.cup, given=(*stage.cup.given, *faces_in(words.rest)))
+        door.rolling.is_fresh = False
+    stage.say(about_dice(stage))
+
+
+def about_dice(stage: Stage) -> str:
+    who = {
+        "none": "The program rolls the dice.",
+        "players": "The party's dice are typed in, and the program rolls the rest.",
+        "all": "All dice are typed in.",
+    }[stage.cup.typed]
+    waiting = listed(map(str, stage.cup.given))
+    return f"{who} The next will show {waiting}." if waiting else who
+
+
+def roll(door: Door, words: Words) -> None:
+    stage, form = door.stage, "roll 2d6, or roll ROLL for NAME [against NAME]"
+    if plain := _DICE.fullmatch(words.rest.replace(" ", "")):
+        _plain_roll(door, int(plain[1] or 1), int(plain[2]), int(plain[3] or 0))
+        return
+    rolls = [event for event in stage.ruleset.events.values() if event.throwing]
+    event = words.take(orders.events_by_name(rolls))
+    if event is None:
+        hint = suggest(words.first.lower(), [each.key for each in rolls], "rolls")
+        raise UsageError(f"The form is: {form}. {hint}".strip())
+    words.skip("for")
+    rows = stage.several(words, form)
+    target = stage.one(words, form) if words.skip(*orders.AT) else stage.program.nobody
+    made = t.Let(NOWHERE, "made", t.Roll(Type.ROLL, event.key, t.ME, t.TARGET))
+    for row in rows:
+        with door.answering(words):
+            stage.carry_out(("roll", event.key), made, me=row, target=target)
+
+
+def _plain_roll(door: Door, count: int, sides: int, bonus: int) -> None:
+    if not (0 < count <= limits.DICE_IN_A_THROW and 0 < sides <= limits.DIE_SIDES):
+        raise UsageError(
+            f"Roll from 1 to {limits.DICE_IN_A_THROW:,} dice,"
+            f" of 1 to {limits.DIE_SIDES:,} sides each."
+        )
+    faces = [door.roll(sides, "the referee") for _ in range(count)]
+    extra = f" {'+' if bonus > 0 else '-'} {abs(bonus)}" * bool(bonus)
+    worked, total = " + ".join(map(str, faces)) + extra, sum(faces) + bonus
+    worked += f" = {total}" * (count > 1 or bool(bonus))
+    door.stage.say(f"{count}d{sides}{extra} comes up {worked}.", "roll", faces=faces, total=total)

@@ -1,0 +1,106 @@
+"""One moment of a campaign, with everything by name. These fields are the save format.
+
+A creature is kept as how it differs from a new one of its kind, so edited rules reach it.
+"""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import Factory, frozen
+
+# What is written for a pool that is at its maximum, whatever that is.
+FULL = "full"
+# A number, a yes or no, a die or a name; for a counter with keys, its number for each.
+Values = dict[str, object]
+
+
+@frozen
+class Timer:
+    """One copy of a trait ends at `until`, once `left` more of that event have begun.
+
+    Without a trait, it is the creature itself that goes.
+    """
+
+    until: str
+    trait: str = ""
+    left: int = 0
+
+
+@frozen
+class Ledger:
+    """What a creature, a side or the game keeps count of."""
+
+    values: Values = Factory(dict)
+    used: dict[str, int] = Factory(dict)
+    # The `when` rules that hold now, and so do not fire again until they have stopped holding.
+    holding: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True)
+class Being:
+    name: str
+    kind: str
+    side: int = 0
+    home: int = 0
+    played: bool = False
+    traits: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+    values: Values = Factory(dict)
+    bases: Values = Factory(dict)
+    used: dict[str, int] = Factory(dict)
+    holding: tuple[str, ...] = ()
+    timers: tuple[Timer, ...] = ()
+    sources: dict[str, str] = Factory(dict)
+    rolls: dict[str, Values] = Factory(dict)
+    rank: tuple[int, ...] = ()
+    slot: int = 0
+    newcomer: bool = False
+    gone: bool = False
+    fled: bool = False
+
+
+@frozen
+class Clock:
+    """`slot` is the last one that was played in this round, or 0 once the round is over."""
+
+    phase: Literal["opening", "fighting", "ending"]
+    round: int = 0
+    slot: int = 0
+    reorder: bool = False
+    # Why it is ending as a draw, if there are still sides that could fight.
+    called_off: str = ""
+
+
+@frozen
+class Cup:
+    """`rolled` counts the dice that the seed has given. `given` are faces that wait their turn."""
+
+    rolled: int = 0
+    typed: Literal["none", "players", "all"] = "none"
+    given: tuple[int, ...] = ()
+
+
+@frozen
+class Line:
+    """What was `said` when a question was `asked`; or with no question, a command."""
+
+    said: str
+    asked: str = ""
+
+
+@frozen
+class Moment:
+    """A command or a step of the fight may be waiting on a question.
+
+    Then `pending` has all that was said since it began, and the rest is as it was before.
+    """
+
+    creatures: tuple[Being, ...] = ()
+    sides: tuple[Ledger, ...] = ()
+    game: Ledger = Factory(Ledger)
+    fight: Clock | None = None
+    dice: Cup = Factory(Cup)
+    # Whether the referee plays the enemies that come, in place of the tactics.
+    enemies_played: bool = False
+    pending: tuple[Line, ...] = ()

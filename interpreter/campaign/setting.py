@@ -1,0 +1,230 @@
+"""`set`: any stat, counter, pool or link of a creature, a side or the game."""
+
+from __future__ import annotations
+
+from houserule.dsl import limits
+from houserule.dsl import terms as t
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.model import Store
+from houserule.dsl.source import NOWHERE
+from houserule.dsl.terms import Type
+from houserule.dsl.wording import spaced, suggest
+from houserule.interpreter import runtime, state
+from houserule.interpreter.campaign import orders
+from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.stage import ENEMIES, PARTY, Stage
+from houserule.interpreter.campaign.words import Words, by_name, number_in
+from houserule.interpreter.muster import evaluate
+from houserule.interpreter.results import held_by, read_store
+from houserule.interpreter.runtime import Row
+
+_FORM = "set NAME VALUE to NUMBER"
+_NOTHING = ("none", "nobody", "nothing")
+
+
+def without_anyway(words: Words) -> tuple[Words, bool]:
+    text, _, last = words.rest.rpartition(" ")
+    return (Words(text), True) if last.lower() == "anyway" else (words, False)
+
+
+def _spellings(stores: list[Store]) -> dict[str, Store]:
+    names = [(store.label.name, store) for store in stores]
+    return by_name((*names, *((store.label.title, store) for store in stores)))
+
+
+def stores_by_name(stage: Stage, numbers_only: bool = False) -> dict[str, Store]:
+    stores = list(stage.ruleset.stores.values())
+    if numbers_only:
+        stores = [
+            s for s in stores if s.is_stored and s.type is Type.NUMBER and "keyed" not in s.flags
+        ]
+    return _spellings(stores)
+
+
+def stores_of(stage: Stage, row: Row) -> list[Store]:
+    """Those that this creature has; or for the game's own row, those of its rules."""
+    stores, ruleset = stage.ruleset.stores.values(), stage.ruleset
+    if row is stage.program.game:
+        return [s for s in stores if s.is_stored and ruleset.is_game_rule(s.owner)]
+    held = {"", *held_by(stage.session, row)}
+    return [
+        s for s in stores if s.owner in held or (ruleset.is_game_rule(s.owner) and not s.is_stored)
+    ]
+
+
+def store_for(stage: Stage, row: Row, name: str) -> Store:
+    own = _spellings([*stores_of(stage, row), *stores_of(stage, stage.program.game)])
+    if name in own:
+        return own[name]
+    store = stores_by_name(stage)[name]
+    owner = stage.ruleset.title(store.owner)
+    raise UsageError(f"{stage.name(row)} has no `{store.label.name}`, which comes with {owner}.")
+
+
+def set_value(door: Door, words: Words) -> None:
+    stage, game = door.stage, door.stage.program.game
+    words, is_forced = without_anyway(words)
+    rows = stage.find_all(words)
+    is_games = words.copy().take(_spellings(stores_of(stage, game))) is not None
+    if not rows and (words.skip("game") or is_games):
+        rows = [game]
+    if not rows:
+        raise stage.nobody_called(words, _FORM)
+    table = stores_by_name(stage)
+    if "side" not in table and words.skip("side"):
+        _set_side(stage, rows, words)
+        return
+    is_max = not words.copy().take(table) and words.skip("max", "maximum")
+    name = words.take({name: name for name in table})
+    if name is None:
+        names = [store.label.name for store in stores_of(stage, rows[0])]
+        hint = suggest(words.first.lower(), names, "values")
+        start = f"There is no value called `{words.first}`." if words else "Say which value."
+        raise UsageError(f"{start} {hint}".strip())
+    is_max = words.skip("max", "maximum") or is_max
+    for row in rows:
+        _set(stage, row, store_for(stage, row, name), is_max, words.copy(), is_forced)
+
+
+def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_forced: bool) -> None:
+    is_pool = store.is_stored and store.is_derived
+    if is_max and not is_pool:
+        raise UsageError(f"`{store.label.name}` has no maximum to set. Only a pool has one.")
+    if "keyed" in store.flags:
+        _set_entry(stage, row, store, words)
+        return
+    words.skip("to")
+    if is_pool and not is_max and words.skip("full"):
+        value = read_store(stage.session, store, "max", row)
+    else:
+        value = _cell(stage, store.type, words, store.label.name)
+    words.finish(_FORM)
+    if store.is_stored and not is_max:
+        _write(stage, row, store, value, is_forced)
+        return
+    stage.put(row, state.base(store.key), value)
+    stage.changed(row)
+    text = f"{_whose(stage, row, store)}{' maximum' * is_max}: {_shown(stage, store, value)}"
+    now = read_store(stage.session, store, "max" if is_max else "value", row)
+    if store.type is not Type.CREATURE and now != value:
+        text += f", which the rules make {_shown(stage, store, now)} just now"
+    stage.say(f"{text}.")
+
+
+def shift(stage: Stage, row: Row, store: Store, amount: int, is_forced: bool) -> None:
+    least, most = _bounds(stage, row, store)
+    now = stage.get(keeper_of(stage, row, store), state.stored(store.key))
+    _write(stage, row, store, min(max(now + amount, least), most), is_forced)
+
+
+def _write(stage: Stage, row: Row, store: Store, value: int, is_forced: bool) -> None:
+    if store.type is Type.NUMBER:
+        _check_bounds(stage, row, store, value)
+    keeper, column = keeper_of(stage, row, store), state.stored(store.key)
+    told = len(stage.session.story.events)
+    if is_forced or store.type is not Type.NUMBER:
+        stage.put(keeper, column, value)
+        stage.changed(row if row[0] else stage.program.nobody)
+    else:
+        place = t.Read(store.type, store.key, t.GAME if keeper is stage.program.game else t.ME)
+        write = t.Write(NOWHERE, "set", place, t.Local(store.type, "value"))
+        stage.carry_out(("set", store.key), write, me=row, value=value)
+    now = stage.get(keeper, column)
+    text = f"{_whose(stage, row, store)}: {_shown(stage, store, now)}."
+    if now != value:
+        stage.say(f"{text} The rules changed that. To overrule them, add `anyway`.")
+    elif is_forced or len(stage.session.story.events) == told:
+        stage.say(text)
+
+
+def _set_entry(stage: Stage, row: Row, store: Store, words: Words) -> None:
+    name, type = store.label.name, stage.glossary.key_type(store.key)
+    text, _, last = words.rest.replace("=", " ").replace(")", " ").rstrip().rpartition(" ")
+    which, value = Words(text.rstrip().removesuffix(" to")), number_in(last)
+    if value is None or not which:
+        raise UsageError(
+            f"`{name}` has a number for each key. The form is: set NAME {name}(KEY) to 1"
+        )
+    shown = which.rest.strip()
+    key = _cell(stage, type, which, f"A key of {name}")
+    _check_bounds(stage, row, store, value)
+    keeper, column = keeper_of(stage, row, store), state.stored(store.key)
+    start = evaluate(stage.program, store.base, row)
+    stage.put(keeper, column, runtime.with_entry(stage.get(keeper, column), key, value, start))
+    stage.changed(row if row[0] else stage.program.nobody)
+    stage.say(f"{_whose(stage, row, store)} for {shown}: {value}.")
+
+
+def _set_side(stage: Stage, rows: list[Row], words: Words) -> None:
+    words.skip("to")
+    side = _cell(stage, Type.SIDE, words, "side")
+    words.finish("set NAME side to party")
+    write = t.Write(NOWHERE, "set", t.Attribute(Type.SIDE, "side", t.ME), t.Local(Type.SIDE, "to"))
+    for row in rows:
+        if stage.get(row, state.SIDE) == side:
+            stage.say(f"{stage.name(row)} is on that side already.")
+        stage.carry_out("side", write, me=row, to=side)
+
+
+def keeper_of(stage: Stage, row: Row, store: Store) -> Row:
+    if stage.ruleset.is_game_rule(store.owner):
+        return stage.program.game
+    return stage.program.sides[stage.get(row, state.SIDE)] if "shared" in store.flags else row
+
+
+def _whose(stage: Stage, row: Row, store: Store) -> str:
+    title = store.label.title
+    is_games = store.is_stored and stage.ruleset.is_game_rule(store.owner)
+    return title if is_games else f"{stage.name(row)}'s {title.lower()}"
+
+
+def _shown(stage: Stage, store: Store, cell: int) -> str:
+    value = stage.program.rows[cell] if store.type is Type.CREATURE else cell
+    return stage.roster.show(store.type, value)
+
+
+def _bounds(stage: Stage, row: Row, store: Store) -> tuple[int, int]:
+    if store.is_derived:
+        return 0, read_store(stage.session, store, "max", row)
+    least = evaluate(stage.program, store.least, row) if store.least else 0
+    return least, evaluate(stage.program, store.most, row) if store.most else limits.NUMBER
+
+
+def _check_bounds(stage: Stage, row: Row, store: Store, value: int) -> None:
+    least, most = _bounds(stage, row, store)
+    if not least <= value <= most:
+        span = f"from {least} to {most}" if most < limits.NUMBER else f"{least} or more"
+        more = f" For more, first: set {stage.key(row)} {store.label.name} max to {value}"
+        hint = more if store.is_derived and value > most else ""
+        raise UsageError(f"{_whose(stage, row, store)} can be {span}.{hint}")
+
+
+def _cell(stage: Stage, type: Type, words: Words, what: str) -> int:
+    typed, program, found = words.rest, stage.program, None
+    if type is Type.NUMBER:
+        found = words.number()
+    elif type is Type.DIE:
+        sides = number_in(words.pop().lower().removeprefix("1d").removeprefix("d"))
+        found = sides if sides and 0 < sides <= limits.DIE_SIDES else None
+    elif type is Type.YES_NO:
+        found = words.take({"yes": 1, "no": 0})
+    elif type is Type.SIDE:
+        found = words.take({"party": PARTY, "enemies": ENEMIES})
+        found = stage.get(stage.one(words, _FORM), state.SIDE) if found is None else found
+        program.sides.extend(program.row_for({}) for _ in range(len(program.sides), found + 1))
+    elif words.skip(*_NOTHING):
+        found = 0
+    elif type is Type.CREATURE:
+        found = stage.one(words, _FORM)[0]
+    elif type is Type.ACTION:
+        action = words.take(orders.actions_by_name(stage))
+        found = program.symbols.number(action.key) if action else None
+    elif type in (Type.TRAIT, Type.KIND):
+        names = stage.kinds() if type is Type.KIND else program.unit.cast.traits()
+        found = program.symbols.number(words.take(stage.titled(names)) or "") or None
+    elif words:
+        found = program.symbols.number(words.pop_all().lower())
+    if found is None:
+        given = f"`{typed}` is not one" if typed else "none is given"
+        raise UsageError(f"`{spaced(what)}` takes {type.value}, and {given}.")
+    return found

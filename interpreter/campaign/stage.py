@@ -1,0 +1,157 @@
+"""The live state that commands work on: a told program for the whole ruleset."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from houserule.dsl import terms as t
+from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.model import Ruleset
+from houserule.dsl.wording import plural, quoted, suggest
+from houserule.interpreter import state
+from houserule.interpreter.asking import Offer
+from houserule.interpreter.campaign.glossary import Glossary
+from houserule.interpreter.campaign.saved import Clock, Cup
+from houserule.interpreter.campaign.words import Words, by_name, squashed
+from houserule.interpreter.cast import Cast
+from houserule.interpreter.compiler import counters, procedures, statements
+from houserule.interpreter.compiler.unit import Frame
+from houserule.interpreter.doors import SeededDice
+from houserule.interpreter.roster import key_of
+from houserule.interpreter.runtime import Row
+from houserule.interpreter.session import Session
+from houserule.interpreter.state import Cell, Column
+
+PARTY, ENEMIES = 0, 1
+# Columns that only the table has: whether a person chooses for it, and whether it ran away.
+PLAYED: Column = ("played",)
+FLED: Column = ("fled",)
+GROUPS = ("party", "all", "everyone", "enemies")
+
+
+class Stage:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
+        self.session = Session(Cast(ruleset, None), SeededDice(0))
+        self.session.asking.asks_all = True
+        self.program = self.session.program
+        self.roster = self.session.story.roster
+        self.glossary = Glossary(self.program.unit.cast)
+        self.cup = Cup()
+        self.fight: Clock | None = None
+        self.enemies_played = False
+        # What may be done in the turn that the last run stopped at.
+        self.offer: Offer | None = None
+
+    def get(self, row: Row, column: Column) -> Any:
+        return row[self.program.place(column)]
+
+    def put(self, row: Row, column: Column, cell: Cell) -> None:
+        row[self.program.place(column)] = cell
+
+    def name(self, row: Row) -> str:
+        return self.roster.name(row)
+
+    def key(self, row: Row) -> str:
+        return key_of(self.name(row))
+
+    def stands(self, row: Row) -> bool:
+        return bool(self.program["standing"](row))
+
+    def party(self) -> list[Row]:
+        return [row for row in self.program.line if self.get(row, state.SIDE) == PARTY]
+
+    def others(self) -> list[Row]:
+        return [row for row in self.program.line if self.get(row, state.SIDE) != PARTY]
+
+    def changed(self, row: Row) -> None:
+        """Let the rules see what the table did to a creature behind their back."""
+
+        def write(frame: Frame) -> None:
+            procedures.start_counting(frame)
+            counters.changed(frame, None, frame.out.parameter(somebody=True))
+
+        self.program.function(("table", "changed"), write)(row)
+
+    def say(self, text: str, kind: str = "table", **details: Any) -> None:
+        """Tell something that the table did, and no rule."""
+        story = self.session.story
+        story.new_paragraph()
+        story.tell(kind, text, **details)
+        story.new_paragraph()
+
+    def carry_out(self, key: Hashable, statement: t.Statement, **names: object) -> None:
+        """Run a statement whose local names have these values. `key` stands for its shape."""
+
+        def write(frame: Frame) -> None:
+            bound = {name: frame.out.parameter(somebody=name == "me") for name in names}
+            procedures.start_counting(frame)
+            statements.block(frame.only(**bound), (statement,))
+
+        self.session.story.new_paragraph()
+        self.program.function(("table", key), write)(*names.values())
+
+    # ------------------------------------------------------------ Who is meant
+
+    def find(self, words: Words) -> list[Row]:
+        """The creature with that name, or else all of that kind or group."""
+        line = self.program.line
+        kinds: dict[str, list[Row]] = {}
+        for row in line:
+            kind = self.roster.kind(row)
+            names = (kind, self.ruleset.title(kind))
+            for name in {squashed(each) for one in names for each in (one, plural(one))}:
+                kinds.setdefault(name, []).append(row)
+        named = by_name((self.name(row), [row]) for row in line)
+        # People shorten "Ann the Bold", and say whose a thing is.
+        firsts: dict[str, list[Row]] = {}
+        for row in line:
+            firsts.setdefault(squashed(self.name(row).partition(" ")[0]), []).append(row)
+        owners = {f"{name}s": rows for name, rows in named.items()}
+        groups = dict(zip(GROUPS, (self.party(), line[:], line[:], self.others()), strict=True))
+        groups = {name: rows for name, rows in groups.items() if rows}
+        return words.take(owners | firsts | groups | kinds | named) or []
+
+    def several(self, words: Words, form: str) -> list[Row]:
+        found = self.find_all(words)
+        if not found:
+            raise self.nobody_called(words, form)
+        return found
+
+    def find_all(self, words: Words) -> list[Row]:
+        """As `find`, with more after each `and`."""
+        found = self.find(words)
+        while found and words.skip("and"):
+            found = found + self.several(words, "NAME and NAME")
+        return list({row[0]: row for row in found}.values())
+
+    def one(self, words: Words, form: str) -> Row:
+        found = self.find(words)
+        if len(found) > 1:
+            raise UsageError(f"Say which one: {quoted(map(self.key, found), 'or')}.")
+        if not found:
+            raise self.nobody_called(words, form)
+        return found[0]
+
+    def nobody_called(self, words: Words, form: str) -> UsageError:
+        if not self.program.line:
+            return UsageError(f"There is nobody here yet. {self.how_to_start()}")
+        if not words:
+            return UsageError(f"Say who. The form is: {form}")
+        if words.first.lower() in GROUPS:
+            return UsageError(f"There is nobody here whom `{words.first}` could mean.")
+        hint = suggest(words.first.lower(), map(self.key, self.program.line), "names")
+        return UsageError(f"Nobody here is called `{words.first}`. {hint}")
+
+    def how_to_start(self) -> str:
+        kinds = self.kinds()[:1] or ["LINEUP"]
+        return f"Make a character with `new`, or the short way: party {kinds[0]}"
+
+    def kinds(self) -> list[str]:
+        return [bundle.label.name for bundle in self.ruleset.of_sort("creature")]
+
+    def titled(self, names: Iterable[str]) -> dict[str, str]:
+        """A table of things in the rules, by their names and their titles."""
+        names = list(names)
+        return by_name((*((n, n) for n in names), *((self.ruleset.title(n), n) for n in names)))

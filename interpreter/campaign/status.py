@@ -1,0 +1,240 @@
+"""How things stand at the table: turn order, state, durations and uses left."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from attrs import evolve, frozen
+
+from houserule.dsl import terms as t
+from houserule.dsl.model import Event, Store
+from houserule.dsl.terms import Type
+from houserule.dsl.wording import counted, spaced
+from houserule.interpreter import state
+from houserule.interpreter.campaign import recording, setting
+from houserule.interpreter.campaign.saved import Timer
+from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
+from houserule.interpreter.doors import Option, Question
+from houserule.interpreter.muster import evaluate
+from houserule.interpreter.results import held_by, read_store
+from houserule.interpreter.runtime import Row
+from houserule.interpreter.sheets import sheet_of
+
+_FIGHT_PERIODS = ("turn", "round", "fight")
+
+
+@frozen
+class Uses:
+    """`name` is the title of a trait or action that can be used `most` times `per` some event."""
+
+    name: str
+    left: int
+    most: int
+    per: str
+
+
+@frozen
+class Character:
+    """A creature at the table. The party is side 0.
+
+    `values` has all that it keeps, with "NAME.max" for a pool. `summary` has, in words, the values
+    and traits that matter just now. `durations` says how long each passing trait lasts. `slot` is
+    its place in the turn order, or 0. `played` is whether a person chooses for it.
+    """
+
+    name: str
+    kind: str
+    side: int
+    standing: bool
+    fled: bool
+    played: bool
+    slot: int
+    traits: tuple[str, ...]
+    values: Mapping[str, object]
+    durations: Mapping[str, str]
+    uses: tuple[Uses, ...]
+    summary: tuple[str, ...]
+
+
+@frozen
+class Status:
+    """`round` is None between fights, and 0 as one opens. `values` are the game's own counters."""
+
+    round: int | None
+    slot: int
+    characters: tuple[Character, ...]
+    values: Mapping[str, object]
+
+
+def status_of(stage: Stage) -> Status:
+    program, clock = stage.program, stage.program.clock
+    rows = [
+        row for row in program.rows[1:] if not stage.get(row, state.GONE) or stage.get(row, FLED)
+    ]
+    return Status(
+        clock[state.ROUND] if stage.fight else None,
+        clock[state.SLOT],
+        tuple(character(stage, row) for row in rows),
+        _values(stage, program.game),
+    )
+
+
+def character(stage: Stage, row: Row) -> Character:
+    traits = stage.program.unit.cast.traits()
+    return Character(
+        stage.name(row),
+        stage.roster.kind(row),
+        stage.get(row, state.SIDE),
+        stage.stands(row),
+        bool(stage.get(row, FLED)),
+        bool(stage.get(row, PLAYED)),
+        stage.get(row, state.PLACE) if stage.fight else 0,
+        tuple(name for name in traits for _ in range(stage.get(row, state.holds(name)))),
+        _values(stage, row),
+        _durations(stage, row),
+        tuple(_uses(stage, row)),
+        summary(stage, row),
+    )
+
+
+def _value(stage: Stage, row: Row, store: Store) -> object:
+    if store.is_stored:
+        cell = stage.get(setting.keeper_of(stage, row, store), state.stored(store.key))
+        if "keyed" in store.flags:
+            return recording.entries(stage, store, cell)
+        return recording.written(stage, store.type, cell)
+    found = read_store(stage.session, store, "value", row)
+    return recording.written(stage, store.type, found[0] if isinstance(found, list) else found)
+
+
+def _values(stage: Stage, row: Row) -> dict[str, object]:
+    values = {}
+    for store in setting.stores_of(stage, row):
+        values[store.label.name] = _value(stage, row, store)
+        if store.is_stored and store.is_derived:
+            values[f"{store.label.name}.max"] = read_store(stage.session, store, "max", row)
+    return values
+
+
+def in_words(value: object) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}: {number}" for key, number in value.items()) or "none"
+    return (
+        ("yes" if value else "no")
+        if isinstance(value, bool)
+        else str(value if value not in (None, "") else "none")
+    )
+
+
+def summary(stage: Stage, row: Row) -> tuple[str, ...]:
+    """Pools first, then the other values that are worth a look, then the traits that have come."""
+    stores = sorted(setting.stores_of(stage, row), key=lambda s: not (s.is_stored and s.is_derived))
+    said = [text for store in stores if (text := _worth_saying(stage, row, store))]
+    ruleset, durations = stage.ruleset, _durations(stage, row)
+    own = ruleset.bundles[stage.roster.kind(row)]
+    usual = {*own.has, *own.family, *(o for p in own.picks if not p.optional for o in p.options)}
+    for name in stage.program.unit.cast.traits():
+        copies = stage.get(row, state.holds(name))
+        if copies and (name not in usual or name in durations):
+            lasts = f" ({durations[name]})" if name in durations else ""
+            said.append(f"{ruleset.title(name)}{f' x{copies}' * (copies > 1)}{lasts}")
+        elif not copies and name in own.has:
+            said.append(f"no {ruleset.title(name)}")
+    said += [f"here {durations['']}"] if "" in durations else []
+    open_picks = stage.session.picks.open(row) if not stage.fight else {}
+    said += (f"{counted(n, spaced(pick.name))} to pick" for pick, n in open_picks.items())
+    return tuple(said)
+
+
+def _worth_saying(stage: Stage, row: Row, store: Store) -> str:
+    ruleset, name, value = stage.ruleset, spaced(store.label.name), _value(stage, row, store)
+    if not stage.fight and _is_for_fights(stage, store):
+        return ""
+    if store.is_stored and store.is_derived:
+        most = read_store(stage.session, store, "max", row)
+        is_dull = not most or ("quiet" in store.flags and (value == most or store.period == "turn"))
+        return "" if is_dull else f"{name} {value}/{most}"
+    if store.is_stored:
+        is_blank = stage.get(setting.keeper_of(stage, row, store), state.stored(store.key)) in (
+            0,
+            (),
+        )
+        shown = f"({in_words(value)})" if isinstance(value, Mapping) else in_words(value)
+        return "" if is_blank else f"{name} {shown}"
+    kinds = list(ruleset.of_sort("creature"))
+    is_common = 2 * sum(store.key in dict(kind.bases) for kind in kinds) > len(kinds)
+    column = state.base(store.key)
+    start = sheet_of(ruleset, stage.program.symbols, stage.roster.kind(row), with_picks=False)
+    usual = start.get(column, state.blank(ruleset, column))
+    if usual == state.BY_FORMULA == stage.get(row, column) or store.type is Type.CREATURE:
+        return ""
+    is_changed = value != recording.written(stage, store.type, usual)
+    return f"{name} {in_words(value)}" if is_common or is_changed or store.type is Type.DIE else ""
+
+
+def _is_for_fights(stage: Stage, store: Store) -> bool:
+    """Whether it starts afresh in each fight, or is worked out from something that does."""
+    stores, readings = stage.ruleset.stores, stage.program.unit.readings
+    keys = [store.key] if store.is_stored else readings.of_derived(("stat", store.key)).names
+    return any(key in stores and stores[key].period in _FIGHT_PERIODS for key in keys)
+
+
+def _durations(stage: Stage, row: Row) -> dict[str, str]:
+    """By trait, and under "" for the creature itself. The fight's end is the least telling."""
+    found: dict[str, str] = {}
+    for timer in sorted(recording.timers(stage, row), key=lambda t: t.until.endswith(" fight")):
+        found.setdefault(timer.trait, _lasting(timer))
+    return found
+
+
+def _lasting(timer: Timer) -> str:
+    phase, _, event = timer.until.partition(" ")
+    event = spaced(event)
+    if phase == "after" and timer.left:
+        return f"for {timer.left} more {counted(timer.left, event).partition(' ')[2]}"
+    if phase == "before":
+        return f"until next {event}" if timer.left <= 1 else f"for {counted(timer.left, event)}"
+    return f"until after {event}"
+
+
+def _uses(stage: Stage, row: Row) -> Iterator[Uses]:
+    ruleset, held = stage.ruleset, {"", *held_by(stage.session, row)}
+    for limit, rule in stage.program.unit.cast.limits():
+        flags = rule.flags if isinstance(rule, Event) else frozenset()
+        if rule.owner not in held or rule.price.limit is None or "referee" in flags:
+            continue
+        if "downtime" in flags and stage.fight:
+            continue
+        is_idle = not stage.fight and not flags & {"downtime", "anytime"}
+        if is_idle and limit.period in _FIGHT_PERIODS:
+            continue
+        used = stage.get(row, state.used(limit.key))
+        is_own = all(n.name == "me" for n in t.walk(limit.times) if isinstance(n, t.Local))
+        if is_own:
+            most = max(0, evaluate(stage.program, limit.times, row))
+            is_shared = limit.key == rule.owner or not isinstance(rule, Event)
+            title = ruleset.title(rule.owner if is_shared else rule.key)
+            yield Uses(title, max(0, most - used), most, limit.period)
+
+
+def first_sentence(text: str) -> str:
+    first, more, _ = text.partition(". ")
+    return first + "." * bool(more)
+
+
+def described(stage: Stage, question: Question) -> Question:
+    """With a word on each option: how a creature stands, or what the rules say a thing is."""
+    rows = {stage.key(row): row for row in stage.program.line}
+
+    def about(option: Option) -> str:
+        row, ruleset = rows.get(option.key), stage.ruleset
+        if row is not None and stage.name(row) == option.label and question.name != "kind":
+            return ", ".join(summary(stage, row))
+        homes = (ruleset.events, ruleset.bundles)
+        found = (
+            home.get(option.key) for home in (homes if question.name == "action" else homes[::-1])
+        )
+        text = next((each.label.about for each in found if each and each.label.about), "")
+        return first_sentence(text)
+
+    return evolve(question, options=tuple(evolve(o, about=about(o)) for o in question.options))
