@@ -67,10 +67,10 @@ def describe(game: Game, name: str) -> tuple[Reading, ...]:
     glossary = Glossary(game._ruleset)
     # An action with no name of its own is read as part of its trait.
     shown = (thing for thing in found if thing.entry.owner != thing.entry.name)
-    return tuple(_reading(game, glossary, thing) for thing in shown)
+    return tuple(reading_of(game, glossary, thing) for thing in shown)
 
 
-def _reading(game: Game, glossary: Glossary, thing: Thing) -> Reading:
+def reading_of(game: Game, glossary: Glossary, thing: Thing) -> Reading:
     entry, node = thing.entry, thing.node
     key = node.key if isinstance(node, Store) else entry.name
     told = [key] if isinstance(node, Event) else [f"gain {key}", f"lose {key}"]
@@ -86,7 +86,7 @@ def _reading(game: Game, glossary: Glossary, thing: Thing) -> Reading:
         reading,
         stats=tuple(_stats(glossary, node)) if node.sort == "creature" else (),
         tags=tuple(spaced(name) for name in node.family if bundles[name].sort == "tag"),
-        traits=tuple(_reading(game, glossary, each) for each in held),
+        traits=tuple(reading_of(game, glossary, each) for each in held),
         picks=tuple(declarations.pick(glossary, pick) for pick in node.picks),
     )
 

@@ -27,6 +27,7 @@ COMMANDS = (
     "new",
     "play",
     "serve",
+    "lsp",
 )
 
 

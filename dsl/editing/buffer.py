@@ -84,7 +84,7 @@ class Buffer:
 
 
 def _origins(text: str) -> Iterator[tuple[int, int]]:
-    """Characters that cleaning may join are kept together, and what it makes comes from them all."""
+    """Characters that cleaning may join stay together, and what it makes comes from them all."""
     start = end = 0
     for piece in _PIECE.finditer(text):
         alone = bool(piece["plain"] or piece["end"])

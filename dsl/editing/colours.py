@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from houserule.dsl.editing.lines import TIMINGS, Level, placed_lines, read
+from houserule.dsl.editing.lines import TIMINGS, Level, placed_lines, read, without_articles
 from houserule.dsl.source import Source
 from houserule.dsl.syntax.lexer import Word, words_in
 from houserule.dsl.syntax.tokens import terminals
@@ -51,8 +51,8 @@ _DECLARES = frozenset(
     {"game", "mod", "action", "event", "stat", "counter", "pool", "link", "roll", "state"}
     | {"table", "pick", "tags"}
 )
-_HAS_VALUE = frozenset({"stat", "counter", "pool", "link", "roll", "pick"})
-_ENDS_EVENT = frozenset({"or", "if", ",", ":", "against", "from"})
+HAS_VALUE = frozenset({"stat", "counter", "pool", "link", "roll", "pick"})
+_ENDS_EVENT = frozenset({"or", "if", "unless", ",", ":", "against", "from"})
 _BEFORE_EVENT = frozenset({"does", "roll", "passes", "fails", "pass", "fail", "per", "during"})
 
 
@@ -65,7 +65,7 @@ def colours(source: Source) -> list[Colour]:
     for text in source.text.split("\n"):
         if "#" in text:
             words = list(words_in(source, start, start + len(text)))
-            if words[-1].sort == "comment" and not any(map(_opens_text, words)):
+            if words[-1].sort == "comment" and not any(map(opens_text, words)):
                 found.append((words[-1].start, words[-1].end, "comment"))
         start += len(text) + 1
     return sorted(found)
@@ -74,6 +74,10 @@ def colours(source: Source) -> list[Colour]:
 def kinds_of(level: Level, words: Sequence[Word]) -> list[Kind]:
     if level == "step" and words and words[0].text == "given":
         return ["keyword", *map(_in_lineup, words[1:])]
+    kept = without_articles(words)
+    if len(kept) < len(words):
+        of_kept = dict(zip(kept, kinds_of(level, kept), strict=True))
+        return [of_kept.get(word, "keyword") for word in words]
     known = read(level, words).keywords
     # Past a fault there is no telling, and most such words are what they look like.
     guessed = (word.sort == "NAME" and word.text in terminals() for word in words[len(known) :])
@@ -107,7 +111,7 @@ def _named(level: Level, texts: list[str], kinds: list[Kind], after: Sequence[Wo
     if before == "," and text in _DETAILS and following != "=":
         return "keyword"
     starts = level in ("statement", "step") if not index else before in (":", "does")
-    starts &= level != "row" and (level == "statement" or not _HAS_VALUE & {*texts[:2]})
+    starts &= level != "row" and (level == "statement" or not HAS_VALUE & {*texts[:2]})
     if starts and following not in ("does", ".", "needs"):
         return "property" if following in ("+", "-") else "keyword" if text in _VERBS else "event"
     if before in _BEFORE_EVENT and kinds[-1] == "keyword":
@@ -128,7 +132,9 @@ def _in_head(
     declares = kinds[first] == "kind" or (kinds[first] == "keyword" and texts[first] in _DECLARES)
     if declares and (index == first + 1 or (texts[first] == "tags" and texts[index - 1] == ",")):
         return "definition"
-    if texts[first] in (*TIMINGS, "tell") and not {"if", ",", "against", "from"} & {*texts[:index]}:
+    if texts[first] in (*TIMINGS, "tell") and not {"if", "unless", ",", "against", "from"} & {
+        *texts[:index]
+    }:
         if texts[index] in _GAINS:
             return "keyword"
         is_last = index + 1 == len(texts) or texts[index + 1] in _ENDS_EVENT
@@ -136,7 +142,7 @@ def _in_head(
     return None
 
 
-def _opens_text(word: Word) -> bool:
+def opens_text(word: Word) -> bool:
     return word.sort == "stray" and word.text in _OPENING_QUOTES
 
 
@@ -145,7 +151,7 @@ def _line(source: Source, level: Level, words: Sequence[Word]) -> Iterator[Colou
     for index, (word, kind) in enumerate(zip(words, kinds_of(level, words), strict=True)):
         if word.start < done:
             continue
-        if _opens_text(word):
+        if opens_text(word):
             end = source.text.find("\n", word.start)
             done = end if end >= 0 else len(source.text)
             yield word.start, done, "string"
@@ -159,7 +165,7 @@ def _sentence(source: Source, text: Word) -> Iterator[Colour]:
     done = text.start
     for braces in _BRACES.finditer(source.text, text.start, text.end):
         yield done, braces.start(1), "string"
-        words = [w for w in words_in(source, *braces.span(1)) if not _opens_text(w)]
+        words = [w for w in words_in(source, *braces.span(1)) if not opens_text(w)]
         yield from _line(source, "value", words)
         done = braces.end(1)
     yield done, text.end, "string"

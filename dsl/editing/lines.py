@@ -16,7 +16,7 @@ from houserule.dsl import limits
 from houserule.dsl.source import Source
 from houserule.dsl.syntax import tokens
 from houserule.dsl.syntax.lexer import Line, Word, lines_of
-from houserule.dsl.vocabulary import RESERVED
+from houserule.dsl.vocabulary import ARTICLES, RESERVED
 
 Level = Literal["declaration", "member", "statement", "step", "row", "value"]
 Stack = tuple[int, ...]
@@ -33,6 +33,7 @@ _OPENINGS: dict[Level, str] = {
 }
 TIMINGS = ("before", "after", "on", "instead")
 _HAS_BODY = frozenset({*TIMINGS, "when", "action", "event", "tell"})
+_JOINTS = RESERVED | {"by", "does", "for", "from", "has", "in", "like", "of", "on", "to"}
 _MOST_READINGS = 12
 
 
@@ -47,13 +48,16 @@ class Placed:
 
 @frozen
 class Reading:
-    """`keywords` has one entry for each word that could be read. `stacks` is where that led."""
+    """`keywords` has one entry for each word that could be read. `stack` is where that led.
+
+    If some word could not be read, the stack is empty.
+    """
 
     keywords: tuple[bool, ...]
-    stacks: tuple[Stack, ...]
+    stack: Stack
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def placed_lines(source: Source) -> tuple[Placed, ...]:
     found: list[Placed] = []
     for line in lines_of(source):
@@ -86,6 +90,16 @@ def head_of(line: Line) -> list[Word]:
     return line.words[patch:]
 
 
+def without_articles(words: Sequence[Word]) -> list[Word]:
+    """Without each "a", "an", "the" and "each" that stands before a name and is not one itself."""
+    kept = list(words[:1])
+    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+        is_filler = word.text in ARTICLES or (before.text, word.text) == ("for", "each")
+        is_led = after.sort == "DICE" or (after.sort == "NAME" and after.text not in _JOINTS)
+        kept += [] if is_filler and word.sort == "NAME" and is_led else [word]
+    return kept + list(words[1:][-1:])
+
+
 def read(level: Level, words: Sequence[Word]) -> Reading:
     return _read(level, tuple((w.sort, "" if w.sort == "STRING" else w.text) for w in words))
 
@@ -95,9 +109,8 @@ def following(reading: Reading) -> set[str]:
     written = {name: text for text, name in tokens.terminals().items()}
     return {
         written.get(terminal, terminal)
-        for stack in reading.stacks
-        for terminal in _table().states[stack[-1]]
-        if terminal.isupper() and terminal != "$END" and _fed(stack, terminal)
+        for terminal in (_table().states[reading.stack[-1]] if reading.stack else ())
+        if terminal.isupper() and terminal != "$END" and _fed(reading.stack, terminal)
     }
 
 
@@ -108,7 +121,8 @@ def _read(level: Level, words: tuple[tuple[str, str], ...]) -> Reading:
         further: dict[Stack, tuple[bool, ...]] = {}
         for stack, keywords in readings.items():
             for terminal in _terminals(sort, text):
-                if len(further) < _MOST_READINGS and (moved := _fed(stack, terminal)):
+                moved = _fed(stack, terminal)
+                if moved and len(further) < _MOST_READINGS:
                     further.setdefault(moved, (*keywords, sort == "NAME" != terminal))
         if not further:
             return Reading(next(iter(readings.values())), ())
@@ -118,10 +132,11 @@ def _read(level: Level, words: tuple[tuple[str, str], ...]) -> Reading:
     best = next(iter(readings.values()))
     likely = {stack: each for stack, each in readings.items() if each[:1] == best[:1]}
     whole = (keywords for stack, keywords in likely.items() if _fed(stack, ending))
-    return Reading(next(whole, best), tuple(likely))
+    return Reading(next(whole, best), next(iter(likely)))
 
 
 def _terminals(sort: str, text: str) -> Iterator[str]:
+    """What a word could be, the likeliest first."""
     if sort in ("NAME", "mark") and (keyword := tokens.terminals().get(text)):
         yield keyword
     if sort != "NAME" or text not in RESERVED:

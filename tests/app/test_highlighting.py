@@ -40,6 +40,7 @@ def test_each_word_of_a_rule_has_its_kind():
 @pytest.mark.parametrize(
     ("text", "word", "kind"),
     [
+        ("event e:\n  if the target fails a save: cancel", "save", "event"),
         ("stat first: 1", "first", "definition"),
         ("ability a:\n  order +1", "order", "property"),
         ("ability a:\n  on my dam", "on", "keyword"),

@@ -1,0 +1,1 @@
+"""Help for whoever is editing rules, in terms that suit any editor."""

@@ -1,0 +1,61 @@
+"""One project as its files stand just now. Each thing is worked out when it is first asked for."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from attrs import frozen
+
+from houserule.api.files import Found
+from houserule.api.game import Game
+from houserule.api.loading import layer
+from houserule.dsl.building import build
+from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.ruleset import check
+from houserule.dsl.diagnostics import Diagnostic, Report, RulesError
+from houserule.dsl.layers import Layer, in_order
+from houserule.dsl.model import Ruleset
+from houserule.dsl.patching import Catalogue
+
+
+@frozen(slots=False)
+class Analysis:
+    """Only the last layer's tests are read. Without its game, only the wording is checked."""
+
+    found: tuple[Found, ...]
+    has_game: bool
+
+    @cached_property
+    def _layers(self) -> list[Layer]:
+        return [layer(each, with_tests=each is self.found[-1]) for each in self.found]
+
+    @cached_property
+    def _built(self) -> Ruleset | tuple[Diagnostic, ...]:
+        if not self.has_game:
+            return tuple(each for file in self._layers[-1].files for each in file.diagnostics)
+        try:
+            return build(self._layers[0], self._layers[1:])
+        except RulesError as error:
+            return error.diagnostics
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return self._built.warnings if isinstance(self._built, Ruleset) else self._built
+
+    @property
+    def is_faulty(self) -> bool:
+        return not isinstance(self._built, Ruleset)
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        return Catalogue(in_order(self._layers[0], self._layers[1:], Report()), Report())
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self._catalogue, Report())
+
+    @cached_property
+    def game(self) -> Game:
+        """For reading only: if the rules are faulty, it has gaps where the faults are."""
+        sound = self._built if isinstance(self._built, Ruleset) else None
+        return Game(sound or check(self._catalogue, Report()), self.found)

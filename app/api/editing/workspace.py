@@ -1,0 +1,184 @@
+"""The files that an editor has open, and all that it can ask about them.
+
+Lines and columns count from 1 in the text as the editor holds it, and columns are code points.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from houserule.api.editing import hovering
+from houserule.api.editing.analysis import Analysis
+from houserule.api.editing.files import Files, path_of, shown
+from houserule.api.editing.finding import Finder, Project, Settings, Stratum
+from houserule.api.files import Found
+from houserule.api.highlighting import prepare_parser
+from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
+from houserule.dsl.editing.buffer import Buffer, Place
+from houserule.dsl.editing.cursor import cursor_at
+from houserule.dsl.editing.fitting import fitting
+from houserule.dsl.editing.meaning import meaning
+from houserule.dsl.editing.symbols import Index, Symbol
+from houserule.dsl.reader import read
+from houserule.dsl.source import NOWHERE, Span
+from houserule.dsl.wording import suggest
+
+
+@frozen
+class Completions:
+    """What can be written in place of the word at `place`, the likeliest first.
+
+    `is_wanted` is whether the line has begun and cannot end here.
+    """
+
+    place: Place
+    symbols: tuple[Symbol, ...]
+    is_wanted: bool = False
+
+
+@frozen
+class Hover:
+    place: Place
+    markdown: str
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        prepare_parser()
+        self.settings = settings
+        self.files = Files()
+
+    def edit(self, path: Path, text: str) -> None:
+        self.files.open[path] = Buffer(text, shown(path))
+
+    def close(self, path: Path) -> None:
+        self.files.open.pop(path, None)
+
+    def diagnostics(self) -> dict[Path, list[Diagnostic]]:
+        """Those of each open file, and of the other files of the game or mod that it is part of."""
+        found: dict[Path, list[Diagnostic]] = {}
+        for path in self.files.open:
+            for file, diagnostics in self._checked(path).items():
+                if file == path or file not in self.files.open:
+                    found[file] = list(map(self.files.buffer(file).placed, diagnostics))
+        return found
+
+    def complete(self, path: Path, line: int, column: int) -> Completions:
+        buffer = self.files.buffer(path)
+        offset = buffer.offset(line, column)
+        if (cursor := cursor_at(buffer.source, offset)) is None:
+            return Completions(buffer.place(offset, offset), ())
+        project = self._project(path)[0]
+        symbols: dict[str, Symbol] = {}
+        # Until a new file shows which game it is for, the words of each are offered.
+        for game in project.guesses or [project.game]:
+            for symbol in fitting(self._index(path, evolve(project, game=game)), cursor):
+                symbols.setdefault(symbol.name, symbol)
+        # Half a name is declared by being typed, and is no use to offer.
+        others = (each for each in symbols.values() if not _is_at(each.span, cursor.span))
+        is_wanted = bool(cursor.phrase) and not {"_NL", ":"} & cursor.expected
+        place = buffer.place(cursor.span.start, cursor.span.end)
+        return Completions(place, tuple(others), is_wanted)
+
+    def definition(self, path: Path, line: int, column: int) -> tuple[Path, Place] | None:
+        buffer = self.files.buffer(path)
+        cursor = cursor_at(buffer.source, buffer.offset(line, column))
+        symbol = cursor and meaning(self._index(path, self._project(path)[0]), cursor)
+        if not symbol or symbol.span is NOWHERE:
+            return None
+        file = path_of(symbol.span.source.path)
+        return file, self.files.buffer(file).place(symbol.span.start, symbol.span.end)
+
+    def hover(self, path: Path, line: int, column: int) -> Hover | None:
+        buffer = self.files.buffer(path)
+        project = self._project(path)[0]
+        analysis = self._analysis(project)
+        found = hovering.hover(
+            analysis, self._index(path, project), buffer.source, buffer.offset(line, column)
+        )
+        return found and Hover(buffer.place(found[0].start, found[0].end), found[1])
+
+    def _project(self, path: Path) -> tuple[Project, str]:
+        """The project, and what is wrong with the settings if they had to be left aside."""
+        try:
+            return Finder(self.files, self.settings, path).project(), ""
+        except UsageError as error:
+            return self._plain_finder(path).project(), str(error).strip()
+
+    def _plain_finder(self, path: Path) -> Finder:
+        return Finder(self.files, Settings(folder=self.settings.folder), path)
+
+    def _analysis(self, project: Project) -> Analysis:
+        found = (
+            Found(each.home.stem, tuple(map(self.files.source, each.files)), each.home)
+            for each in project.strata
+        )
+        return _analysed(tuple(found), project.game is not None)
+
+    def _index(self, path: Path, project: Project) -> Index:
+        return Index(self._analysis(project).names, lambda: self._layers(path, project))
+
+    def _layers(self, path: Path, project: Project) -> Iterator[Symbol]:
+        finder = self._plain_finder(path)
+        for game in (*filter(None, [project.game]), *finder.games()):
+            yield self._layer_symbol(game, "game")
+        for home in finder.mods(project.game).values() if project.game else ():
+            yield self._layer_symbol(finder.stratum(home), "mod")
+
+    def _layer_symbol(self, stratum: Stratum, sort: str) -> Symbol:
+        header = stratum.header
+        about, span = (header.about, header.span) if header else ("", NOWHERE)
+        return Symbol(stratum.name, sort, sort, about, span)
+
+    def _checked(self, path: Path) -> dict[Path, list[Diagnostic]]:
+        buffer = self.files.buffer(path)
+        try:
+            read(buffer.source.path, buffer.text)
+        except RulesError as error:
+            return {path: list(error.diagnostics)}
+        project, wrong_setting = self._project(path)
+        header = project.own.header
+        is_here = header and header.span.source is buffer.source
+        top = header.span if header and is_here else Span(buffer.source, 0, 0)
+        found: dict[Path, list[Diagnostic]] = {file: [] for file in (path, *project.own.files)}
+        if wrong_setting:
+            found[path].append(diagnose(top, "setting", wrong_setting, severity="warning"))
+        if project.game is None and header and header.game:
+            found[path_of(header.game.source.path)].append(self._no_game(path, header.game))
+        for each in self._analysis(project).diagnostics:
+            if (file := path_of(each.file)) in found:
+                found[file].append(_with_guess(each, project))
+            elif each.severity == "error":
+                message = f"In {each.file}:{each.line}: {each.message}"
+                found[path].append(diagnose(top, each.code, message, each.hint))
+        return found
+
+    def _no_game(self, path: Path, name: Span) -> Diagnostic:
+        likely = suggest(name.text, (each.name for each in self._plain_finder(path).games()))
+        hint = likely or "Keep this file in the game's `mods` folder, or set `game` to its path."
+        return diagnose(name, "unknown-name", f"There is no game called `{name.text}`.", hint)
+
+
+@lru_cache(maxsize=16)
+def _analysed(found: tuple[Found, ...], has_game: bool) -> Analysis:
+    return Analysis(found, has_game)
+
+
+def _is_at(one: Span, other: Span) -> bool:
+    return (one.source.path, one.start) == (other.source.path, other.start)
+
+
+def _with_guess(diagnostic: Diagnostic, project: Project) -> Diagnostic:
+    """A name with no near match may mean that the guess at the game was wrong."""
+    unmatched = diagnostic.code == "unknown-name" and "Did you mean" not in diagnostic.hint
+    if not (project.guesses and project.game and unmatched):
+        return diagnostic
+    note = (
+        f"This file was taken for `{project.game.name}`, the game that it fits best. "
+        "To name another, start it with: mod NAME for GAME"
+    )
+    return evolve(diagnostic, hint=f"{diagnostic.hint}\n{note}".strip())

@@ -1,0 +1,133 @@
+"""Where a cursor stands: what has been written on its line so far, and in what rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from attrs import frozen
+
+from houserule.dsl.editing.colours import HAS_VALUE, opens_text
+from houserule.dsl.editing.lines import (
+    Level,
+    Placed,
+    following,
+    placed_lines,
+    read,
+    without_articles,
+)
+from houserule.dsl.source import Source, Span
+from houserule.dsl.syntax.lexer import Word, words_in
+
+# Stands for the word that is about to be typed, so that even an empty line has a place.
+_MARKER = " x"
+_LINEUP_CRITERIA = ("holder", "panel", "probe")
+
+
+@frozen(slots=False)
+class Cursor:
+    """`span` is the word under it, perhaps empty, and `words` are those before it on its line.
+
+    Inside the quotes of a sentence or a criterion, `quoted` is the words since they opened.
+    """
+
+    span: Span
+    level: Level
+    words: tuple[Word, ...]
+    parents: tuple[Placed, ...]
+    above: tuple[Placed, ...]
+    quoted: tuple[Word, ...] | None = None
+
+    @cached_property
+    def heads(self) -> tuple[Sequence[Word], ...]:
+        """What it stands under, outermost first. A head on its own line counts."""
+        own = [self.words[: self._colon]] if self._colon else []
+        return tuple(map(_unpatched, (*(each.line.words for each in self.parents), *own)))
+
+    @cached_property
+    def _colon(self) -> int:
+        texts = [text_of(word) for word in self.words]
+        in_head = self.level in ("declaration", "member")
+        if ":" not in texts or self.level == "row":
+            return 0
+        return (
+            0 if in_head and text_of(_unpatched(self.words)[0]) in HAS_VALUE else texts.index(":")
+        )
+
+    @property
+    def part(self) -> str:
+        """A level, or "lineup". After a head and its colon, it is a statement."""
+        first = text_of(self.words[0]) if self.words else ""
+        if self.quoted is not None:
+            return "lineup" if first in _LINEUP_CRITERIA else "value"
+        if first == "given" and self.level == "step":
+            return "lineup"
+        return "statement" if self._colon or self.level == "step" else self.level
+
+    @property
+    def phrase(self) -> Sequence[Word]:
+        """The words of that part so far."""
+        if self.quoted is not None:
+            return self.quoted
+        return self.words[self._colon + 1 :] if self._colon else self.words
+
+    @property
+    def in_test(self) -> bool:
+        return self.level == "step"
+
+    @cached_property
+    def expected(self) -> set[str]:
+        if self.quoted is not None:
+            return following(read("value", self.quoted))
+        return following(read(self.level, self.words))
+
+    def earlier(self) -> Iterator[Placed]:
+        """The lines above, nearest first, whose blocks are still open here."""
+        for each in reversed(self.above if self.parents else ()):
+            if each.parents and each.parents[-1] in self.parents:
+                yield each
+            elif not each.parents:
+                return
+
+
+def text_of(word: Word) -> str:
+    """A word as patterns see it, so that nothing in quotes is taken for a keyword."""
+    return '"' if word.sort == "STRING" else word.text
+
+
+def _unpatched(words: Sequence[Word]) -> Sequence[Word]:
+    return words[1:] if words[1:] and text_of(words[0]) in ("change", "replace") else words
+
+
+def cursor_at(source: Source, offset: int) -> Cursor | None:
+    """None in a comment, a title or a number, where no word of the rules can stand."""
+    text = source.text
+    end = text.find("\n", offset)
+    start, end = text.rfind("\n", 0, offset) + 1, end if end >= 0 else len(text)
+    words = list(words_in(source, start, end))
+    quoted: list[Word] | None = None
+    cut = None
+    for word in (each for each in words if each.start < offset):
+        if word.sort == "comment":
+            return None
+        if opens_text(word) or (word.sort == "STRING" and offset < word.end):
+            first = words[0].text
+            brace = text.rfind("{", word.start, offset)
+            inside = word.start if first in _LINEUP_CRITERIA else brace
+            if inside < 0 or "}" in text[inside:offset]:
+                return None
+            cut, stop = word.start, end if opens_text(word) else word.end - 1
+            words = quoted = list(words_in(source, inside + 1, stop))
+            break
+    under = [w for w in words if w.start <= offset <= w.end and w.sort in ("NAME", "INT", "DICE")]
+    if under and under[0].sort != "NAME" and offset > under[0].start:
+        return None
+    named = under and under[0].sort == "NAME"
+    span = Span(source, under[0].start, under[0].end) if named else Span(source, offset, offset)
+    before = text[: span.start if cut is None else cut]
+    # Without its space, the marker is indented just as the word is.
+    marker = _MARKER if before[start:].strip() else _MARKER.strip()
+    *above, own = placed_lines(Source(source.path, before + marker))
+    inner = None if quoted is None else tuple(w for w in quoted if w.end <= span.start)
+    said = tuple(without_articles(own.line.words)[:-1])
+    return Cursor(span, own.level, said, own.parents, tuple(above), inner)
