@@ -29,7 +29,7 @@ Mods = Annotated[
     ),
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same result.")]
-Exact = Annotated[bool, typer.Option("--exact", help="Solve it, however long that takes.")]
+Exact = Annotated[bool, typer.Option("--exact", help="Solve it, or say that it is too big.")]
 Fights = Annotated[int | None, typer.Option(metavar="N", help="Sample this many fights.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="How many cores to use. All, unless given.")

@@ -13,6 +13,7 @@ from houserule.interpreter.judging.form import Effect
 from houserule.interpreter.judging.trials import Shift, Trials, margin, mean
 from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, points
 
+_LOOSER = "Loosen the condition. Or judge it with --for, for a character to whom it can apply."
 _SMALLER = "Make its number smaller, or add a condition or `once per fight`."
 
 
@@ -120,11 +121,14 @@ class Worth:
         # Off the panel there is no agreed scale, so the referee decides.
         moved = [shift for shift in shifts if shift.sign()]
         most = self._trials.shifts([shift.lineup for shift in moved], ceiling)
+        there = "there"
+        if not any(shift.sign() for shift in most):
+            most, there = self._trials.shifts(self._criteria.panel, ceiling), "on the panel"
         if not moved or wanted * (mean(moved) - mean(most)) <= margin(moved) + margin(most):
             return None
         reason = (
             f"Where it applies it is worth {points(mean(moved))}, "
-            f"and {title} is worth {points(mean(most))} there."
+            f"and {title} is worth {points(mean(most))} {there}."
         )
         return Finding(REFER, reason, _SMALLER, _biggest(moved), wanted)
 
@@ -173,12 +177,8 @@ class Worth:
         everywhere = (*criteria.panel, *criteria.probes)
         proofs = [never.proof(trials, effect) for effect in self._effects]
         if proofs and all(proofs):
-            mend = (
-                "Loosen the condition. Or judge it with --for, "
-                "for a character to whom it can apply."
-            )
             yield Finding(
-                REJECT, f"It can never apply, and that is proved: {proofs[0]}.", mend, everywhere
+                REJECT, f"It can never apply, and that is proved: {proofs[0]}.", _LOOSER, everywhere
             )
             return
         forced = trials.under(variants.unconditional(trials.ruleset, trait))
@@ -191,7 +191,9 @@ class Worth:
                     "but nothing proves that it cannot. "
                     f"If it always applied it would be worth {points(mean(shifts))}."
                 )
-                yield fault or Finding(ACCEPT, reason)
+                # Among peers there is no form to go by, so what does nothing here is flagged.
+                unseen = Finding(REFER, reason, _LOOSER, everywhere)
+                yield fault or (unseen if criteria.ceiling == PEERS else Finding(ACCEPT, reason))
                 return
         rules = [effect.rule for effect in self._effects]
         if any(isinstance(rule, Hook) and rule.timing != "on" for rule in rules):

@@ -28,11 +28,11 @@ class Effort:
     plays: int
     worst_error: float
     turns: int
-    most_fights: int = 100_000
+    most_fights: int = 50_000
 
 
 # About two seconds of each method. A sweep has many cells, so each gets less.
-USUAL = Effort(plays=160_000, worst_error=1e-4, turns=1_000_000)
+USUAL = Effort(plays=160_000, worst_error=1e-4, turns=1_500_000)
 BRIEF = Effort(plays=20_000, worst_error=1e-4, turns=150_000, most_fights=20_000)
 # About half a minute and 1 GB, at the very most.
 UTMOST = Effort(plays=2_200_000, worst_error=1e-6, turns=0)

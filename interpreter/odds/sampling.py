@@ -73,7 +73,7 @@ def _added(one: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:
 
 def batch_size(scene: Scene) -> int:
     """Some tens of milliseconds' worth, as a rule."""
-    return max(1, 2_000 // (len(scene.creatures) + len(scene.creatures) ** 2 // 50))
+    return max(1, 2_000 // (len(scene.creatures) + len(scene.creatures) ** 2 // 200))
 
 
 class _HopelessError(Exception):

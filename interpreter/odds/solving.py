@@ -49,8 +49,9 @@ def solve(
 ) -> Estimate:
     """Raises TooBigError if the bound is still worse than `worst_error` after that many plays."""
     chain = Chain(ruleset, scene)
-    # A play costs time, and its node memory, in step with the number of creatures.
-    most_plays = most_plays * 8 // max(8, len(scene.creatures) + 3)
+    # A play costs time, and its node memory, in step with the number of creatures, or more.
+    size = len(scene.creatures)
+    most_plays = most_plays * 8 // max(8, size + 3 + size**2 // 40)
 
     def pulse() -> None:
         if progress:

@@ -54,9 +54,7 @@ def test_what_changes_the_line_up_or_the_start(rule):
 
 
 def test_a_runaway_is_still_traced_to_its_rule():
-    rule = (
-        "ability echo:\n  after wound against me, repeats:\n    heal me by 9\n    wound me by 1\n"
-    )
+    rule = "ability echo:\n  after wound against me, repeats:\n    heal me by 9\n    wound me by 1"
     rules = houserule.load("hitdie", text(rule))
     scene = scene_of(rules._ruleset, opposed(rules._ruleset, "dragon(echo, armor=0) vs orc"))
     sampler = Sampler(rules._ruleset, scene)
