@@ -18,8 +18,6 @@ from houserule.web.work.worker import send
 
 _Result = TypeVar("_Result")
 _START = "from houserule.web.work.worker import work; work()"
-_SLOW_AT_ONCE = 2
-_MOST_IDLE = 3
 
 
 class _Worker:
@@ -58,12 +56,11 @@ class _Worker:
 class Pool:
     """A worker does one job at a time. One whose job is cancelled is killed."""
 
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
+    def __init__(self, folder: Folder, size: int = 2) -> None:
+        """`size` is how many are kept. No job waits: more are started if they are needed."""
+        self._folder, self._size = folder, size
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
-        # Slow jobs hold this, so that checking what is being typed never waits for them.
-        self.slow = asyncio.Semaphore(_SLOW_AT_ONCE)
 
     def warm(self) -> None:
         """Have one ready before it is needed, since starting takes a moment."""
@@ -86,7 +83,7 @@ class Pool:
             raise HouseruleError("The work stopped short, perhaps for want of memory.") from None
         finally:
             self._busy.discard(worker)
-            if is_spent or len(self._idle) >= _MOST_IDLE:
+            if is_spent or len(self._idle) >= self._size:
                 worker.stop()
             else:
                 self._idle.append(worker)
@@ -102,7 +99,8 @@ class Pool:
             worker.stop()
             worker = _Worker(self._folder)
         self._busy.add(worker)
-        self.warm()
+        if len(self._busy) < self._size:
+            self.warm()
         return worker
 
     def close(self) -> None:

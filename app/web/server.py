@@ -67,20 +67,23 @@ def _application(folder: Folder, port: int, ready: Callable[[], None]) -> ASGIAp
     from houserule.web.page.widgets import STATIC
     from houserule.web.pool import Pool
 
-    pool = Pool(folder)
+    # Slow jobs are often cancelled, and checking must not lose its warm workers with them.
+    quick, slow = Pool(folder), Pool(folder)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        pool.warm()
+        quick.warm()
+        slow.warm()
         ready()
         try:
             yield
         finally:
-            pool.close()
+            quick.close()
+            slow.close()
 
     @ui.page("/")
     async def page() -> None:
-        await open_bench(folder, pool)
+        await open_bench(folder, quick, slow)
 
     application = FastAPI(lifespan=lifespan, openapi_url=None)
     ui.run_with(

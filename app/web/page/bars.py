@@ -8,7 +8,7 @@ from functools import partial
 from nicegui import ui
 
 from houserule.web.page.editor import Document
-from houserule.web.page.widgets import Handler, Text, box, button, icon_button
+from houserule.web.page.widgets import Handler, Text, box, button, icon_button, menu, menu_item
 from houserule.web.work.choices import Choices
 
 _FIELD = "dense outlined options-dense"
@@ -81,17 +81,17 @@ class FileBar:
         self._names, self._open = names, open
         with box("file-bar"):
             with button("", self._list_files, "folder_open").classes("file") as self._file:
-                self._files = ui.menu().props("no-parent-event auto-close")
+                self._files = menu().props("no-parent-event auto-close")
             self._file.props("icon-right=expand_more aria-haspopup=menu title='Open a file'")
             self._state = Text(classes="saved")
             self._state.props["role"] = "status"
             with box("buttons last"):
                 button("New", lambda: new(), "add")
-                button("Save", save, "save", main=True)
-                with icon_button("More", None, "more_vert"), ui.menu():
-                    ui.menu_item("Save as\u2026", save_as)
-                    ui.menu_item("Tidy the layout (Shift+Alt+F)", lambda: tidy())
-                    self._discard = ui.menu_item("Discard unsaved changes\u2026", discard)
+                button("Save", lambda: save(), "save", main=True)
+                with icon_button("More", None, "more_vert"), menu():
+                    menu_item("Save as\u2026", save_as)
+                    menu_item("Tidy the layout (Shift+Alt+F)", lambda: tidy())
+                    self._discard = menu_item("Discard unsaved changes\u2026", discard)
 
     def show(self, document: Document) -> None:
         if not document.name:
@@ -109,9 +109,9 @@ class FileBar:
         names = await self._names()
         with self._files.clear():
             for name, is_unsaved in names.items():
-                with ui.menu_item(name, partial(self._open, name)):
+                with menu_item(name, partial(self._open, name)):
                     if is_unsaved:
                         ui.item_section("unsaved").props("side")
             if not names:
-                ui.menu_item("There are no .rules files in the folder yet.").disable()
+                menu_item("There are no .rules files in the folder yet.").disable()
         self._files.open()

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from attrs import evolve
 from nicegui import background_tasks, ui
@@ -25,14 +26,14 @@ from houserule.web.pool import Pool
 from houserule.web.work import examples
 from houserule.web.work.choices import choices
 from houserule.web.work.draft import Draft
-from houserule.web.work.reading import review
+from houserule.web.work.reading import completions, is_sound, review
 
 _WATCH_SECONDS = 1.0
 
 
-async def open_bench(folder: Folder, pool: Pool) -> None:
+async def open_bench(folder: Folder, pool: Pool, slow: Pool) -> None:
     ui.add_css(STATIC / "style.css")
-    bench = Bench(folder, pool)
+    bench = Bench(folder, pool, slow)
     with suppress(TimeoutError):
         await ui.context.client.connected(timeout=60)
         await bench.start()
@@ -53,14 +54,16 @@ def _careful(act: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[N
 
 
 class Bench:
-    def __init__(self, folder: Folder, pool: Pool) -> None:
+    def __init__(self, folder: Folder, pool: Pool, slow: Pool) -> None:
         self._pool, self._client = pool, ui.context.client
         self._game, self._mods, self._guess = "", tuple[str, ...](), True
         # The text of an example or a copy as it was opened, which is no loss until it is edited.
         self._untouched = ""
+        self._remembered = ""
         self._settled: object = None
         self._stale = asyncio.Event()
         self._opening = asyncio.Lock()
+        self._completing, self._last_asked = asyncio.Lock(), 0
         go = _careful(self._go)
         self._top = TopBar(
             _careful(self._choose),
@@ -74,7 +77,7 @@ class Bench:
                     names=self._names,
                     open=_careful(self._open),
                     new=_careful(self._new),
-                    save=lambda: self._desk.save(),
+                    save=_careful(self._save),
                     save_as=lambda: prompts.save_as(self._draft.name, self._desk.save_as),
                     tidy=_careful(self._tidy),
                     discard=lambda: prompts.discard(self._draft.name, self._discard),
@@ -82,13 +85,14 @@ class Bench:
                 self._desk = Desk(folder, self._changed)
                 self._problems = Problems(self._desk.editor, go)
             with box("results"):
-                self._results = Results(pool, go, self._remember)
+                self._results = Results(slow, go, self._remember)
         commands = {
-            "save": self._desk.save,
+            "save": _careful(self._save),
             "tidy": _careful(self._tidy),
             "problem": self._problems.visit_next,
         }
         self._desk.editor.on("command", lambda event: commands[event.args]())
+        self._desk.editor.on("complete", lambda event: self._complete(event.args))
 
     async def start(self) -> None:
         editor = self._desk.editor
@@ -96,11 +100,20 @@ class Bench:
         await self._desk.watch()
         last = await editor.ask("recall", "last") or {}
         if not (last and await self._open(last["name"])):
+            known = last and await editor.ask("recall", last["name"])
             await _careful(self._open_example)(last.get("game", ""))
+            self._adopt(known if self._draft.name == last.get("name") else None)
+        if self._client.is_deleted:
+            return
         reviewing = background_tasks.create(self._keep_reviewing())
         self._client.on_delete(lambda: reviewing.cancel())
-        self._client.on_delete(self._results.stop)
+        self._client.on_disconnect(self._results.stop)
+        self._client.on_connect(self._catch_up)
         ui.timer(_WATCH_SECONDS, self._desk.watch)
+
+    async def _catch_up(self) -> None:
+        await self._desk.latest()
+        self._stale.set()
 
     @property
     def _draft(self) -> Draft:
@@ -109,6 +122,8 @@ class Bench:
 
     def _changed(self) -> None:
         self._bar.show(self._desk.document)
+        if self._draft.name != self._remembered and not self._opening.locked():
+            self._remember()
         self._stale.set()
 
     async def _keep_reviewing(self) -> None:
@@ -141,28 +156,34 @@ class Bench:
         draft, document = self._draft, self._desk.document
         colour = partial(self._desk.editor.colour, document.version)
         found = await self._pool.run(partial(review, draft), colour)
-        if not self._stale.is_set():
+        if self._client.has_socket_connection and not self._stale.is_set():
             self._problems.show(found.diagnostics, draft.path, document.version)
             self._results.show(draft, found, document.base)
 
     def _remember(self) -> None:
         name, remember = self._draft.name, partial(self._desk.editor.run_method, "remember")
+        self._remembered = name
         remember("last", {"name": name, "game": self._game})
-        remember(name, {"game": self._game, "mods": self._mods, "lineup": self._results.lineup})
+        if not self._guess:
+            lineup = self._results.lineup
+            remember(name, {"game": self._game, "mods": self._mods, "lineup": lineup})
 
     async def _open(self, name: str, fresh: Draft | None = None) -> bool:
         async with self._opening:
             known = None if fresh else await self._desk.editor.ask("recall", name)
             if not await self._desk.open(name, fresh.text if fresh else None):
                 return False
-            self._guess, self._mods, self._results.lineup = not (fresh or known), (), ""
-            self._untouched = fresh.text if fresh else ""
-            if fresh:
-                self._game = fresh.game
-            elif known:
-                self._game, self._mods = known["game"], tuple(known["mods"])
-                self._results.lineup = known["lineup"]
+            self._results.clear()
+            self._guess, self._mods = not (fresh or known), ()
+            self._game, self._untouched = (fresh.game, fresh.text) if fresh else (self._game, "")
+            self._adopt(known)
+            self._remember()
         return True
+
+    def _adopt(self, known: dict[str, Any] | None) -> None:
+        if known:
+            self._game, self._mods = known["game"], tuple(known["mods"])
+            self._results.lineup = known["lineup"]
 
     async def _open_made(self, make: Callable[[set[str]], Draft], *, keep: bool = True) -> None:
         """`keep` stores it as a draft at once, since the user asked for it."""
@@ -179,13 +200,35 @@ class Bench:
 
     async def _choose(self, game: str, mods: tuple[str, ...]) -> None:
         if game != self._game:
-            mods, self._results.lineup = (), ""
-            document = await self._desk.latest()
-            if document.base is None and document.text == self._untouched:
+            if await self._stays_behind(game):
                 with suppress(HouseruleError):
-                    return await self._open_made(partial(examples.example, game), keep=False)
+                    await self._open_made(partial(examples.example, game), keep=False)
+                    return
+            mods, self._results.lineup = (), ""
         self._game, self._mods = game, mods
-        return self._stale.set()
+        self._stale.set()
+
+    async def _stays_behind(self, game: str) -> bool:
+        """Whether the open file is a mere example, or works in its own game and not in that one."""
+        document = await self._desk.latest()
+        if document.base is None and document.text == self._untouched:
+            return True
+        moved = evolve(self._draft, game=game, mods=())
+        if not self._results.is_sound or await self._pool.run(partial(is_sound, moved)):
+            return False
+        ui.notify(f"{document.name} is for the other game. It is kept, in the list of files.")
+        return True
+
+    async def _complete(self, asked: dict[str, Any]) -> None:
+        """Of the questions that come while one is being answered, only the last is."""
+        self._last_asked = asked["id"]
+        async with self._completing:
+            if asked["id"] == self._last_asked:
+                draft, words = evolve(self._draft, text=asked["text"]), []
+                with suppress(HouseruleError):
+                    job = partial(completions, draft, asked["line"], asked["column"])
+                    words = await self._pool.run(job)
+                self._desk.editor.run_method("offer", asked["id"], words)
 
     async def _names(self) -> dict[str, bool]:
         """Each file that can be opened, and whether it has unsaved work."""
@@ -203,6 +246,13 @@ class Bench:
             return self._open_made(partial(examples.copied, recipe, self._game))
 
         await library.cookbook(self._pool, self._game, _careful(use))
+
+    async def _save(self) -> None:
+        document = await self._desk.latest()
+        name = document.name
+        if document.base is None:
+            name = examples.better_name(name, document.text, await self._desk.taken_names())
+        await self._desk.save_as(name)
 
     async def _tidy(self) -> None:
         document = await self._desk.latest()

@@ -13,20 +13,71 @@ from houserule.dsl import limits
 from houserule.dsl.lineup import written
 from houserule.dsl.model import Lineup, Member
 from houserule.dsl.source import NOWHERE
-from houserule.web.page.widgets import Text, box, button, dialog, icon_button
+from houserule.web.page.widgets import Text, box, button, dialog, icon_button, menu, menu_item
 from houserule.web.work.lineups import Roster
 
 _FIELD = "dense outlined options-dense"
 
 
+class _Row:
+    """The controls for one member: how many, with which traits, and with which numbers set."""
+
+    def __init__(self, roster: Roster, member: Member, changed: Callable[[], None]) -> None:
+        self.member, self.is_in = member, True
+        self._roster, self._changed = roster, changed
+        self._fields: dict[str, ui.number] = {}
+        title = roster.creatures.get(member.kind, member.kind)
+        traits = roster.traits | {name: name for name in member.traits if name not in roster.traits}
+        with box("member", role="group", aria_label=title) as self._box:
+            Text(title, "name")
+            icon_button("Fewer", partial(self._step, -1), "remove")
+            self._count = Text(str(member.count), "figure")
+            icon_button("More", partial(self._step, 1), "add")
+            with icon_button("Set a number", None, "tune"), menu():
+                for key, shown in roster.numbers.items():
+                    menu_item(shown, partial(self._offer, key, None))
+            icon_button("Remove", self._remove, "delete_outline")
+            if traits:
+                chooser = ui.select(
+                    traits, label="With", value=list(member.traits), multiple=True, with_input=True
+                ).props(f"{_FIELD} use-chips")
+                chooser.on_value_change(lambda event: self._change(traits=tuple(event.value)))
+            self._numbers = box("numbers")
+        for key, part, value in member.values:
+            if part == "value" and key in roster.numbers:
+                self._offer(key, value)
+
+    def _change(self, **parts: Any) -> None:
+        self.member = evolve(self.member, **parts)
+        self._count.text = str(self.member.count)
+        self._changed()
+
+    def _step(self, by: int) -> None:
+        self._change(count=max(1, min(limits.CREATURES, self.member.count + by)), most=None)
+
+    def _offer(self, key: str, value: int | None) -> None:
+        if key not in self._fields:
+            with self._numbers:
+                field = ui.number(self._roster.numbers[key], value=value, placeholder="As usual")
+            field.props("dense outlined stack-label")
+            self._fields[key] = field.on_value_change(lambda event: self._set(key, event.value))
+
+    def _set(self, key: str, value: float | None) -> None:
+        others = [each for each in self.member.values if each[:2] != (key, "value")]
+        self._change(values=(*others, *([] if value is None else [(key, "value", int(value))])))
+
+    def _remove(self) -> None:
+        self.is_in = False
+        self._box.delete()
+        self._changed()
+
+
 class Builder:
-    """Whatever it has no control for, such as `hp=3` or a creature's name, is kept as typed."""
+    """Whatever it has no control for, such as a die or a creature's name, is kept as typed."""
 
     def __init__(self, roster: Roster, lineup: Lineup, use: Callable[[str], None]) -> None:
         self._roster, self._use = roster, use
-        # A member keeps its number, so that its controls stay good when others come and go.
-        self._sides: list[dict[int, Member]] = []
-        self._count = 0
+        self._sides: list[list[_Row]] = []
         with dialog("Line-up", "wide") as self._dialog:
             self._columns = box("sides")
             self._text = Text(classes="written", tag="code")
@@ -37,7 +88,7 @@ class Builder:
             self._add_side(side)
 
     def _add_side(self, members: tuple[Member, ...] = ()) -> None:
-        side: dict[int, Member] = {}
+        side: list[_Row] = []
         self._sides.append(side)
         title = f"Side {len(self._sides)}"
         with self._columns, box("side", role="group", aria_label=title):
@@ -51,44 +102,14 @@ class Builder:
             self._add(side, rows, member)
         self._changed()
 
-    def _add(self, side: dict[int, Member], rows: ui.element, member: Member) -> None:
-        key = self._count = self._count + 1
-        side[key] = member
-
-        def change(**parts: Any) -> None:
-            side[key] = evolve(side[key], **parts)
-            count.text = str(side[key].count)
-            self._changed()
-
-        def step(by: int) -> None:
-            change(count=max(1, min(limits.CREATURES, side[key].count + by)), most=None)
-
-        def remove() -> None:
-            del side[key]
-            row.delete()
-            self._changed()
-
-        title = self._roster.creatures.get(member.kind, member.kind)
-        traits = self._roster.traits | {t: t for t in member.traits if t not in self._roster.traits}
-        with rows, box("member") as row:
-            Text(title, "name")
-            icon_button(f"Fewer: {title}", partial(step, -1), "remove")
-            count = Text(str(member.count), "figure")
-            icon_button(f"More: {title}", partial(step, 1), "add")
-            icon_button(f"Remove {title}", remove, "delete_outline")
-            if traits:
-                ui.select(
-                    traits,
-                    label="With",
-                    value=list(member.traits),
-                    multiple=True,
-                    with_input=True,
-                    on_change=lambda event: change(traits=tuple(event.value)),
-                ).props(f"{_FIELD} use-chips")
+    def _add(self, side: list[_Row], rows: ui.element, member: Member) -> None:
+        with rows:
+            side.append(_Row(self._roster, member, self._changed))
         self._changed()
 
     def _changed(self) -> None:
-        sides = tuple(tuple(side.values()) for side in self._sides if side)
+        every = (tuple(row.member for row in side if row.is_in) for side in self._sides)
+        sides = tuple(filter(None, every))
         self._done.enabled = len(sides) > 1
         self._text.text = written(sides) if len(sides) > 1 else "A fight needs two sides."
 

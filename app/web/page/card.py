@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import itertools
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -21,14 +22,16 @@ _PAUSE = 0.4
 
 
 class Card:
-    def __init__(self, title: str, strip: ui.element, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, title: str, strip: ui.element, pool: Pool, turns: asyncio.Semaphore) -> None:
+        """Cards share `turns`, so that only so many of them work at once."""
+        self._pool, self._turns = pool, turns
         self._task: asyncio.Task[None] | None = None
         self._again: Callable[[], None] | None = None
         with box("card", "section", aria_label=title, tabindex="-1") as self._card:
             with box("card-head"):
                 Text(title, tag="h2")
                 self._step = Text(classes="step quiet")
+                self._clock = Text(classes="quiet small figure")
                 self._button = button("Cancel", self._press)
             self._bar = ui.linear_progress(show_value=False, size="3px")
             self._bar.props["aria-label"] = f"Progress: {title}"
@@ -43,7 +46,7 @@ class Card:
 
     def _enter(self, state: str, step: str, gist: Gist) -> None:
         self._card.props["data-state"] = state
-        self._step.text = step
+        self._step.text, self._clock.text = step, ""
         self._gist.text = gist[0]
         self._gist.classes(replace=gist[1])
         self._button.text = "Cancel" if state == "working" else "Run again"
@@ -60,9 +63,8 @@ class Card:
     async def _run(self, job: Callable[[], _Result], show: Callable[[_Result], Gist]) -> None:
         await asyncio.sleep(_PAUSE)
         try:
-            async with self._pool.slow:
-                self._hear(Progress("Working"))
-                result = await self._pool.run(job, self._hear)
+            async with self._turns:
+                result = await self._timed(job)
         except HouseruleError as error:
             with self._body.clear():
                 failure(error)
@@ -71,6 +73,19 @@ class Card:
             with self._body.clear():
                 self._enter("done", "", show(result))
         self._task = None
+
+    async def _timed(self, job: Callable[[], _Result]) -> _Result:
+        async def count() -> None:
+            for seconds in itertools.count(1):
+                await asyncio.sleep(1)
+                self._clock.text = f"{seconds} s"
+
+        self._hear(Progress("Working"))
+        clock = asyncio.create_task(count())
+        try:
+            return await self._pool.run(job, self._hear)
+        finally:
+            clock.cancel()
 
     def _hear(self, progress: Progress) -> None:
         self._step.text = progress.step + "\u2026"
@@ -87,6 +102,14 @@ class Card:
     def hold(self, reason: str) -> None:
         self.stop()
         self._enter("waiting", reason, ("\u2013", ""))
+
+    def clear(self) -> None:
+        self.hold("")
+        self._body.clear()
+
+    @property
+    def is_working(self) -> bool:
+        return self._task is not None
 
     def stop(self) -> None:
         if self._task:

@@ -35,16 +35,25 @@ def odds(found: Comparison) -> Gist:
     with box("figures", "table"):
         _row("th", ["", *columns, *["Change"] * bool(before)])
         for name, colour, shares in outcomes:
-            change = [f"{(shares[-1] - shares[0]) * 100:+.1f}"] * bool(before)
-            _row("td", [name, *(f"{share:.1%}" for share in shares), *change], colour)
+            change = [_change((shares[-1] - shares[0]) * 100)] * bool(before)
+            _row("td", [name, *(_percent(share) for share in shares), *change], colour)
         rounds = [each.rounds for each in columns.values()]
-        change = [f"{rounds[-1] - rounds[0]:+.1f}"] * bool(before)
+        change = [_change(rounds[-1] - rounds[0])] * bool(before)
         _row("td", ["Rounds, on average", *(f"{each:.1f}" for each in rounds), *change])
     Text(" ".join(filter(None, _remarks(found))), "quiet small")
     _creatures(after)
-    if before:
-        return f"{before.win[0]:.0%} \u2192 {after.win[0]:.0%}", ""
-    return f"{after.win[0]:.0%}", ""
+    return " \u2192 ".join(_percent(each.win[0]) for each in columns.values()), ""
+
+
+def _percent(share: float) -> str:
+    """What is only very likely never reads as certain."""
+    if 0.9995 <= share < 1 - 1e-9:
+        return ">99.9%"
+    return "<0.1%" if 1e-9 < share < 0.0005 else f"{share:.1%}"
+
+
+def _change(difference: float) -> str:
+    return f"{difference:+.1f}" if abs(difference) >= 0.05 else "0.0"
 
 
 def _side(found: Odds, side: int) -> str:
@@ -57,10 +66,7 @@ def _side(found: Odds, side: int) -> str:
 
 def _row(tag: str, cells: list[str], colour: str = "") -> None:
     with box(tag="tr"):
-        first, *_ = [
-            Text(cell.replace("-0.0", "+0.0") if i else cell, tag=tag)
-            for i, cell in enumerate(cells)
-        ]
+        first, *_ = [Text(cell, tag=tag) for cell in cells]
     if colour:
         first.classes("keyed").style(f"--key: {colour}")
 
@@ -130,6 +136,6 @@ def _creatures(found: Odds) -> None:
         with box("figures", "table"):
             _row("th", ["", "Drops", *(capital(spaced(each)) for each in found.creatures[0].fates)])
             for each in found.creatures[:_MOST_CREATURES]:
-                _row("td", [each.name, *(f"{p:.1%}" for p in (each.drop, *each.fates.values()))])
+                _row("td", [each.name, *map(_percent, (each.drop, *each.fates.values()))])
         if more := found.creatures[_MOST_CREATURES:]:
             Text(f"And {len(more):,} more.", "quiet")

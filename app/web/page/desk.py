@@ -38,6 +38,7 @@ class Desk:
         self.listing: Listing = {}
         # The file's text on disk, while that and the editor's have each gone their own way.
         self._theirs: str | None = None
+        self._was_missing = False
         # Saving changes the disk and then the editor, and nothing may look in between.
         self._steady = asyncio.Lock()
 
@@ -87,12 +88,16 @@ class Desk:
         theirs = None
         if saved == document.base:
             pass
+        elif saved is None and not self._was_missing:
+            # Some editors save by taking the file away and putting another in its place.
+            pass
         elif saved is None or saved == document.text:
             await self._rebase(document.name, saved)
         elif document.is_saved:
             await self.put(document.version, saved, saved)
         else:
             theirs = saved
+        self._was_missing = saved is None
         if theirs != self._theirs:
             self._show_conflict(theirs)
 

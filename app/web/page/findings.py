@@ -11,7 +11,7 @@ from nicegui import ui
 
 from houserule.dsl.wording import capital, counted
 from houserule.interpreter.judging.verdict import Verdict, points
-from houserule.interpreter.record import Event
+from houserule.interpreter.record import Event, Origin
 from houserule.interpreter.results import FightResult
 from houserule.interpreter.testing import TestResult
 from houserule.web.page.card import Gist
@@ -137,7 +137,11 @@ def _paragraph(go: GoTo, path: str, events: list[Event]) -> None:
     if events[0].kind in ("round", "end"):
         Text(text, events[0].kind, "h3")
         return
-    rules = dict.fromkeys(rule for event in events for rule in event.rules)
+    # One button for each name: it leads to the first of that name's rules to have a part.
+    named: dict[tuple[str, str], Origin] = {}
+    for rule in (rule for event in events for rule in event.rules):
+        named.setdefault((rule.name, rule.file), rule)
+    rules = named.values()
     with box("moment" + " mine" * any(rule.file == path for rule in rules)):
         Text(text)
         with box("causes"):

@@ -12,6 +12,7 @@ from houserule.dsl.wording import counted, listed
 from houserule.web.page.editor import Editor
 from houserule.web.page.widgets import GoTo, Text, box, button, link, prose
 
+_KEYS = "Ctrl+Space suggests. F8 goes to a problem. Esc, then Tab, leaves the editor."
 _MOST_LISTED = 50
 _SUGGESTION = re.compile(r"Did you mean `(\w+)`\?")
 
@@ -22,7 +23,7 @@ class Problems:
         self._list = box("problems", aria_label="Problems", role="log")
         with box("status"):
             self._summary = Text("Starting\u2026", "summary")
-            Text("Ctrl+S saves. F8 goes to a problem. Esc, then Tab, leaves the editor.", "keys")
+            Text(_KEYS, "keys")
         self._found: tuple[Diagnostic, ...] = ()
         self._path, self._version, self._next = "", 0, 0
 
@@ -39,7 +40,7 @@ class Problems:
             return
         self._next = 0
         with self._list.clear():
-            for each in sorted(found, key=lambda each: each.file != path)[:_MOST_LISTED]:
+            for each in sorted(found, key=lambda d: (d.severity, d.file != path))[:_MOST_LISTED]:
                 self._row(each)
 
     def show_failure(self, message: str) -> None:

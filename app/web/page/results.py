@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -18,6 +19,8 @@ from houserule.web.pool import Pool
 from houserule.web.work import lineups, trials
 from houserule.web.work.draft import Draft
 from houserule.web.work.reading import Review
+
+_AT_ONCE = 2
 
 
 class Results:
@@ -36,8 +39,9 @@ class Results:
                     Text("In plain English", tag="h2")
                     self._english_note = Text(classes="step quiet")
                 self._readings = box("card-body")
+            turns = asyncio.Semaphore(_AT_ONCE)
             titles = ("Verdict", "Odds", "Tests", "Sample fight")
-            self._cards = [Card(title, strip, pool) for title in titles]
+            self._cards = [Card(title, strip, pool, turns) for title in titles]
         self._verdict, self._odds, self._tests, self._fight = self._cards
         with self._odds.controls:
             self._field = ui.input("Line-up").props("dense outlined spellcheck=false")
@@ -57,7 +61,10 @@ class Results:
         self._english.props["data-state"] = "done"
         self._english_note.text = ""
         with self._readings.clear():
-            findings.paged(review.readings, self._reading)
+            for each in review.readings:
+                self._reading(each)
+            if review.unread:
+                Text(f"The Reference has the other {review.unread:,}.", "quiet")
             if not review.readings:
                 Text("This file declares nothing yet.", "quiet")
         self._tests.start(
@@ -77,9 +84,24 @@ class Results:
         for card in self._cards:
             card.hold(reason)
 
-    def stop(self) -> None:
+    def clear(self) -> None:
+        """What was found of one file must not stand beside another."""
+        self._draft = self._shown = None
+        self._field.value = self._english_note.text = self.lineup = ""
+        self._readings.clear()
         for card in self._cards:
-            card.stop()
+            card.clear()
+
+    def stop(self) -> None:
+        """Nobody is looking. The next `show` starts again if anything was cut short."""
+        for card in self._cards:
+            if card.is_working:
+                card.stop()
+                self._shown = None
+
+    @property
+    def is_sound(self) -> bool:
+        return self._draft is not None
 
     @property
     def _suggested(self) -> str:

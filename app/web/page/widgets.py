@@ -53,6 +53,14 @@ def icon_button(label: str, act: Handler | None, icon: str) -> ui.button:
     return made
 
 
+def menu() -> ui.menu:
+    return ui.menu().props("role=menu")
+
+
+def menu_item(text: str, act: Handler | None = None) -> ui.menu_item:
+    return ui.menu_item(text, act).props("role=menuitem")
+
+
 def link(text: str, act: Handler, classes: str = "link") -> Text:
     made = Text(text, classes, "button")
     made.on("click", act, [])
@@ -82,7 +90,8 @@ def dialog(title: str, classes: str = "") -> Iterator[ui.dialog]:
             Text(title, tag="h2")
             icon_button("Close", made.close, "close")
         yield made
-    made.props("transition-duration=120").on("hide", made.delete, [])
+    made.props("transition-show=fade transition-hide=fade transition-duration=120")
+    made.on("hide", made.delete, [])
     made.open()
 
 

@@ -43,7 +43,7 @@ const faultTips = CM.hoverTooltip((view, position) => {
   view.state.field(faults.field).between(position, position, (pos, end, { spec }) => {
     if (!spec.said) return;
     const dom = Object.assign(document.createElement("div"), { className: "tip" });
-    dom.textContent = spec.said;
+    dom.textContent = spec.said.replaceAll("`", "");
     tip = { pos, end, create: () => ({ dom }) };
   });
   return tip;
@@ -60,13 +60,9 @@ export default {
   props: { shelf: String, label: String, mostBytes: Number, readOnly: Boolean, shown: Object },
   mounted() {
     Object.assign(this, { name: "", base: null, version: 0, unstored: false });
-    this.view = new CM.EditorView({ parent: this.$el, state: this.stateOf(this.shown?.text ?? "") });
     this.listening = new AbortController();
-    if (this.readOnly) {
-      this.colour(0, this.shown.tokens);
-      if (this.shown.line) this.reveal(this.shown.line, 1, false);
-      return;
-    }
+    if (this.readOnly) return this.showWhenLaidOut();
+    this.view = new CM.EditorView({ parent: this.$el, state: this.stateOf("") });
     const options = { signal: this.listening.signal };
     addEventListener("storage", this.followOtherTab, options);
     addEventListener("keydown", this.shortcut, options);
@@ -74,9 +70,20 @@ export default {
   },
   beforeUnmount() {
     this.listening.abort();
-    this.view.destroy();
+    this.view?.destroy();
   },
   methods: {
+    // In a dialog it is mounted before it has a size, and could not yet scroll to a line.
+    showWhenLaidOut() {
+      const observer = new ResizeObserver(() => {
+        if (!this.$el.clientHeight) return;
+        observer.disconnect();
+        this.view = new CM.EditorView({ parent: this.$el, state: this.stateOf(this.shown.text) });
+        this.colour(0, this.shown.tokens);
+        this.reveal(this.shown.line, 1, false);
+      });
+      observer.observe(this.$el);
+    },
     stateOf(doc) {
       const editing = [
         CM.basicSetup,
@@ -86,6 +93,7 @@ export default {
         faultTips,
         CM.EditorState.languageData.of(() => [
           { commentTokens: { line: "#" }, closeBrackets: { brackets: [] } },
+          { autocomplete: this.complete },
         ]),
         CM.EditorState.changeFilter.of((tr) => !tr.docChanged || this.fits(tr.newDoc)),
         CM.EditorView.updateListener.of((update) => update.docChanged && this.changed()),
@@ -200,7 +208,7 @@ export default {
     },
     // The file `name` is now called `to`, and has the text `base` on disk.
     rebase(name, to, base) {
-      if (name !== this.name) return this.current();
+      if (name !== this.name || (to === name && base === this.base)) return this.current();
       Object.assign(this, { name: to, base });
       this.changed();
       if (to !== name) this.forget(name);
@@ -240,7 +248,7 @@ export default {
       const lit = CM.Decoration.line({ class: "line-lit" });
       const effects = [
         CM.EditorView.scrollIntoView(anchor, { y: "center" }),
-        spotlight.of([lit.range(this.view.state.doc.lineAt(anchor).from)]),
+        spotlight.of(line ? [lit.range(this.view.state.doc.lineAt(anchor).from)] : []),
       ];
       this.view.dispatch({ selection: { anchor }, effects });
       if (!focus) return;
@@ -248,8 +256,30 @@ export default {
       clearTimeout(this.fading);
       this.fading = setTimeout(() => this.view.dispatch({ effects: spotlight.of([]) }), 2000);
     },
-    focus() {
-      this.view.focus();
+
+    // The server is asked once for each word, and its answer is narrowed down here.
+    async complete({ state, pos, explicit }) {
+      const line = state.doc.lineAt(pos);
+      const before = line.text.slice(0, pos - line.from);
+      const [word] = before.match(/[\p{L}\p{N}_]*$/u);
+      if (!explicit && (word.length < 2 || /^\d/.test(word))) return null;
+      const from = pos - word.length;
+      const around = state.sliceDoc(0, from) + "\0" + state.sliceDoc(pos);
+      if (this.asked?.around !== around) {
+        this.asked?.resolve([]);
+        const asked = (this.asked = { around, id: (this.asked?.id ?? 0) + 1 });
+        asked.answer = new Promise((resolve) => (asked.resolve = resolve));
+        const column = [...before].length + 1;
+        this.$emit("complete", { id: asked.id, text: this.text(), line: line.number, column });
+      }
+      const options = await this.asked.answer;
+      // After a whole word, Enter has to start a new line.
+      return !explicit && options.some(({ label }) => label === word) ? null : { from, options };
+    },
+    offer(id, rows) {
+      if (id !== this.asked?.id) return;
+      const option = ([label, detail, info], i) => ({ label, detail, info, boost: -i / 100 });
+      this.asked.resolve(rows.map(option));
     },
   },
 };

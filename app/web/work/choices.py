@@ -134,10 +134,12 @@ def _is_inside(draft: Draft, mod: str) -> bool:
 
 def _likeliest(draft: Draft, known: dict[str, Heading]) -> str:
     """The game that it says it is for, or is part of, or else in which it has fewest errors."""
-    heading, path = heading_of(draft.text), PurePosixPath(draft.name)
-    keys = sorted(known, key=lambda key: key != draft.game)
-    likely = [key for key in keys if heading.game and known[key].name == heading.game]
-    likely += [key for key in keys if key.startswith("./") and path.is_relative_to(key)]
+    heading = heading_of(draft.text)
+    keys = sorted(known, key=lambda key: (not holds(key, draft.name), key != draft.game))
+    usual = {each.name: key for key, each in reversed(known.items())}.values()
+    likely = [key for key in usual if heading.game and known[key].name == heading.game]
+    likely += [key for key in usual if holds(key, draft.name)]
+    keys.sort(key=lambda key: key not in usual)
     if likely:
         return likely[0]
     errors = {}
@@ -155,21 +157,17 @@ def _mods(draft: Draft, game_name: str, mine: list[str]) -> dict[str, str]:
         for name, path in mods_of(home).items()
         if path != Path(draft.name)
     }
-    headings = _headings(Path())
-    folders = [key for key in mine if not key.lower().endswith(SUFFIX)]
-    taken = [draft.game, *(key for key in mine if key not in folders or key != "./")]
-    headings = {
-        name: heading
-        for name, heading in headings.items()
-        if not any(PurePosixPath(name).is_relative_to(key) for key in taken if key[:2] == "./")
-    }
-    for name, heading in headings.items():
-        parent = PurePosixPath(name).parent
-        beside = [each for other, each in headings.items() if holds(own(str(parent)), other)]
-        mods = [each for each in beside if each.word == "mod"]
+    # Files beside a game may be homebrew for any game, but not those in a game's own folder.
+    taken = [key for key in mine if key != own(".") or key == draft.game]
+    folders: dict[PurePosixPath, dict[str, Heading]] = {}
+    for name, heading in _headings(Path()).items():
+        if not any(PurePosixPath(name).is_relative_to(key) for key in taken):
+            folders.setdefault(PurePosixPath(name).parent, {})[name] = heading
+    for folder, files in folders.items():
+        mods = [each for each in files.values() if each.word == "mod"]
         # A folder with one `mod` line among several files is one mod.
-        is_whole = bool(parent.parts) and len(mods) == 1 and len(beside) > 1
-        key, heading = (str(parent), mods[0]) if is_whole else (name, heading)
-        if key != draft.name and heading.game in ("", game_name):
-            found[own(key)] = key
+        is_whole = folder.parts and len(mods) == 1 and len(files) > 1
+        for key, heading in ({str(folder): mods[0]} if is_whole else files).items():
+            if key != draft.name and heading.game in ("", game_name):
+                found[own(key)] = key
     return found

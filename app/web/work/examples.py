@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import count, pairwise
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from attrs import frozen
 
@@ -21,6 +21,7 @@ from houserule.web.work.choices import home_of, own_games
 from houserule.web.work.draft import Draft, own
 
 COOKBOOK = "cookbook"
+_PLACEHOLDERS = ("my_", "another_")
 
 
 @frozen
@@ -35,6 +36,15 @@ def unused_name(wanted: str, taken: Collection[str]) -> str:
     stem, lowered = wanted.removesuffix(SUFFIX), {name.lower() for name in taken}
     names = (f"{stem}_{n}{SUFFIX}" if n > 1 else stem + SUFFIX for n in count(1))
     return next(name for name in names if name.lower() not in lowered)
+
+
+def better_name(name: str, text: str, taken: Collection[str]) -> str:
+    """An example that has been made into something else is named after what it has become."""
+    path = PurePosixPath(name)
+    declared = [each for line in nest(lines_of(Source(name, text))) for each in _declared(line)]
+    if declared and path.stem.startswith(_PLACEHOLDERS) and path.stem not in declared:
+        return unused_name(str(path.with_name(declared[0])), taken)
+    return name
 
 
 def kinds(game: str) -> list[str]:
@@ -67,9 +77,9 @@ def example(game: str, taken: Collection[str]) -> Draft:
         wanted = [kind for kind in kinds(key) if kind != "game"]
         wanted = wanted if key in shipped and load(key)._ruleset.criteria else ["trait", *wanted]
         for kind in wanted:
-            for title in (f"my {kind}", f"another {kind}"):
+            for start in _PLACEHOLDERS:
                 with suppress(HouseruleError):
-                    return started(kind, title, key, taken)
+                    return started(kind, start + kind, key, taken)
     raise UsageError("No example can be made for this game until its errors are mended.")
 
 

@@ -10,6 +10,7 @@ from houserule.api.game import Game
 from houserule.dsl.lineup import read_lineup, written
 from houserule.dsl.model import Bundle, Lineup, Member, Ruleset
 from houserule.dsl.source import NOWHERE
+from houserule.dsl.terms import Type
 from houserule.interpreter.judging.judge import criteria_for
 from houserule.web.work.draft import Draft
 
@@ -20,6 +21,7 @@ class Roster:
 
     creatures: dict[str, str]
     traits: dict[str, str]
+    numbers: dict[str, str]
     suggested: str
 
 
@@ -46,7 +48,12 @@ def roster_of(game: Game, path: str) -> Roster:
         every = (*mine, *ruleset.of_sort(sort))
         return {each.label.name: each.label.title for each in every if each.sort == sort}
 
-    return Roster(titles("creature"), titles("trait"), written(_suggested(ruleset, mine)))
+    numbers = {
+        key: store.label.title
+        for key, store in ruleset.stores.items()
+        if store.type is Type.NUMBER and not store.owner and "keyed" not in store.flags
+    }
+    return Roster(titles("creature"), titles("trait"), numbers, written(_suggested(ruleset, mine)))
 
 
 def _suggested(ruleset: Ruleset, mine: list[Bundle]) -> Lineup:

@@ -2,23 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from attrs import frozen
 
+from houserule.api.editing.analysis import Analysis
 from houserule.api.files import find_layers
-from houserule.api.game import Game, check, load
+from houserule.api.game import Game
 from houserule.api.highlighting import highlight
-from houserule.api.listing import Entry, Group, contents, things_in
-from houserule.api.showing import Reading, describe
+from houserule.api.listing import Entry, Group, Thing, contents, things_in
+from houserule.api.loading import ruleset_of
+from houserule.api.showing import Reading, reading_of
 from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
+from houserule.dsl.editing.buffer import Buffer
+from houserule.dsl.editing.cursor import cursor_at
+from houserule.dsl.editing.fitting import fitting
+from houserule.dsl.editing.symbols import Index
+from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.model import Label
 from houserule.dsl.wording import title_of
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.lineups import Roster, roster_of
 from houserule.web.work.worker import tell
+
+# This is done at every pause in the typing, and a file may hold a whole game.
+_MOST_READINGS = 40
+_REMOVED = "removed"
 
 
 @frozen
@@ -30,6 +40,7 @@ class Review:
 
     diagnostics: tuple[Diagnostic, ...]
     readings: tuple[Reading, ...] = ()
+    unread: int = 0
     roster: Roster | None = None
     stamp: tuple[str, ...] = ()
     is_part: bool = False
@@ -40,52 +51,70 @@ def review(draft: Draft) -> Review:
     tell(highlight(draft.text))
     try:
         with draft.in_place() as mods:
-            found = check(draft.game, mods)
-            if mods and own(draft.name) not in mods:
-                # With mods, only their tests are checked, and this file may be the game's.
-                found = tuple(dict.fromkeys((*found, *check(draft.game))))
-            if any(each.severity == "error" for each in found):
-                return Review(found)
-            game = load(draft.game, mods)
+            found = find_layers(draft.game, mods)
+        paths = [[source.path for source in layer.sources] for layer in found]
+        own_layer = next(index for index, each in enumerate(paths) if draft.path in each)
+        game = Game(ruleset_of(found, tests_from=own_layer), found)
     except RulesError as error:
         return Review(error.diagnostics)
-    stamp = tuple(source.text for layer in game._found for source in layer.sources)
-    readings, roster = tuple(_readings(game, draft.path)), roster_of(game, draft.path)
-    return Review(found, readings, roster, stamp, own(draft.name) not in mods)
+    glossary, things = Glossary(game._ruleset), _declared(game, draft.path)
+    return Review(
+        game.warnings,
+        tuple(_reading(game, glossary, each) for each in things[:_MOST_READINGS]),
+        len(things[_MOST_READINGS:]),
+        roster_of(game, draft.path),
+        tuple(source.text for layer in found for source in layer.sources),
+        own(draft.name) not in mods,
+    )
 
 
-def _readings(game: Game, path: str) -> Iterator[Reading]:
-    """Of all that the file declares or changes, in the file's order."""
+def _declared(game: Game, path: str) -> list[Thing]:
+    """All that the file declares, changes or removes, in the file's order."""
     ruleset = game._ruleset
-    places: dict[tuple[str, str], int] = {}
-    gone = set()
-    for thing in things_in(ruleset):
+    things = [each for each in things_in(ruleset) if each.entry.owner != each.entry.name]
+    places: dict[Thing, int] = {}
+    for thing in things:
         node = thing.node or ruleset.tags.get(thing.entry.name)
         label = node if node is None or isinstance(node, Label) else node.label
         if label and label.span.source.path == path and not thing.entry.owner:
-            places[thing.entry.word, thing.entry.name] = label.span.start
-    for change in ruleset.changes:
-        if change.span.source.path == path and change.verb in ("change", "replace", "remove"):
-            places.setdefault((change.word, change.name), change.span.start)
-            gone |= {(change.word, change.name)} if change.verb == "remove" else set()
-    seen = set()
-    for word, name in sorted(places, key=places.__getitem__):
-        if (word, name) in gone:
-            entry = Entry(name, word, title_of(name), "")
-            yield Reading(entry, (Passage("It is taken out of the game."),), ())
-            continue
-        for reading in _described(game, name or word, word):
-            if reading.entry not in seen:
-                seen.add(reading.entry)
-                yield reading
+            places[thing] = label.span.start
+    for change in (each for each in ruleset.changes if each.span.source.path == path):
+        name = change.name or change.word
+        if change.verb == "remove":
+            found = [Thing(_REMOVED, Entry(name, change.word, title_of(name), ""))]
+        else:
+            # A table or a `tell` has no reading of its own, and is read with its event.
+            named = [each for each in things if each.entry.name == name and not each.entry.owner]
+            found = [each for each in named if each.entry.word == change.word] or named
+        for thing in found:
+            places.setdefault(thing, change.span.start)
+    return sorted(places, key=places.__getitem__)
 
 
-def _described(game: Game, name: str, word: str) -> list[Reading]:
-    """A table or a `tell` has no reading of its own, and is read with its event."""
-    with suppress(UsageError):
-        named = [each for each in describe(game, name) if each.entry.name == name]
-        return [each for each in named if each.entry.word == word] or named
-    return []
+def _reading(game: Game, glossary: Glossary, thing: Thing) -> Reading:
+    if thing.group == _REMOVED:
+        return Reading(thing.entry, (Passage("It is taken out of the game."),), ())
+    return reading_of(game, glossary, thing)
+
+
+def is_sound(draft: Draft) -> bool:
+    with suppress(HouseruleError):
+        return bool(draft.loaded())
+    return False
+
+
+def completions(draft: Draft, line: int, column: int) -> list[tuple[str, str, str]]:
+    """The name, sort and description of each word that fits there, the likeliest first."""
+    with draft.in_place() as mods:
+        found = find_layers(draft.game, mods)
+    buffer = Buffer(draft.text, draft.path)
+    if (cursor := cursor_at(buffer.source, buffer.offset(line, column))) is None:
+        return []
+    symbols = fitting(Index(Analysis(tuple(found), True).names, lambda: iter(())), cursor)
+    # Half a name is declared by being typed, and is no use to offer.
+    here = draft.path, cursor.span.start
+    others = (each for each in symbols if (each.span.source.path, each.span.start) != here)
+    return [(each.name, each.word, each.about.replace("`", "")) for each in others]
 
 
 def _usable(draft: Draft) -> Game:
@@ -103,7 +132,9 @@ def reference(draft: Draft) -> tuple[Group, ...]:
 
 
 def look_up(draft: Draft, entry: Entry) -> list[Reading]:
-    return _described(_usable(draft), entry.owner or entry.name, entry.word)
+    game = _usable(draft)
+    things = [each for each in things_in(game._ruleset) if each.entry == entry]
+    return [reading_of(game, Glossary(game._ruleset), each) for each in things]
 
 
 def source_of(draft: Draft, path: str) -> str:

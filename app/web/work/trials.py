@@ -60,9 +60,10 @@ def verdicts(draft: Draft) -> tuple[Verdict, ...] | str:
             pending = validate(draft.game, own(draft.name), mods=draft.other_mods)
         except UsageError as error:
             return str(error)
+        tell(Progress("Trying it in the game's panel of fights"))
         for verdict in pending:
             found.append(verdict)
-            tell(Progress(f"Judged {verdict.title}"))
+            tell(Progress(f"Judged {len(found)} so far"))
     return tuple(found)
 
 

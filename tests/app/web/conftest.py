@@ -1,0 +1,88 @@
+"""A real server in a process of its own, and a real Chromium to visit it."""
+
+import shutil
+import signal
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from needs import needs, needs_program
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE_MS = 90_000
+
+
+@dataclass
+class Server:
+    address: str
+    port: int
+    folder: Path
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """It runs in its folder, where any stray file would show."""
+    needs("nicegui")
+    folder, log = tmp_path_factory.mktemp("homebrew"), tmp_path_factory.mktemp("log") / "errors"
+    command = [sys.executable, "-m", "houserule", "serve", "--port", "0", "--no-open"]
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=errors, text=True
+        ) as process,
+    ):
+        try:
+            greeting = process.stdout.readline()
+            assert greeting.startswith("The workbench is at http://127.0.0.1:"), log.read_text()
+            address = greeting.split()[-1]
+            yield Server(address, int(address.rstrip("/").rpartition(":")[2]), folder)
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert (process.returncode, log.read_text()) == (0, "")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    needs("nicegui", "playwright")
+    program = needs_program("chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, "--no-first-run"])
+
+
+@pytest.fixture
+def folder(server):
+    yield server.folder
+    for path in server.folder.iterdir():
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+@pytest.fixture
+def visit(chromium, server, folder):
+    """Opens a tab. No test may see a script fail, a request to elsewhere, or a stray file."""
+    context = chromium.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
+    context.set_default_timeout(PATIENCE_MS)
+    asked, faults = [], []
+    context.on("request", lambda request: asked.append(request.url))
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    # A request that the page's own policy blocks is never made, and shows only here.
+    context.on("console", lambda said: said.type == "error" and faults.append(said.text))
+
+    def open_tab():
+        page = context.new_page()
+        page.on("websocket", lambda socket: asked.append(socket.url.replace("ws:", "http:", 1)))
+        page.goto(server.address)
+        page.locator(".summary:is(.fine, .error, .warning)").wait_for()
+        return page
+
+    yield open_tab
+    context.close()
+    assert faults == []
+    assert asked
+    assert [url for url in asked if not url.startswith((server.address, "data:"))] == []
+    assert {path.suffix for path in folder.rglob("*") if path.is_file()} <= {".rules"}

@@ -1,0 +1,43 @@
+import asyncio
+import os
+import time
+from functools import partial
+
+import pytest
+
+import houserule
+from houserule.web.folder import Folder
+from houserule.web.pool import Pool
+
+
+@pytest.fixture
+def pool(tmp_path):
+    (tmp_path / "home").mkdir()
+    pool = Pool(Folder(tmp_path / "home"))
+    yield pool
+    pool.close()
+
+
+def test_cancelling_ends_the_process_and_other_work_goes_on(pool):
+    async def scene():
+        process, scratch = await pool.run(os.getpid), await pool.run(os.getcwd)
+        endless = asyncio.create_task(pool.run(partial(time.sleep, 3600)))
+        await asyncio.sleep(0)
+        assert await pool.run(os.getpid) != process
+        endless.cancel()
+        await asyncio.wait([endless])
+        with pytest.raises(ProcessLookupError):
+            os.kill(process, 0)
+        assert not os.path.exists(scratch)
+
+    asyncio.run(scene())
+
+
+def test_refusals_and_crashes_come_back_as_messages(pool, tmp_path):
+    (tmp_path / "outside.rules").write_text("game outside")
+    (tmp_path / "home" / "link.rules").symlink_to(tmp_path / "outside.rules")
+    with pytest.raises(houserule.UsageError, match="There is no file"):
+        asyncio.run(pool.run(partial(houserule.load, "./link.rules")))
+    with pytest.raises(houserule.HouseruleError, match="stopped short"):
+        asyncio.run(pool.run(partial(os._exit, 1)))
+    assert "chits" in asyncio.run(pool.run(houserule.games))

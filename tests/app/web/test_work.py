@@ -1,0 +1,112 @@
+"""The jobs behind the page, run in this process on a folder that stands for a worker's copy."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from attrs import evolve
+
+import houserule
+from houserule.api.files import SHIPPED
+from houserule.web.work import examples, trials
+from houserule.web.work.choices import choices
+from houserule.web.work.draft import Draft
+from houserule.web.work.reading import review, source_of
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def opened(name, game=""):
+    return choices(Draft(name, Path(name).read_text(), game), guess=True)
+
+
+def works(draft):
+    found = review(draft)
+    assert found.diagnostics == ()
+    assert found.readings
+    tested = trials.tests(draft)
+    assert tested.are_own
+    assert [each.name for each in tested.results if not each.passed] == []
+    assert draft.loaded().fight(found.roster.suggested, seed=1).events
+
+
+@pytest.mark.parametrize("game", houserule.games())
+def test_every_game_has_a_working_example(game):
+    works(examples.example(game, ()))
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize("game", [g for g in houserule.games() if examples.recipes(g)])
+def test_every_recipe_works_when_copied_out_of_its_cookbook(game):
+    for recipe in examples.recipes(game):
+        draft = examples.copied(recipe.name, game, ())
+        assert recipe.text.strip() in draft.text
+        tested = trials.tests(draft)
+        assert (recipe.name, {each.passed for each in tested.results}) == (recipe.name, {True})
+
+
+@pytest.mark.parametrize("home", [".", "mine"])
+def test_unsaved_text_stands_in_for_one_file_of_a_game_of_many(home):
+    shutil.copytree(SHIPPED / "chits", home, dirs_exist_ok=True)
+    name = Path(home, "strengths.rules").as_posix()
+    found = opened(name, "hitdie")
+    assert Path(found.draft.game) == Path(home)
+    assert "cookbook" in found.mods
+    draft = evolve(found.draft, text=found.draft.text + "\nstrength keen:\n  on my battle: +1\n")
+    assert review(draft).readings[-1].entry.name == "keen"
+    compared = trials.odds(draft, "pc(level=1, keen) vs npc")
+    assert compared.after.win[0] > compared.before.win[0]
+    assert Path(name).read_text() == found.draft.text
+
+    recipe = opened(Path(home, "mods/cookbook/shed_skin.rules").as_posix())
+    assert recipe.draft.mods == ("cookbook",)
+    works(recipe.draft)
+    mod = examples.started("mod", "Harsh", found.draft.game, ())
+    assert Path(mod.name) == Path(home, "mods/harsh.rules")
+    works(choices(mod, guess=False).draft)
+
+
+def test_a_file_opens_with_the_game_that_it_fits_and_others_are_offered_as_mods():
+    made = examples.started("game", "Brawl", "chits", ())
+    works(choices(made, guess=False).draft)
+    Path(made.name).write_text(made.text)
+    for game in ("chits", "hitdie", made.game):
+        draft = examples.example(game, ())
+        Path(draft.name).write_text(draft.text)
+        # The plainest example would do for any game.
+        assert opened(draft.name, made.game).draft.game == game
+    assert opened("brawl.rules", "chits").draft.game == "./brawl.rules"
+    mods = opened("my_strength.rules").mods
+    assert "./my_trait.rules" in mods
+    assert not {"./brawl.rules", "./my_strength.rules"} & mods.keys()
+
+
+def test_a_mod_is_read_back_and_compared_with_the_game_without_it():
+    text = "mod harsh for chits\nchange stat lethal_injuries: 2\nremove rule injuries_hinder\n"
+    draft = Draft("harsh.rules", text, "chits")
+    assert [each.entry.name for each in review(draft).readings] == [
+        "lethal_injuries",
+        "injuries_hinder",
+    ]
+    compared = trials.odds(draft, "pc vs npc")
+    assert compared.before.win == houserule.load("chits").odds("pc vs npc").win
+    assert compared.after.win != compared.before.win
+
+
+def test_a_new_creature_is_left_out_of_the_fight_without_it():
+    draft = Draft("a.rules", "creature master:\n  dice 4\n", "duel")
+    compared = trials.odds(draft, "master, duellist vs duellist")
+    assert compared.before.lineup == "duellist vs duellist"
+    alone = trials.odds(draft, "master vs duellist")
+    assert alone.before is None
+    assert "one side is empty" in alone.remark
+
+
+def test_only_the_files_of_the_game_can_be_viewed():
+    draft = Draft("a.rules", "", "duel")
+    assert "game duel" in source_of(draft, "duel/duel.rules")
+    with pytest.raises(houserule.UsageError):
+        source_of(draft, str(SHIPPED / "__init__.py"))
