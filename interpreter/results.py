@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from attrs import frozen
@@ -40,8 +40,12 @@ class FightResult:
 
     def story(self) -> str:
         """The fight in sentences, one paragraph to a line."""
-        paragraphs = groupby(self.events, key=lambda event: event.paragraph)
-        return "\n".join(" ".join(event.text for event in events) for _, events in paragraphs)
+        return story_of(self.events)
+
+
+def story_of(events: Iterable[Event]) -> str:
+    paragraphs = groupby(events, key=lambda event: event.paragraph)
+    return "\n".join(" ".join(event.text for event in each) for _, each in paragraphs)
 
 
 def creature_in(session: Session, row: Row) -> Creature:

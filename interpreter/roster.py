@@ -22,15 +22,16 @@ def key_of(name: str) -> str:
 def numbered(titles: list[str], taken: list[str]) -> list[str]:
     """Names for creatures that join those already `taken`. Only namesakes get a number."""
     wanted = Counter(titles)
-    used = set(taken)
-    last = Counter(taken)
+    used = set(map(key_of, taken))
+    last = Counter(map(key_of, taken))
     names = []
     for title in titles:
         name = title
-        while name in used or (name == title and (wanted[title] > 1 or f"{title} 1" in used)):
-            last[title] += 1
-            name = f"{title} {last[title]}"
-        used.add(name)
+        has_namesakes = wanted[title] > 1 or key_of(f"{title} 1") in used
+        while key_of(name) in used or (name == title and has_namesakes):
+            last[key_of(title)] += 1
+            name = f"{title} {last[key_of(title)]}"
+        used.add(key_of(name))
         names.append(name)
     return names
 

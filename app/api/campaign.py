@@ -23,6 +23,7 @@ from houserule.interpreter.campaign.table import Outcome, Table
 from houserule.interpreter.campaign.words import squashed, tidied
 from houserule.interpreter.doors import Question
 from houserule.interpreter.record import Event
+from houserule.interpreter.results import story_of
 
 if TYPE_CHECKING:
     from houserule.interpreter.campaign.stage import Stage
@@ -37,6 +38,10 @@ class Reply:
 
     events: tuple[Event, ...]
     question: Question | None
+
+    def story(self) -> str:
+        """The events in sentences, one paragraph to a line."""
+        return story_of(self.events)
 
 
 class Campaign:
@@ -65,34 +70,25 @@ class Campaign:
     def _open(self, game: Rules | None, mods: list[Rules], seed: int | None) -> None:
         old = self._file.read() if self._file else None
         shown = self._file.shown if self._file else ""
-        if game is None and old is None:
-            start = f"There is no campaign in `{shown}` yet. " if shown else ""
-            raise UsageError(f"{start}Say which game to play.")
-        rules, first = places.game_places(game) if game is not None else (old.rules, ())  # type: ignore[union-attr]
-        if old and game is not None and (name := places.loaded(rules, ()).name) != old.game:
-            raise UsageError(f"`{shown}` is a campaign of {old.game}, not of {name}. {UNTOUCHED}")
-        more = (*first, *(places.mod_place(rules, mod) for mod in mods))
-        seed = seed if seed is not None else old.seed if old else new_seed()
-        save = old or Save(game="", rules=rules, seed=seed, now=Moment())
-        save = evolve(save, rules=rules, mods=places.merged(save.mods, more), seed=seed)
-        if old and old.seed != seed and any(line.asked for line in old.now.pending):
-            raise UsageError("The seed cannot change in the middle of a turn. Leave out --seed.")
+        save = _with_rules(old, game, mods, seed, shown)
         try:
-            self._game = places.loaded(rules, save.mods)
+            self._game = places.loaded(save.rules, save.mods)
             self._table = Table(self._game._ruleset)
-            outcome = self._table.play(save.now, seed)
+            outcome = self._table.play(save.now, save.seed)
         except MisfitError as error:
             raise UsageError(
                 f"`{shown}` no longer fits the rules:\n{error}\n"
                 f"  Put that back into the rules, or edit it in the save. {UNTOUCHED}"
             ) from None
         digest = places.digest_of(self._game)
-        notes = ["The rules have changed since this was saved."] * bool(
-            old and old.digest != digest
-        )
+        notes = []
+        if old and old.digest != digest:
+            notes.append("The rules have changed since this was saved.")
+        if seed not in (None, save.seed):
+            notes.append(f"A campaign keeps its seed, and this one's is {save.seed}.")
         self._save = evolve(save, game=self._game.name, digest=digest, now=outcome.moment)
-        self._is_new, self._is_staged, self._question = old is None, True, outcome.question
-        self._opening = _reply(outcome, *notes)
+        self._is_staged, self._question = True, outcome.question
+        self._opening: Reply | None = _reply(outcome, *notes)
         if self._file and (old is None or save != old):
             self._save = self._file.write(self._save)
 
@@ -129,10 +125,10 @@ class Campaign:
         if said.lower() in ("undo", "/undo"):
             return self.undo()
         with self._working():
-            if not said and self._question is None:
+            usual = self._question.default if self._question else ""
+            if not said and not usual:
                 return Reply((), None)
-            outcome = self._table.play(self._save.now, self.seed, said)
-            return self._keep(outcome, said or self._question.default)  # type: ignore[union-attr]
+            return self._keep(self._table.play(self._save.now, self.seed, said), said or usual)
 
     def undo(self) -> Reply:
         """Take back the last line that changed anything. The turn under way is told again."""
@@ -212,9 +208,9 @@ class Campaign:
             return status_of(self._stage())
 
     def recap(self) -> Reply:
-        """What has happened so far in the turn or command that is waiting."""
+        """The turn that is waiting, so far. Just after opening, also what has changed."""
         with self._working():
-            return _reply(self._table.play(self._save.now, self.seed))
+            return self._opening or _reply(self._table.play(self._save.now, self.seed))
 
     def odds(self, lineup: str = "", *, progress: Callable[[int, int], None] | None = None) -> Odds:
         """Who wins from here, if the tactics play everyone. Between fights, against a line-up."""
@@ -227,7 +223,8 @@ class Campaign:
 
     def _stage(self) -> Stage:
         if not self._is_staged:
-            self.recap()
+            with self._working():
+                self._table.play(self._save.now, self.seed)
             self._is_staged = True
         return self._table.stage
 
@@ -276,8 +273,30 @@ class Campaign:
             new = evolve(new, undo=(*old.undo, Step(said, old.now, old.mods))[-MOST_UNDONE:])
         self._save = self._file.write(new) if self._file else new
         self._game, self._table = rules or (self._game, self._table)
-        self._question, self._is_staged = outcome.question, True
+        self._question, self._is_staged, self._opening = outcome.question, True, None
         return _reply(outcome, *notes)
+
+
+def _with_rules(
+    old: Save | None, game: Rules | None, mods: list[Rules], seed: int | None, shown: str
+) -> Save:
+    """A new save, or the old one with any new place for its game and any more mods."""
+    if game is not None:
+        rules, first = places.game_places(game)
+        if old and (name := places.loaded(rules, ()).name) != old.game:
+            raise UsageError(f"`{shown}` is a campaign of {old.game}, not of {name}. {UNTOUCHED}")
+    elif old:
+        rules, first = old.rules, ()
+    else:
+        start = f"There is no campaign in `{shown}` yet. " if shown else ""
+        raise UsageError(f"{start}Say which game to play.")
+    more = (*first, *(places.mod_place(rules, mod) for mod in mods))
+    save = old or Save(
+        game="", rules=rules, seed=new_seed() if seed is None else seed, now=Moment()
+    )
+    # Opening is not a line, so `undo` does not take back these mods.
+    undo = tuple(evolve(step, mods=places.merged(step.mods, more)) for step in save.undo)
+    return evolve(save, rules=rules, mods=places.merged(save.mods, more), undo=undo)
 
 
 def _reply(outcome: Outcome, *notes: str) -> Reply:

@@ -204,7 +204,8 @@ class SaveFile:
         """Returns what was kept, which may go less far back."""
         lines = self._undo_lines(save.undo)
         plain = _converter().unstructure(self._moved(evolve(save, undo=()), Place.seen_from))
-        text = _laid_out({"format": FORMAT, "version": VERSION, **plain})
+        now = plain.pop("now")
+        text = _laid_out({"format": FORMAT, "version": VERSION, **plain, "now": now})
         if lines:
             steps = ",\n    ".join(lines)
             text = f'{text[:-1].rstrip()},\n  "undo": [\n    {steps}\n  ]\n}}'

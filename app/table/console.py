@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import sys
 from collections.abc import Callable
+from threading import Timer
 
 from houserule.api.campaign import Campaign, Reply
 from houserule.api.files import SUFFIX
@@ -18,6 +19,8 @@ from houserule.interpreter.campaign.words import Words, tidied
 from houserule.table import helping
 from houserule.table.screens import Screens
 
+_PATIENCE = 1.5
+
 
 class _Quit(Exception):
     pass
@@ -26,9 +29,11 @@ class _Quit(Exception):
 class Console:
     def __init__(self, campaign: Campaign, screens: Screens) -> None:
         self._campaign, self._screens, self._out = campaign, screens, screens.out
+        self._is_person = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        self._was_warned = False
         self._own: dict[str, Callable[[Words], Reply | None]] = {
             "odds": self._odds,
-            "with": lambda words: campaign.add_mod(_path(words, "with FILE")),
+            "with": lambda words: self._patiently(campaign.add_mod, _path(words, "with FILE")),
             "without": lambda words: campaign.remove_mod(_path(words, "without MOD")),
             "reload": self._reload,
             "status": self._status,
@@ -41,11 +46,10 @@ class Console:
 
     def run(self) -> int:
         """Returns the exit status."""
-        is_person = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
-        self._greet(is_person)
-        return self._converse() if is_person else self._follow_script()
+        self._greet()
+        return self._converse() if self._is_person else self._follow_script()
 
-    def _greet(self, is_person: bool) -> None:
+    def _greet(self) -> None:
         campaign, game, file = self._campaign, self._campaign.game, self._campaign._file
         self._out.diagnostics(game.warnings)
         kept = f"saved in {file.shown}" if file else "not saved until you type: save FILE"
@@ -53,11 +57,11 @@ class Console:
         self._out.line((title, "bold"), (f"  (seed {campaign.seed}, {kept})", "dim"))
         if campaign.status().characters:
             self._status(Words(""))
-        elif is_person and not campaign.question:
+        elif self._is_person and not campaign.question:
             self._out.paragraph(campaign._stage().how_to_start())
-        if is_person:
+        if self._is_person:
             self._out.paragraph("`help` lists what can be said, and Tab completes.", 0, "dim")
-        self._tell(campaign._opening)
+        self._tell(campaign.recap())
         sys.stdout.flush()
 
     def _converse(self) -> int:
@@ -71,7 +75,7 @@ class Console:
                 self._out.paragraph("To leave, type `quit`.", 0, "dim")
                 continue
             except EOFError:
-                return 0
+                line = "/quit"
             try:
                 self._handle(line)
             except _Quit:
@@ -114,13 +118,23 @@ class Console:
         if name in self._own:
             reply = self._own[name](words)
         elif not name and campaign.question and said.strip('"').lower().endswith(SUFFIX):
-            reply = campaign.add_mod(said.strip('"'))
+            reply = self._patiently(campaign.add_mod, said.strip('"'))
         else:
-            reply = campaign.send(said)
+            reply = self._patiently(campaign.send, said)
         if reply and name in ("with", "reload"):
             self._out.diagnostics(campaign.game.warnings)
         if name != "help" or words:
             self._tell(reply or Reply((), campaign.question))
+
+    def _patiently(self, work: Callable[[str], Reply], text: str) -> Reply:
+        """Judging homebrew can take some seconds, and a person should know that it is going on."""
+        notice = Timer(_PATIENCE, self._out.paragraph, ("Working it out...", 2, "dim"))
+        if self._is_person:
+            notice.start()
+        try:
+            return work(text)
+        finally:
+            notice.cancel()
 
     def _tell(self, reply: Reply) -> None:
         self._screens.events(reply.events)
@@ -187,6 +201,10 @@ class Console:
 
     def _quit(self, words: Words) -> None:
         words.finish("quit")
+        is_unsaved = self._campaign._file is None and self._campaign.status().characters
+        if is_unsaved and self._is_person and not self._was_warned:
+            self._was_warned = True
+            raise UsageError("This campaign is not saved. Type `save FILE` first, or `quit` again.")
         raise _Quit
 
 

@@ -50,7 +50,8 @@ def usable(stage: Stage) -> list[Event]:
 
 
 def form_of(action: Event) -> str:
-    who = [] if deeds.is_referees(action) else ["NAME"]
+    has_actor = "referee" not in action.flags if action.is_action else not action.target
+    who = ["NAME"] * has_actor
     rest = ["by N"] * bool(action.amount) + ["|".join(group) for group in action.tag_choices]
     return " ".join((*who, action.key, *["NAME"] * bool(action.target), *rest))
 

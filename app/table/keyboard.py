@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 from collections.abc import Iterable, Iterator
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
-from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
 from houserule.api.campaign import Campaign
 from houserule.dsl.diagnostics import HouseruleError
+from houserule.interpreter.campaign.status import Status
 from houserule.table import helping
 from houserule.table.screens import colour, in_turn_order
 
@@ -28,10 +30,11 @@ _STYLE = Style.from_dict(
         "asked": "bold underline",
     }
 )
+_FOOTER_LINES = 3
 _LAST_WORD = re.compile(r"\w*$")
 
 
-class Words(Completer):
+class WordCompleter(Completer):
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
 
@@ -63,7 +66,7 @@ class Keyboard:
         self._campaign = campaign
         self._session: PromptSession[str] = PromptSession(
             history=InMemoryHistory(list(earlier)),
-            completer=Words(campaign),
+            completer=WordCompleter(campaign),
             complete_while_typing=False,
             enable_history_search=True,
             style=_STYLE,
@@ -79,13 +82,33 @@ class Keyboard:
         return self._session.prompt([("class:dim", suggestion), ("bold", "> ")])
 
     def _footer(self) -> StyleAndTextTuples:
+        """Everyone in turn order, with as much about each as fits on a line or two."""
         status, question = self._campaign.status(), self._campaign.question
         if status.round is None:
             return []
-        parts: StyleAndTextTuples = [("class:dim", f"Round {status.round}" * bool(status.round))]
-        for each in (each for each in in_turn_order(status) if each.standing or not each.side):
-            is_asked = question is not None and question.who == each.name
-            parts.append(("", "  "))
-            parts.append((f"class:{colour(each)}{',asked' * is_asked}", each.name))
-            parts.append(("class:dim", "".join(f" {text}" for text in each.summary[:1])))
-        return parts
+        room, asked = shutil.get_terminal_size().columns, question.who if question else ""
+        for most in (2, 1):
+            lines = _wrapped(_entries(status, asked, most), room)
+            if len(lines) == 1:
+                break
+        return [part for line in lines[:_FOOTER_LINES] for part in (("", "\n"), *line)][1:]
+
+
+def _entries(status: Status, asked: str, most: int) -> Iterator[StyleAndTextTuples]:
+    if status.round:
+        yield [("class:dim", f"Round {status.round}")]
+    for each in (each for each in in_turn_order(status) if each.standing or not each.side):
+        said = each.summary[:most] if each.standing else ("fled" if each.fled else "down",)
+        style = f"class:{colour(each)}{',asked' * (each.name == asked)}"
+        yield [(style, each.name), ("class:dim", f" {', '.join(said)}" * bool(said))]
+
+
+def _wrapped(entries: Iterable[StyleAndTextTuples], room: int) -> list[StyleAndTextTuples]:
+    lines: list[StyleAndTextTuples] = []
+    for entry in entries:
+        longer: StyleAndTextTuples = [*lines[-1], ("class:dim", " | "), *entry] if lines else []
+        if longer and fragment_list_width(longer) < room:
+            lines[-1] = longer
+        else:
+            lines.append(entry)
+    return lines

@@ -14,6 +14,7 @@ from houserule.dsl.wording import spaced
 from houserule.interpreter.campaign import answers
 from houserule.interpreter.campaign.door import DIE
 from houserule.interpreter.campaign.status import Character, Status, Uses, in_words
+from houserule.interpreter.campaign.words import squashed
 from houserule.interpreter.doors import Question
 from houserule.interpreter.record import Event
 
@@ -53,12 +54,13 @@ class Screens:
                 self.out.verdict(event.details["verdict"])
 
     def failure(self, error: HouseruleError, place: str = "") -> None:
-        if not error.diagnostics:
-            self.out.line((place, "bold"), ("error: ", "bold red"), str(error), errors=True)
-            return
-        if place:
-            self.out.line((place, "bold"), ("error: ", "bold red"), "not done:", errors=True)
-        self.out.diagnostics(error.diagnostics)
+        """A fault in the line itself is put in a sentence, and one in the rules is shown there."""
+        found = error.diagnostics
+        in_rules = [each for each in found if each.code != "line-up"]
+        text = " ".join(f"{each.message} {each.hint}".strip() for each in found) or str(error)
+        text = "That was not done, because of a fault in the rules." if in_rules else text
+        self.out.line((place, "bold"), ("error: ", "bold red"), text, errors=True)
+        self.out.diagnostics(in_rules)
 
     def rows(self, rows: Iterable[tuple[str, str]], indent: int = 2) -> None:
         rows = list(rows)
@@ -70,9 +72,7 @@ class Screens:
 
     def question(self, question: Question, in_full: bool = False) -> None:
         keys = [option.key for option in question.options]
-        head = question.prompt
-        if question.who and question.name != DIE:
-            head = f"{question.who}'s turn" if head == "Action" else f"{question.who}: {head}"
+        head = answers.addressed(question)
         if question.numbers and question.name != DIE:
             head += f" ({question.numbers[0]} to {question.numbers[-1]})"
         elif keys and not answers.is_numbered(question):
@@ -107,7 +107,8 @@ class Screens:
                 (each.name.ljust(width), colour(each)),
                 "  ",
             ]
-            self.out.hanging(label, ", ".join((*_marks(each, status), *each.summary)))
+            kind = [] if squashed(each.kind) in squashed(each.name) else [spaced(each.kind)]
+            self.out.hanging(label, ", ".join((*kind, *_marks(each, status), *each.summary)))
             if each.uses and each.standing:
                 room = " " * (4 + len(slot) + width)
                 self.out.hanging([room], (", ".join(map(_uses, each.uses)), "dim"))

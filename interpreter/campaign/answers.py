@@ -16,6 +16,16 @@ def is_yes_no(question: Question) -> bool:
     return {option.key for option in question.options} == {*_YES_NO.values()}
 
 
+def addressed(question: Question) -> str:
+    """The prompt, with whose question it is."""
+    is_plain = not question.who or f"{question.who}'s" in question.prompt
+    return question.prompt if is_plain else f"{question.who}: {question.prompt}"
+
+
+def is_text(question: Question) -> bool:
+    return not question.options and question.numbers is None
+
+
 def spellings(question: Question) -> dict[str, str]:
     options = question.options
     table = by_name((*((o.key, o.key) for o in options), *((o.label, o.key) for o in options)))
@@ -28,7 +38,7 @@ def take(question: Question, words: Words) -> str | None:
         number = number_in(words.first)
         return str(words.number()) if number is not None and number in question.numbers else None
     if not question.options:
-        return words.pop_all() or None
+        return words.pop_all().replace('"', "").strip() or None
     if any(number_in(option.key) is not None for option in question.options):
         return words.pop() if question.accepts(words.first) else None
     table = spellings(question)
@@ -64,4 +74,5 @@ def misfit(question: Question, words: Words) -> UsageError:
         hint = f"It can be from {question.numbers[0]} to {question.numbers[-1]}."
     elif not keys:
         hint = "Type a word or two."
-    return UsageError(f'`{words.rest}` is not an answer to "{question.prompt}". {hint}')
+    wrong = "cannot be done now" if question.name == "action" else "is not an answer here"
+    return UsageError(f"`{words.rest}` {wrong}. {hint}")

@@ -10,24 +10,17 @@ from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.wording import closest
 from houserule.interpreter.campaign import answers, company, deeds, fights, orders, rulings, setting
 from houserule.interpreter.campaign.cup import ROLL
-from houserule.interpreter.campaign.door import DIE, Door
+from houserule.interpreter.campaign.door import DIE, NAME, Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.doors import Question
-
-
-class Cancelled(Exception):
-    """Gives up the command that is waiting on a question."""
 
 
 def _cancel(door: Door, words: Words) -> None:
     words.finish("cancel")
     if not door.held_up:
         raise UsageError("Nothing is waiting on an answer. `undo` takes back the last command.")
-    if door.stage.fight is None:
-        raise Cancelled
-    if door.held_up[-1].name not in ("target", *door.stage.ruleset.events):
-        raise UsageError("This is under way. `undo` takes back the last thing said.")
+    door.cancel()
 
 
 @frozen
@@ -65,13 +58,20 @@ _ALL = (
     Command(_TABLE, "status [NAME]", "Show everyone, or one creature in full."),
     Command(_TABLE, "show NAME", "Read a rule in plain English."),
     Command(_TABLE, "undo", "Take back the last thing said."),
-    Command(_TABLE, "cancel", "Give up a command that is asking questions.", _cancel),
+    Command(_TABLE, "cancel", "Give up a command or an action that is half said.", _cancel),
     Command(_TABLE, "save FILE", "Keep the campaign in a new file from now on."),
     Command(_TABLE, "help [WORD]", "List what can be said, or explain one word."),
     Command(_TABLE, "quit", "Leave."),
 )
 COMMANDS = {command.form.split()[0]: command for command in _ALL}
-_ALIASES = {"exit": "quit", "?": "help", "name": "rename", "reinforce": "add", "look": "status"}
+_ALIASES = {
+    "exit": "quit",
+    "back": "cancel",
+    "?": "help",
+    "name": "rename",
+    "reinforce": "add",
+    "look": "status",
+}
 # These leave the creatures as they are, so a choice that is half made can go on.
 _HARMLESS = ("auto", "dice", "roll")
 
@@ -100,6 +100,9 @@ def _is_the_games(stage: Stage, words: Words, question: Question | None, first: 
         is_option = is_whole and first in COMMANDS and COMMANDS[first].run is not None
         if len(words) - len(trial) > 1 or is_option or first not in COMMANDS:
             return True
+    # "Pick the lock" is a deed.
+    if question and answers.is_text(question) and question.name != NAME and len(words) > 1:
+        return True
     if question and question.name == DIE and words.rest.lower() == ROLL:
         return True
     actors, event = deeds.read_verb(stage, words.copy()) if len(words) > 1 else ([], None)
@@ -112,8 +115,7 @@ class Dispatch:
         stage = door.stage
         if command_in(stage, said, question)[0]:
             return True
-        is_text = not question.options and question.numbers is None
-        if is_text or said.lower() in ("", answers.USUAL):
+        if answers.is_text(question) or said.lower() in ("", answers.USUAL):
             return False
         trial = Words(said)
         if trial.take(answers.spellings(question)) and not trial:
@@ -136,7 +138,9 @@ class Dispatch:
         if name:
             command = COMMANDS[name]
             if command.run is None:
-                raise UsageError(f"`{name}` belongs to the console. From Python, see `Campaign`.")
+                raise UsageError(
+                    f"`{name}` is not a line of play. It is for whoever hosts the table."
+                )
             if name in ("fight", "new", "pick") and door.held_up and not stage.fight:
                 raise _waiting(door.held_up[-1])
             command.run(door, words)
@@ -149,9 +153,8 @@ class Dispatch:
 
 
 def _waiting(question: Question) -> UsageError:
-    whose = f"{question.who}: " if question.who and question.name != DIE else ""
     return UsageError(
-        f'A question is waiting: "{whose}{question.prompt}". Answer it,'
+        f'A question is waiting: "{answers.addressed(question)}". Answer it,'
         f" or type `{answers.USUAL}` for `{question.default}`."
     )
 

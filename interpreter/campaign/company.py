@@ -112,9 +112,7 @@ def new(door: Door, words: Words) -> None:
     member, rest = _begun(door, words)
     if not member.name:
         usual = numbered([stage.ruleset.title(member.kind)], stage.program.names)[0]
-        member = evolve(
-            member, name=door.answer(Question(NAME, "Name", 0, f'"{usual}"')).strip('"')
-        )
+        member = evolve(member, name=door.answer(Question(NAME, "Name", 0, usual)))
     _check_name(stage, member.name)
     with door.answering(rest):
         counts = pick_counts(stage.program, member)
@@ -137,8 +135,9 @@ def _begun(door: Door, words: Words) -> tuple[Member, Words]:
         if more or member.count > 1:
             raise UsageError("`new` makes one character. For several, use `party`.")
         return member, Words("")
-    kind = words.take(stage.titled(stage.kinds()))
-    if not kind and (likely := closest(words.first.lower(), stage.kinds())):
+    is_quoted = words.rest.startswith('"')
+    kind = None if is_quoted else words.take(stage.titled(stage.kinds()))
+    if not (kind or is_quoted) and (likely := closest(words.first.lower(), stage.kinds())):
         raise UsageError(f"There is no creature called `{words.first}`. Did you mean `{likely}`?")
     words.skip("named", "called")
     if words.rest.startswith('"'):

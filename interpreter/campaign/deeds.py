@@ -60,8 +60,17 @@ def carry_out(door: Door, actors: list[Row], event: Event, words: Words) -> None
         raise stage.nobody_called(words, "")
     tags = orders.take_tags(event, words)
     first = [] if actors and not event.target else stage.find_all(words)
-    words.skip(*orders.AT) if event.target else None
+    if event.target:
+        words.skip(*orders.AT)
     targets = stage.find_all(words) if event.target else []
+    named = {row[0] for row in actors or first}
+    if (
+        is_referees(event)
+        and not event.target
+        and named
+        and not named >= {r[0] for r in stage.party()}
+    ):
+        raise UsageError(f"{event.label.title} is for everyone at once. Say just: {event.key}")
     if is_referees(event):
         actors, targets = [stage.program.nobody], (targets or first or actors) * bool(event.target)
     elif event.target and not targets:

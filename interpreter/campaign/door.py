@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 from attrs import evolve
 
@@ -35,6 +35,13 @@ class Waiting(Exception):
         self.question = question
 
 
+class Cancelled(Exception):
+    """The pending line with this number is given up, with the answers that followed it."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+
+
 class Commands(Protocol):
     def is_command(self, door: Door, said: str, question: Question) -> bool: ...
 
@@ -50,7 +57,10 @@ class Door:
         # The questions that commands are holding up, outermost first.
         self.held_up: list[Question] = []
         self.thrown = 0
-        self._in_command = False
+        # Where in the script each command that is under way began, outermost first.
+        self._begun: list[int] = []
+        # Where the last choice of action is in it, whose that was, and how many dice had fallen.
+        self._chosen = (0, -1, 0)
         # Words that were typed ahead of their questions, and whether that was just now.
         self._ahead: dict[int, tuple[Words, bool]] = {}
         self._settled: dict[str, str] = {}
@@ -61,19 +71,33 @@ class Door:
         return self.auto_until is not None
 
     def command(self, line: Line) -> bool:
-        outer = self._in_command, self._ahead
-        self._in_command, self._ahead = True, {}
+        outer, self._ahead = self._ahead, {}
+        self._begun.append(len(self.script.kept))
         self.script.kept.append(line)
         try:
             with self.script.blaming(line):
                 return self._commands.run(self, line.said)
         finally:
-            self._in_command, self._ahead = outer
+            self._ahead = outer
+            self._begun.pop()
+
+    @property
+    def _in_command(self) -> bool:
+        return bool(self._begun)
+
+    def cancel(self) -> NoReturn:
+        """Called by a command, to give up the command or the action whose question it holds up."""
+        (start, creature, thrown), question = self._chosen, self.held_up[-1]
+        if len(self._begun) > 1:
+            start = self._begun[-2]
+        elif question.name == "action" or (creature, thrown) != (question.creature, self.thrown):
+            raise UsageError("There is nothing to give up here. `undo` takes back the last line.")
+        raise Cancelled(start)
 
     def next_step(self) -> None:
         self.script.next_step()
         self._ahead.clear()
-        self.thrown = 0
+        self.thrown, self._chosen = 0, (0, -1, 0)
 
     @contextmanager
     def answering(self, words: Words) -> Iterator[None]:
@@ -111,10 +135,11 @@ class Door:
             words = Words(shown.default if said.lower() in ("", answers.USUAL) else said)
             if offer and is_action:
                 answer, self._settled, whole = orders.read_turn(stage, shown, offer, words)
+                self._chosen = len(self.script.kept), question.creature, self.thrown
             elif (found := answers.by_number(shown, words) or answers.take(shown, words)) is None:
                 raise answers.misfit(shown, words)
             else:
-                answer, whole = found, f'"{found}"' if " " in found else found
+                answer, whole = found, f'"{found}"' if answers.is_text(shown) else found
                 if offer:
                     whole += orders.read_rest(stage, offer, question, found, words, self._settled)
             if words:
@@ -146,7 +171,6 @@ class Door:
 
     def roll(self, sides: int, purpose: str) -> int:
         stage, roller = self.stage, self.stage.session.story.roller()
-        self.thrown += 1
         is_spoilt = bool(stage.cup.given) and not 1 <= stage.cup.given[0] <= max(sides, 1)
         if is_spoilt:
             message = f"{stage.cup.given[0]} is not a face of the d{sides} for {purpose}."
@@ -175,6 +199,7 @@ class Door:
             self._reply(question, read, is_wanted)
             if stage.cup.given and not 1 <= stage.cup.given[0] <= sides:
                 return self.roll(sides, purpose)
+        self.thrown += 1
         return self.rolling.next_face(stage, sides)
 
     def _is_typed(self, roller: Row) -> bool:
@@ -227,5 +252,4 @@ class Door:
 
 def _as_meant(question: Question, answer: str) -> str:
     """Rules compare texts, and "Climb" is the same deed as "climb"."""
-    is_text = not question.options and question.numbers is None and question.name != NAME
-    return answer.lower() if is_text else answer
+    return answer.lower() if answers.is_text(question) and question.name != NAME else answer

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from itertools import product
 
@@ -9,7 +10,7 @@ from attrs import evolve
 
 from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.model import Event
-from houserule.dsl.wording import listed, quoted
+from houserule.dsl.wording import a, listed, quoted, spaced
 from houserule.interpreter.asking import PASS, Offer, Tags
 from houserule.interpreter.campaign import answers
 from houserule.interpreter.campaign.stage import Stage
@@ -19,6 +20,8 @@ from houserule.interpreter.runtime import Row
 
 VERBS = ("does", "do", "uses", "use", "casts")
 AT = ("on", "at", "against", "to", "toward")
+# The words that an action has for its target, in the head of its declaration.
+_TARGET = re.compile(r'^(?:"[^"]*"|[^":])*? on (.+?)(?:,|:| if |$)')
 
 
 def actions_by_name(stage: Stage) -> dict[str, Event]:
@@ -48,8 +51,10 @@ def why_not(stage: Stage, event: Event, actor: Row, targets: list[Row], tags: se
     # Anyone who is no target at all says little about why the others cannot be.
     misfit = "that is not a target for it"
     if list(reasons) == [misfit] or not reasons:
-        wanted = f"{stage.name(targets[0])} is not" if len(targets) == 1 else "there is not"
-        reasons = {f"{wanted} a target for it (`show {event.key}` says who is)": None}
+        head = _TARGET.search(event.span.line_text)
+        wanted = f"its target must be {a(spaced(head[1]))}" if head else "it needs a fit target"
+        lack = f"{stage.name(targets[0])} is not" if len(targets) == 1 else "there is none"
+        reasons = {f"{wanted}, and {lack}": None}
     reasons.pop(misfit, None)
     who = f"{stage.name(actor)} cannot use {title}" if actor[0] else f"{title} cannot be done"
     return f"{who}: {listed(reasons, 'or')}."
@@ -61,7 +66,7 @@ def turn_question(stage: Stage, question: Question, offer: Offer) -> Question:
     if ways := offer.ways.get(offer.plan):
         target = offer.aim if any(one is offer.aim for one, _ in ways) else ways[0][0]
         default = _written(stage, offer.plan, target, _usual(stage, offer, offer.plan, target))
-    prompt = "Action" if offer.has_main else "Anything else this turn?"
+    prompt = f"{question.who}'s turn" + ": anything else?" * (not offer.has_main)
     return evolve(question, prompt=prompt, default=default)
 
 
@@ -84,6 +89,8 @@ def read_turn(
         words.finish(PASS)
         return PASS, {}, PASS
     event = stage.ruleset.events[key]
+    if key not in offer.ways and not stage.find(words.copy()):
+        raise UsageError(_refusal(stage, event, offer, [], set()))
     tags = take_tags(event, words)
     targets = _targets(stage, event, words)
     tags |= take_tags(event, words)

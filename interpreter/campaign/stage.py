@@ -111,7 +111,14 @@ class Stage:
         owners = {f"{name}s": rows for name, rows in named.items()}
         groups = dict(zip(GROUPS, (self.party(), line[:], line[:], self.others()), strict=True))
         groups = {name: rows for name, rows in groups.items() if rows}
-        return words.take(owners | firsts | groups | kinds | named) or []
+        gone = by_name((self.name(row), [row]) for row in self.program.rows[1:])
+        table = gone | owners | firsts | groups | kinds | named
+        found = words.take(table) or words.take(
+            {f"the{name}": rows for name, rows in table.items()}
+        )
+        if found and self.get(found[0], state.GONE):
+            raise UsageError(f"{self.name(found[0])} has left this fight.")
+        return found or []
 
     def several(self, words: Words, form: str) -> list[Row]:
         found = self.find_all(words)

@@ -10,9 +10,9 @@ from houserule.dsl.model import Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.campaign import fights
 from houserule.interpreter.campaign.approval import Approval
-from houserule.interpreter.campaign.commands import Cancelled, Dispatch
+from houserule.interpreter.campaign.commands import Dispatch
 from houserule.interpreter.campaign.cup import Rolling
-from houserule.interpreter.campaign.door import Door, Waiting
+from houserule.interpreter.campaign.door import Cancelled, Door, Waiting
 from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.restoring import restore
 from houserule.interpreter.campaign.saved import Line, Moment
@@ -50,11 +50,12 @@ class Table:
                 set_aside.append(stale.line)
                 lines = tuple(line for line in moment.pending if line is not stale.line)
                 moment = evolve(moment, pending=lines)
-            except Cancelled:
+            except Cancelled as cancelled:
+                given_up, *later = moment.pending[cancelled.start :]
                 # What the referee ruled in the meantime still stands.
-                lines = tuple(line for line in moment.pending[1:] if not line.asked)
+                lines = (*moment.pending[: cancelled.start], *(x for x in later if not x.asked))
                 outcome = self.play(evolve(moment, pending=lines), seed)
-                told = Event("table", f"`{moment.pending[0].said}` is given up.", 0, 0)
+                told = Event("table", f"Given up: {given_up.said}", 0, 0)
                 return evolve(outcome, events=(told,))
 
     def door(self, moment: Moment, rolling: Rolling, said: str | None = None) -> Door:
