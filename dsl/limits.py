@@ -3,6 +3,9 @@
 # What a file may hold. The shipped games are each under 40 kB.
 FILE_BYTES = 2_000_000
 WORDS_IN_A_LINE = 400
+LINES_IN_A_DECLARATION = 1_000
+# Of a title, a note or a sentence, which a story may repeat many times over.
+LETTERS_IN_A_TEXT = 2_000
 # The checker and the compiler recurse over values, and Python nests at most 20 loops.
 VALUE_DEPTH = 40
 BLOCK_DEPTH = 12
@@ -12,6 +15,8 @@ STAT_SIZE = 5_000
 STAT_DEPTH = 40
 # A chain of creatures, traits or actions that are each `like` the next.
 LIKENESS = 40
+# Each `melee or ranged` on an action doubles the ways to take it, and each way is compiled.
+WAYS_OF_AN_ACTION = 32
 
 NUMBER = 1_000_000_000
 DIE_SIDES = 1_000
@@ -24,3 +29,5 @@ CREATURES = 1_000
 ROUNDS = 1_000
 EVENT_DEPTH = 100
 STEPS_IN_A_TURN = 100_000
+# A told fight is kept in memory. A sentence counts once more for each 100 letters.
+SENTENCES = 300_000

@@ -47,6 +47,7 @@ class Readings:
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset
         self._known: dict[Derived, Inputs] = {}
+        self._searching: dict[Derived, bool] = {}
         self._changers: dict[Derived, list[Modifier | Ban]] = {}
         for rule in ruleset.rules:
             if isinstance(rule, Modifier):
@@ -98,6 +99,18 @@ class Readings:
                 yield "base", term.store
             elif isinstance(term, Read) and not self._is_stored(term):
                 yield "stat", term.store
+
+    def searches(self, root: object) -> bool:
+        """Whether working this out goes through creatures, traits or faces, one by one."""
+        if any(isinstance(term, Selection) for term in walk(root)):
+            return True
+        return any(map(self._searches, set(self.derived_in(root))))
+
+    def _searches(self, derived: Derived) -> bool:
+        if derived not in self._searching:
+            below = any(map(self._searches, set(self.rests_on(derived))))
+            self._searching[derived] = below or self.searches(self.formula(derived))
+        return self._searching[derived]
 
     def _is_stored(self, read: Read) -> bool:
         return read.part == "value" and self._ruleset.stores[read.store].is_stored

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from houserule.dsl import model
+from houserule.dsl import limits, model
 from houserule.dsl.model import Hook, Rule
 from houserule.dsl.wording import capital
 from houserule.interpreter import state
@@ -14,7 +14,7 @@ from houserule.interpreter.doors import Dice
 from houserule.interpreter.program import Program
 from houserule.interpreter.record import Event, Origin
 from houserule.interpreter.roster import Roster
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.runtime import Row, RunawayError
 from houserule.interpreter.sums import Sum
 
 
@@ -38,6 +38,7 @@ class Scribe:
     def __init__(self, program: Program, dice: Dice) -> None:
         self.dice = dice
         self.events: list[Event] = []
+        self._length = 0
         # The keys of all the rules that have fired.
         self.fired: set[str] = set()
         self.roster = Roster(program)
@@ -100,6 +101,10 @@ class Scribe:
         waiting = next(
             (s.waiting for s in reversed(self._scopes) if s.waiting is not None), self.events
         )
+        is_first = waiting is self.events and not waiting
+        self._length = (0 if is_first else self._length) + 1 + len(event.text) // 100
+        if self._length > limits.SENTENCES and self._scopes:
+            raise RunawayError(f"the story went past {limits.SENTENCES:,} sentences")
         waiting.append(event)
 
     def _credited(self, kind: str, text: str) -> str:

@@ -36,6 +36,9 @@ def write(frame: Frame, statement: t.Write) -> None:
             with telling.recounting(frame, store, c.known(who)):
                 reset(frame, store, c.known(who))
             changed(frame, {place.store}, c.known(who))
+    elif isinstance(place, t.Local):
+        added_to = None if verb == "set" else place
+        _write(frame, verb, place, values.named(frame, statement.value, added_to))
     else:
         _write(frame, verb, place, values.computed(frame, statement.value))
 

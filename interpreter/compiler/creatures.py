@@ -165,6 +165,7 @@ def _lent(frame: Frame, rule: Modifier, others: t.Term, who: Code) -> Code:
     """The sum of what each standing holder of this rule lends to the creature."""
 
     def emit(inner: Frame) -> Code:
+        procedures.spend_on_searches(inner, inner.lineup(), (rule.condition, rule.value, others))
         total = inner.out.variable(c.ZERO)
         with inner.out.numbered(inner.lineup(), somebody=True, wanted=False) as (_, holder):
             seen = inner.only(me=holder, it=who)

@@ -64,6 +64,12 @@ def drawn(frame: Frame, items: Code, count: Code | None, none: Code) -> Code:
 
 def _index(frame: Frame, items: Code) -> Code:
     size = c.call("len", items)
-    if frame.unit.told:
-        return frame.out.effect(f"STORY.draw({size}) - 1")[0]
-    return c.subtract(throw(frame, Handful(size), with_faces=False)[0], c.ONE)
+    index = frame.out.variable(c.ZERO)
+    # Nobody has a d1 to throw.
+    for _ in frame.out.when(c.compare(">", size, c.ONE)):
+        if frame.unit.told:
+            face = frame.out.effect(f"STORY.draw({size})")[0]
+        else:
+            face = throw(frame, Handful(size), with_faces=False)[0]
+        frame.out.assign(index, c.subtract(face, c.ONE))
+    return index

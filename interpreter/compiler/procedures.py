@@ -71,6 +71,12 @@ def spend(frame: Frame, steps: Code) -> None:
     frame.out.line(f"if STEPS[0] > {limits.STEPS_IN_A_TURN}: too_long()")
 
 
+def spend_on_searches(frame: Frame, items: Code, asked_of_each: object) -> None:
+    """Searches inside searches multiply, so each inner one is a step."""
+    if frame.unit.readings.searches(asked_of_each):
+        spend(frame, c.call("len", items))
+
+
 def start_counting(frame: Frame) -> None:
     if frame.unit.layout.may(STEPS):
         frame.out.line("STEPS[0] = 0")

@@ -26,6 +26,7 @@ def in_line(frame: Frame, term: t.Selection) -> Code:
     count = frame.out.keep(values.value(frame, term.count)) if term.count else None
     items = _items(frame, term)
     creatures = term.among is Type.CREATURES
+    procedures.spend_on_searches(frame, items, (term.condition, term.ranking))
 
     def test(inner: Frame, it: Code) -> Code:
         return values.value(inner.bind({"it": it}), term.condition)
@@ -121,6 +122,7 @@ def tally(frame: Frame, group: t.Term, each: t.Term | None = None) -> Code:
         items = values.computed(inner, group)
         if each is None:
             return c.ZERO if items == EMPTY else c.call("len", items)
+        procedures.spend_on_searches(inner, items, each)
         total = inner.out.variable(c.ZERO)
         with inner.out.numbered(items, group.type is Type.CREATURES, wanted=False) as (_, it):
             inner.out.assign(total, c.add(total, values.value(inner.bind({"it": it}), each)))

@@ -44,7 +44,7 @@ def _let(frame: Frame, statement: t.Let, rest: t.Body) -> Frame:
         ]
         wants_faces = any(isinstance(use, t.Let) or use.name == "faces" for use in uses)
         return frame.bind({name: rolls.made(frame, term, "faces" if wants_faces else "total")})
-    code = values.computed(frame, term)
+    code = values.named(frame, term)
     changes = name in hooks.written(rest)
     return frame.bind({name: frame.out.variable(code) if changes else frame.out.keep(code)})
 

@@ -81,6 +81,13 @@ def computed(frame: Frame, term: t.Term) -> Code:
     return c.as_bit(found) if term.type is Type.YES_NO else found
 
 
+def named(frame: Frame, term: t.Term, added_to: t.Term | None = None) -> Code:
+    """A value to keep under a name. A sum of names can double each time, so it has a limit."""
+    code, parts = computed(frame, term), t.walk((term, added_to))
+    names = sum(isinstance(each, t.Local) and each.type is Type.NUMBER for each in parts)
+    return c.call("product", code, c.ONE) if names > 1 and term.type is Type.NUMBER else code
+
+
 def in_order(frame: Frame, terms: Sequence[t.Term]) -> list[Code]:
     """Left to right: what stands before a roll is read before the roll's rules can change it."""
     last_chance = max((i for i, term in enumerate(terms) if i and has_chance(term)), default=0)

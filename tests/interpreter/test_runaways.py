@@ -128,3 +128,47 @@ def test_the_command_reports_a_runaway_as_faulty_rules(tmp_path):
     ran = run("fight", LAB, "ann(a) vs bob(b)", "--with", tmp_path / "echoes.rules")
     assert ran.status == 1
     assert "The chain of rules that led there" in ran.err
+
+
+def once(statement, more=""):
+    return f"{more}knack a:\n  before my turn, once per fight:\n    {statement}"
+
+
+DIVE = "event dive by left:\n  if left > 0: dive by left - 1\n"
+# Rules of a given size, the largest size that runs, and the limit that stops the next.
+EDGES = {
+    "depth": (lambda n: once(f"dive by {n}", DIVE), 99, limits.EVENT_DEPTH),
+    "steps": (lambda n: once(f"repeat {n} times: let m = 1"), 100_000, limits.STEPS_IN_A_TURN),
+    "creatures": (
+        lambda n: once(f"add {n} new cy to my side\n    dismiss every cy"),
+        998,
+        limits.CREATURES,
+    ),
+    "dice": (lambda n: once(f"mark by (my badge * {n}) of d6"), 1000, limits.DICE_IN_A_THROW),
+    "product": (
+        lambda n: once(f"if my life * {n} < 0: mark by 0"),
+        limits.NUMBER // 10,
+        limits.NUMBER,
+    ),
+    "sum": (
+        lambda n: once(f"let x = 1\n    repeat {n} times: set x to x + x"),
+        29,
+        limits.NUMBER,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", EDGES)
+def test_at_and_just_past_a_limit(name):
+    make, most, limit = EDGES[name]
+    assert fight(make(most)).winner == 0
+    assert f"{limit:,}" in runaway(make(most + 1)).message
+
+
+def test_a_story_stops_at_its_limit(monkeypatch):
+    # The last sentence, which says who won, is always told.
+    told = len(fight("knack a").events) - 1
+    monkeypatch.setattr(limits, "SENTENCES", told)
+    assert fight("knack a").winner == 0
+    monkeypatch.setattr(limits, "SENTENCES", told - 1)
+    assert f"past {told - 1} sentences" in runaway("knack a").message
