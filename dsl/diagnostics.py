@@ -5,15 +5,20 @@ A message says what is wrong in a referee's words. A hint says how to mend it.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from houserule.dsl.source import Span
 
 Severity = Literal["error", "warning"]
+# Nobody reads more messages than this, and each costs a search for the likely name.
+MOST_SHOWN = 100
+_TOO_MANY = f"There are more than {MOST_SHOWN} errors. Mend those shown, and check again."
 _SHOWN_WIDTH = 160
+_LONG_WORD = re.compile(r"(\w{80})\w+")
 
 
 @frozen
@@ -52,6 +57,7 @@ def diagnose(
     text, column = span.line_text, span.column
     length = max(1, min(span.end - span.start, len(text) - column + 1))
     path = span.source.path
+    message, hint = (_LONG_WORD.sub(r"\1...", each) for each in (message, hint))
     return Diagnostic(severity, code, message, hint, path, span.line, column, length, text)
 
 
@@ -84,26 +90,37 @@ class Report:
 
     def __init__(self) -> None:
         self._found: dict[tuple[str, int, str], Diagnostic] = {}
+        self._errors = 0
 
     def error(self, span: Span, code: str, message: str, hint: str = "") -> None:
-        self.add(diagnose(span, code, message, hint))
+        if not self.is_full:
+            self.add(diagnose(span, code, message, hint))
 
     def warn(self, span: Span, code: str, message: str, hint: str = "") -> None:
-        self.add(diagnose(span, code, message, hint, "warning"))
+        if len(self._found) < MOST_SHOWN:
+            self.add(diagnose(span, code, message, hint, "warning"))
 
     def add(self, *diagnostics: Diagnostic) -> None:
         # A line that is checked twice, as in `on my a or b`, still gets one message.
         for each in diagnostics:
-            self._found.setdefault(_key(each), each)
+            if _key(each) not in self._found and not self.is_full:
+                self._errors += each.severity == "error"
+                if self.is_full:
+                    each = evolve(each, code="limit", message=_TOO_MANY, hint="")
+                self._found[_key(each)] = each
 
     def replace(self, old: Iterable[Diagnostic], new: Diagnostic) -> None:
         for each in old:
-            del self._found[_key(each)]
+            self._errors -= self._found.pop(_key(each)).severity == "error"
         self.add(new)
 
     @property
     def failed(self) -> bool:
-        return any(each.severity == "error" for each in self._found.values())
+        return self._errors > 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._errors > MOST_SHOWN
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:

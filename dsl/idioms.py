@@ -190,7 +190,7 @@ IDIOMS = (
     Idiom(
         r"^(?:<unknown:resists?>|resistant to|vulnerable to|weak to) <tag>.*",
         "Say which event changes, and how.",
-        hint="It is written: before {tag} EVENT against me: halve amount (or: double amount)\n{amounts}",
+        hint="It is written: before {tag} EVENT against me: halve amount\n{amounts}",
     ),
     # Durations and repeats
     Idiom(
@@ -247,7 +247,7 @@ IDIOMS = (
     Idiom(
         r"\b(?:drop|keep) (?:the )?(?:lowest|highest)|\b(?:highest|lowest) \d+ of \d*d\d+",
         "Single dice are read with `face`, from the highest down.",
-        hint="To keep the two highest, write a rule: `on any ROLL: set natural to face(1) + face(2)`",
+        hint="To keep the highest two: `on any ROLL: set natural to face(1) + face(2)`",
     ),
     Idiom(
         r"^roll (?P<dice>\d*d\d+):$",

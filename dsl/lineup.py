@@ -5,6 +5,7 @@ Line-ups are typed in a hurry, so this is forgiving, and it does not wait for th
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NoReturn
 
@@ -15,21 +16,25 @@ from houserule.dsl.reader import clean
 from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax.lexer import Word, name_of, words_in
 from houserule.dsl.terms import Type
-from houserule.dsl.wording import a, singulars, suggest
+from houserule.dsl.wording import a, singulars, spelt, suggest
 
 _VERSUS = frozenset({"vs", "versus", "v", "against"})
 _COMMAS = frozenset({",", "and", "&", ";", "+"})
+_APOSTROPHES = ("'", "\u2019")
+_ENCLOSED = re.compile(r"\s*(?:['\u2018](.+)['\u2019]|[\"\u201c](.+)[\"\u201d])\s*")
+_TIMES = re.compile(r"x[0-9]+")
+_IN_WORDS = {spelt(number): str(number) for number in range(1, 11)}
 _END = Word("end", "", 0, 0)
 
 
 def read_lineup(ruleset: Ruleset, text: str) -> Lineup:
-    text = clean(text).replace("\n", " ")
+    text = _unquoted(clean(text).replace("\n", " "))
     return lineup_at(ruleset.bundles, ruleset.stores, Span(Source("line-up", text), 0, len(text)))
 
 
 def read_faces(text: str) -> tuple[int, ...]:
     """Dice as they are typed: `4,6,1`, `4 6 1`, `4 + 6 and 1`."""
-    source = Source("dice", clean(text).replace("\n", " "))
+    source = Source("dice", _unquoted(clean(text).replace("\n", " ")))
     faces = []
     for word in words_in(source, 0, len(source.text)):
         if word.text.isdecimal() and len(word.text) < 10:
@@ -42,6 +47,12 @@ def read_faces(text: str) -> tuple[int, ...]:
             message = f"`{span.text}` is not the face of a die."
             raise UsageError([diagnose(span, "dice", message, "Give the numbers rolled: 4, 6, 1")])
     return tuple(faces)
+
+
+def _unquoted(text: str) -> str:
+    """Some shells pass single or curly quotes on as part of what they enclose."""
+    found = _ENCLOSED.fullmatch(text)
+    return found[1] or found[2] if found else text
 
 
 def lineup_at(bundles: Mapping[str, Bundle], stores: Mapping[str, Store], span: Span) -> Lineup:
@@ -117,13 +128,17 @@ class _Reader:
                 if not self._take(*_COMMAS) and self._next.text != ")":
                     self._unexpected("a comma, or `)`")
         name = name or (self._pop().text if self._next.sort == "STRING" else "")
+        if (count, most) == (1, None):
+            count = self._count_after()
         given = tuple((store, part, value) for (store, part), value in values.items())
         span = Span(self._span.source, start, self._last.end)
         return Member(kind, span, count, name, tuple(traits), given, most, every_pick)
 
     def _count(self) -> tuple[int, int | None]:
         word = self._next
-        if word.sort == "stray" and word.text[-1:] == "x" and word.text[:-1].isdecimal():
+        if word.sort == "NAME" and word.text in _IN_WORDS and not self._starts_a_name(word.text):
+            self._words[-1] = Word("INT", _IN_WORDS[word.text], word.start, word.end)
+        elif word.sort == "stray" and word.text[-1:] == "x" and word.text[:-1].isdecimal():
             self._words[-1] = Word("INT", word.text[:-1], word.start, word.end)
         elif word.sort != "INT":
             return 1, None
@@ -132,6 +147,15 @@ class _Reader:
             return count, self._number(count, limits.CREATURES, "The end of this range")
         self._take("x", "*")
         return count, None
+
+    def _count_after(self) -> int:
+        """`orc x2`, or `orc x 2`."""
+        word = self._next
+        if word.sort == "NAME" and _TIMES.fullmatch(word.text):
+            self._words[-1] = Word("INT", word.text[1:], word.start, word.end)
+        elif not self._take("x", "*"):
+            return 1
+        return self._number(1, limits.CREATURES, "A count")
 
     def _extra(self, kind: str, traits: list[str], values: dict[tuple[str, str], int]) -> None:
         name, span = self._name("a trait, or NAME=NUMBER")
@@ -183,18 +207,26 @@ class _Reader:
         words: list[Word] = []
         while self._next.sort == "NAME" and not (words and self._ends_name(words)):
             words.append(self._pop())
-            if self._next.text == "-" and self._next.start == words[-1].end:
-                self._pop()
+            if self._next.text in ("-", *_APOSTROPHES) and self._next.start == words[-1].end:
+                mark = self._pop()
+                if mark.text != "-" and self._next.sort == "NAME" and self._next.start == mark.end:
+                    rest = self._pop()
+                    words[-1] = Word("NAME", words[-1].text + rest.text, words[-1].start, rest.end)
         if not words:
             self._unexpected(wanted)
         return "_".join(w.text for w in words), self._at(words[0]).to(self._at(words[-1]))
 
     def _ends_name(self, words: list[Word]) -> bool:
         """`and` and `vs` end a name, unless one goes on through them, as `Rake and Tear` does."""
-        if self._next.text not in _VERSUS | _COMMAS:
+        text = self._next.text
+        if text not in _VERSUS | _COMMAS | {"x"} and not _TIMES.fullmatch(text):
             return False
-        start = "_".join(word.text for word in (*words, *self._words[:-3:-1]))
-        return not any(name.startswith(start) for name in self._bundles)
+        ahead = self._words[:-3:-1] if text in _VERSUS | _COMMAS else [self._next]
+        return not self._starts_a_name("_".join(word.text for word in (*words, *ahead)))
+
+    def _starts_a_name(self, start: str) -> bool:
+        names = (each for n, b in self._bundles.items() for each in (n, _as_name(b.label.title)))
+        return any(f"{name}_".startswith(f"{start}_") for name in names)
 
     def _known(self, name: str, span: Span, known: Iterable[str], what: str) -> str:
         names = {_as_name(self._bundles[each].label.title): each for each in known}
@@ -236,4 +268,4 @@ class _Reader:
 
 
 def _as_name(title: str) -> str:
-    return "_".join(name_of(title).replace("-", " ").split())
+    return "_".join(re.sub("['\u2019]", "", name_of(title)).replace("-", " ").split())

@@ -19,7 +19,7 @@ from houserule.dsl.removals import Removals
 from houserule.dsl.source import NOWHERE, Span
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.vocabulary import FORMS
-from houserule.dsl.wording import a, suggest
+from houserule.dsl.wording import a, quoted, suggest
 
 # Names clash only within one space, so an ability can be called the same as a roll.
 _SPACES = dict.fromkeys(("action", "event", "roll"), "event")
@@ -227,9 +227,11 @@ class Catalogue:
 
     def _target(self, word: t.Name, name: t.Name, space: str) -> Key | None:
         """The entry that a patch names. A store inside a trait is found by its own name."""
-        keys = [k for k in self.entries if k[0] == space and k[1].rpartition(".")[2] == name.text]
-        keys.sort(key=lambda key: len(key[1]))
+        keys = [(space, name.text)] if (space, name.text) in self.entries else []
+        keys = keys or [k for k in self.entries if k[0] == space and k[1].endswith(f".{name.text}")]
         if not keys:
+            if self._report.is_full:
+                return None
             known = [e.definition.name.text for e in self.entries.values() if _is(e, word)]
             hint = suggest(name.text, known, f"choices of {word.text}")
             if name.text in self.removed:
@@ -241,6 +243,12 @@ class Catalogue:
                 self._report.error(name.span, "unknown-name", message, hint)
             return None
         actual = self.entries[keys[0]].definition.word.text
+        if keys[1:]:
+            owners = quoted(self.entries[key].owner for key in keys)
+            hint = f"Write this line under `change KIND {self.entries[keys[0]].owner}:`"
+            message = f"{owners} each have their own `{name.text}`."
+            self._report.error(name.span, "ambiguous", message, hint)
+            return None
         if actual != word.text:
             said = f", not {a(word.text)}" * (word.text not in ("every", "all", "each", "the"))
             message = f"`{name.text}` is {a(actual)}{said}."

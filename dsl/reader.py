@@ -32,6 +32,8 @@ _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _LINE_ENDS = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _SPACES = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\x1a]")
+# What is copied from a terminal can bring its colours along.
+_COLOURS = re.compile("\x1b\\[[0-9;]*m")
 # Escape codes in a title would otherwise reach the terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -45,6 +47,8 @@ def read(path: str, content: bytes | str) -> Source:
 
 
 def clean(text: str) -> str:
+    # A terminal that says it is ASCII passes on what is typed as stray bytes.
+    text = _COLOURS.sub("", _STRAY_BYTES.sub(_recovered, text))
     text = _INVISIBLE.sub("", _SPACES.sub(" ", _LINE_ENDS.sub("\n", text)))
     return unicodedata.normalize("NFC", _CONTROLS.sub("\ufffd", text))
 
@@ -57,15 +61,19 @@ def _decode(path: str, data: bytes) -> str:
         # A file that was cut short ends in half a character.
         text = codecs.getincrementaldecoder(encoding)("replace").decode(data)
     else:
-        # Two editors can leave UTF-8 and Windows-1252 in one file.
-        text = _STRAY_BYTES.sub(_as_windows, data.decode("utf-8", "surrogateescape"))
+        # Two editors can leave UTF-8 and Windows-1252 in one file, so `clean` has the rest.
+        text = data.decode("utf-8", "surrogateescape")
     if "\x00" in text.rstrip("\x00"):
         raise _not_text(path, "This file is not plain text.")
     return text.rstrip("\x00")
 
 
-def _as_windows(stray: re.Match[str]) -> str:
-    return stray[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+def _recovered(stray: re.Match[str]) -> str:
+    data = stray[0].encode("utf-8", "surrogateescape")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -119,22 +119,37 @@ def _find(what: Rules, known: dict[str, Path], sort: str) -> Found:
     name = "_".join(typed.lower().replace("-", " ").split())
     path = known.get(name) if isinstance(what, str) else None
     if path is None:
-        path = next(
-            (p for p in (Path(typed), Path(typed + SUFFIX)) if typed and os.path.exists(p)), None
-        )
+        path = existing(typed)
     if path is None:
         raise UsageError(_not_found(typed, known, sort))
-    files = [path]
-    if path.is_dir():
-        every = (each for each in sorted(path.rglob("*")) if each.suffix.lower() == SUFFIX)
-        files = [each for each in every if _belongs(each.relative_to(path))]
-        if not files:
-            raise UsageError(f"There are no {SUFFIX} files in the folder `{typed}`.")
-    return Found(path.stem, tuple(map(read_file, files)), path)
+    files = files_in(path, typed, with_mods=False) if path.is_dir() else [path]
+    return Found(path.stem.removesuffix(SUFFIX), tuple(map(read_file, files)), path)
 
 
-def _belongs(inner: Path) -> bool:
-    return inner.parts[0] != _MODS and not any(part.startswith(".") for part in inner.parts)
+def existing(typed: str) -> Path | None:
+    """The path as typed; or without its quotes, with its `~`, or with an ending left off."""
+    bare = os.path.expanduser(typed.strip().strip("\"'\u201c\u201d\u2018\u2019"))
+    # Notepad adds .txt to a name, and Windows then hides that it has.
+    paths = (each + end for each in (typed, bare) if each for end in ("", SUFFIX, ".txt"))
+    return next((Path(path) for path in paths if os.path.exists(path)), None)
+
+
+def files_in(folder: Path, typed: str, *, with_mods: bool) -> list[Path]:
+    every = (each for each in sorted(folder.rglob("*")) if each.is_file())
+    files = [
+        each
+        for each in every
+        if each.name.lower().endswith((SUFFIX, f"{SUFFIX}.txt"))
+        and _belongs(each.relative_to(folder), with_mods)
+    ]
+    if not files:
+        raise UsageError(f"There are no {SUFFIX} files in the folder `{typed}`.")
+    return files
+
+
+def _belongs(inner: Path, with_mods: bool) -> bool:
+    is_hidden = any(part.startswith(".") for part in inner.parts)
+    return (with_mods or inner.parts[0] != _MODS) and not is_hidden
 
 
 def read_file(path: Path) -> Source:

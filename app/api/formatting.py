@@ -6,13 +6,13 @@ import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from attrs import frozen
 
-from houserule.api.files import SUFFIX, RuleText
+from houserule.api.files import SUFFIX, RuleText, existing, files_in
 from houserule.dsl import limits
 from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
 from houserule.dsl.reader import read
@@ -46,35 +46,20 @@ def format_files(
 
 
 def _laid_out(source: Source) -> str:
-    from houserule.api import cache
+    from houserule.api.loading import keep_the_parser
     from houserule.dsl.formatter import formatted
-    from houserule.dsl.syntax.tokens import cache_parser_in
 
-    parser_file = cache.path_for(("parser",))
-    cache_parser_in(str(parser_file) if parser_file else None)
+    keep_the_parser()
     return formatted(source)
 
 
-def _files(typed: str) -> Iterator[Path]:
-    path = Path(typed)
-    if typed and os.path.isdir(path):
-        found = [
-            each
-            for each in sorted(path.rglob("*"))
-            if each.suffix.lower() == SUFFIX
-            and each.is_file()
-            and not any(part.startswith(".") for part in each.relative_to(path).parts)
-        ]
-        if not found:
-            raise UsageError(f"There are no {SUFFIX} files in the folder `{typed}`.")
-        yield from found
-    elif file := next(filter(os.path.isfile, (typed, typed + SUFFIX)), None):
-        yield Path(file)
-    else:
-        beside = path.parent.glob(f"*{SUFFIX}") if os.path.isdir(path.parent) else ()
-        likely = closest(typed, map(str, beside))
-        hint = f" Did you mean `{likely}`?" if likely else ""
-        raise UsageError(f"There is no file or folder `{typed}`.{hint}")
+def _files(typed: str) -> list[Path]:
+    if path := existing(typed):
+        return files_in(path, typed, with_mods=True) if path.is_dir() else [path]
+    folder = Path(typed).parent
+    likely = closest(typed, map(str, folder.glob(f"*{SUFFIX}") if os.path.isdir(folder) else ()))
+    hint = f" Did you mean `{likely}`?" if likely else ""
+    raise UsageError(f"There is no file or folder `{typed}`.{hint}")
 
 
 def _format_file(path: Path, check: bool) -> Formatted:

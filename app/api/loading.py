@@ -45,8 +45,14 @@ def layer(found: Found, with_tests: bool) -> Layer:
 def parsed(path: str, text: str, with_tests: bool = True) -> File:
     """The syntax tree of text that the reader has cleaned."""
     from houserule.dsl.syntax.parser import parse
+
+    keep_the_parser()
+    return parse(Source(path, text), with_tests=with_tests)
+
+
+def keep_the_parser() -> None:
+    """Have the parser, which is slow to build, kept in the cache."""
     from houserule.dsl.syntax.tokens import cache_parser_in
 
     parser_file = cache.path_for(("parser",))
     cache_parser_in(str(parser_file) if parser_file else None)
-    return parse(Source(path, text), with_tests=with_tests)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -20,17 +22,32 @@ if TYPE_CHECKING:
 Piece = str | tuple[str, str]
 # The status that shells give a command which Ctrl-C stopped.
 INTERRUPTED = 130
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212\xd7\ufffd", "''\"\"---x?")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def prepare() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    codecs.register_error("houserule", _nearest_ascii)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="houserule")
 
 
-def stop_writing() -> None:
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """For a terminal that cannot show a letter: the letter without its accent, or else its code."""
+    import unicodedata
+
+    assert isinstance(error, UnicodeEncodeError)
+    letter = error.object[error.start]
+    plain = unicodedata.normalize("NFKD", letter.translate(_PLAIN_MARKS)).encode("ascii", "ignore")
+    return (plain or letter.encode("ascii", "backslashreplace")).decode(), error.start + 1
+
+
+def stop_writing(stream: TextIO | None = None) -> None:
     """The reader has gone, as `head` does. Keep Python from complaining when it flushes at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), (stream or sys.stdout).fileno())
 
 
 @cache
@@ -46,19 +63,30 @@ def _is_styled(stream: TextIO) -> bool:
 
 def line(*pieces: Piece, errors: bool = False) -> None:
     stream = sys.stderr if errors else sys.stdout
+    # Rules are cleaned as they are read, but the names of files and what is typed are not.
+    parts = [(each, "") if isinstance(each, str) else each for each in pieces]
+    parts = [(_CONTROLS.sub("\ufffd", text), style) for text, style in parts]
     if _is_styled(stream):
         from rich.text import Text
 
-        console(errors).print(Text.assemble(*pieces), soft_wrap=True)
+        console(errors).print(Text.assemble(*parts), soft_wrap=True)
     else:
-        print(
-            "".join(piece if isinstance(piece, str) else piece[0] for piece in pieces), file=stream
-        )
+        _write(stream, "".join(text for text, _ in parts) + "\n")
+
+
+def _write(stream: TextIO, text: str) -> None:
+    """If the reader has gone, the command still ends with the status that it would have had."""
+    try:
+        stream.write(text)
+        if not text:
+            stream.flush()
+    except BrokenPipeError:
+        stop_writing(stream)
 
 
 def flush() -> None:
     """Keep the order of lines when both streams go to one place."""
-    sys.stdout.flush()
+    _write(sys.stdout, "")
 
 
 def paragraph(text: str, indent: int = 0, style: str = "") -> None:
@@ -113,7 +141,7 @@ def crash(error: Exception) -> None:
 def document(value: object) -> None:
     import json
 
-    print(json.dumps(value, indent=2, default=_plain))
+    _write(sys.stdout, json.dumps(value, indent=2, default=_plain) + "\n")
 
 
 def _plain(value: object) -> object:

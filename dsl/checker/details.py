@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import prod
 from typing import TypeVar
 
 from houserule.dsl import limits
@@ -72,6 +73,11 @@ class Details:
         for name in (name for group in groups for name in group.names):
             if name.text not in names.tags and not names.is_excused(name):
                 names.unknown(name, "tag", names.tags, "tags", f"Add the line: tags {name.text}")
+        if prod(len(group.names) for group in groups) > limits.WAYS_OF_AN_ACTION:
+            message = (
+                f"These tags give more than {limits.WAYS_OF_AN_ACTION} ways, which is the limit."
+            )
+            self._scope.error(groups[-1].span, "limit", message, "Make it several actions.")
         kept = (tuple(name for name in _names(group) if name in names.tags) for group in groups)
         return tuple(filter(None, kept))
 

@@ -36,8 +36,10 @@ class Names:
         self.events = {name: self._like_resolved(name) for name in self.events}
         # Filled in on demand, since a type may rest on a declaration further down.
         self.store_types: dict[str, Type | None] = {}
+        self.typing_depth = 0
         self.signatures: dict[str, tuple[Field, ...] | None] = {}
         self.members: dict[str, tuple[t.Member, ...]] = {}
+        self._of_sorts: dict[tuple[str, ...], list[str]] = {}
         self._local_stores: dict[str, list[str]] = {}
         for key, entry in self.stores.items():
             self._local_stores.setdefault(entry.definition.name.text, []).append(key)
@@ -51,7 +53,9 @@ class Names:
         return self.bundles[bundle].definition.word.text
 
     def of_sort(self, *sorts: str) -> list[str]:
-        return [name for name, sort in self.sorts.items() if sort in sorts]
+        if sorts not in self._of_sorts:
+            self._of_sorts[sorts] = [name for name, sort in self.sorts.items() if sort in sorts]
+        return self._of_sorts[sorts]
 
     def root(self, bundle: str) -> str:
         """Whether this is, or is a kind of, creature or trait."""
@@ -209,9 +213,9 @@ class Names:
         self, name: t.Name, what: str, known: Iterable[str], listing: str = "", hint: str = ""
     ) -> None:
         """Report a name that is not a `what`. `hint` stands in if no likely name is found."""
-        text, choices = name.text, list(known)
-        if text in self.lost:
+        if name.text in self.lost or self.report.is_full:
             return
+        text, choices = name.text, list(known)
         message = f"There is no {what} called `{text}`."
         if removal := self.catalogue.removed.hint(name):
             hint = removal

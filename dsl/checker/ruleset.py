@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 from houserule.dsl.checker import (
     bundles,
@@ -87,7 +88,7 @@ def _tests(
     }
     report = names.report
     fit, unfit = [], []
-    for layer, node in names.catalogue.tests:
+    for layer, node in takewhile(lambda _: not report.is_full, names.catalogue.tests):
         names.report = own = Report()
         test = tests.test(names, layer.name, node, all_bundles, all_stores)
         names.report = report

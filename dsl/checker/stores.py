@@ -34,12 +34,14 @@ def type_of(names: Names, key: str) -> Type:
     if definition.word.text in ("counter", "pool"):
         return Type.NUMBER
     if key not in names.store_types:
-        if sum(type is None for type in names.store_types.values()) > limits.STAT_DEPTH:
+        if names.typing_depth > limits.STAT_DEPTH:
             message = f"At most {limits.STAT_DEPTH} stats can each rest on the next."
             names.report.error(definition.name.span, "limit", message)
             return Type.UNKNOWN
         names.store_types[key] = None
+        names.typing_depth += 1
         names.store_types[key] = _base(names, key).type
+        names.typing_depth -= 1
     # None means that the stat rests on itself, which is reported along with all such circles.
     return names.store_types[key] or Type.NUMBER
 

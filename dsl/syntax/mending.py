@@ -12,7 +12,7 @@ from houserule.dsl.diagnostics import Diagnostic, diagnose
 from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax.edits import RULE_STARTS, Edit, edits, plain
 from houserule.dsl.syntax.lexer import Line, Word, opens_block, words_in
-from houserule.dsl.syntax.tokens import Failure, parse_block, terminals
+from houserule.dsl.syntax.tokens import Failure, terminals
 from houserule.dsl.vocabulary import FORMS, RESERVED
 from houserule.dsl.wording import listed
 
@@ -102,6 +102,12 @@ def too_indented(line: Line, above: Line) -> Diagnostic:
     return diagnose(line.span, "indent", message, hint)
 
 
+def too_long(line: Line) -> Diagnostic:
+    most = f"{limits.LINES_IN_A_DECLARATION:,}"
+    message = f"This has more than {most} lines under it, which is the limit."
+    return diagnose(line.span, "limit", message, "Split it into several.")
+
+
 def too_big(line: Line, deep: bool) -> Diagnostic:
     if deep:
         message = f"Blocks are nested more than {limits.BLOCK_DEPTH} deep, which is the limit."
@@ -126,7 +132,7 @@ class Explanation(NamedTuple):
     otherwise: Diagnostic | None = None
 
 
-def explain(failure: Failure, top: Line, as_names: set[int]) -> Explanation:
+def explain(failure: Failure, top: Line) -> Explanation:
     line, expected = failure.line, failure.expected()
     above = _above(top, line)
     if above and above.indent < line.indent and not above.children:
@@ -136,7 +142,7 @@ def explain(failure: Failure, top: Line, as_names: set[int]) -> Explanation:
     usual = fault or _stray(failure) or _crowded(failure, top) or _prose(line)
     unmended = diagnose(_place(failure), "syntax", *(usual or _plain(failure, expected)))
     for edit in () if fault else edits(failure, top, expected):
-        if words := _tried(edit, line, top, as_names):
+        if words := _tried(edit, failure):
             place = _place(evolve(failure, index=edit.first))
             found = diagnose(place, "syntax", edit.message, f"Write: {_rewritten(line, edit)}")
             # Words that were moved have no place in the file for a later message to point to.
@@ -153,21 +159,19 @@ def _above(parent: Line, line: Line) -> Line | None:
     return next(filter(None, (_above(child, line) for child in parent.children)), None)
 
 
-def _tried(edit: Edit, line: Line, top: Line, as_names: set[int]) -> list[Word]:
+def _tried(edit: Edit, failure: Failure) -> list[Word]:
     """The line's words after an edit, if it then parses."""
-    written = line.words
+    written = failure.line.words
     offset = written[edit.first].start if edit.first < len(written) else written[-1].end
     new = words_in(Source("", edit.text), 0, len(edit.text))
-    line.words = words = [
+    words = [
         *written[: edit.first],
         *(evolve(word, start=offset, end=offset) for word in new),
         *written[edit.first + edit.removed :],
     ]
-    parses = bool(words) and opens_block(line) == bool(line.children)
-    if parses and isinstance(result := parse_block(top, "declaration", set(as_names)), Failure):
-        parses = result.line is not line and result.line.span.start > written[-1].start
-    line.words = written
-    return words if parses else []
+    line = evolve(failure.line, words=words)
+    is_whole = bool(words) and opens_block(line) == bool(line.children)
+    return words if is_whole and failure.is_mended_by(line) else []
 
 
 def _rewritten(line: Line, edit: Edit) -> str:

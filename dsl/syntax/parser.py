@@ -14,7 +14,7 @@ from typing import Any
 from attrs import evolve
 
 from houserule.dsl import limits
-from houserule.dsl.diagnostics import Diagnostic, Report
+from houserule.dsl.diagnostics import MOST_SHOWN, Diagnostic, Report
 from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax import mending
 from houserule.dsl.syntax import tree as t
@@ -23,8 +23,8 @@ from houserule.dsl.syntax.lexer import Line, lines_of, nest, opens_block, words_
 from houserule.dsl.syntax.tokens import Failure, parse_block
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
-# Each fault costs a few more passes over its declaration, and nobody reads a hundred messages.
-_MOST_FAULTS = 100
+# Each fault costs another pass over its declaration, so one in a long declaration counts as several.
+_LINES_TO_A_FAULT = 100
 
 
 def parse(source: Source, *, with_tests: bool = True) -> t.File:
@@ -36,6 +36,10 @@ def parse(source: Source, *, with_tests: bool = True) -> t.File:
 
 def _is_test(top: Line) -> bool:
     return top.words[0].text == "test" and [word.sort for word in top.words[1:2]] == ["STRING"]
+
+
+def _size(line: Line) -> int:
+    return sum(1 + _size(child) for child in line.children)
 
 
 class _Parser:
@@ -51,13 +55,18 @@ class _Parser:
         lines = lines_of(self.source)
         self._abouts = {line.words[0].start: line.about for line in lines if line.about}
         for top in self._usable(nest(lines), depth=0):
-            if self._faults >= _MOST_FAULTS:
-                self.report.error(top.span, "limit", "Too many faults: the rest is not read.")
-                return
             if not with_tests and _is_test(top):
+                continue
+            if _size(top) > limits.LINES_IN_A_DECLARATION:
+                self.report.add(mending.too_long(top))
+                self._lose(top)
                 continue
             made = self._declaration(top)
             yield from made if isinstance(made, tuple) else [made] if made else []
+            if self._faults >= MOST_SHOWN:
+                message = "The limit on faults is reached here, so the rest is not read."
+                self.report.error(top.span, "limit", message, "Mend these, and check again.")
+                return
 
     def _braced_value(self, span: Span) -> Any:
         line = Line(self.source, 0, list(words_in(self.source, span.start, span.end)))
@@ -107,13 +116,13 @@ class _Parser:
         return strays
 
     def _declaration(self, top: Line) -> Any:
-        as_names: set[int] = set()
-        while isinstance(result := parse_block(top, "declaration", as_names), Failure):
-            self._faults += 1
-            diagnostic, mended, otherwise = mending.explain(result, top, as_names)
+        recast: set[int] = set()
+        while isinstance(result := parse_block(top, "declaration", recast), Failure):
+            self._faults += 1 + _size(top) // _LINES_TO_A_FAULT
+            diagnostic, mended, otherwise = mending.explain(result, top)
             self.guesses += [(diagnostic, otherwise)] if otherwise else []
             self.report.add(diagnostic)
-            if self._faults >= _MOST_FAULTS or (not mended and not self._drop(top, result.line)):
+            if self._faults >= MOST_SHOWN or (not mended and not self._drop(top, result.line)):
                 self._lose(top)
                 return None
         return self._build(result)

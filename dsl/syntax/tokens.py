@@ -9,8 +9,11 @@ is tried without its articles.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
 from functools import cache
 from itertools import combinations, islice, pairwise
+from typing import cast
 
 from attrs import evolve, frozen
 from lark import Lark, Token, Tree
@@ -50,10 +53,9 @@ class Failure:
 
     line: Line
     index: int
-    # The parser as it stood there, for asking what it would have taken.
+    # The parser as it stood before the line, and where it stopped.
+    before: InteractiveParser
     parser: InteractiveParser
-    # The offsets of the words of this line that were read as keywords but could be names.
-    doubtful: tuple[int, ...]
 
     def expected(self) -> set[str]:
         """Keywords and marks as they are written; otherwise NAME, INT, DICE, STRING or _NL."""
@@ -61,30 +63,103 @@ class Failure:
         accepted = self.parser.accepts()  # type: ignore[no-untyped-call]
         return {written.get(name, name) for name in accepted}
 
+    def is_mended_by(self, line: Line) -> bool:
+        """Whether another line would parse in the place of this one."""
+        return not isinstance(_read(self.before, line, set(), "_NL"), Failure)
 
-def parse_block(top: Line, start: str, as_names: set[int]) -> Tree[Token] | Failure:
+
+def parse_block(top: Line, start: str, recast: set[int]) -> Tree[Token] | Failure:
     """Parse a line and those under it.
 
-    `as_names` gathers the keywords that proved to be names, and the articles that were skipped.
+    `recast` gathers the offsets of keywords that proved to be names, and of skipped articles.
     """
-    result = _feed(top, start, as_names)
-    while isinstance(result, Failure):
-        first = result
-        articles = _articles(first.line) - as_names
-        for attempt in _readings(first.doubtful, articles):
-            result = _feed(top, start, as_names | attempt)
-            if not isinstance(result, Failure) or _is_past(result, first, attempt == articles):
-                as_names |= attempt
-                break
-        else:
-            return _feed(top, start, as_names) if result is not first else first
-    return result
+    end = "_NL" if start == "declaration" else "$END"
+    with suppress(UnexpectedToken):
+        return _tree(top, start, recast)
+    # A parser that builds nothing can be copied cheaply, so each line is tried on its own.
+    parser = _lark().parse_interactive(start=start)
+    state = parser.parser_state
+    state.parse_conf = copy(state.parse_conf)
+    state.parse_conf.callbacks = {}
+    for line, closed in _flattened(top):
+        if isinstance(result := _read(parser, line, recast, end), Failure):
+            return result
+        parser = result
+        for _ in range(closed):
+            parser.feed_token(_token("_DEDENT", "", line.words[-1]))
+    return _tree(top, start, recast)
 
 
-def _is_past(failure: Failure, other: Failure, within_a_line: bool) -> bool:
-    if failure.line is other.line:
-        return within_a_line and failure.index > other.index + 1
-    return failure.line.words[0].start > other.line.words[0].start
+def _tree(top: Line, start: str, recast: set[int]) -> Tree[Token]:
+    parser = _lark().parse_interactive(start=start)
+    for line, closed in _flattened(top):
+        for _ in _feed(parser, line, recast, "_NL" if start == "declaration" else ""):
+            pass
+        for _ in range(closed):
+            parser.feed_token(_token("_DEDENT", "", line.words[-1]))
+    tree: Tree[Token] = parser.feed_token(_token("$END", "", top.words[-1]))
+    return tree
+
+
+def _flattened(line: Line, closed: int = 0) -> Iterator[tuple[Line, int]]:
+    """Each line in turn, with the number of blocks that end with it."""
+    children = line.children if opens_block(line) else []
+    closed += opens_block(line)
+    yield line, 0 if children else closed
+    for child in children:
+        yield from _flattened(child, closed if child is children[-1] else 0)
+
+
+def _read(
+    before: InteractiveParser, line: Line, recast: set[int], end: str
+) -> InteractiveParser | Failure:
+    """The parser after a line, in the first reading of it that parses."""
+    first = _attempt(before, line, recast, end)
+    if not isinstance(first, Failure):
+        return first
+    if articles := _articles(line) - recast:
+        bare = _attempt(before, line, recast | articles, end)
+        if not isinstance(bare, Failure) or bare.index > first.index + 1:
+            recast |= articles
+            return _read(before, line, recast, end)
+    doubtful = _doubtful(line, first.index, recast)[::-1]
+    readings = (set(some) for size in (1, 2, 3) for some in combinations(doubtful, size))
+    for names in islice(readings, _MOST_RETRIES):
+        if not isinstance(after := _attempt(before, line, recast | names, end), Failure):
+            recast |= names
+            return after
+    return first
+
+
+def _attempt(
+    before: InteractiveParser, line: Line, recast: set[int], end: str
+) -> InteractiveParser | Failure:
+    parser = before.copy(deepcopy_values=False)  # type: ignore[no-untyped-call]
+    fed = 0
+    try:
+        for _ in _feed(parser, line, recast, end):
+            fed += 1
+    except UnexpectedToken:
+        return Failure(line, fed, before, parser)
+    return cast(InteractiveParser, parser)
+
+
+def _feed(parser: InteractiveParser, line: Line, recast: set[int], end: str) -> Iterator[None]:
+    """Yields once for each word that the parser takes."""
+    last = line.words[-1]
+    for index, word in enumerate(line.words, 1):
+        terminal = _terminal(parser, word, recast)
+        if word.start not in recast or word.text in terminals():
+            parser.feed_token(_token(terminal, word.text, word))
+        yield
+        if terminal == "GIVEN" and (rest := line.words[index:]):
+            text = " ".join(each.text for each in rest)
+            parser.feed_token(_token("LINEUP", text, evolve(last, start=rest[0].start)))
+            break
+    if end:
+        parser.feed_token(_token(end, "", last))
+    if end == "_NL" and opens_block(line):
+        parser.feed_token(_token("_INDENT", "", last))
 
 
 def _articles(line: Line) -> set[int]:
@@ -98,68 +173,21 @@ def _articles(line: Line) -> set[int]:
     return found
 
 
-def _readings(doubtful: tuple[int, ...], articles: set[int]) -> Iterator[set[int]]:
-    if articles:
-        yield articles
-    tries = (set(some) for size in (1, 2, 3) for some in combinations(doubtful[::-1], size))
-    yield from islice(tries, _MOST_RETRIES)
-
-
-def _feed(top: Line, start: str, as_names: set[int]) -> Tree[Token] | Failure:
-    parser = _lark().parse_interactive(start=start)
-    failure = _feed_line(parser, top, as_names, ends=start == "declaration")
-    if failure:
-        return failure
-    try:
-        tree: Tree[Token] = parser.feed_token(_token("$END", "", top.words[-1]))
-    except UnexpectedToken:
-        return Failure(top, len(top.words), parser, _doubtful(top, len(top.words), as_names))
-    return tree
-
-
-def _feed_line(
-    parser: InteractiveParser, line: Line, as_names: set[int], ends: bool = True
-) -> Failure | None:
-    index = 0
-    last = line.words[-1]
-    try:
-        for word in line.words:
-            terminal = _terminal(parser, word, as_names)
-            if word.start not in as_names or word.text in terminals():
-                parser.feed_token(_token(terminal, word.text, word))
-            index += 1
-            if terminal == "GIVEN" and (rest := line.words[index:]):
-                text = " ".join(each.text for each in rest)
-                parser.feed_token(_token("LINEUP", text, evolve(last, start=rest[0].start)))
-                break
-        if ends:
-            parser.feed_token(_token("_NL", "", last))
-        if ends and opens_block(line):
-            parser.feed_token(_token("_INDENT", "", last))
-            for child in line.children:
-                if failure := _feed_line(parser, child, as_names):
-                    return failure
-            parser.feed_token(_token("_DEDENT", "", last))
-    except UnexpectedToken:
-        return Failure(line, index, parser, _doubtful(line, index, as_names))
-    return None
-
-
-def _doubtful(line: Line, index: int, as_names: set[int]) -> tuple[int, ...]:
+def _doubtful(line: Line, index: int, recast: set[int]) -> tuple[int, ...]:
     return tuple(
         word.start
         for word in line.words[: index + 1]
         if word.sort == "NAME"
         and word.text in terminals()
         and word.text not in RESERVED
-        and word.start not in as_names
+        and word.start not in recast
     )
 
 
-def _terminal(parser: InteractiveParser, word: Word, as_names: set[int]) -> str:
+def _terminal(parser: InteractiveParser, word: Word, recast: set[int]) -> str:
     if word.sort == "mark":
         return terminals()[word.text]
-    if word.sort == "NAME" and word.start not in as_names:
+    if word.sort == "NAME" and word.start not in recast:
         keyword = terminals().get(word.text)
         choices = parser.choices()  # type: ignore[no-untyped-call]
         if keyword and (word.text in RESERVED or keyword in choices):

@@ -3,6 +3,8 @@
 The limits on what a fight may do are tested in tests/interpreter/test_runaways.py.
 """
 
+import re
+
 import pytest
 
 import houserule
@@ -30,39 +32,64 @@ def alike(count):
     return "knack a\n" + "".join(f"knack a{'x' * (n + 1)} like a{'x' * n}\n" for n in range(count))
 
 
-# The limit, a file of a given size, a size that is within the limit, and one that is past it.
+def ways(count):
+    tags = [f"t{n}" for n in range(count)]
+    return f"tags {', '.join(tags)}\nknack a:\n  action, manual, {' or '.join(tags)}: mark by 0"
+
+
+def wide(count):
+    """A stat that reads another, of about a hundred steps, so many times."""
+    part = f"stat part: {' + '.join(['max(' + ', '.join('1' * 9) + ')'] * 9)}\n"
+    return (
+        f"{part}stat whole: max({', '.join(['my part'] * count)})\n{rule('mark by my whole - 9')}"
+    )
+
+
+# The limit, a file of a given size, and the largest size that is within the limit.
 SIZES = {
-    "FILE_BYTES": (lambda n: "knack a\n#".ljust(n, "."), limits.FILE_BYTES, limits.FILE_BYTES + 1),
-    "WORDS_IN_A_LINE": (lambda n: rule(f"mark by max(0{', 0' * n})"), 190, 200),
-    "VALUE_DEPTH": (lambda n: rule(f"mark by {'abs(' * n}trail{')' * n} * 0"), 30, 41),
-    "BLOCK_DEPTH": (lambda n: nested("if my life > 1:", n), 10, 11),
-    "LOOP_DEPTH": (lambda n: nested("repeat 1 times:", n), 5, 6),
-    "STAT_SIZE": (lambda n: stats(n, "{0} + {0}"), 6, 20),
-    "STAT_DEPTH": (lambda n: stats(n, "{0}"), 38, 42),
-    "LIKENESS": (alike, 40, 41),
-    "NUMBER": (lambda n: rule(f"hurt target by {n}"), limits.NUMBER, limits.NUMBER + 1),
-    "DIE_SIDES": (lambda n: rule(f"hurt target by 1d{n}"), 1000, 1001),
-    "DICE_IN_A_THROW": (lambda n: rule(f"hurt target by {n}d6"), 1000, 1001),
-    "DURATION": (lambda n: "mood m\n" + rule(f"give m to me, for {n} turns"), 1000, 1001),
+    "FILE_BYTES": (lambda n: "knack a\n#".ljust(n, "."), limits.FILE_BYTES),
+    "WORDS_IN_A_LINE": (
+        lambda n: rule(f"mark by max({'-' * (n % 2)}0{', 0' * (n // 2 - 5)})"),
+        400,
+    ),
+    "LINES_IN_A_DECLARATION": (lambda n: "knack a:" + '\n  note ""' * n, 1000),
+    "LETTERS_IN_A_TEXT": (lambda n: rule(f'say "{"x" * n}"'), 2000),
+    "VALUE_DEPTH": (lambda n: rule(f"mark by {'abs(' * n}trail{')' * n} * 0"), 38),
+    "BLOCK_DEPTH": (lambda n: nested("if my life > 1:", n), 10),
+    "LOOP_DEPTH": (lambda n: nested("repeat 1 times:", n), 5),
+    "STAT_SIZE": (wide, 49),
+    "STAT_DEPTH": (lambda n: stats(n, "{0}"), 39),
+    "LIKENESS": (alike, 40),
+    "WAYS_OF_AN_ACTION": (ways, 32),
+    "NUMBER": (lambda n: rule(f"hurt target by {n}"), limits.NUMBER),
+    "DIE_SIDES": (lambda n: rule(f"hurt target by 1d{n}"), 1000),
+    "DICE_IN_A_THROW": (lambda n: rule(f"hurt target by {n}d6"), 1000),
+    "DURATION": (lambda n: "mood m\n" + rule(f"give m to me, for {n} turns"), 1000),
 }
-OF_A_FIGHT = {"COPIES", "CREATURES", "ROUNDS", "EVENT_DEPTH", "STEPS_IN_A_TURN"}
+OF_A_FIGHT = {"COPIES", "CREATURES", "ROUNDS", "EVENT_DEPTH", "STEPS_IN_A_TURN", "SENTENCES"}
 
 
 def test_no_limit_is_left_out():
     assert {name for name in vars(limits) if name.isupper()} == {*SIZES, *OF_A_FIGHT}
 
 
-@pytest.mark.parametrize("name", SIZES)
-def test_within_a_limit(name):
-    make, within, _ = SIZES[name]
-    assert houserule.load(LAB, text(make(within))).fight("ann(a) vs bob", seed=1).winner == 0
+def test_the_reference_states_every_limit():
+    page = (ROOT / "docs" / "language.md").read_text(encoding="utf-8").partition("## Limits")[2]
+    stated = set(re.findall(r"\d[\d,]*\d|\d", page))
+    assert {f"{getattr(limits, name):,}" for name in (*SIZES, *OF_A_FIGHT)} <= stated
 
 
 @pytest.mark.parametrize("name", SIZES)
-def test_past_a_limit(name):
-    make, _, past = SIZES[name]
-    (fault,) = houserule.check(LAB, text(make(past)))
-    assert fault.code == "limit"
+def test_at_a_limit(name):
+    make, most = SIZES[name]
+    assert houserule.load(LAB, text(make(most))).fight("ann(a) vs bob", seed=1).winner == 0
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_just_past_a_limit(name):
+    make, most = SIZES[name]
+    (fault,) = houserule.check(LAB, text(make(most + 1)))
+    assert (fault.code, fault.file) == ("limit", "homebrew.rules")
     assert f"{getattr(limits, name):,}" in fault.message
 
 
@@ -77,8 +104,9 @@ def test_past_a_limit(name):
         nested("if yes:", 600),
         stats(1200, "{0}"),
         "? ?\n" * 2000,
+        "".join(f"knack k{n}:\n  powr +1\n" for n in range(300)),
     ],
-    ids=["digits", "sides", "no sides", "signs", "sum", "blocks", "stats", "faults"],
+    ids=["digits", "sides", "no sides", "signs", "sum", "blocks", "stats", "faults", "names"],
 )
 def test_far_past_a_limit(rules):
     found = houserule.check(LAB, text(rules))

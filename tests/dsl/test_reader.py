@@ -34,6 +34,7 @@ SAVED = {
     "curly quotes": RULES.replace(' "', " \u201c").replace('":', "\u201d:").encode(),
     "a true minus": RULES.replace("-", "\u2212").encode(),
     "wide colons": RULES.replace(":", "\uff1a").encode(),
+    "colours from a terminal": RULES.replace("armor", "\x1b[1;31marmor\x1b[0m").encode(),
     "a loose accent": RULES.replace("é", "e\u0301").encode(),
 }
 

@@ -59,6 +59,10 @@ class Walk:
                 self._within(span, count or "1", 1, limits.DICE_IN_A_THROW, "A count of dice"),
                 self._within(span, sides, 1, limits.DIE_SIDES, "A die's number of sides"),
             )
+        if len(token) > limits.LETTERS_IN_A_TEXT and token.type != "LINEUP":
+            message = f"A name or a text has at most {limits.LETTERS_IN_A_TEXT:,} letters."
+            self._faults.error(span, "limit", message, "Split it into several.")
+            token = token.update(value=token[: limits.LETTERS_IN_A_TEXT].replace("{", ""))
         return t.Text(span, str(token)) if token.type == "STRING" else t.Name(span, str(token))
 
     def _within(self, span: Span, digits: str, least: int, most: int, what: str) -> int:
