@@ -34,6 +34,12 @@ def excerpt_at(span: Span) -> Excerpt | None:
     return next(map(_excerpt, lines), None)
 
 
+def comment_above(source: Source, number: int) -> str:
+    """The description of what is declared on that line."""
+    start = sum(len(each) + 1 for each in source.text.split("\n", number)[: number - 1])
+    return next((line.about for line in _lines(source) if line.span.start >= start), "")
+
+
 def excerpts_of(sources: Iterable[Source], *words: str) -> Iterator[Excerpt]:
     """The declaration that starts with these words, and each change to it since its last swap."""
     found: list[Line] = []

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 @frozen
 class Reading:
-    """One thing in plain English. Only creatures have `stats`, as (title, value), and the rest."""
+    """One thing in plain English. Only creatures have `stats`, as (title, value), and `picks`."""
 
     entry: Entry
     rules: tuple[Passage, ...]
@@ -76,18 +76,22 @@ def reading_of(game: Game, glossary: Glossary, thing: Thing) -> Reading:
     told = [key] if isinstance(node, Event) else [f"gain {key}", f"lose {key}"]
     told = told if isinstance(node, Event | Store | Bundle) else []
     telling = (settings.telling(glossary, e) for e in told if e in glossary.ruleset.tells)
-    rules, sources = tuple(_rules(glossary, thing)), tuple(_sources(game, thing))
+    rules, sources = tuple(_rules(glossary, thing)), tuple(sources_of(game, thing))
     reading = Reading(entry, rules, sources, tuple(telling))
-    if not isinstance(node, Bundle) or "creature" not in node.family:
+    if not isinstance(node, Bundle):
         return reading
     bundles = glossary.ruleset.bundles
+    marks = (name for name in node.family[1:] if bundles[name].sort == "tag")
+    reading = evolve(reading, tags=tuple(map(spaced, (*marks, *sorted(node.tags)))))
+    if "creature" not in node.family:
+        return reading
     held = [Thing("", entry_of(bundles[name].label), bundles[name]) for name in node.has]
+    picks = sorted(node.picks, key=lambda pick: not pick.options)
     return evolve(
         reading,
         stats=tuple(_stats(glossary, node)) if node.sort == "creature" else (),
-        tags=tuple(spaced(name) for name in node.family if bundles[name].sort == "tag"),
         traits=tuple(reading_of(game, glossary, each) for each in held),
-        picks=tuple(declarations.pick(glossary, pick) for pick in node.picks),
+        picks=tuple(declarations.pick(glossary, pick) for pick in picks),
     )
 
 
@@ -117,12 +121,14 @@ def _stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
     """Those in which the game's creatures differ, as they are before any trait changes them."""
     ruleset, own = glossary.ruleset, dict(creature.bases)
     varied = {key for each in ruleset.of_sort("creature") for key, _ in each.bases}
+    # Where all are alike, what they have to lose still belongs on a card.
+    varied = varied or {key for key, store in ruleset.stores.items() if store.label.word == "pool"}
     for key, store in ruleset.stores.items():
         if key in own or (key in varied and not store.owner):
             yield store.label.title, values.value(Voice(glossary), own.get(key, store.base))
 
 
-def _sources(game: Game, thing: Thing) -> Iterator[Excerpt]:
+def sources_of(game: Game, thing: Thing) -> Iterator[Excerpt]:
     ruleset, name = game._ruleset, thing.entry.name
     files = [source for layer in game._found for source in layer.sources]
     if thing.group == "settings":

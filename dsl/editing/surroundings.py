@@ -34,7 +34,7 @@ class Surroundings:
         if own and own[0][0].text == "auto":
             self._heads[-1:-1] = self._answered(own[0])
 
-    def _answered(self, auto: Sequence[Word]) -> list[Sequence[Word]]:
+    def _answered(self, auto: Sequence[Word]) -> Sequence[Sequence[Word]]:
         """An `auto` line that names no action is about the nearest rule or action above it."""
         if auto[1:] and auto[1].text in self.index.names.events:
             return []

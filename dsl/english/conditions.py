@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -10,7 +11,12 @@ from houserule.dsl.english import selections, values
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import IT, Noun, a, common, is_adjective, is_plural
 from houserule.dsl.terms import Term, Type
+from houserule.dsl.wording import listed
 
+_SHARED = re.compile("it comes from (?!.* (or|and) )")
+_SUBJECT = re.compile(
+    r"(it|you) |(the|that|your|its) ((?!that |whose |where )[\w']+ )+?(?=(is|are|has|have) )"
+)
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _NUMBERS = {"<": "less than {}", "<=": "at most {}", ">": "more than {}", ">=": "at least {}"}
 _SIZES = {
@@ -97,22 +103,37 @@ def _joined(voice: Voice, parts: Iterable[Term], word: str, truly: bool) -> str:
         inner = term.operands[0] if isinstance(term, t.Op) and term.operator == "not" else term
         if isinstance(inner, t.Op) and inner.operator in ("and", "or"):
             is_choice = (inner.operator == "or") == (truly == (inner is term))
+            is_whole = all(isinstance(x, t.Context) and x.how == "from" for x in inner.operands)
             if is_choice and word == "and" and term is terms[-1]:
-                said[index] = f"either {said[index]}"
+                said[index] = (
+                    said[index] if is_whole and inner.operator == "or" else f"either {said[index]}"
+                )
             elif is_choice != (word == "or"):
                 said[index] = f"({said[index]})"
-    # "it is this and it is that" needs its subject only once.
-    shorter = said[:1]
-    for before, each in pairwise(said):
-        same = next((s for s in ("it ", "you ") if before.startswith(s) and each.startswith(s)), "")
-        shorter.append(each.removeprefix(same))
-    return f" {word} ".join(shorter)
+    merged = _merged(said, word)
+    plain = not any("," in each or " or " in each for each in merged)
+    return listed(merged, word) if plain else f" {word} ".join(merged)
+
+
+def _merged(clauses: list[str], word: str) -> list[str]:
+    """Neighbours with one subject need it only once: "it is this and has that"."""
+    merged = clauses[:1]
+    for before, each in pairwise(clauses):
+        starts = ((form.match(each), form.match(before)) for form in (_SHARED, _SUBJECT))
+        same = next((s[0] for s, other in starts if s and other and s[0] == other[0]), "")
+        if same:
+            merged[-1] += f" {word} {each.removeprefix(same)}"
+        else:
+            merged.append(each)
+    return merged
 
 
 def _fitting(voice: Voice, term: t.Fits) -> str:
     if state := voice.ruleset.states.get(term.adjective):
         return common(state.label.title) + selections.seen_by(voice, term)
-    viewer = values.noun(voice, term.viewer)
+    viewer, who = values.noun(voice, term.viewer), values.noun(voice, term.who)
+    if term.adjective == "newcomer" and who.plural and who.text != "you":
+        return "newcomers"
     return {
         "creature": "a creature",
         "newcomer": "a newcomer",

@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, rules, selections, statements, values
 from houserule.dsl.english.naming import Glossary, Voice
-from houserule.dsl.english.phrases import YOU, Noun, Passage, a, common, is_plural, sentence
+from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, common, is_plural, sentence
 from houserule.dsl.english.values import value
 from houserule.dsl.model import Auto, Bundle, Event, Hook, Pick, Row, State, Store, Throwing
-from houserule.dsl.wording import capital, listed, spaced, spelt
+from houserule.dsl.wording import capital, listed, plural, spaced, spelt
 
 _ACTION_FLAGS = {
-    "free": "It does not use up an action.",
-    "manual": "A creature that nobody plays does not choose it unless told to.",
+    "free": sentence("it does not use up an action"),
+    "manual": sentence(
+        "a creature that nobody plays does not choose it unless told to", topic="tactics"
+    ),
 }
 _TRAIT_FLAGS = {
     "stacks": "You can have it several times over.",
@@ -27,7 +29,7 @@ def _doing(glossary: Glossary, name: str) -> Voice:
 
 
 def event(glossary: Glossary, node: Event) -> Iterator[Passage]:
-    voice = _doing(glossary, node.key)
+    voice = rules.choosing(_doing(glossary, node.key), node.fields)
     if node.throwing:
         yield from _roll(voice, node.throwing)
     elif node.is_action:
@@ -37,14 +39,17 @@ def event(glossary: Glossary, node: Event) -> Iterator[Passage]:
         deed = glossary.upon(node.key, whom) if whom else glossary.verb(node.key)
         deed += f" by some {spaced(node.amount)}" * bool(node.amount)
         lead = f"to {deed}{conditions.provided(voice, node.condition, 'when')}"
-        yield sentence(lead, *_choices(voice, node), *statements.passages(voice, node.body))
+        choices = _choices(voice, node)
+        whole = sentence(lead, *choices, *statements.passages(voice, node.body))
+        yield whole if choices else statements.led(voice, lead, node.body)
     for field in node.fields:
-        if field.default:
+        if field.default and field.type is not t.Type.TEXT:
             start = value(voice, field.default)
-            yield sentence(f"unless something says otherwise, {voice.local(field.name)} is {start}")
+            said = voice.local(field.name).does(f"be {start}")
+            yield sentence(f"unless something says otherwise, {said}", topic="default")
     if node.tags:
         yield sentence(f"it is tagged {listed(sorted(map(spaced, node.tags)))}")
-    yield from (Passage(said) for flag, said in _ACTION_FLAGS.items() if flag in node.flags)
+    yield from (said for flag, said in _ACTION_FLAGS.items() if flag in node.flags)
     for auto in glossary.ruleset.tactics:
         if auto.subject == node.key and auto.holder and auto.holder == node.owner:
             yield _unattended(glossary, auto)
@@ -62,6 +67,7 @@ def _action(voice: Voice, node: Event) -> Passage:
     when = when.replace("as an action", "on your turn") if "free" in node.flags else when
     when = "when the referee says so" if "referee" in node.flags else when
     lead = ", ".join((*rules.price(voice, node.price), when))
+    lead = lead.replace(" per fight, outside a fight", " between one fight and the next")
     steps = _choices(voice, node)
     asked = conditions.provided(voice, node.condition)
     may = "referee" not in node.flags
@@ -70,7 +76,9 @@ def _action(voice: Voice, node: Event) -> Passage:
         aimed = voice.calling(target=Noun("that creature"))
         said = statements.inline(aimed, node.body) or statements.attempt(aimed, node.body)
         if said and not steps and not asked:
-            return sentence(f"{lead}, {'you may ' * may}pick {whom}, and {said}")
+            joint = ", " if " and, " in said or ", then " in said else " and "
+            joint = ", and " if joint == " and " and len(whom.split()) > 3 else joint
+            return sentence(f"{lead}, {'you may ' * may}pick {whom}{joint}{said}")
         lead += f", {'you may ' * may}target {whom}{asked}, and then"
         return sentence(lead, *steps, *statements.passages(voice, node.body))
     lead += f",{asked}" if asked else ""
@@ -91,7 +99,8 @@ def _roll(voice: Voice, node: Throwing) -> Iterator[Passage]:
     if node.needs:
         yield sentence(f"it succeeds on {needed(voice, node)}")
     if node.rows:
-        yield sentence("look the total up", *(Passage(f"{faces(r)}: {r.title}") for r in node.rows))
+        rows = (Passage(f"{faces(row)}: {row.title}") for row in node.rows)
+        yield sentence("look the total up", *rows, topic="table")
 
 
 def needed(voice: Voice, node: Throwing) -> str:
@@ -110,35 +119,46 @@ def _bounds(voice: Voice, least: t.Term | None, most: t.Term | None) -> str:
 
 def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
     voice, name = Voice(glossary, owner=node.owner), glossary.store(node.key)
-    word = node.label.word
+    word, base = node.label.word, value(voice, node.base)
+    if word == "stat" and node.type is t.Type.YES_NO:
+        yield _truth(voice, node)
+        return
+    if word == "stat" and is_plural(name) and node.type is t.Type.NUMBER:
+        name = f"number of {name}"
     of_game = glossary.ruleset.is_game_rule(node.owner)
     stat = Noun(f"{'the' if of_game else 'your'} {name}", is_plural(name))
-    base = value(voice, node.base)
+    each = f" each {glossary.period(node.period)}" if node.period else ""
+    # A rest or a sunrise refills things, but nobody speaks of starting one full.
+    is_renewal = bool(each) and node.period not in ("fight", "round", "turn")
+    first = "" if is_renewal else each
+    ends = (("less", node.least), ("more", node.most))
+    bounds = " or ".join(f"{side} than {value(voice, term)}" for side, term in ends if term)
+    limited = f"{', which' if word == 'pool' else ', and'} can never be {bounds}" * bool(bounds)
     if word == "link":
-        yield sentence(stat.does(f"name {node.type.value}") + f" ({base}, to start with)")
-    elif word == "counter":
-        each = ", with a separate count for each thing that it is about" * ("keyed" in node.flags)
-        yield sentence(stat.does(f"start at {base}{each}"))
-    elif word == "pool":
-        yield sentence(stat.does(f"start full, at a maximum of {base}"))
-    elif node.type is t.Type.YES_NO and isinstance(node.base, t.Const):
-        true = conditions.clause(voice, t.Read(node.type, node.key, t.ME), bool(node.base.value))
-        yield sentence(f"{true}, unless something changes that")
-    elif node.type is t.Type.YES_NO:
-        true = conditions.clause(voice, t.Read(node.type, node.key, t.ME))
-        yield sentence(f"{true} if {conditions.clause(voice, node.base)}")
+        start = f"the start of{each}" if each else "first"
+        yield sentence(f"keep track of {stat}: {node.type.value}, with none at {start}")
     else:
-        yield sentence(
-            stat.does(f"be {base}")
-            + ", unless something changes that" * isinstance(node.base, t.Const)
-        )
-    if bounds := _bounds(voice, node.least, node.most):
-        what = Noun("that maximum") if word == "pool" else stat
-        yield sentence(what.does(f"be always {bounds}"))
-    if node.period:
-        yield sentence(stat.does(f"start afresh with each {glossary.period(node.period)}"))
+        verb = {
+            "stat": f"be {'normally ' * isinstance(node.base, t.Const)}{base}",
+            "pool": f"start{first} full, at a maximum of {base}",
+            "counter": f"start{first} at {base}",
+        }
+        yield sentence(stat.does(verb[word]) + limited)
+    if is_renewal and word != "link":
+        pronoun = Noun("they", plural=True) if stat.plural else IT
+        again = "fill up again" if word == "pool" else f"go back to {base}"
+        yield sentence(pronoun.does(f"{again} with{each}"))
+    if "keyed" in node.flags:
+        yield sentence("keep a separate count for each thing that it is about")
     if "shared" in node.flags:
         yield sentence("everyone on a side shares the one count")
+
+
+def _truth(voice: Voice, node: Store) -> Passage:
+    read = t.Read(node.type, node.key, t.ME)
+    if isinstance(node.base, t.Const):
+        return sentence(f"normally, {conditions.clause(voice, read, bool(node.base.value))}")
+    return sentence(f"{conditions.clause(voice, read)} if {conditions.clause(voice, node.base)}")
 
 
 def state(glossary: Glossary, node: State) -> Iterator[Passage]:
@@ -151,9 +171,7 @@ def tag(glossary: Glossary, name: str) -> Iterator[Passage]:
     events = [e for e in ruleset.events.values() if name in e.tags.union(*e.tag_choices)]
     marked = [b for b in ruleset.bundles.values() if name in b.tags]
     titles = dict.fromkeys([e.label.title for e in events] + [b.label.title for b in marked])
-    yield sentence(
-        f"it marks {listed(titles)}" if titles else "nothing is marked with it from the start"
-    )
+    yield from [sentence(f"it marks {listed(titles)}")] * bool(titles)
 
 
 def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
@@ -164,7 +182,7 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
         return
     if node.sort == "tag":
         marked = [b.label.title for b in ruleset.of_sort("creature") if name in b.family]
-        yield sentence(f"it marks {listed(marked) or 'no creature from the start'}")
+        yield from [sentence(f"it marks {listed(marked)}")] * bool(marked)
         return
     yield from _own_rules(glossary, name)
     for other in node.family[1:]:
@@ -173,13 +191,19 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
             yield sentence(
                 f"like {'any ' + glossary.word(other) if is_kind else ruleset.title(other)}",
                 *inherited,
+                topic="kind" if is_kind else "rule",
             )
     if "creature" not in node.family and node.has:
         yield sentence(f"it brings {listed(map(glossary.trait, node.has))} with it")
     if node.durations:
-        yield sentence(f"it lasts{statements.lasting(Voice(glossary), node.durations)[1:]}")
+        called = a(glossary.word(name)) if node.sort == "kind" else node.label.title
+        yield sentence(
+            f"{called} lasts{statements.lasting(Voice(glossary), node.durations, 'your')[1:]}"
+        )
     if node.tags:
-        yield sentence(f"whatever it does is tagged {listed(sorted(map(spaced, node.tags)))}")
+        yield sentence(
+            f"whatever it does is tagged {listed(sorted(map(spaced, node.tags)))}", topic="tags"
+        )
     yield from (Passage(said) for flag, said in _TRAIT_FLAGS.items() if flag in node.flags)
     yield from (Passage(f"For the referee: {note}") for note in node.notes)
 
@@ -189,10 +213,16 @@ def _own_rules(glossary: Glossary, name: str) -> Iterator[Passage]:
     for each in ruleset.stores_of.get(name, ()):
         yield from store(glossary, each)
     own = ruleset.rules_of.get(name, [])
-    yield from rules.passages(glossary, [rule for rule in own if not isinstance(rule, Event)])
+    lines = (rule for rule in own if not isinstance(rule, Event))
+    # A key ends in the number of its line, and the author's order reads best.
+    yield from rules.passages(glossary, sorted(lines, key=lambda rule: (len(rule.key), rule.key)))
     for action in (rule for rule in own if isinstance(rule, Event)):
         said = tuple(event(glossary, action))
-        yield from said if action.key == name or not said else [sentence(action.label.title, *said)]
+        yield from (
+            said
+            if action.key == name or not said
+            else [sentence(action.label.title, *said, topic="part")]
+        )
     limits = {rule.key: rule.price.limit for rule in own if isinstance(rule, Hook | Event)}
     if sum(limit is not None and limit.key == name for limit in limits.values()) > 1:
         yield sentence("these rules share their uses")
@@ -207,7 +237,7 @@ def _deed(glossary: Glossary, auto: Auto) -> str:
 
 
 def _unattended(glossary: Glossary, auto: Auto) -> Passage:
-    return sentence(f"if nobody is playing you, use {_deed(glossary, auto)}")
+    return sentence(f"if nobody is playing you, use {_deed(glossary, auto)}", topic="tactics")
 
 
 def _tactics(glossary: Glossary, name: str) -> Iterator[Passage]:
@@ -219,11 +249,10 @@ def _tactics(glossary: Glossary, name: str) -> Iterator[Passage]:
     steps = []
     for auto in ruleset.tactics:
         borrowed = auto.holder and auto.holder != ruleset.events[auto.subject].owner
-        steps.append(
-            sentence(
-                _deed(glossary, auto) + f" (only for {ruleset.title(auto.holder)})" * bool(borrowed)
-            )
-        )
+        deed, title = _deed(glossary, auto), ruleset.events[auto.subject].label.title
+        if title.lower() == glossary.verb(auto.subject) and " " not in title:
+            deed = deed.replace(f"{title} on ", f"{title} ", 1)
+        steps.append(sentence(deed + f" (only for {ruleset.title(auto.holder)})" * bool(borrowed)))
     yield sentence("if nobody is playing you, use the first of these that you can", *steps)
     for hook in (rule for rule in ruleset.rules if isinstance(rule, Hook)):
         voice = _doing(glossary, hook.event)
@@ -232,9 +261,16 @@ def _tactics(glossary: Glossary, name: str) -> Iterator[Passage]:
 
 
 def pick(glossary: Glossary, node: Pick) -> str:
-    number = values.number_in(node.count)
-    count = f"as many as {value(Voice(glossary), node.count)}" if number is None else spelt(number)
+    number, kind = values.number_in(node.count), glossary.kind_of(node.options)
     options = listed(map(glossary.trait, node.options), "or")
-    said = f"{count} of {options}" if options else f"{count} more from the other picks"
+    if number is None:
+        count = value(Voice(glossary), node.count)
+        among = f"any {plural(kind)}" if kind and " tagged " not in kind else f"any of {options}"
+        said = f"{among}, {'no more than' if node.optional else 'as many as'} {count}"
+        if not options:
+            said = f"{'up to ' * node.optional}as many more from the other picks as {count}"
+    else:
+        among = f"of {options}" if options else "more from the other picks"
+        said = f"{'up to ' * node.optional}{spelt(number)} {among}"
     renewed = f", chosen afresh each {spaced(node.period)}" * bool(node.period)
-    return f"{capital(spaced(node.name))}: {'up to ' * node.optional}{said}{renewed}."
+    return f"{capital(spaced(node.name))}: {said}{renewed}."

@@ -13,9 +13,11 @@ from houserule.dsl.english.phrases import (
     Noun,
     a,
     common,
+    ends_in_particle,
     is_adjective,
     is_initials,
     is_plural,
+    names_an_amount,
     quantity,
 )
 from houserule.dsl.model import Ruleset
@@ -26,8 +28,11 @@ _QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
 
 
 class Glossary:
-    def __init__(self, ruleset: Ruleset) -> None:
+    """Without `narration`, a `say` is left out wherever it only tells of what is done beside it."""
+
+    def __init__(self, ruleset: Ruleset, *, narration: bool = True) -> None:
         self.ruleset = ruleset
+        self.narration = narration
 
     @cached_property
     def _conditions(self) -> frozenset[str]:
@@ -66,6 +71,13 @@ class Glossary:
 
     def word(self, name: str) -> str:
         return common(self.ruleset.title(name))
+
+    def turning(self, quality: str, into: bool) -> str:
+        """To come to be so, or to cease to."""
+        word = self.word(quality)
+        if word.endswith("ing"):
+            return f"{'start' if into else 'stop'} {word}"
+        return f"{'become' if into else 'stop being'} {word}"
 
     def kind_of(self, names: Iterable[str]) -> str:
         """The kind or tag that stands for just these traits, or "" if there is none."""
@@ -108,11 +120,15 @@ class Glossary:
             return f"make {a(self.roll(name))}" if is_test else f"roll {title}"
         if name == event.owner:
             return f"use {event.label.title}"
+        if title.split()[1:2] in (["a"], ["an"], ["the"]) and not event.target:
+            return title
         return {"turn": "take a turn", "arrival": "join the fight"}.get(name, spaced(name))
 
     def upon(self, name: str, whom: str) -> str:
         """An event as something that one does to someone."""
         verb = self.verb(name)
+        if ends_in_particle(verb):
+            return verb.replace(" ", f" {whom} ") if len(whom.split()) < 3 else f"{verb} {whom}"
         joint = "against " if self.is_roll(name) or name == "act" else "on " * (" " in verb)
         return f"{verb} {joint}{whom}"
 
@@ -161,6 +177,8 @@ class Voice:
             return self.nouns[name]
         if len(name) == 1:
             return Noun(name.upper())
+        if names_an_amount(name):
+            return Noun(f"the amount {name}")
         return Noun(
             f'the "{name}"' if name in _QUESTIONS else f"the {spaced(name)}", is_plural(name)
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Literal
 
 from attrs import frozen
 
@@ -18,14 +19,50 @@ _AFTER_THE_HEAD = re.compile(r" (?:per|of|that|from|to|for|in|on|needed) ")
 _ADJECTIVE = re.compile(
     r"[^\W_]*[aeiouy][^\W_]*((?<!e)ed|[^aeiou]{2}en|[ao][kz]en|ing|ous|less|[ai]ble|ical|ful)"
 )
+_PARTICLES = frozenset({"aside", "away", "back", "down", "off", "out", "over", "up"})
+_PARTICIPLES = {
+    **{verb: verb for verb in ("cut", "hit", "hurt", "split")},
+    "beat": "beaten",
+    "bind": "bound",
+    "bite": "bitten",
+    "break": "broken",
+    "catch": "caught",
+    "eat": "eaten",
+    "freeze": "frozen",
+    "hold": "held",
+    "shake": "shaken",
+    "shoot": "shot",
+    "slay": "slain",
+    "sting": "stung",
+    "strike": "struck",
+    "throw": "thrown",
+    "wake": "woken",
+}
+_AMOUNTS = frozenset({"dealt", "done", "left", "lost", "paid", "spent", "taken", "won"})
+
+Topic = Literal[
+    "rule",
+    "table",
+    "part",  # a named action inside a trait
+    "kind",  # what all of a kind share
+    "tags",
+    "timing",  # the order among rules
+    "default",  # what a field is unless it is given
+    "tactics",  # what a creature that nobody plays does
+    "trial",  # how homebrew is tried out
+]
 
 
 @frozen
 class Passage:
-    """One sentence, or the lead-in to the `steps` that are listed under it."""
+    """One sentence, or the lead-in to the `steps` that are listed under it.
+
+    `topic` sets apart what is not simply a rule. The steps of a "table" read "FACES: OUTCOME".
+    """
 
     text: str
     steps: tuple[Passage, ...] = ()
+    topic: Topic = "rule"
 
 
 @frozen
@@ -95,7 +132,7 @@ def quantity(noun: str) -> str:
 
 
 def is_adjective(word: str) -> bool:
-    return _ADJECTIVE.fullmatch(word) is not None
+    return word in ("bound", "fed", "held", "stuck") or _ADJECTIVE.fullmatch(word) is not None
 
 
 def times(count: str) -> str:
@@ -104,6 +141,24 @@ def times(count: str) -> str:
     return {"1": "once", "2": "twice"}.get(count, f"{count} times")
 
 
-def sentence(text: str, *steps: Passage) -> Passage:
+def participle(verb: str) -> str:
+    if verb in _PARTICIPLES:
+        return _PARTICIPLES[verb]
+    if re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", verb):
+        return f"{verb}{verb[-1]}ed"
+    return re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e") + "ed"
+
+
+def ends_in_particle(verb: str) -> bool:
+    """Whether it is one such as "knock down", which takes its object with no "on"."""
+    return len(verb.split()) == 2 and verb.split()[1] in _PARTICLES
+
+
+def names_an_amount(word: str) -> bool:
+    """Whether it is one such as "lost", which is a noun only after "amount"."""
+    return word in _AMOUNTS or (word.endswith("ed") and is_adjective(word))
+
+
+def sentence(text: str, *steps: Passage, topic: Topic = "rule") -> Passage:
     ended = text.endswith(('."', '!"', '?"', ".")) and not steps
-    return Passage(wording.capital(text) + ("" if ended else ":" if steps else "."), steps)
+    return Passage(wording.capital(text) + ("" if ended else ":" if steps else "."), steps, topic)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -49,14 +50,24 @@ def price(voice: Voice, cost: Price) -> list[str]:
     return said
 
 
+def choosing(voice: Voice, fields: Sequence[Field]) -> Voice:
+    """If the one thing to choose is of some kind, it needs no name: it is "that spell"."""
+    match [field for field in fields if field.options]:
+        case [Field(name=name, options=t.Selection(traits=traits))]:
+            kind = voice.glossary.kind_of(traits).partition(" tagged ")[0]
+            return voice.calling(**{name: Noun(f"that {kind}")}) if kind else voice
+    return voice
+
+
 def choice(voice: Voice, field: Field) -> str:
     if isinstance(field.options, tuple):
         among = "a number from {} to {}".format(*(value(voice, end) for end in field.options))
     elif isinstance(field.options, t.Selection):
         among = a(selections.described(voice, field.options))
     else:
-        among = "any words"
-    return f"choose {among} as {voice.local(field.name)}"
+        return f"describe {voice.local(field.name)} in any words"
+    called = voice.local(field.name).text
+    return f"choose {among}" + f" as {called}" * (not called.startswith("that "))
 
 
 def preference(voice: Voice, auto: Auto) -> str:
@@ -90,19 +101,23 @@ def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
     lead = ", ".join((*price(voice, hook.price), lead))
     modal = "you may " * hook.optional + "instead " * (hook.timing == "instead")
     if hook.choices:
-        choices = [sentence(choice(voice, field)) for field in hook.choices]
+        inner = choosing(voice, hook.choices)
+        choices = [sentence(choice(inner, field)) for field in hook.choices]
         lead += f", {modal}do this" * bool(modal)
-        yield sentence(lead, *choices, *statements.passages(voice, hook.body))
+        yield sentence(lead, *choices, *statements.passages(inner, hook.body))
     else:
         yield statements.led(voice, lead, hook.body, modal)
     if hook.repeats:
         yield sentence("this rule can set itself off again")
-    if hook.tier:
-        yield sentence(
-            f"this rule goes {'after' if hook.tier > 0 else 'before'} others at that moment"
-        )
+    # A rule that switches others off goes before them as a matter of course.
+    ignores = any(isinstance(x, t.Control) and x.how == "ignore" for x in t.walk(hook.body))
+    if hook.tier > 0 or (hook.tier and not ignores):
+        side = "after" if hook.tier > 0 else "before"
+        yield sentence(f"this goes {side} other rules at that moment", topic="timing")
     for auto in hook.autos:
-        yield sentence(f"a creature that nobody plays uses this{preference(voice, auto)}")
+        yield sentence(
+            f"a creature that nobody plays uses this{preference(voice, auto)}", topic="tactics"
+        )
 
 
 def _voice(glossary: Glossary, hook: Hook) -> Voice:
@@ -131,6 +146,9 @@ def _trigger(voice: Voice, hooks: Sequence[Hook], who: str, whom: str) -> str:
     opened = ""
     for hook in hooks:
         opening, deed = _moment(voice, hook, actor, whom)
+        again = re.match(r"makes? |gains? |loses? ", deed)
+        if again and opening == opened and f" {said[0]}".count(f" {again[0]}") and len(said) == 1:
+            deed = deed.removeprefix(again[0])
         said.append(deed if opening == opened else f"{opening} {deed}")
         opened = opening
     return listed(said, "or")
@@ -141,11 +159,11 @@ def _moment(voice: Voice, hook: Hook, actor: Noun, whom: str) -> tuple[str, str]
     glossary, timing = voice.glossary, hook.timing
     change, _, what = hook.event.partition(" ")
     if change in ("begin", "end") and what:
-        return f"when {glossary.trait(what)}", "begins" if change == "begin" else "ends"
+        change, timing = "gain" if change == "begin" else "lose", "on"
     if what:
         verb = f"{change} {glossary.gainable(what)}"
         if what in voice.ruleset.bundles and glossary.is_quality(what):
-            verb = f"{'become' if change == 'gain' else 'stop being'} {glossary.word(what)}"
+            verb = glossary.turning(what, into=change == "gain")
     elif change in _PERIODS or ("referee" in voice.ruleset.events[change].flags and not whom):
         whose = actor.own if change == "turn" else "a" if hook.price.limit else "each"
         edge = "at the end of" if timing == "after" else "at the start of"
@@ -163,7 +181,6 @@ def _moment(voice: Voice, hook: Hook, actor: Noun, whom: str) -> tuple[str, str]
 
 
 def _standing(glossary: Glossary, rule: Rule) -> Passage:
-    everyone = glossary.ruleset.is_game_rule(rule.owner)
     voice = Voice(glossary, owner=rule.owner).calling(actor=YOU)
     match rule:
         case Modifier():
@@ -175,7 +192,7 @@ def _standing(glossary: Glossary, rule: Rule) -> Passage:
             said += " against the same target" * rule.one_target + provided(voice, rule.condition)
         case _:
             raise TypeError(f"There is no English for {type(rule).__name__}.")
-    return sentence("whoever you are, " * everyone + said)
+    return sentence(said)
 
 
 def _modifier(voice: Voice, rule: Modifier) -> str:
@@ -208,10 +225,15 @@ def _ban(voice: Voice, rule: Ban) -> str:
     elif rule.role == "ignoring":
         said = f"you get nothing from {glossary.any_of(names)}"
     elif len(names) == 1 and names[0] in voice.ruleset.bundles and glossary.is_quality(names[0]):
-        said = f"you cannot become {glossary.word(names[0])}"
+        said = f"you cannot {glossary.turning(names[0], into=True)}"
     else:
         said = f"you cannot gain {glossary.any_of(names)}"
     declared = ", even if the action is already declared" * rule.even_if_declared
     said += "".join(f" {values.manner(voice, conditions.tag_in(each.test))}" for each in manners)
-    rest = tuple(each for each in rule.condition if each not in (*manners, *chosen))
+    tags = [c for c in rule.condition if conditions.tag_in(c.test) and c not in manners]
+    tags = tags[:1] if rule.role == "suffering" else []
+    said += "".join(
+        f" with anything {values.manner(voice, conditions.tag_in(c.test))}" for c in tags
+    )
+    rest = tuple(each for each in rule.condition if each not in (*manners, *chosen, *tags))
     return said + provided(voice, rest) + declared

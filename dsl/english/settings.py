@@ -65,18 +65,23 @@ def criteria(glossary: Glossary, node: Criteria) -> Iterator[Passage]:
         titles = listed(map(glossary.ruleset.title, sorted(node.reserved)), "or")
         yield sentence(f"it may not directly inflict {titles}")
     if node.ceiling == PEERS:
-        yield sentence("it is placed among the game's own of its kind")
+        yield sentence("it is placed among the game's own of its kind", topic="trial")
     elif node.ceiling:
         yield sentence(f'it may count for no more than "{glossary.trait(node.ceiling)}" does')
     if node.holder:
-        yield sentence(f"it is tried out on this holder: {spaced(written(((node.holder,),)))}")
+        yield sentence(
+            f"it is tried out on this holder: {spaced(written(((node.holder,),)))}", topic="trial"
+        )
     leads = (f"{kind} is weighed in these fights", "if those show nothing, these are tried")
     for lead, lineups in zip(leads, (node.panel, node.probes), strict=True):
         if lineups:
-            yield sentence(lead, *(Passage(spaced(written(each))) for each in lineups))
+            yield sentence(
+                lead, *(Passage(spaced(written(each))) for each in lineups), topic="trial"
+            )
     if node.tiebreak:
         yield sentence(
-            f"if it changes no wins, the chance to end up {spaced(node.tiebreak)} counts"
+            f"if it changes no wins, the chance to end up {spaced(node.tiebreak)} counts",
+            topic="trial",
         )
 
 

@@ -2,26 +2,41 @@
 
 from __future__ import annotations
 
+import re
+
 from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, values
 from houserule.dsl.english.naming import Voice
-from houserule.dsl.english.phrases import Noun, Passage, a, sentence, times
+from houserule.dsl.english.phrases import Noun, Passage, a, participle, sentence, times
 from houserule.dsl.english.values import number_in, signed, value
 from houserule.dsl.wording import listed, plural, spaced
 
 _LONGEST_INLINE = 110
+_FIGHT_ENDS = ("fight", "after", None)
 
 
 def led(voice: Voice, lead: str, body: t.Body, modal: str = "") -> Passage:
     """A body after the words that lead up to it, and after a `modal` such as "you may "."""
     if said := inline(voice, body) or attempt(voice, body):
-        return sentence(f"{lead}, {modal}{said}")
+        return sentence(f"{lead}, {modal + said if modal else _stated(said)}")
     return sentence(lead + f", {modal}do this" * bool(modal), *passages(voice, body))
+
+
+def _stated(instruction: str) -> str:
+    """What befalls the reader is stated as a fact, unless it is theirs to choose."""
+    return re.sub(r"(^|, |, then )be (?=\w+(ed|en|[gnt]|d)\b)", r"\1you are ", instruction)
+
+
+def _kept(voice: Voice, body: t.Body) -> t.Body:
+    told = [each for each in body if isinstance(each, t.Say) and not each.is_note]
+    rest = tuple(each for each in body if each not in told)
+    only_tells = all(isinstance(each, t.Let) for each in rest)
+    return body if voice.glossary.narration or only_tells else rest
 
 
 def attempt(voice: Voice, body: t.Body) -> str:
     """A body that is one roll and what hangs on it, as one phrase. Any other is ""."""
-    match body:
+    match _kept(voice, body):
         case (t.If(branches=((test, then),), otherwise=()),) if said := inline(voice, then):
             asked = test.operands[0] if isinstance(test, t.Op) and test.operator == "not" else test
         case _:
@@ -44,6 +59,7 @@ def _making(voice: Voice, roll: t.Term) -> str:
 
 def inline(voice: Voice, body: t.Body) -> str:
     """A body as one phrase, or "" if it is too much for that."""
+    body = _kept(voice, body)
     if any(isinstance(each, t.If | t.Loop | t.Let) for each in body):
         return ""
     said = ", then ".join(_simple(voice, each) for each in body) or "do nothing"
@@ -52,7 +68,7 @@ def inline(voice: Voice, body: t.Body) -> str:
 
 def passages(voice: Voice, body: t.Body) -> tuple[Passage, ...]:
     found: list[Passage] = []
-    for each in body:
+    for each in _kept(voice, body):
         if isinstance(each, t.If):
             for index, (test, then) in enumerate(each.branches):
                 lead = f"{'otherwise, ' * bool(index)}if {conditions.clause(voice, test)}"
@@ -61,13 +77,13 @@ def passages(voice: Voice, body: t.Body) -> tuple[Passage, ...]:
         elif isinstance(each, t.Loop):
             found.append(_loop(voice, each))
         else:
-            found.append(sentence(_simple(voice, each)))
+            found.append(sentence(_stated(_simple(voice, each))))
     return tuple(found)
 
 
 def _nested(voice: Voice, lead: str, body: t.Body) -> Passage:
     said = inline(voice, body)
-    return sentence(f"{lead}, {said}") if said else sentence(lead, *passages(voice, body))
+    return sentence(f"{lead}, {_stated(said)}") if said else sentence(lead, *passages(voice, body))
 
 
 def _loop(voice: Voice, loop: t.Loop) -> Passage:
@@ -95,16 +111,19 @@ def _simple(voice: Voice, node: t.Statement) -> str:
         case t.Write():
             return _write(voice, node)
         case t.Give():
+            who = value(voice, node.who)
             details = values.particulars(voice, node.fields, of_stores=True)
-            details += lasting(voice, node.durations or ())
-            return _give(voice, node.trait, value(voice, node.who)) + details
+            details += lasting(voice, node.durations or (), "your" if who == "you" else "their")
+            return _give(voice, node.trait, who) + details
         case t.Take():
             return _take(voice, node.trait, value(voice, node.who))
         case t.Summon():
             kind, one = f"new {glossary.word(node.kind)}", number_in(node.count) == 1
             who = a(kind) if one else f"{values.operand(voice, node.count)} {plural(kind)}"
             who += values.particulars(voice, node.fields, of_stores=True)
-            return f"add {who} to {value(voice, node.side)}{lasting(voice, node.durations)}"
+            return (
+                f"add {who} to {value(voice, node.side)}{lasting(voice, node.durations, 'their')}"
+            )
         case t.Transform(kind=""):
             who = value(voice, node.who)
             return "leave the fight" if who == "you" else f"take {who} out of the fight"
@@ -124,11 +143,11 @@ def _simple(voice: Voice, node: t.Statement) -> str:
         case t.Control(how="tag"):
             return f"count it as {spaced(node.name)}"
         case t.Control():
-            return f"ignore {glossary.trait(node.name)} for it"
+            return f"ignore {glossary.trait(node.name)} this time"
         case t.Say():
             parts = (p if isinstance(p, str) else f"[{value(voice, p)}]" for p in node.parts)
             text = "".join(parts).replace("[you]", "[your name]")
-            return f'{"tell the referee" if node.is_note else "say"} "{text}"'
+            return f'{"declare" if node.is_note else "say"} "{text}"'
         case t.Expect():
             return f"expect{conditions.provided(voice, node.condition, 'that')}"
         case t.Direction():
@@ -140,6 +159,9 @@ def _start(voice: Voice, node: t.Start) -> str:
     glossary, event = voice.glossary, voice.ruleset.events[node.event]
     whom = value(voice, node.target) if node.target else ""
     actor = f"a new {glossary.word(node.extra)}" if node.extra else value(voice, node.actor)
+    befalls = whom == "you" and not (event.is_action or node.fields or node.tags)
+    if befalls and (verb := glossary.verb(node.event)).isalpha() and verb.isascii():
+        return f"be {participle(verb)}" + f" by {actor}" * (actor not in ("you", "nobody"))
     whom = "yourself" if whom == actor == "you" else "itself" if whom == actor else whom
     deed = glossary.upon(node.event, whom) if whom else glossary.verb(node.event)
     if "referee" in event.flags and not whom:
@@ -182,22 +204,22 @@ def _change(voice: Voice, down: bool, size: t.Term, place: str) -> str:
 
 def _quality(voice: Voice, trait: t.Term) -> str:
     named = isinstance(trait, t.Symbol) and voice.glossary.is_quality(trait.name)
-    return voice.glossary.word(trait.name) if isinstance(trait, t.Symbol) and named else ""
+    return trait.name if isinstance(trait, t.Symbol) and named else ""
 
 
 def _give(voice: Voice, trait: t.Term, who: str) -> str:
     quality, name = _quality(voice, trait), value(voice, trait)
     if who == "you":
-        return f"become {quality}" if quality else f"gain {name}"
+        return voice.glossary.turning(quality, into=True) if quality else f"gain {name}"
     if quality and len(who.split()) < 5:
-        return f"mark {who} as {quality}"
+        return f"mark {who} as {voice.glossary.word(quality)}"
     return f"give {name} to {who}"
 
 
 def _take(voice: Voice, trait: t.Term, who: str) -> str:
     quality, name = _quality(voice, trait), value(voice, trait)
     if who == "you":
-        return f"stop being {quality}" if quality else f"lose {name}"
+        return voice.glossary.turning(quality, into=False) if quality else f"lose {name}"
     return f"take {name} away from {who}"
 
 
@@ -232,14 +254,17 @@ def _direction(node: t.Direction) -> str:
     return f"play out the {first}"
 
 
-def lasting(voice: Voice, durations: tuple[t.Duration, ...]) -> str:
+def lasting(voice: Voice, durations: tuple[t.Duration, ...], whose: str) -> str:
     """How long something lasts, counted in the events of whoever has it."""
-    first, *others = dict.fromkeys(_duration(voice, each) for each in durations) or [""]
+    # That turns and rounds run out with the fight goes without saying.
+    if any(each.event in ("turn", "round") for each in durations):
+        durations = tuple(d for d in durations if (d.event, d.phase, d.count) != _FIGHT_ENDS)
+    first, *others = dict.fromkeys(_duration(voice, each, whose) for each in durations) or [""]
     sooner = f" (or {' or '.join(others)}, if that is sooner)" * bool(others)
     return f", {first}{sooner}" if first else ""
 
 
-def _duration(voice: Voice, duration: t.Duration) -> str:
+def _duration(voice: Voice, duration: t.Duration, whose: str) -> str:
     name, after, count = duration.event, duration.phase == "after", duration.count
     glossary, edge = voice.glossary, "end" if after else "start"
     event = glossary.period(name)
@@ -247,10 +272,10 @@ def _duration(voice: Voice, duration: t.Duration) -> str:
     if count is None and shared:
         return f"until the {event} ends" if after else f"until the next {event} starts"
     if count is None or number_in(count) == 1:
-        whose = "the" if shared else "the holder's"
+        whose = "the" if shared else whose
         # Only a turn is apt to be under way when something is given.
         next_one = "next " if count or not after or name != "turn" else ""
         return f"until the {edge} of {whose} {next_one}{event}"
-    whose = "" if shared else "of the holder's "
+    whose = "" if shared else f"of {whose} "
     several = f"{values.operand(voice, count)} {whose}{plural(event)}"
     return f"for {several}" if after else f"until {several} have begun"

@@ -153,7 +153,19 @@ def operand(voice: Voice, term: Term) -> str:
     """A value among others, in brackets if it has parts of its own that could run into them."""
     loose = (*_SUMS, *_PRODUCTS, "min", "max", "clamp", "sum", "step")
     text = value(voice, term)
+    if (held := _bounded(term)) and not isinstance(held[0], t.Op):
+        side = "least" if held[2] else "most"
+        return f"{value(voice, held[0])} (counted as at {side} {value(voice, held[1])})"
     return f"({text})" if isinstance(term, t.Op) and term.operator in loose else text
+
+
+def _bounded(term: Term) -> tuple[Term, Term, bool] | None:
+    """A `min` or `max` of a value and a number: the two, and whether the number is a floor."""
+    if isinstance(term, t.Op) and term.operator in ("min", "max") and len(term.operands) == 2:
+        other, bound = sorted(term.operands, key=lambda each: isinstance(each, t.Const))
+        if isinstance(bound, t.Const) and not isinstance(other, t.Const):
+            return other, bound, term.operator == "max"
+    return None
 
 
 def _constant(term: t.Const) -> str:
@@ -217,7 +229,7 @@ def _operation(voice: Voice, term: t.Op) -> str:
         case "abs":
             if isinstance(first, t.Op) and first.operator == "-":
                 return f"the difference between {listed(operand(voice, x) for x in first.operands)}"
-            return f"{said[0]} without its sign"
+            return f"{said[0]} (ignoring any minus sign)"
         case "clamp":
             return f"{said[0]}, kept between {said[1]} and {said[2]}"
         case "step":
@@ -233,7 +245,7 @@ def _operation(voice: Voice, term: t.Op) -> str:
         case "face":
             return f"die number {said[1]} of {said[0]}"
         case "matches":
-            return f"the largest number alike among {said[0]}"
+            return f"the number of repeats among {said[0]}"
     raise TypeError(f"There is no English for the operator {operator}.")
 
 
@@ -255,10 +267,8 @@ def _sum(voice: Voice, operator: str, left: Term, right: Term) -> str:
 
 def _extreme(voice: Voice, term: t.Op, said: list[str]) -> str:
     highest = term.operator == "max"
-    bounds = [each for each in term.operands if isinstance(each, t.Const)]
-    if len(term.operands) == 2 and len(bounds) == 1:
-        other = next(each for each in term.operands if each is not bounds[0])
-        bound = f"at {'least' if highest else 'most'} {value(voice, bounds[0])}"
-        return f"{value(voice, other)}, but {bound}"
+    if held := _bounded(term):
+        bound = f"{'less' if highest else 'more'} than {value(voice, held[1])}"
+        return f"{value(voice, held[0])}, but never {bound}"
     word = ("high" if highest else "low") + ("er" if len(said) == 2 else "est")
     return f"the {word} of {listed(said)}"

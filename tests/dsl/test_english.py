@@ -61,6 +61,26 @@ RULES = {
         "As an action, you may wound 2 random standing enemies whose die is smaller than d8"
         " by the number of allies."
     ),
+    "after my hit if my hp < 2: drop me": (
+        "After you hit someone, if you have fewer than 2 hit points, you are dropped."
+    ),
+    "after hit against me, optional: actor does drop me": (
+        "After anyone hits you, you may be dropped by that creature."
+    ),
+    "after my wound if lost > 1 and fire and target is not undead and target.hp > 0: eat": (
+        "After you wound someone, if the amount lost is more than 1, it is tagged fire"
+        " and the target is not undead and has any hit points, eat."
+    ),
+    "on my save or survival if fire and (from hit or from harm): +1": (
+        "When you make a save roll or a survival roll, if it is tagged fire"
+        " and comes from a hit or a harm, add 1 to the roll."
+    ),
+    "after my hit: give cursed to target, for 2 turns": (
+        "After you hit someone, mark the target as cursed, for 2 of their turns."
+    ),
+    "counter heads: 3, at most 5, per fight": (
+        "Your heads start each fight at 3, and can never be more than 5."
+    ),
     "before my turn: cancel": "At the start of your turn, skip the turn.",
     "armor +1 to every ally": (
         "As long as you are standing, the armor of every ally goes up by 1."

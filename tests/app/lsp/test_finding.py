@@ -33,10 +33,17 @@ def errors(tmp_path):
         {"brawl.rules": BRAWL},
         {"a.rules": QUILLS},
         {"a.rules": "mod a for hitdie, follows cookbook\nmonster m:\n  has adder_fang\n"},
-        {"b.rules": "mod base for hitdie\n" + QUILLS, "a.rules": "mod a for hitdie, follows base\nmonster m:\n  has quills\n"},
+        {
+            "b.rules": "mod base for hitdie\n" + QUILLS,
+            "a.rules": "mod a for hitdie, follows base\nmonster m:\n  has quills\n",
+        },
         {"g/core.rules": BRAWL, "g/deep/down.rules": SAILOR},
         {"g/core.rules": BRAWL, "g/mods/a.rules": SAILOR},
-        {"g/core.rules": BRAWL, "g/mods/m/a.rules": SAILOR, "g/mods/m/b.rules": "brawler mate like sailor"},
+        {
+            "g/core.rules": BRAWL,
+            "g/mods/m/a.rules": SAILOR,
+            "g/mods/m/b.rules": "brawler mate like sailor",
+        },
         {"g/core.rules": BRAWL, "a.rules": "mod a for brawl\n" + SAILOR},
         {"brawl/brawl.rules": BRAWL, "mine/a.rules": SAILOR},
         {"brawl.rules": BRAWL, "other.rules": SAILOR, "a.rules": SAILOR},
@@ -46,7 +53,7 @@ def errors(tmp_path):
         {"b.rules": QUILLS, "a.rules": "monster imp:\n  has quills\n"},
         {"b.rules": "ability (", "c.rules": QUILLS, "a.rules": QUILLS},
     ],
-)  # fmt: skip
+)
 def test_the_game_is_found(errors, files):
     assert errors(files) == []
 
