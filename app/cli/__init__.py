@@ -26,6 +26,7 @@ COMMANDS = (
     "fmt",
     "new",
     "play",
+    "book",
     "serve",
     "lsp",
 )

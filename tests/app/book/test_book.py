@@ -1,0 +1,196 @@
+import re
+from html.parser import HTMLParser
+from xml.etree.ElementTree import TreeBuilder
+
+import pytest
+
+import houserule
+from houserule.api.files import SHIPPED, mods_of
+from houserule.book import rulebook
+from support import run, text
+
+TABLE = """
+    mod ours "Our Table" for hitdie
+    # Orcs fell too fast.
+    change monster orc:
+      hp 8
+    change roll to_hit, needs 3+
+    change stat soldiers: 4
+    remove ability intimidate
+    replace ability quick:
+      priority +2
+    monster troll like orc:
+      ability knitting:
+        before my turn: heal me by 2
+"""
+HOSTILE = "</style><script>alert(1)</script><img src=x onerror=y> & ']]>"
+
+
+class Page(HTMLParser):
+    """The book as a browser's parser takes it."""
+
+    def __init__(self, html):
+        super().__init__()
+        self._tree = TreeBuilder()
+        self.feed(html)
+        self.root = self._tree.close()
+
+    def handle_starttag(self, name, attributes):
+        self._tree.start(name, dict(attributes))
+        if name == "meta":
+            self._tree.end(name)
+
+    def handle_endtag(self, name):
+        self._tree.end(name)
+
+    def handle_data(self, data):
+        self._tree.data(data)
+
+    def article(self, anchor):
+        (found,) = (a for a in self.root.iter("article") if a.findall(f".//*[@id='{anchor}']"))
+        return found
+
+    def chapter_of(self, anchor):
+        (found,) = (s for s in self.root.iter("section") if s.findall(f".//*[@id='{anchor}']"))
+        return words(found.find(".//h2"))
+
+
+def words(element):
+    return "".join(element.itertext())
+
+
+def each(element, name):
+    return [words(found) for found in element.iter(name)]
+
+
+def book(game, *mods):
+    return Page(rulebook(houserule.load(game, mods)))
+
+
+@pytest.fixture(scope="module")
+def ours():
+    later = "mod later for hitdie, follows ours\nchange monster troll:\n  armor 2\n"
+    return book("hitdie", text(TABLE), text(later, "later.rules"), "odd_dice")
+
+
+def test_a_creature_has_a_card_with_its_numbers_and_its_abilities(ours):
+    card = ours.article("monster-giant")
+    assert dict(zip(each(card, "dt"), each(card, "dd"), strict=True))["Hit points"] == "10"
+    assert "Sweeping Blow. After you drop an enemy" in words(card)
+    assert "House rule" not in words(card)
+    assert "Monsters" in ours.chapter_of("monster-giant")
+
+
+def test_what_is_changed_stays_in_its_place_and_shows_what_it_was(ours):
+    orc, to_hit = ours.article("monster-orc"), ours.article("roll-to_hit")
+    assert (each(orc, "ins"), each(orc, "del")) == (["8"], ["6"])
+    assert "changed by Our Table. Orcs fell too fast." in words(orc)
+    assert each(to_hit, "ins") == ["It succeeds on 3 or more."]
+    assert each(to_hit, "del") == ["It succeeds on 4 or more."]
+    assert "Before the change: An attack hits on 4 or more." in words(to_hit)
+    assert "Classes" in ours.chapter_of("ability-quick")
+    assert "changed by Odd Dice" in words(ours.article("ladder-ladder"))
+
+
+def test_a_change_is_marked_wherever_it_shows(ours):
+    assert "changed by Our Table" in words(ours.article("ability-lead"))
+    assert each(ours.article("class-fighter"), "ins") == ["one of Break Stuff or Lead."]
+
+
+def test_what_is_added_or_removed_says_by_whom(ours):
+    assert "added by Our Table, changed by Later" in words(ours.article("monster-troll"))
+    assert "Our Table" in ours.chapter_of("ability-knitting")
+    gone = words(ours.article("ability-intimidate"))
+    assert "removed by Our Table" in gone and "you may" not in gone
+    assert "Removes Intimidate." in words(ours.root.find(".//*[@id='house-rules']"))
+
+
+def test_a_mod_that_only_adds_marks_nothing_of_the_games_own():
+    rules = "stat luck: 0\nmonster imp, undead:\n  luck 2\nability zap, spell:\n  action: eat"
+    marks = [p for p in book("hitdie", text(rules)).root.iter("p") if p.get("class") == "mark"]
+    assert [words(mark) for mark in marks] == ["House rule added by Homebrew"] * 3
+
+
+def test_a_table_is_a_table_and_a_changed_row_is_marked():
+    page = book("chits", text('change table battle:\n  3: guard "a guard"'))
+    rows = [(each(row, "td"), each(row, "del")) for row in page.article("roll-battle").iter("tr")]
+    assert (["5", "A maiming blow"], []) in rows
+    assert (["3\u20134", "An injury"], ["3\u20134", "An injury"]) in rows
+
+
+def test_a_mod_can_add_to_a_chapter_or_bring_its_own():
+    rules = 'chapter 4 "Monsters"\nmonster imp\nchapter 3 "Pets"\nmonster cat\n'
+    page = book("hitdie", text(rules))
+    assert page.chapter_of("monster-imp") == page.chapter_of("monster-orc")
+    assert page.chapter_of("monster-cat").startswith("4 Pets")
+
+
+def test_narration_is_left_out_unless_it_is_the_whole_rule():
+    page = book("hitdie", "game_names")
+    assert "puts on a bandage" not in words(page.article("action-bandage"))
+    assert "Tonight" in words(page.article("action-name_the_game"))
+
+
+def test_whatever_users_write_stays_text():
+    rules = f"""
+        # {HOSTILE}
+        game g "{HOSTILE}"
+        chapter 1 "{HOSTILE}"
+        pool wind "{HOSTILE}": 2
+        state standing if it.wind > 0
+        creature c "{HOSTILE}":
+          note "{HOSTILE}"
+        roll r: d2
+        table r:
+          1 to 2: "{HOSTILE}"
+    """
+    page = book(text(rules, "g.rules"), text(f'mod m "{HOSTILE}" for g\ntrait t "{HOSTILE}"'))
+    assert not {"script", "img"} & {element.tag for element in page.root.iter()}
+    assert each(page.root, "h1") == each(page.root, "title") == [HOSTILE]
+    assert "<" not in page.root.find(".//style").text
+
+
+EVERY_BOOK = [
+    (game, mods)
+    for game in houserule.games()
+    for mods in ([], *([mod] for mod in mods_of(SHIPPED / game)))
+]
+
+
+@pytest.mark.parametrize(("name", "mods"), EVERY_BOOK, ids=str)
+def test_a_book_has_everything_in_it_and_needs_nothing_else(name, mods):
+    game = houserule.load(name, mods)
+    html = rulebook(game)
+    page = Page(html).root
+    anchors = [element.get("id") for element in page.iter() if element.get("id")]
+    assert len(anchors) == len(set(anchors))
+    assert {link.get("href") for link in page.iter("a")} <= {f"#{each}" for each in anchors}
+    assert not re.search(r"<script|<link|src=|url\(|@import", html)
+    ruleset = game._ruleset
+    declared = [*ruleset.bundles.values(), *ruleset.events.values(), *ruleset.stores.values()]
+    for thing in declared:
+        if thing.label.span.text and not getattr(thing, "owner", ""):
+            assert f"{thing.label.word}-{thing.label.name}" in anchors
+
+
+def test_the_command_writes_the_page(tmp_path):
+    ran = run("book", "chits", "--with", "skirmish", "-o", tmp_path / "ours.html")
+    assert ran.status == 0 and "ours.html" in ran.out
+    assert "changed by Skirmish" in (tmp_path / "ours.html").read_text(encoding="utf-8")
+    assert each(Page(run("book", "duel", "-o", "-").out).root, "h1") == ["Duel"]
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [("ours.pdf", "print it"), ("ours.rules", "ours.html"), ("no/ours.html", "cannot be written")],
+)
+def test_a_wrong_place_for_the_page_is_refused(tmp_path, name, said):
+    ran = run("book", "duel", "-o", tmp_path / name)
+    assert ran.status == 2 and said in ran.err and not any(tmp_path.iterdir())
+
+
+def test_faulty_rules_leave_the_last_book_alone(tmp_path):
+    (tmp_path / "bad.rules").write_text("ability")
+    (tmp_path / "ours.html").write_text("last")
+    ran = run("book", "hitdie", "--with", tmp_path / "bad.rules", "-o", tmp_path / "ours.html")
+    assert ran.status == 1 and (tmp_path / "ours.html").read_text() == "last"
