@@ -84,7 +84,18 @@ class Session:
             return self.fight.open()
 
     def renew(self) -> None:
-        self.program.function("renewal", loop.renewal)()
+        """A `when` rule waits for the opening, and fires then if it is true, whatever it was."""
+        renewal = self.program.function("renewal", loop.renewal)
+        self._mark_whens(1)
+        renewal()
+        self._mark_whens(0)
+
+    def _mark_whens(self, was_true: int) -> None:
+        program = self.program
+        for hook in program.unit.cast.hooks("", "when"):
+            place = program.place(state.was_true(hook.key))
+            for row in (program.game,) if hook.role == "game" else program.line:
+                row[place] = was_true
 
     def step(self) -> int | None:
         with self.program.guarded():

@@ -190,7 +190,10 @@ class Console:
         return self._campaign.reload()
 
     def _undo(self, words: Words) -> Reply:
-        words.finish("undo")
+        count = words.number() if words.first.isdecimal() else 1
+        words.finish("undo [NUMBER]")
+        for _ in range((count or 1) - 1):
+            self._screens.events(self._campaign.undo().events[:1])
         return self._campaign.undo()
 
     def _save(self, words: Words) -> None:

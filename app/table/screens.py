@@ -133,6 +133,7 @@ class Screens:
             + f" x{each.traits.count(name)}" * (each.traits.count(name) > 1)
             + (f" ({each.durations[name]})" if name in each.durations else "")
             for name in dict.fromkeys(each.traits)
+            if name not in game._ruleset.bundles[each.kind].family
         )
         rows = (("Values", values), ("Traits", traits), ("Uses", map(_uses, each.uses)))
         self.rows((name, text) for name, parts in rows if (text := ", ".join(parts)))

@@ -57,7 +57,7 @@ _ALL = (
     Command(_REFEREE, "reload", "Read the rules again, after editing them."),
     Command(_TABLE, "status [NAME]", "Show everyone, or one creature in full."),
     Command(_TABLE, "show NAME", "Read a rule in plain English."),
-    Command(_TABLE, "undo", "Take back the last thing said."),
+    Command(_TABLE, "undo [NUMBER]", "Take back the last line, or several."),
     Command(_TABLE, "cancel", "Give up a command or an action that is half said.", _cancel),
     Command(_TABLE, "save FILE", "Keep the campaign in a new file from now on."),
     Command(_TABLE, "help [WORD]", "List what can be said, or explain one word."),
@@ -169,8 +169,10 @@ def _hint_at_command(said: str, question: Question) -> None:
 
 
 def _unknown(stage: Stage, words: Words, has_actor: bool) -> UsageError:
-    if has_actor and not words:
+    if not words:
         return UsageError("Say what to do. `help` lists what can be done now.")
+    if not squashed(words.first):
+        return UsageError("That is not a command. `help` lists what can be said.")
     verbs = [
         event.key for event in (*stage.program.unit.cast.actions(), *deeds.plain_events(stage))
     ]
@@ -179,7 +181,8 @@ def _unknown(stage: Stage, words: Words, has_actor: bool) -> UsageError:
     if not has_actor and (word in (answers.USUAL, "yes", "no", "pass") or word.isdigit()):
         return UsageError(f"Nothing is being asked, so `{words.first}` answers nothing.")
     likely = closest("_".join(words.rest.lower().split()[:2]), known) if len(words) > 1 else None
-    likely = closest(word, known) or likely
+    later = (each for each in words.rest.lower().split()[1:] if each in (*verbs, *COMMANDS))
+    likely = closest(word, known) or likely or next(later, None)
     hint = f"Did you mean `{likely}`?" if likely else "`help` lists what can be said."
     what = "action" if has_actor else "command, action or name"
     return UsageError(f"There is no {what} `{words.first or words.rest}`. {hint}")

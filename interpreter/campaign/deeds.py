@@ -8,7 +8,6 @@ from houserule.dsl.model import Event
 from houserule.dsl.source import NOWHERE
 from houserule.dsl.terms import Type, mentions
 from houserule.dsl.vocabulary import LOOP_EVENTS
-from houserule.dsl.wording import closest
 from houserule.interpreter.asking import Tags
 from houserule.interpreter.campaign import orders
 from houserule.interpreter.campaign.door import Door
@@ -18,6 +17,7 @@ from houserule.interpreter.compiler import actions, events, procedures
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.unit import Frame
 from houserule.interpreter.doors import Option, Question
+from houserule.interpreter.results import held_by
 from houserule.interpreter.runtime import Row
 
 _EVERYONE = "all"
@@ -42,7 +42,8 @@ def read_verb(stage: Stage, words: Words) -> tuple[list[Row], Event | None]:
     actors = stage.find_all(words) if is_named or not words.copy().take(table) else []
     if not words.copy().take(table):
         words.skip(*orders.VERBS)
-    return actors, words.take(table)
+    event = words.take(table)
+    return actors, event and _as_action(stage, actors, event, words)
 
 
 def is_referees(event: Event) -> bool:
@@ -171,8 +172,7 @@ def _start(door: Door, actors: list[Row], event: Event, words: Words) -> None:
     words.skip("by", "for")
     amount = words.number() if event.amount else 0
     if amount is None:
-        likely = closest(event.key, _longer_actions(stage, event))
-        likely = likely or next(iter(_longer_actions(stage, event)), "")
+        likely = next((action.key for action in _longer_actions(stage, event)), "")
         hint = f" Or did you mean `{likely}`?" if likely else ""
         raise UsageError(f"Say by how much. The form is: {form}{'.' * bool(hint)}{hint}")
     if event.target and not actors[0][0] and mentions(event.fields, "me", "actor"):
@@ -188,5 +188,19 @@ def _start(door: Door, actors: list[Row], event: Event, words: Words) -> None:
         stage.say(f"{event.label.title}: nothing changes.")
 
 
-def _longer_actions(stage: Stage, event: Event) -> list[str]:
-    return [a.key for a in stage.program.unit.cast.actions() if a.key.startswith(event.key)]
+def _longer_actions(stage: Stage, event: Event) -> list[Event]:
+    return [each for each in stage.program.unit.cast.actions() if each.key.startswith(event.key)]
+
+
+def _as_action(stage: Stage, actors: list[Row], event: Event, words: Words) -> Event:
+    """With an actor and no amount, a word is sooner short for that actor's action than an event."""
+    if len(actors) != 1 or not event.amount:
+        return event
+    rest = words.copy()
+    rest.skip(*orders.AT)
+    stage.find(rest)
+    if rest:
+        return event
+    held = held_by(stage.session, actors[0])
+    own = [action for action in _longer_actions(stage, event) if action.owner in held]
+    return own[0] if len(own) == 1 else event

@@ -93,12 +93,19 @@ def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_fo
     if "keyed" in store.flags:
         _set_entry(stage, row, store, words)
         return
-    words.skip("to")
+    is_change = not words.skip("to") and _is_change(stage, row, store, words.first)
+    if is_change and store.is_stored and not is_max:
+        amount = _cell(stage, store.type, words, store.label.name)
+        words.finish(_FORM)
+        shift(stage, row, store, amount, is_forced)
+        return
     if is_pool and not is_max and words.skip("full"):
         value = read_store(stage.session, store, "max", row)
     else:
         value = _cell(stage, store.type, words, store.label.name)
     words.finish(_FORM)
+    if is_change:
+        value += read_store(stage.session, store, "base", row)
     if store.is_stored and not is_max:
         _write(stage, row, store, value, is_forced)
         return
@@ -109,6 +116,13 @@ def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_fo
     if store.type is not Type.CREATURE and now != value:
         text += f", which the rules make {_shown(stage, store, now)} just now"
     stage.say(f"{text}.")
+
+
+def _is_change(stage: Stage, row: Row, store: Store, word: str) -> bool:
+    """`+2` is two more. So is `-2` two less, unless it could be the value itself."""
+    least = evaluate(stage.program, store.least, row) if store.least else None
+    may_be_negative = not store.is_stored if least is None else least < 0
+    return store.type is Type.NUMBER and word.startswith("+" if may_be_negative else ("+", "-"))
 
 
 def shift(stage: Stage, row: Row, store: Store, amount: int, is_forced: bool) -> None:

@@ -190,7 +190,7 @@ def test_undo_outlasts_reopening_and_is_bounded(play, monkeypatch):
     lines = "\n".join(f"set duellist dice max {number}" for number in range(4, 124))
     play(f"party duellist\n{lines}", "duel")
     assert len(json.loads(SAVE.read_text())["undo"]) == saves.MOST_UNDONE
-    assert "dice 3/121" in play("undo\nundo\nstatus").out.partition("> status")[2]
+    assert "dice 3/121" in play("undo 2\nstatus").out.partition("> status")[2]
     monkeypatch.setattr(saves, "_MOST_UNDO_BYTES", 1_000)
     play("party duellist")
     assert SAVE.stat().st_size < 2_000

@@ -32,6 +32,7 @@ def test_names(host):
         "mira healing_magic ann",
         "Mira uses Healing Magic on Ann",
         "healing magic ann",
+        "mira heals ann",
         "healing_magic mira ann",
     ],
 )
@@ -72,6 +73,25 @@ def test_setting_values(host):
     table.say("set thief die D10", "set thief side to enemies")
     assert (table["Fighter"].values["hp"], table["Thief"].values["hp"]) == (12, 4)
     assert (table["Thief"].values["die"], table["Thief"].side) == ("d10", 1)
+
+
+def test_a_sign_moves_a_value_unless_it_could_be_the_value(host):
+    table = host("chits", "party pc(injuries=1, position=1)", "set pc injuries +2")
+    table.say("set pc injuries -1", "set pc position -2", "set pc speed +1")
+    assert [table["PC"].values[name] for name in ("injuries", "position", "speed")] == [2, -2, 2]
+
+
+def test_a_when_rule_fires_as_each_fight_starts(host):
+    rules = text("""
+        ability hunter:
+          link prey: creature, per fight
+          when prey is not a standing enemy: set prey to first standing enemy
+    """)
+    table = host("hitdie", "party fighter(hunter, armor=9)", mods=rules)
+    for enemy in ("Orc", "Goblin"):
+        assert "nobody" not in table.say(f"fight {enemy}")
+        assert table["Fighter"].values["prey"] == enemy
+        table.say("auto")
 
 
 def test_setting_every_sort_of_store(host):
