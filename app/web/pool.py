@@ -61,6 +61,7 @@ class Pool:
         self._folder, self._size = folder, size
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
+        self._is_closed = False
 
     def warm(self) -> None:
         """Have one ready before it is needed, since starting takes a moment."""
@@ -71,6 +72,8 @@ class Pool:
         self, job: Callable[[], _Result], hear: Callable[[Any], None] | None = None
     ) -> _Result:
         """`job` must pickle. `hear` is given whatever the job tells on its way."""
+        if self._is_closed:
+            raise HouseruleError("The workbench has been stopped.")
         worker = self._take()
         is_spent = True
         try:
@@ -104,6 +107,7 @@ class Pool:
         return worker
 
     def close(self) -> None:
+        self._is_closed = True
         for worker in (*self._idle, *self._busy):
             worker.stop()
         self._idle.clear()

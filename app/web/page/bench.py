@@ -24,7 +24,7 @@ from houserule.web.page.results import Results
 from houserule.web.page.widgets import STATIC, box, complain
 from houserule.web.pool import Pool
 from houserule.web.work import examples
-from houserule.web.work.choices import choices
+from houserule.web.work.choices import Heading, choices
 from houserule.web.work.draft import Draft
 from houserule.web.work.reading import completions, is_sound, review
 
@@ -34,9 +34,13 @@ _WATCH_SECONDS = 1.0
 async def open_bench(folder: Folder, pool: Pool, slow: Pool) -> None:
     ui.add_css(STATIC / "style.css")
     bench = Bench(folder, pool, slow)
+    # Anything typed before the first file has opened would be lost.
+    page = ui.context.client.content.props("inert")
     with suppress(TimeoutError):
         await ui.context.client.connected(timeout=60)
         await bench.start()
+        if not page.is_deleted:
+            page.props(remove="inert")
 
 
 def _careful(act: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[None]]:
@@ -59,7 +63,7 @@ class Bench:
         self._game, self._mods, self._guess = "", tuple[str, ...](), True
         # The text of an example or a copy as it was opened, which is no loss until it is edited.
         self._untouched = ""
-        self._remembered = ""
+        self._remembered, self._heading = "", Heading()
         self._settled: object = None
         self._stale = asyncio.Event()
         self._opening = asyncio.Lock()
@@ -107,9 +111,15 @@ class Bench:
             return
         reviewing = background_tasks.create(self._keep_reviewing())
         self._client.on_delete(lambda: reviewing.cancel())
-        self._client.on_disconnect(self._results.stop)
+        self._client.on_disconnect(self._drop_work)
         self._client.on_connect(self._catch_up)
         ui.timer(_WATCH_SECONDS, self._desk.watch)
+
+    def _drop_work(self) -> None:
+        self._results.stop()
+        # A lost connection may be noticed only after the page has made a new one.
+        if self._client.has_socket_connection:
+            self._stale.set()
 
     async def _catch_up(self) -> None:
         await self._desk.latest()
@@ -156,6 +166,10 @@ class Bench:
         draft, document = self._draft, self._desk.document
         colour = partial(self._desk.editor.colour, document.version)
         found = await self._pool.run(partial(review, draft), colour)
+        if found.heading != self._heading:
+            # The text now says that it is a game, or which game it is for.
+            self._heading, self._settled = found.heading, None
+            self._stale.set()
         if self._client.has_socket_connection and not self._stale.is_set():
             self._problems.show(found.diagnostics, draft.path, document.version)
             self._results.show(draft, found, document.base)

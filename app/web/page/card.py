@@ -38,7 +38,7 @@ class Card:
             self.controls = box("controls")
             self._body = box("card-body")
         with strip, box("gist", "button") as chip:
-            Text(title, "quiet", "span")
+            Text(title.split()[-1].capitalize(), "quiet", "span")
             self._gist = Text(tag="span")
         target = f"getHtmlElement({self._card.id})"
         chip.on("click", js_handler=f"() => {{ {target}.scrollIntoView(); {target}.focus() }}")

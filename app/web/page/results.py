@@ -17,6 +17,7 @@ from houserule.web.page.card import Card
 from houserule.web.page.widgets import GoTo, Text, box, button, reading
 from houserule.web.pool import Pool
 from houserule.web.work import lineups, trials
+from houserule.web.work.choices import Heading
 from houserule.web.work.draft import Draft
 from houserule.web.work.reading import Review
 
@@ -29,7 +30,7 @@ class Results:
     def __init__(self, pool: Pool, go: GoTo, chosen: Callable[[], None]) -> None:
         self._pool, self._go, self._chosen = pool, go, chosen
         self._draft: Draft | None = None
-        self._review = Review(())
+        self._review = Review((), Heading())
         self._shown: object = None
         self.lineup, self._seed = "", 1
         strip = box("strip", "nav", aria_label="Results at a glance")

@@ -136,9 +136,9 @@ export default {
     key(...parts) {
       return ["houserule", this.shelf, ...parts].join("\n");
     },
-    stored(key) {
+    stored(key, storage = "localStorage") {
       try {
-        return JSON.parse(localStorage.getItem(key));
+        return JSON.parse(window[storage].getItem(key));
       } catch {
         return null;
       }
@@ -176,12 +176,16 @@ export default {
     forget(name) {
       localStorage.removeItem(this.key("draft", name));
     },
+    // A tab goes by its own notes first, so that a reload keeps it on its own file.
     recall(topic) {
-      return this.stored(this.key("note", topic));
+      const key = this.key("note", topic);
+      return this.stored(key, "sessionStorage") ?? this.stored(key);
     },
     remember(topic, value) {
       try {
-        localStorage.setItem(this.key("note", topic), JSON.stringify(value));
+        for (const storage of [sessionStorage, localStorage]) {
+          storage.setItem(this.key("note", topic), JSON.stringify(value));
+        }
       } catch {
         // Only a preference is lost.
       }
@@ -193,6 +197,7 @@ export default {
       if (draft.text === null) return null;
       Object.assign(this, { name, base: draft.base, version: this.version + 1 });
       this.view.setState(this.stateOf(draft.text));
+      this.view.dispatch({ effects: CM.EditorView.scrollIntoView(0, { y: "start", yMargin: 99 }) });
       return this.current();
     },
     // Only if nothing has been typed since that version. It can be undone.

@@ -119,13 +119,20 @@ def choices(draft: Draft, guess: bool) -> Choices:
     with laid_over(draft.name, draft.text):
         mine = saved if any(holds(key, draft.name) for key in saved) else own_games()
         known = mine | shipped
-        if guess or draft.game not in known:
+        if guess or draft.game not in known or _belongs_elsewhere(draft, known):
             draft = evolve(draft, game=_likeliest(draft, known))
         mods = _mods(draft, known[draft.game].name, list(mine))
     around = [key for key in mods if holds(key, draft.name) or _is_inside(draft, key)]
     kept = dict.fromkeys(mod for mod in (*draft.mods, *around) if mod in mods)
     titles = {key: each.title + " (yours)" * (key in mine) for key, each in known.items()}
     return Choices(titles, mods, evolve(draft, mods=tuple(kept)))
+
+
+def _belongs_elsewhere(draft: Draft, known: dict[str, Heading]) -> bool:
+    heading = heading_of(draft.text)
+    if heading.word == "game":
+        return not holds(draft.game, draft.name)
+    return heading.game in {each.name for each in known.values()} - {known[draft.game].name}
 
 
 def _is_inside(draft: Draft, mod: str) -> bool:

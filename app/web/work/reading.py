@@ -22,6 +22,7 @@ from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.model import Label
 from houserule.dsl.wording import title_of
+from houserule.web.work.choices import Heading, heading_of
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.lineups import Roster, roster_of
 from houserule.web.work.worker import tell
@@ -39,6 +40,7 @@ class Review:
     """
 
     diagnostics: tuple[Diagnostic, ...]
+    heading: Heading
     readings: tuple[Reading, ...] = ()
     unread: int = 0
     roster: Roster | None = None
@@ -56,10 +58,11 @@ def review(draft: Draft) -> Review:
         own_layer = next(index for index, each in enumerate(paths) if draft.path in each)
         game = Game(ruleset_of(found, tests_from=own_layer), found)
     except RulesError as error:
-        return Review(error.diagnostics)
+        return Review(error.diagnostics, heading_of(draft.text))
     glossary, things = Glossary(game._ruleset), _declared(game, draft.path)
     return Review(
         game.warnings,
+        heading_of(draft.text),
         tuple(_reading(game, glossary, each) for each in things[:_MOST_READINGS]),
         len(things[_MOST_READINGS:]),
         roster_of(game, draft.path),

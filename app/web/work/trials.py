@@ -23,6 +23,8 @@ from houserule.web.work.worker import tell
 # The same dice each time, so that a figure moves only when the rules do.
 _ODDS_SEED = 1
 _FIGHTS_TO_TRY = 20
+# Each report of progress has the page drawn again.
+_STEPS = 12
 
 
 @frozen
@@ -73,9 +75,9 @@ def _reporter(step: str) -> Callable[[int, int], None]:
 
     def report(done: int, total: int) -> None:
         nonlocal told
-        if (share := min(50, 50 * done // max(1, total))) != told:
+        if (share := min(_STEPS, _STEPS * done // max(1, total))) != told:
             told = share
-            tell(Progress(step, share / 50))
+            tell(Progress(step, share / _STEPS))
 
     return report
 

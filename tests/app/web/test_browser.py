@@ -144,15 +144,29 @@ def test_no_work_is_lost_to_a_reload_another_tab_or_an_edit_elsewhere(visit, fol
 
 
 def test_a_game_of_ones_own_with_a_line_up_made_by_clicking(visit, folder):
-    (folder / "tag.rules").write_text(TAG)
     page = visit()
+    write(page, TAG)
     expect(page.locator(".game")).to_contain_text("Tag (yours)")
+    save(page)
+    assert (folder / "tag.rules").read_text() == TAG
+    press(page, "New")
+    page.get_by_label("Name").fill("Swift")
+    pick(page, "Kind", "Trait")
+    press(page, "Start")
+    expect(editor(page)).to_contain_text("trait swift")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     write(page, 'trait swift "Swift":\n  on my lun')
     page.keyboard.press("Control+Space")
     page.get_by_role("option", name="lunge").click()
     page.keyboard.insert_text(': +2\ntest "wrong":\n  given runner\n  expect runner.breath is 9\n')
     expect(card(page, "Tests")).to_contain_text("Failed: wrong")
     expect(card(page, "Verdict")).to_contain_text("states no criteria")
+
+    press(page, "Reference")
+    page.get_by_label("Search").fill("lung")
+    page.keyboard.press("Enter")
+    expect(page.locator(".leaf")).to_contain_text("needs 4+")
+    press(page, "Close")
 
     press(page, "Build")
     side = page.get_by_role("group", name="Side 2")
@@ -182,25 +196,21 @@ def test_a_game_of_ones_own_with_a_line_up_made_by_clicking(visit, folder):
     expect(card(page, "Odds").get_by_role("alert")).to_contain_text("Did you mean runner?")
 
 
-def test_slow_work_shows_progress_lets_typing_go_on_and_can_be_cancelled(visit):
+def test_slow_work_shows_progress_leaves_the_page_alive_and_can_be_cancelled(visit):
     page = visit()
     pick(page, "Game", "Hit Die")
     expect(editor(page)).to_contain_text("ability my_ability")
     pick(page, "Mods", "Ranks")
     page.keyboard.press("Escape")
     expect(page.get_by_role("listbox")).to_have_count(0)
-    horde = (f"monster beast_{n}:\n  die d8\n  hp {n + 20}\n  has in_back\n" for n in range(60))
+    horde = (f"monster beast_{n}:\n  die d8\n  hp {n + 20}\n  has in_back\n" for n in range(30))
     write(page, "".join(horde))
     verdict = card(page, "Verdict")
     expect(card(page, "In plain English")).to_contain_text("Beast 0")
     expect(verdict.locator(".step")).to_contain_text(re.compile("Trying|Judged"))
     expect(verdict.get_by_role("progressbar")).to_be_visible()
 
-    press(page, "Reference")
-    page.get_by_label("Search").fill("in back")
-    page.get_by_role("button", name="in_back").click()
-    expect(page.locator(".leaf")).to_contain_text("Back Rank")
-    press(page, "Close")
+    save(page)
     press(verdict, "Cancel")
     expect(verdict.locator(".step")).to_have_text("Cancelled")
     press(verdict, "Run again")
