@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from houserule.dsl.diagnostics import Diagnostic, HouseruleError
-from houserule.dsl.wording import spaced
+from houserule.dsl.wording import counted, spaced
 from houserule.interpreter.campaign import answers
 from houserule.interpreter.campaign.door import DIE
 from houserule.interpreter.campaign.status import Character, Status, Uses, in_words
@@ -159,4 +159,6 @@ def _marks(each: Character, status: Status) -> list[str]:
 
 
 def _uses(uses: Uses) -> str:
+    if uses.wait:
+        return f"{uses.name} back in {counted(uses.wait, spaced(uses.per))}".replace(" ", "\xa0")
     return f"{uses.name}\xa0{uses.left}/{uses.most}\xa0per\xa0{spaced(uses.per)}"

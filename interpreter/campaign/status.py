@@ -25,12 +25,16 @@ _FIGHT_PERIODS = ("turn", "round", "fight")
 
 @frozen
 class Uses:
-    """`name` is the title of a trait or action that can be used `most` times `per` some event."""
+    """`name` is the title of a trait or action that can be used `most` times `per` some event.
+
+    Where a use takes several of them to come back, `wait` is how many are still to begin.
+    """
 
     name: str
     left: int
     most: int
     per: str
+    wait: int = 0
 
 
 @frozen
@@ -184,6 +188,10 @@ def _durations(stage: Stage, row: Row) -> dict[str, str]:
     found: dict[str, str] = {}
     for timer in sorted(recording.timers(stage, row), key=lambda t: t.until.endswith(" fight")):
         found.setdefault(timer.trait, _lasting(timer))
+    for hook in stage.program.unit.cast.hooks("", "when"):
+        words = " ".join(hook.span.text.split())
+        if words.lower().startswith("while ") and stage.get(row, state.holds(hook.owner)):
+            found[hook.owner] = ", ".join(filter(None, (found.get(hook.owner), words)))
     return found
 
 
@@ -214,7 +222,8 @@ def _uses(stage: Stage, row: Row) -> Iterator[Uses]:
             most = max(0, evaluate(stage.program, limit.times, row))
             is_shared = limit.key == rule.owner or not isinstance(rule, Event)
             title = ruleset.title(rule.owner if is_shared else rule.key)
-            yield Uses(title, max(0, most - used), most, limit.period)
+            wait = used if limit.every > 1 else 0
+            yield Uses(title, max(0, most - used), most, limit.period, wait)
 
 
 def first_sentence(text: str) -> str:

@@ -123,6 +123,17 @@ def test_status_shows_durations(host):
     assert "Dizzy (for 1 more round)" in table["Ann"].summary
 
 
+def test_status_shows_a_wait_and_a_condition_that_a_trait_hangs_on(host):
+    rules = text("""
+        status awed, while source is standing
+        ability roar:
+          action on standing enemy, once per 3 rounds: give awed to target
+    """)
+    table = host("hitdie", *DUEL, "give roar to ann", "dice 1 1", "roar orc 1", mods=rules)
+    assert [(u.left, u.wait) for u in table["Ann"].uses if u.name == "Roar"] == [(0, 2)]
+    assert table["Orc 1"].durations["awed"].endswith("while source is standing")
+
+
 def test_an_action_may_be_called_as_a_command_is(host):
     rules = text("""
         action take_cover: say "{me} ducks."
