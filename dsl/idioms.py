@@ -189,7 +189,7 @@ IDIOMS = (
     ),
     Idiom(
         r"^(?:<unknown:resists?>|resistant to|vulnerable to|weak to) <tag>.*",
-        "Say which event changes, and how.",
+        "Say which event changes, and whether to `halve` or `double` its amount.",
         hint="It is written: before {tag} EVENT against me: halve amount\n{amounts}",
     ),
     # Durations and repeats

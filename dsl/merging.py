@@ -100,6 +100,8 @@ def _detail_part(detail: t.Detail) -> str:
             return f"{word.text} {name.text}"
         case t.Period():
             return "limit"
+        case t.While():
+            return "while"
         case t.Until():
             return "duration"
     return "target number"

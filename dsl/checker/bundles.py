@@ -8,38 +8,13 @@ from attrs import evolve
 
 from houserule.dsl.checker import stores, values
 from houserule.dsl.checker.details import Details, outlasts_fights
+from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model import Bundle, Pick, Price
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.terms import ME, Const, Duration, Term, Type
 from houserule.dsl.wording import a, capital, counted, suggest
-
-
-def members_of(names: Names, name: str) -> tuple[t.Member, ...]:
-    if name not in names.members:
-        written = getattr(names.bundles[name].definition, "members", ())
-        names.members[name] = tuple(_in_full(names, name, member) for member in written)
-    return names.members[name]
-
-
-def _in_full(names: Names, owner: str, member: t.Member) -> t.Member:
-    """`damage +2`, where that is a roll, is short for `on my damage: +2`."""
-    if not isinstance(member, t.Modifier) or (roll := member.shift.name) is None:
-        return member
-    if names.event_word(roll.text) != "roll" or names.store_key(roll.text, owner):
-        return member
-    others, span = member.others, member.span
-    if others and (others.where or others.owner):
-        message = "Only plain words can say whose rolls change."
-        hint = f"Write it as a rule: `on any {roll.text} if actor ...: +1`"
-        names.report.error(others.span, "misplaced", message, hint)
-    whose = "any" if others or names.sorts[owner] == "rule" else "my"
-    trigger = t.Trigger(
-        span, "on", whose, (*(others.words if others else ()), roll), (), None, None
-    )
-    change = evolve(member.shift, name=t.Name(roll.span, "die") if member.shift.steps else None)
-    return t.Hook(span, trigger, member.condition, (), (change,))
 
 
 def _header(names: Names, name: str) -> Details:
@@ -117,6 +92,7 @@ def _check_header(names: Names, name: str) -> None:
     if root == "trait":
         details.flags(("stacks", "quiet", "optional"))
         details.durations()
+        details.take(t.While)
         details.price(name)
         _warn_of_idle_price(names, name)
     details.finish(a(names.word(name)))

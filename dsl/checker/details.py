@@ -19,6 +19,7 @@ _Sort = TypeVar("_Sort", bound=t.Detail)
 _BELONGS = {
     t.Period: "A limit goes on a rule, an action or a trait. `per EVENT` also resets a counter.",
     t.Until: "A duration goes on a trait, or after `give ... to ...`.",
+    t.While: "It goes in the head of a trait. For a rule, write `if`.",
     t.Cost: "A cost goes on a rule or an action.",
     t.Bound: "A bound goes on a stat, a counter or a roll.",
     t.Needs: "A target number goes on a roll.",
@@ -74,9 +75,7 @@ class Details:
             if name.text not in names.tags and not names.is_excused(name):
                 names.unknown(name, "tag", names.tags, "tags", f"Add the line: tags {name.text}")
         if prod(len(group.names) for group in groups) > limits.WAYS_OF_AN_ACTION:
-            message = (
-                f"These tags give more than {limits.WAYS_OF_AN_ACTION} ways, which is the limit."
-            )
+            message = f"These tags give more than {limits.WAYS_OF_AN_ACTION} ways, the limit."
             self._scope.error(groups[-1].span, "limit", message, "Make it several actions.")
         kept = (tuple(name for name in _names(group) if name in names.tags) for group in groups)
         return tuple(filter(None, kept))

@@ -18,6 +18,7 @@ from houserule.dsl.checker import (
     tests,
 )
 from houserule.dsl.checker.details import Details
+from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.diagnostics import Report
@@ -116,7 +117,7 @@ def _rules(names: Names) -> tuple[Rule, ...]:
     orderings: hooks.Orderings = []
     for owner in names.bundles:
         count = 0
-        for member in bundles.members_of(names, owner):
+        for member in members_of(names, owner):
             key = f"{owner}#{count + 1}"
             made: list[Rule] = standing.standing_rules(names, owner, key, member)
             if isinstance(member, t.Hook):

@@ -10,8 +10,9 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve
 
-from houserule.dsl.checker import bundles, events, selections, values
+from houserule.dsl.checker import events, selections, values
 from houserule.dsl.checker.details import Details
+from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model import Auto, Event, Field
@@ -22,7 +23,7 @@ Written = tuple[str, t.Auto]  # the bundle that a line stands in, and the line
 
 
 def _lines(names: Names, owner: str) -> list[Written]:
-    return [(owner, m) for m in bundles.members_of(names, owner) if isinstance(m, t.Auto)]
+    return [(owner, m) for m in members_of(names, owner) if isinstance(m, t.Auto)]
 
 
 def _in_force(names: Names) -> list[Written]:
@@ -47,7 +48,7 @@ def _about(names: Names, owner: str, line: t.Auto) -> t.Member | str | None:
         return line.subject.text
     if line.subject and line.subject.text != owner:
         return None
-    members = bundles.members_of(names, owner)
+    members = members_of(names, owner)
     place = next(index for index, member in enumerate(members) if member is line)
     nearest = (*members[:place][::-1], *members[place:])
     found = next((member for member in nearest if _asks(names, owner, member)), None)
@@ -120,7 +121,7 @@ def _has_questions(names: Names, name: t.Name) -> bool:
         name.span, names.bundles[trait].definition.span
     ):
         return True
-    members = bundles.members_of(names, trait) if trait in names.bundles else ()
+    members = members_of(names, trait) if trait in names.bundles else ()
     asks = any(isinstance(m, t.Hook) and _asks(names, trait, m) for m in members)
     return asks or trait in removed
 
@@ -173,7 +174,7 @@ def _auto(
     if scope.timing:
         # An optional rule is taken or not knowing what would be chosen for it.
         scope = scope.with_locals(*(Local(field.type, field.name) for field in fields))
-    index = next(i for i, m in enumerate(bundles.members_of(scope.names, owner)) if m is line)
+    index = next(i for i, m in enumerate(members_of(scope.names, owner)) if m is line)
     return Auto(
         f"{owner}#auto{index}",
         owner,

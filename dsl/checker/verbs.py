@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from houserule.dsl.checker import bundles, changes, lookups, statements, values
+from houserule.dsl.checker import changes, lookups, statements, values
+from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.terms import (
@@ -135,7 +136,7 @@ def _mark(scope: Scope, node: t.Call, name: t.Name) -> list[Statement]:
 def _warn_if_nothing_is_ignored(scope: Scope, node: t.Call, ignored: str) -> None:
     names = scope.names
     owners = [each for trait in names.traits_called(ignored) for each in names.lineages[trait]]
-    members = [member for owner in owners for member in bundles.members_of(names, owner)]
+    members = [member for owner in owners for member in members_of(names, owner)]
     triggers = [m.trigger for m in members if isinstance(m, t.Hook) and m.trigger]
     events = {word.text for each in triggers for word in (*each.words, *each.others)}
     if owners and not triggers:

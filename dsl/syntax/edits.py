@@ -189,7 +189,9 @@ def _joinings(words: list[Word], at: int, in_test: bool) -> Iterator[Edit]:
 
 def _swaps(words: list[Word], at: int) -> Iterator[Edit]:
     texts = plain(words)
-    near = range(min(at, len(words) - 1), max(at - 4, -1), -1)
+    # The head of a rule has parsed, if the fault is past its colon.
+    colon = texts.index(":") if texts[0] in RULE_STARTS and ":" in texts[: at - 1] else -1
+    near = range(min(at, len(words) - 1), max(at - 4, colon), -1)
     for index in near:
         text = texts[index]
         if text in _DETAIL_STARTS and index:
@@ -199,7 +201,7 @@ def _swaps(words: list[Word], at: int) -> Iterator[Edit]:
             yield Edit(index, 1, other, says if other else f"This `{text}` does not belong here.")
         if text in _NUMBER_WORDS:
             yield Edit(index, 1, str(_NUMBER_WORDS.index(text)), "Numbers are written in digits.")
-    for index in (*near[:3], 0):
+    for index in (*near[:3], colon + 1) if near else ():
         text = texts[index]
         unknown = words[index].sort == "NAME" and text not in terminals() and text not in PEOPLE
         if unknown and (likely := closest(text, (k for k in terminals() if len(k) > 1))):

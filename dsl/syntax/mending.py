@@ -253,7 +253,7 @@ def _stray(failure: Failure) -> Fault | None:
 def _crowded(failure: Failure, top: Line) -> Fault | None:
     """Several lines' worth on one."""
     texts, at = plain(failure.line.words), failure.index
-    if texts[0] not in terminals() and texts[:at][-1:] == [":"] and at > 2:
+    if texts[0] not in terminals() and ":" in texts[2:at] and failure.line is top:
         return f"What belongs to `{texts[1]}` goes on lines of its own.", _ONE_A_LINE
     done = texts[texts.index(":") :] if ":" in texts[:at] else []
     joins = {"and", "then", ";"} & {*texts[at : at + 1]}

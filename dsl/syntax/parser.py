@@ -23,7 +23,7 @@ from houserule.dsl.syntax.lexer import Line, lines_of, nest, opens_block, words_
 from houserule.dsl.syntax.tokens import Failure, parse_block
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
-# Each fault costs another pass over its declaration, so one in a long declaration counts as several.
+# Each fault costs another pass over its declaration, so in a long one it counts as several.
 _LINES_TO_A_FAULT = 100
 
 

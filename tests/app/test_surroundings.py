@@ -9,9 +9,7 @@ import pytest
 from support import run
 
 RULES = 'monster troll "Tr\xf4ll \u2014 \u9b3c":\n  hp 9\n'
-posix_only = pytest.mark.skipif(
-    os.name != "posix", reason="This is about how POSIX starts commands."
-)
+posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs POSIX locales and pipes.")
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import cycle
 from random import Random
+from statistics import median
 
 import pytest
 
@@ -154,6 +155,29 @@ def test_an_item_moves_the_odds_and_sampling_agrees_with_solving(game, item):
     assert abs(solved.win[0] - without.win[0]) > 0.001
     assert sampled.win == pytest.approx(solved.win, abs=2 * sampled.error)
     assert sampled.rounds == pytest.approx(solved.rounds, rel=0.05)
+
+
+def lines_in(game, item):
+    path = ROOT / "rulesets" / game / "mods" / "cookbook" / f"{item}.rules"
+    rules = path.read_text(encoding="utf-8").partition('\ntest "')[0]
+    return sum(line.strip()[:1] not in ("", "#") for line in rules.splitlines())
+
+
+def test_the_page_lists_every_item_and_states_their_length():
+    page = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
+    lengths = [lines_in(*each) for each in ITEMS]
+    assert [item for _, item in ITEMS if f"| `{item}` |" not in page] == []
+    assert f"The median item is {median(lengths)} lines" in page
+    assert f"from {min(lengths)} to {max(lengths)}" in page
+    assert median(lengths) <= 5
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_all_that_it_declares_is_described(game):
+    ruleset = cookbook(game)._ruleset
+    things = (ruleset.bundles, ruleset.stores, ruleset.states, ruleset.events)
+    labels = [*(each.label for group in things for each in group.values()), *ruleset.tags.values()]
+    assert [label.name for label in labels if not label.about] == []
 
 
 def test_tags_go_on_shipped_content_from_outside():

@@ -6,10 +6,11 @@ from typing import Any
 
 from attrs import evolve
 
+from houserule.dsl import limits
 from houserule.dsl.source import Span
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder.values import Values
-from houserule.dsl.syntax.builder.walk import word_at
+from houserule.dsl.syntax.builder.walk import TooDeepError, word_at
 
 _TOLD = frozenset({"say", "note"})
 
@@ -69,11 +70,20 @@ class Statements(Values):
     def _give(self, span: Span, *parts: Any) -> t.Give:
         return t.Give(span, *parts)
 
-    def _bonus(self, span: Span, sign: str, amount: t.Value) -> t.Shift:
-        return t.Shift(span, None, amount, sign == "-")
+    def _addition(self, span: Span, first: str, amount: t.Value, *rest: Any) -> t.Shift:
+        # The first sign stands for the whole, so `-1 + 2` is less by 1 - 2.
+        for sign, value in zip(rest[::2], rest[1::2], strict=True):
+            operator = "+" if sign == first else "-"
+            amount = t.Operation(amount.span.to(value.span), operator, (amount, value))
+        if len(rest) > 2 * limits.VALUE_DEPTH:
+            raise TooDeepError(span)
+        return t.Shift(span, None, amount, first == "-")
 
-    def _shift(self, span: Span, name: t.Name, sign: str, amount: t.Value, steps: Any) -> t.Shift:
-        return t.Shift(span, name, amount, sign == "-", steps is not None)
+    def _bonus(self, span: Span, addition: t.Shift) -> t.Shift:
+        return addition
+
+    def _shift(self, span: Span, name: t.Name, addition: t.Shift, steps: Any) -> t.Shift:
+        return evolve(addition, span=span, name=name, steps=steps is not None)
 
     def _keep(self, span: Span, word: t.Name, count: t.Number) -> t.Keep:
         return t.Keep(span, word, count.value)

@@ -139,6 +139,9 @@ class Values(Walk):
     def _lasting(self, span: Span, count: t.Value, event: t.Name) -> t.Until:
         return t.Until(span, "after", count, event)
 
+    def _as_long_as(self, span: Span, condition: t.Value) -> t.While:
+        return t.While(span, condition)
+
     def _choose_number(self, span: Span, low: t.Value, high: t.Value) -> t.Choice:
         return t.Choice(span, (low, high))
 

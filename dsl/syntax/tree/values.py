@@ -209,6 +209,11 @@ class Until(Detail):
 
 
 @frozen
+class While(Detail):
+    condition: Value
+
+
+@frozen
 class Bound(Detail):
     most: bool
     value: Value

@@ -1,0 +1,46 @@
+"""The members of a creature or trait, with each short form written out in full."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from houserule.dsl.checker.names import Names
+from houserule.dsl.syntax import tree as t
+
+
+def members_of(names: Names, name: str) -> tuple[t.Member, ...]:
+    if name not in names.members:
+        written = getattr(names.bundles[name].definition, "members", ())
+        full = (_in_full(names, name, member) for member in written)
+        names.members[name] = (*full, *_endings(names, name))
+    return names.members[name]
+
+
+def _in_full(names: Names, owner: str, member: t.Member) -> t.Member:
+    """`damage +2`, where that is a roll, is short for `on my damage: +2`."""
+    if not isinstance(member, t.Modifier) or (roll := member.shift.name) is None:
+        return member
+    if names.event_word(roll.text) != "roll" or names.store_key(roll.text, owner):
+        return member
+    others, span = member.others, member.span
+    if others and (others.where or others.owner):
+        message = "Only plain words can say whose rolls change."
+        hint = f"Write it as a rule: `on any {roll.text} if actor ...: +1`"
+        names.report.error(others.span, "misplaced", message, hint)
+    whose = "any" if others or names.sorts[owner] == "rule" else "my"
+    trigger = t.Trigger(
+        span, "on", whose, (*(others.words if others else ()), roll), (), None, None
+    )
+    change = evolve(member.shift, name=t.Name(roll.span, "die") if member.shift.steps else None)
+    return t.Hook(span, trigger, member.condition, (), (change,))
+
+
+def _endings(names: Names, owner: str) -> Iterator[t.Hook]:
+    """`while X` in a trait's head is short for `when not X: end this`."""
+    details = names.bundles[owner].definition.details if names.root(owner) == "trait" else ()
+    for each in (detail for detail in details if isinstance(detail, t.While)):
+        over = t.Operation(each.span, "not", (each.condition,))
+        end = t.Call(each.span, t.Name(each.span, "end"), t.Name(each.span, "this"), None, ())
+        yield t.Hook(each.span, None, over, (), (end,))
