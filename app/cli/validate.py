@@ -71,9 +71,11 @@ def print_verdict(verdict: "Verdict") -> None:
 
 def _print_worth(verdict: "Verdict", change: float, style: str) -> None:
     scale = max(abs(change), abs(verdict.ceiling or 0.0), 1e-9)
+    # What leans the other way from its limit fills none of the bar.
+    length = 0.0 if change * (verdict.ceiling or 0.0) < 0 else abs(change)
     margin = f"+/- {verdict.error * 100:.1f}" if verdict.error > 5e-4 else ""
     rows: list[list[Piece]] = [
-        ["Worth", f"{change * 100:+.1f}", bar(abs(change) / scale, 24, style), (margin, "dim")]
+        ["Worth", f"{change * 100:+.1f}", bar(length / scale, 24, style), (margin, "dim")]
     ]
     if verdict.ceiling is not None:
         name = "Floor" if verdict.ceiling < 0 else "Ceiling"

@@ -9,7 +9,7 @@ from houserule.interpreter.judging import examples, form, peers, variants
 from houserule.interpreter.judging.examples import Example
 from houserule.interpreter.judging.shape import form_findings
 from houserule.interpreter.judging.trials import Result, Trials, margin, mean
-from houserule.interpreter.judging.verdict import ACCEPT, Finding, Verdict, overruled, worst
+from houserule.interpreter.judging.verdict import ACCEPT, REJECT, Finding, Verdict, overruled, worst
 from houserule.interpreter.judging.worth import Worth
 from houserule.interpreter.odds.report import is_prose
 
@@ -53,13 +53,16 @@ class Judge:
                 )
             else:
                 worth = Worth(trials, name, effects)
-                findings += worth.findings()
-                change, error = mean(worth.panel), margin(worth.panel)
+                # What is refused for its form needs no search for where it might apply.
+                if worth.shows or all(each.verdict != REJECT for each in findings):
+                    findings += worth.findings()
+                if worth.is_measured:
+                    change, error = mean(worth.panel), margin(worth.panel)
         if criteria.ceiling not in ("", PEERS) and not is_creature:
             ceiling = mean(trials.shifts(criteria.panel, criteria.ceiling))
             ceiling_name = ruleset.title(criteria.ceiling)
-        elif (is_creature or change) and (placing := peers.place(trials, name)):
-            findings = [placing.finding, *(each for each in findings if each.verdict != ACCEPT)]
+        elif (is_creature or change) and (placing := peers.place(trials, name, change)):
+            findings = [placing.finding, *(each for each in findings if each.mend)]
             change, error = placing.worth if is_creature else change, placing.error
             ceiling, ceiling_name = placing.best_worth, placing.best
         deciding = worst(findings) or [Finding(ACCEPT, "The game has nothing to compare it with.")]

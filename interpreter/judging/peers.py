@@ -9,8 +9,10 @@ from attrs import frozen
 
 from houserule.dsl.model import Event, Member, Ruleset
 from houserule.dsl.wording import a, plural
+from houserule.interpreter.judging.form import effects_of
 from houserule.interpreter.judging.trials import Trials, margin, mean
 from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, points
+from houserule.interpreter.judging.worth import at_best, only_acts
 from houserule.interpreter.odds.report import is_prose, is_unused
 
 
@@ -23,8 +25,8 @@ class Placing:
     best_worth: float
 
 
-def place(trials: Trials, name: str) -> Placing | None:
-    """None if the game has nothing of its kind to compare it with."""
+def place(trials: Trials, name: str, known: float | None) -> Placing | None:
+    """None if the game has no other of its kind. `known` is a trait's worth, as it was judged."""
     ruleset, kind, panel = trials.ruleset, trials.criteria.label.name, trials.criteria.panel
     is_creature = ruleset.bundles[name].sort == "creature"
     worths: dict[str, float] = {}
@@ -37,8 +39,10 @@ def place(trials: Trials, name: str) -> Placing | None:
             error = hypot(*(result.error for result in results)) / len(results)
         else:
             shifts = trials.shifts(panel, each)
+            shifts = at_best(shifts) if only_acts(effects_of(ruleset, each)) else shifts
             worths[each], error = mean(shifts), margin(shifts)
     worth = worths.pop(name)
+    worth = worth if known is None else known
     if not worths:
         return None
 
@@ -48,17 +52,18 @@ def place(trials: Trials, name: str) -> Placing | None:
     def figure(value: float) -> str:
         return f"{value:.0%}" if is_creature else points(value)
 
+    middle = fmean(worths.values()) if is_creature else 0.0
     ranked = sorted(worths, key=worths.__getitem__)
     below = [f"{called(peer)} ({figure(worths[peer])})" for peer in ranked if worths[peer] <= worth]
     above = [f"{called(peer)} ({figure(worths[peer])})" for peer in ranked if worths[peer] > worth]
     does = (
-        f"It wins {figure(worth)} of the panel's fights"
+        f"It wins {figure(worth)} of the panel's fights, where the average is {figure(middle)}"
         if is_creature
         else f"It is worth {figure(worth)} on the panel"
     )
     if worth - worths[ranked[-1]] > error:
         reason = (
-            f"{does}, which outclasses all of the game's own {plural(kind)}. "
+            f"{does}. That outclasses all of the game's own {plural(kind)}. "
             f"The best of those is {below[-1]}."
         )
         finding = Finding(
@@ -77,7 +82,6 @@ def place(trials: Trials, name: str) -> Placing | None:
         finding = Finding(
             ACCEPT, f"{does}: {f'on a par with {below[-1]}' if below else f'below {above[0]}'}."
         )
-    middle = fmean(worths.values()) if is_creature else 0.0
     return Placing(
         finding, worth - middle, error, ruleset.title(ranked[-1]), worths[ranked[-1]] - middle
     )

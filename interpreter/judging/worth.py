@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from houserule.dsl.lineup import written
 from houserule.dsl.model import PEERS, Event, Hook, Lineup
@@ -23,11 +24,17 @@ class Worth:
         self._criteria = trials.criteria
         self._kind = a(self._criteria.label.name)
         self.panel = trials.shifts(self._criteria.panel, trait)
+        self.is_measured = True
+
+    @property
+    def shows(self) -> bool:
+        return _moves(self.panel) or only_acts(self._effects)
 
     def findings(self) -> Iterator[Finding]:
         trials, trait, criteria = self._trials, self._trait, self._criteria
-        if self._effects and all(isinstance(effect.rule, Event) for effect in self._effects):
+        if only_acts(self._effects):
             yield from self._of_an_action()
+            yield from self._when_unattended()
         elif _moves(self.panel):
             yield from self._measured(trials, self.panel, "on the panel")
         elif _moves(probes := trials.shifts(criteria.probes, trait)):
@@ -37,7 +44,11 @@ class Worth:
 
     def _measured(self, trials: Trials, shifts: list[Shift], where: str) -> Iterator[Finding]:
         by_fate = not any(shift.sign() for shift in shifts)
-        if (fault := self._direction(shifts, by_fate)) or (fault := self._size(trials, shifts)):
+        if (
+            (fault := self._direction(shifts, by_fate))
+            or (fault := self._size(trials, shifts))
+            or (by_fate and (fault := self._size_by_fate(shifts)))
+        ):
             yield fault
         elif by_fate:
             best = max(shifts, key=lambda shift: abs(shift.fate))
@@ -132,6 +143,31 @@ class Worth:
         )
         return Finding(REFER, reason, _SMALLER, _biggest(moved), wanted)
 
+    def _size_by_fate(self, shifts: list[Shift]) -> Finding | None:
+        criteria, wanted = self._criteria, self._criteria.direction or 1
+        if criteria.ceiling in ("", PEERS) or shifts is not self.panel:
+            return None
+        ceiling = self._trials.shifts(criteria.panel, criteria.ceiling)
+        own, most = (fmean(shift.fate for shift in each) for each in (shifts, ceiling))
+        if wanted * (own - most) <= margin(shifts) + margin(ceiling):
+            return None
+        reason = (
+            "It wins no more fights, but it moves its holder's chance to end up "
+            f"{criteria.tiebreak} "
+            f"by {points(-own)}, and {self._trials.ruleset.title(criteria.ceiling)} "
+            f"by only {points(-most)}."
+        )
+        return Finding(REFER, reason, _SMALLER, criteria.panel)
+
+    def _when_unattended(self) -> Iterator[Finding]:
+        loss = self._trials.shifts(self._criteria.panel, self._trait)
+        if mean(loss) < -margin(loss) and self._criteria.direction >= 0:
+            yield Finding(
+                ACCEPT,
+                f"In unattended fights it is used even where it does harm: {points(mean(loss))}.",
+                "Say when to use it with an `auto` line, or mark the action `manual`.",
+            )
+
     def _of_an_action(self) -> Iterator[Finding]:
         """Nobody has to take an action, so it is set against an idle one of the same cost."""
         if self._criteria.direction < 0:
@@ -143,14 +179,14 @@ class Worth:
             return
         keen = self._trials.under(variants.always_taken(self._trials.ruleset, self._trait))
         idle = keen.under(variants.hollow(keen.ruleset, self._trait))
+        self.panel = at_best(keen.shifts(self._criteria.panel, self._trait))
         for lineups in (self._criteria.panel, self._criteria.probes):
             gains = keen.shifts(lineups, self._trait, against=idle)
             if not _moves(gains):
                 continue
             by_fate = not any(gain.sign() for gain in gains)
-            used = [_no_loss(shift) for shift in keen.shifts(lineups, self._trait)]
-            if lineups is self._criteria.panel:
-                used = self.panel = used
+            is_panel = lineups is self._criteria.panel
+            used = self.panel if is_panel else at_best(keen.shifts(lineups, self._trait))
             helps = any(gain.sign(by_fate) > 0 for gain in gains)
             fault = self._size(keen, used) if helps else self._direction(gains, by_fate)
             best = max(used, key=lambda shift: shift.win)
@@ -159,6 +195,8 @@ class Worth:
                 if best.sign()
                 else "In these fights it is no better than the usual action."
             )
+            if not fault and not best.sign() and self._criteria.ceiling == PEERS:
+                fault = Finding(REFER, gain, "Make it stronger, or make it `free`.", lineups)
             yield fault or Finding(
                 ACCEPT,
                 f"It grants one action, with one effect. {gain}"
@@ -166,11 +204,9 @@ class Worth:
                 else gain,
             )
             return
-        yield Finding(
-            ACCEPT,
-            "It grants an action that these fights never call for, "
-            "so its worth cannot be measured.",
-        )
+        self.is_measured = False
+        reason = "It grants an action that changes none of these fights, so it cannot be measured."
+        yield Finding(ACCEPT, reason)
 
     def _unseen(self) -> Iterator[Finding]:
         trials, trait, criteria = self._trials, self._trait, self._criteria
@@ -224,8 +260,13 @@ def _moves(shifts: Sequence[Shift]) -> bool:
     return any(shift.sign() or shift.sign(by_fate=True) for shift in shifts)
 
 
-def _no_loss(shift: Shift) -> Shift:
-    return shift if shift.win > 0 else Shift(shift.lineup, 0.0, 0.0, shift.error)
+def only_acts(effects: list[Effect]) -> bool:
+    return bool(effects) and all(isinstance(effect.rule, Event) for effect in effects)
+
+
+def at_best(shifts: list[Shift]) -> list[Shift]:
+    """What an action is worth to a player who leaves it alone where it does harm."""
+    return [s if s.win > 0 else Shift(s.lineup, 0.0, 0.0, s.error) for s in shifts]
 
 
 def _biggest(shifts: Sequence[Shift]) -> tuple[Lineup, ...]:

@@ -148,6 +148,7 @@ class Sampler:
         rounds = 0
         for number, count in batches:
             program.globals |= runtime.dice_from(stream(seed, number).random)
+            self._stalemates.begin_batch()
             try:
                 if self._is_hopeless:
                     raise _HopelessError
@@ -175,9 +176,11 @@ class Sampler:
         program = self.program
         seen = Sightings()
         while not self._stalemates.is_stuck(program, seen):
-            left = min(limits.ROUNDS - program.clock[state.ROUND], state.ROUNDS_BETWEEN_LOOKS)
+            left = limits.ROUNDS - program.clock[state.ROUND]
             if left <= 0:
                 return state.NO_WINNER
+            if not self._stalemates.has_given_up:
+                left = min(left, state.ROUNDS_BETWEEN_LOOKS)
             winner: int | None = program["rounds"](range(left), program["rivals"]())
             if winner is not None:
                 self._stalemates.note_ending(seen)
