@@ -10,12 +10,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from houserule.api.campaign import Campaign, Reply
     from houserule.api.files import RuleText
     from houserule.api.game import Game, check, games, load
     from houserule.api.judging import validate
     from houserule.api.sweep import SweepRow
     from houserule.api.testing import TestReport, run_tests
     from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
+    from houserule.interpreter.campaign.status import Character, Status, Uses
+    from houserule.interpreter.doors import Option, Question
     from houserule.interpreter.judging.examples import Example
     from houserule.interpreter.judging.verdict import Verdict
     from houserule.interpreter.odds.report import CreatureOdds, Odds
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
     from houserule.interpreter.testing import TestResult
 
 __all__ = [
+    "Campaign",
+    "Character",
     "Creature",
     "CreatureOdds",
     "Diagnostic",
@@ -33,13 +38,18 @@ __all__ = [
     "Game",
     "HouseruleError",
     "Odds",
+    "Option",
     "Origin",
+    "Question",
+    "Reply",
     "RuleText",
     "RulesError",
+    "Status",
     "SweepRow",
     "TestReport",
     "TestResult",
     "UsageError",
+    "Uses",
     "Verdict",
     "check",
     "games",
@@ -49,12 +59,15 @@ __all__ = [
 ]
 
 _HOMES = {
+    "api.campaign": ("Campaign", "Reply"),
     "api.files": ("RuleText",),
     "api.game": ("Game", "check", "games", "load"),
     "api.judging": ("validate",),
     "api.sweep": ("SweepRow",),
     "api.testing": ("TestReport", "run_tests"),
     "dsl.diagnostics": ("Diagnostic", "HouseruleError", "RulesError", "UsageError"),
+    "interpreter.campaign.status": ("Character", "Status", "Uses"),
+    "interpreter.doors": ("Option", "Question"),
     "interpreter.judging.examples": ("Example",),
     "interpreter.judging.verdict": ("Verdict",),
     "interpreter.odds.report": ("CreatureOdds", "Odds"),

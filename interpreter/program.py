@@ -149,11 +149,11 @@ class Program:
 
     def _widen(self) -> None:
         layout = self.unit.layout
-        blank = layout.row({})
+        blank = layout.row({}, len(self.nobody))
         kinds = [self.globals[name] for name in self.unit.kinds.values() if name in self.globals]
         for row in (*self.rows[1:], *self.sides, self.game, *kinds):
-            row += blank[len(row) :]
-        self.nobody[:] = layout.nobody()
+            row += blank[len(row) - len(self.nobody) :]
+        self.nobody += [() if cell == () else 0 for cell in blank]
 
     def row_for(self, sheet: Sheet) -> Row:
         for column in sheet if self.unit.told else ():

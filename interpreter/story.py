@@ -43,7 +43,8 @@ class Story(Rolls, Changes, Reasons):
 
     def resume(self, rule: Rule, _: Row, actor: Row, target: Row) -> None:
         """Go back into a rule that has fired, to throw the dice that it added to a roll."""
-        self._scopes.append(Scope(rule, actor, actor, target))
+        holder = target if isinstance(rule, Hook) and rule.role == "target" else actor
+        self._scopes.append(Scope(rule, holder, actor, target))
 
     def leave(self) -> None:
         scope = self._scopes.pop()

@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from houserule.cli import output
-from houserule.cli.options import AsJson, GameName, LineupText, Mods, Seed, loaded
+from houserule.cli.options import AsJson, GameName, LineupWords, Mods, Seed, loaded
 from houserule.cli.story import print_story
 
 
 def fight(
     game: GameName,
-    lineup: LineupText,
+    words: LineupWords,
     mods: Mods = None,
     seed: Seed = None,
     dice: Annotated[
@@ -31,7 +31,7 @@ def fight(
     """Play one fight unattended, and tell it."""
     from houserule.dsl.lineup import read_faces
 
-    rules = loaded(game, mods)
+    rules, lineup = loaded(game, mods), " ".join(words)
     result = rules.fight(lineup, seed=seed, dice=read_faces(dice), why=why)
     if as_json:
         output.document(result)

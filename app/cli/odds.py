@@ -13,7 +13,7 @@ from houserule.cli.options import (
     Fights,
     GameName,
     Jobs,
-    LineupText,
+    LineupWords,
     Mods,
     Seed,
     loaded,
@@ -30,7 +30,7 @@ _LONGEST_NAME = 34
 
 def odds(
     game: GameName,
-    lineup: LineupText,
+    words: LineupWords,
     mods: Mods = None,
     exact: Exact = False,
     fights: Fights = None,
@@ -41,7 +41,7 @@ def odds(
     """Say who wins, and how often: exactly where that is quick, and else by sampling."""
     from houserule.api.workers import cores
 
-    rules = loaded(game, mods)
+    rules, lineup = loaded(game, mods), " ".join(words)
     with progress_bar("Working out the odds") as progress:
         count = cores() if jobs is None else jobs
         found = rules.odds(
@@ -71,7 +71,7 @@ def print_odds(found: "Odds") -> None:
             [
                 _side(found, side),
                 bar(share, 24, "green"),
-                (percent(share, digits), "bold"),
+                (percent(_unsure(found, share), digits), "bold"),
                 (note, "dim"),
             ]
         )
@@ -84,6 +84,11 @@ def print_odds(found: "Odds") -> None:
     output.line()
     for sentence in _remarks(found):
         output.paragraph(sentence, 2)
+
+
+def _unsure(found: "Odds", share: float) -> float:
+    """No sample shows that a thing is certain, or impossible."""
+    return min(max(share, 1e-9), 1 - 1e-9) if found.method == "sampled" and found.rounds else share
 
 
 def _side(found: "Odds", side: int) -> str:

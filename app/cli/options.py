@@ -15,8 +15,9 @@ GameName = Annotated[
     str,
     typer.Argument(metavar="GAME", help="A shipped game, or the path of a game's file or folder."),
 ]
-LineupText = Annotated[
-    str,
+# Without its quotes a line-up comes as several words, which are put together again.
+LineupWords = Annotated[
+    list[str],
     typer.Argument(
         metavar="LINEUP", help='Who fights, in quotes: "fighter(lead), cleric vs 3 goblin".'
     ),

@@ -1,7 +1,7 @@
 """`houserule sweep`"""
 
 import csv
-import sys
+import io
 from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 def sweep(
     game: GameName,
-    lineup: Annotated[
-        str,
+    words: Annotated[
+        list[str],
         typer.Argument(
             metavar="LINEUP",
             help='With ranges, every pick, or a whole kind: "fighter(*) vs 1..4 monster".',
@@ -53,6 +53,7 @@ def sweep(
     from houserule.api import workers
     from houserule.api.game import load, new_seed
 
+    lineup = " ".join(words)
     if as_csv and as_json:
         raise UsageError("Give --csv or --json, not both.")
     if dask:
@@ -116,7 +117,6 @@ def _as_document(row: "SweepRow") -> dict[str, object]:
 
 def _print_csv(rows: Iterator["SweepRow"]) -> None:
     """A cell that starts with a line-up starts with a name or a count, so it is never a formula."""
-    writer = csv.writer(sys.stdout, lineterminator="\n")
     for index, row in enumerate(rows):
         odds = row.odds
         cells: dict[str, object] = {"lineup": odds.lineup}
@@ -129,7 +129,11 @@ def _print_csv(rows: Iterator["SweepRow"]) -> None:
                 "change": row.change,
                 "change_error": row.change_error,
             }
-        writer.writerows([cells, cells.values()] if index == 0 else [cells.values()])
+        for fields in [cells, cells.values()] if index == 0 else [cells.values()]:
+            text = io.StringIO()
+            csv.writer(text, lineterminator="").writerow(fields)
+            output.line(text.getvalue())
+        output.flush()
 
 
 def _print_table(rows: list["SweepRow"], seed: int) -> None:

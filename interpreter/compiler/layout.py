@@ -9,6 +9,7 @@ no code for moving.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 
 from houserule.dsl.model import Ruleset
 from houserule.interpreter import state
@@ -87,13 +88,11 @@ class Layout:
     def _cell(self, sheet: Sheet, column: Column) -> Cell:
         return sheet[column] if column in sheet else state.blank(self._ruleset, column)
 
-    def row(self, sheet: Sheet) -> list[Cell]:
-        return [self.as_kept(column, self._cell(sheet, column)) for column in self.places]
+    def row(self, sheet: Sheet, start: int = 0) -> list[Cell]:
+        columns = islice(self.places, start, None)
+        return [self.as_kept(column, self._cell(sheet, column)) for column in columns]
 
     def as_kept(self, column: Column, cell: Cell) -> Cell:
         """Python tests True and False more quickly than 1 and 0, and they count the same."""
         is_flag = self._sheets is not None and column[0] in _FLAGS and cell in (0, 1)
         return bool(cell) if is_flag else cell
-
-    def nobody(self) -> list[Cell]:
-        return [() if cell == () else 0 for cell in self.row({})]

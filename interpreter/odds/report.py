@@ -94,7 +94,8 @@ def is_prose(ruleset: Ruleset, trait: str) -> bool:
 
 
 def is_unused(ruleset: Ruleset, trait: str) -> bool:
-    """Whether it has an action for fights that the tactics never take."""
-    taken = {auto.subject for auto in ruleset.tactics}
-    actions = [rule for rule in ruleset.rules_of.get(trait, ()) if isinstance(rule, Event)]
-    return any(action.in_fights and action.key not in taken for action in actions)
+    """Whether it is only an action for fights that the tactics never take."""
+    taken, rules = {auto.subject for auto in ruleset.tactics}, ruleset.rules_of.get(trait, ())
+    actions = [rule for rule in rules if isinstance(rule, Event)]
+    is_idle = any(action.in_fights and action.key not in taken for action in actions)
+    return is_idle and len(actions) == len(rules)

@@ -166,3 +166,12 @@ def test_a_dask_cluster_gives_the_same_sweep():
     assert shared.status == 0
     assert len(json.loads(shared.out)["rows"]) == 6
     assert shared.out == run(*sweep, "--jobs", 1).out == run(*sweep, "--jobs", 2).out
+
+
+def test_a_line_up_needs_no_quotes():
+    assert document("odds", "hitdie", "orc", "vs", "2", "goblin")["lineup"] == "orc vs 2 goblin"
+
+
+def test_a_sample_never_shows_a_certainty():
+    out = run("odds", "hitdie", "dragon vs goblin", "--fights", 50, "--seed", 1).out
+    assert ">99.9%" in out.splitlines()[2]
