@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import pickle
 import shutil
 import subprocess
@@ -18,20 +19,25 @@ from houserule.web.work.worker import send
 
 _Result = TypeVar("_Result")
 _START = "from houserule.web.work.worker import work; work()"
+# No job waits for one of these: more are started if they are needed.
+_MOST_KEPT = 2
 
 
 class _Worker:
     """A Python of its own: a fork would hold on to the server's sockets and threads."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, niceness: int) -> None:
         self._scratch = tempfile.mkdtemp(prefix="houserule-")
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, str(folder.root), self._scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # Out of Ctrl-C's reach, since the server stops its workers itself.
-            start_new_session=True,
+            process_group=0,
         )
+        if niceness and hasattr(os, "setpriority"):
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, os.nice(0) + niceness)
 
     @property
     def is_alive(self) -> bool:
@@ -56,9 +62,9 @@ class _Worker:
 class Pool:
     """A worker does one job at a time. One whose job is cancelled is killed."""
 
-    def __init__(self, folder: Folder, size: int = 2) -> None:
-        """`size` is how many are kept. No job waits: more are started if they are needed."""
-        self._folder, self._size = folder, size
+    def __init__(self, folder: Folder, niceness: int = 0) -> None:
+        """`niceness` is how far its workers give way to the browser when cores are short."""
+        self._folder, self._niceness = folder, niceness
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
         self._is_closed = False
@@ -66,7 +72,7 @@ class Pool:
     def warm(self) -> None:
         """Have one ready before it is needed, since starting takes a moment."""
         if not self._idle:
-            self._idle.append(_Worker(self._folder))
+            self._idle.append(_Worker(self._folder, self._niceness))
 
     async def run(
         self, job: Callable[[], _Result], hear: Callable[[Any], None] | None = None
@@ -86,7 +92,7 @@ class Pool:
             raise HouseruleError("The work stopped short, perhaps for want of memory.") from None
         finally:
             self._busy.discard(worker)
-            if is_spent or len(self._idle) >= self._size:
+            if is_spent or len(self._idle) >= _MOST_KEPT:
                 worker.stop()
             else:
                 self._idle.append(worker)
@@ -100,9 +106,9 @@ class Pool:
         worker = self._idle.pop()
         if not worker.is_alive:
             worker.stop()
-            worker = _Worker(self._folder)
+            worker = _Worker(self._folder, self._niceness)
         self._busy.add(worker)
-        if len(self._busy) < self._size:
+        if len(self._busy) < _MOST_KEPT:
             self.warm()
         return worker
 

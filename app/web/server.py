@@ -68,7 +68,7 @@ def _application(folder: Folder, port: int, ready: Callable[[], None]) -> ASGIAp
     from houserule.web.pool import Pool
 
     # Slow jobs are often cancelled, and checking must not lose its warm workers with them.
-    quick, slow = Pool(folder), Pool(folder)
+    quick, slow = Pool(folder), Pool(folder, niceness=3)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
