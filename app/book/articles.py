@@ -184,7 +184,7 @@ class _Marking:
 
 def _differs(now: Reading, before: Reading) -> bool:
     def parts(reading: Reading) -> object:
-        rules = [each for each in reading.rules if each.topic != "kind"]
+        rules = [each for each in reading.rules if each.topic != "pointer"]
         return rules, reading.picks, reading.tags, [each.entry.name for each in reading.traits]
 
     stats = dict(now.stats)

@@ -96,7 +96,7 @@ def _house_rules(ruleset: Ruleset, articles: Sequence[Article]) -> Element:
     ]
     mods = (
         tag(
-            "article.entry.long",
+            "article.entry",
             tag("header", tag("h4", typeset(mod.title))),
             _about(mod),
             _deeds(mod, articles),

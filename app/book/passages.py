@@ -22,7 +22,7 @@ _ADDS = re.compile(r"(This|They|It) ")
 
 def shown(passages: Iterable[Passage], on_card: bool) -> list[Passage]:
     """A card has its tags in its head, and tactics and trials are only for the program."""
-    hidden = ("kind", "tactics", "trial", *["tags"] * on_card)
+    hidden = ("pointer", "tactics", "trial", *["tags"] * on_card)
     kept = (each for each in passages if each.topic not in hidden)
     return [evolve(each, steps=tuple(shown(each.steps, on_card))) for each in kept]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, rules, selections, statements, values
@@ -48,11 +49,17 @@ def event(glossary: Glossary, node: Event) -> Iterator[Passage]:
             said = voice.local(field.name).does(f"be {start}")
             yield sentence(f"unless something says otherwise, {said}", topic="default")
     if node.tags:
-        yield sentence(f"it is tagged {listed(sorted(map(spaced, node.tags)))}")
+        yield sentence(f"it is {_tagged(glossary, node.tags)}")
     yield from (said for flag, said in _ACTION_FLAGS.items() if flag in node.flags)
     for auto in glossary.ruleset.tactics:
         if auto.subject == node.key and auto.holder and auto.holder == node.owner:
             yield _unattended(glossary, auto)
+
+
+def _tagged(glossary: Glossary, tags: frozenset[str]) -> str:
+    owners = dict.fromkeys(glossary.ruleset.title(rule.owner) for rule in glossary.asking_for(tags))
+    see = f", so see the rule{'s' * (len(owners) > 1)} {listed(owners)}" * bool(owners)
+    return f"tagged {listed(sorted(map(spaced, tags)))}{see}"
 
 
 def _choices(voice: Voice, node: Event) -> list[Passage]:
@@ -172,6 +179,9 @@ def tag(glossary: Glossary, name: str) -> Iterator[Passage]:
     marked = [b for b in ruleset.bundles.values() if name in b.tags]
     titles = dict.fromkeys([e.label.title for e in events] + [b.label.title for b in marked])
     yield from [sentence(f"it marks {listed(titles)}")] * bool(titles)
+    for owner, asking in groupby(glossary.asking_for({name}), key=lambda rule: rule.owner):
+        said = rules.passages(glossary, asking)
+        yield sentence(f"the rule {ruleset.title(owner)} asks for it", *said, topic="pointer")
 
 
 def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
@@ -186,24 +196,22 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
         return
     yield from _own_rules(glossary, name)
     for other in node.family[1:]:
-        if inherited := tuple(_own_rules(glossary, other)):
-            is_kind = ruleset.bundles[other].sort == "kind"
-            yield sentence(
-                f"like {'any ' + glossary.word(other) if is_kind else ruleset.title(other)}",
-                *inherited,
-                topic="kind" if is_kind else "rule",
-            )
+        inherited = tuple(_own_rules(glossary, other))
+        if inherited and ruleset.bundles[other].sort == "kind":
+            yield sentence(f"the rules for any {glossary.word(other)} apply too", topic="pointer")
+        elif inherited:
+            yield sentence(f"like {ruleset.title(other)}", *inherited)
     if "creature" not in node.family and node.has:
         yield sentence(f"it brings {listed(map(glossary.trait, node.has))} with it")
     if node.durations:
         called = a(glossary.word(name)) if node.sort == "kind" else node.label.title
-        yield sentence(
-            f"{called} lasts{statements.lasting(Voice(glossary), node.durations, 'your')[1:]}"
-        )
+        how_long = statements.lasting(Voice(glossary), node.durations, "your").removeprefix(",")
+        other = "less" if how_long.endswith("the fight ends") else "some other time"
+        unless = f", unless it is given for {other}" * (name in glossary.timed)
+        yield sentence(f"{called} lasts{how_long}{unless}")
     if node.tags:
-        yield sentence(
-            f"whatever it does is tagged {listed(sorted(map(spaced, node.tags)))}", topic="tags"
-        )
+        said = f"whatever it does is {_tagged(glossary, node.tags)}"
+        yield sentence(said, topic="rule" if glossary.asking_for(node.tags) else "tags")
     yield from (Passage(said) for flag, said in _TRAIT_FLAGS.items() if flag in node.flags)
     yield from (Passage(f"For the referee: {note}") for note in node.notes)
 

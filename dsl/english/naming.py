@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from attrs import Factory, evolve, frozen
@@ -20,8 +20,8 @@ from houserule.dsl.english.phrases import (
     names_an_amount,
     quantity,
 )
-from houserule.dsl.model import Ruleset
-from houserule.dsl.terms import Give, Holds, Symbol, walk
+from houserule.dsl.model import Rule, Ruleset
+from houserule.dsl.terms import Context, Give, Holds, Symbol, walk
 from houserule.dsl.wording import listed, spaced
 
 _QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
@@ -47,6 +47,28 @@ class Glossary:
             n.trait.name for n in tests if isinstance(n, Holds) and isinstance(n.trait, Symbol)
         }
         return frozenset(n for n in given if is_adjective(n) or (n in asked and "_" not in n))
+
+    @cached_property
+    def timed(self) -> frozenset[str]:
+        """The traits that some rule gives for a time of its own."""
+        gifts = (
+            n
+            for n in walk((*self.ruleset.rules, *self.ruleset.events.values()))
+            if isinstance(n, Give)
+        )
+        return frozenset(n.trait.name for n in gifts if n.durations and isinstance(n.trait, Symbol))
+
+    def asking_for(self, tags: Collection[str]) -> list[Rule]:
+        """The game's own rules whose conditions turn on one of these tags."""
+        return [
+            rule
+            for rule in self.ruleset.rules
+            if self.ruleset.is_game_rule(rule.owner)
+            and any(
+                isinstance(n, Context) and n.how == "tag" and n.name in tags
+                for n in walk(getattr(rule, "condition", ()))
+            )
+        ]
 
     def is_quality(self, name: str) -> bool:
         """Whether a trait or a tag of creatures reads as an adjective."""

@@ -44,7 +44,7 @@ Topic = Literal[
     "rule",
     "table",
     "part",  # a named action inside a trait
-    "kind",  # what all of a kind share
+    "pointer",  # to what is said in full under another name
     "tags",
     "timing",  # the order among rules
     "default",  # what a field is unless it is given

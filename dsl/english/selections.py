@@ -56,7 +56,8 @@ def described(voice: Voice, term: t.Selection, plural: bool = False) -> str:
         first, space, rest = (kind or "trait").partition(" tagged ")
         head = (wording.plural(first) if plural else first) + space + rest
         head += "" if kind else f" out of {voice.glossary.any_of(term.traits)}"
-        head += f" that {owner.does('have')}" if owner else ""
+        if owner:
+            head += f" {'which' if owner.text.startswith('that ') else 'that'} {owner.does('have')}"
     return head + _relative(voice, list(conditions.conjuncts(term.condition)), plural)
 
 

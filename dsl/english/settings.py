@@ -58,7 +58,8 @@ def criteria(glossary: Glossary, node: Criteria) -> Iterator[Passage]:
     if node.mechanics is not None:
         yield sentence(f"it may change at most {counted(node.mechanics, 'mechanic')}")
     if node.integers is not None:
-        yield sentence(f"it may change a number by at most {node.integers}")
+        numbers = counted(node.integers, "number")
+        yield sentence(f"it may use at most {numbers} to say how much, how long or how many")
     if node.holder_alone:
         yield sentence("it may affect only its holder")
     if node.reserved:

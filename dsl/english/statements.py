@@ -276,6 +276,8 @@ def _duration(voice: Voice, duration: t.Duration, whose: str) -> str:
         # Only a turn is apt to be under way when something is given.
         next_one = "next " if count or not after or name != "turn" else ""
         return f"until the {edge} of {whose} {next_one}{event}"
+    if name == "round" and after:
+        return f"for the rest of this round and {values.operand(voice, count)} more"
     whose = "" if shared else f"of {whose} "
     several = f"{values.operand(voice, count)} {whose}{plural(event)}"
     return f"for {several}" if after else f"until {several} have begun"

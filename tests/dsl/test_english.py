@@ -149,6 +149,22 @@ def test_steps_are_listed_under_what_leads_to_them(sampled):
     ]
 
 
+def test_what_bears_on_a_trait_from_elsewhere_is_pointed_out():
+    rules = """
+        status roused
+        ability shout, deed:
+          action: give roused to me, for 3 rounds
+    """
+    game = houserule.load("chits", text(rules))
+    names = ("shout", "roused", "deed", "npc")
+    said = [s for name in names for r in describe(game, name) for s in sentences(r.rules)]
+    assert "As an action, you may become roused, for the rest of this round and 3 more." in said
+    assert "Roused lasts until the fight ends, unless it is given for less." in said
+    assert "Whatever it does is tagged deed, so see the rule Deeds." in said
+    assert "The rule Deeds asks for it:" in said
+    assert said[-1] == "The rules for any unit apply too."
+
+
 def test_a_test_reads_too(sampled):
     (reading,) = describe(sampled, "a sampler")
     assert list(sentences(reading.rules)) == [
