@@ -53,7 +53,18 @@ _OUTLINED = {
     **dict.fromkeys(("tags", "state", "table"), types.SymbolKind.Enum),
     "test": types.SymbolKind.Function,
 }
+_MARKDOWN = re.compile(r"\\(.)|(`[^`\n]+`)|\*")
 _LIKELY = re.compile(r"Did you mean `(\w+)`\?")
+
+
+def markup(markdown: str, client: types.ClientCapabilities) -> types.MarkupContent:
+    """As it is, unless the client lists the formats that it shows and Markdown is not one."""
+    hover = client.text_document and client.text_document.hover
+    formats = hover.content_format if hover else None
+    if not formats or types.MarkupKind.Markdown in formats:
+        return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+    plain = _MARKDOWN.sub(lambda found: found[1] or found[2] or "", markdown)
+    return types.MarkupContent(types.MarkupKind.PlainText, plain)
 
 
 class Translator:

@@ -19,7 +19,7 @@ from houserule.api.editing.workspace import Workspace
 from houserule.api.files import SUFFIX
 from houserule.api.formatting import format_text
 from houserule.dsl.diagnostics import RulesError
-from houserule.lsp.protocol import LEGEND, SOURCE, Translator
+from houserule.lsp.protocol import LEGEND, SOURCE, Translator, markup
 
 # Seconds without a keystroke before the rules are checked.
 _PAUSE = 0.15
@@ -74,7 +74,16 @@ class Server(LanguageServer):
     def check_soon(self) -> None:
         if self._waiting:
             self._waiting.cancel()
-        self._waiting = asyncio.get_running_loop().call_later(_PAUSE, self._publish)
+        self._waiting = asyncio.get_running_loop().call_later(_PAUSE, self._check)
+
+    def _check(self) -> None:
+        try:
+            self._publish()
+        except Exception as error:
+            # No request is waiting for an answer, so the marks would just go stale unexplained.
+            message = f"houserule has a fault of its own, and could not check the rules: {error!r}"
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+            raise
 
     def _publish(self) -> None:
         """Each open file hears after each edit to it. Otherwise only what has changed is sent."""
@@ -171,7 +180,7 @@ def complete(ls: Server, params: types.CompletionParams) -> list[types.Completio
 def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     path, line, column = ls.cursor(params.text_document.uri, params.position)
     if found := ls.rules.hover(path, line, column):
-        content = types.MarkupContent(types.MarkupKind.Markdown, found.markdown)
+        content = markup(found.markdown, ls.client_capabilities)
         return types.Hover(content, ls.translator(path).range(found.place))
     return None
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from attrs import evolve, frozen
 
@@ -15,8 +16,10 @@ from houserule.dsl.source import Source
 
 # Editors end a line at these alone, though the reader knows more.
 _LINE_END = re.compile("\r\n|[\r\n]")
-# Text that cleaning leaves alone, or else one line end or one character.
-_PIECE = re.compile(r"(?P<plain>[\t\n -~]+(?![^\x00-\x7f]))|(?P<end>\r+\n|[\r\n])|.", re.DOTALL)
+# Text that cleaning leaves alone, a line end or a terminal's colour code, or else one character.
+_PIECE = re.compile(
+    r"(?P<plain>[\t\n -~]+(?![^\x00-\x7f]))|(?P<whole>\r+\n|[\r\n]|\x1b\[[0-9;]*m)|.", re.DOTALL
+)
 
 
 @frozen
@@ -84,19 +87,24 @@ class Buffer:
 
 
 def _origins(text: str) -> Iterator[tuple[int, int]]:
-    """Characters that cleaning may join stay together, and what it makes comes from them all."""
-    start = end = 0
+    """For each clean character in turn, its share of the run that it was made from."""
+    for start, end in _runs(text):
+        cuts = [min(start + index, end) for index in range(len(clean(text[start:end])))]
+        yield from pairwise((*cuts, end))
+
+
+def _runs(text: str) -> Iterator[tuple[int, int]]:
+    """Cuts a text wherever the two sides can be cleaned apart."""
+    start = 0
     for piece in _PIECE.finditer(text):
-        alone = bool(piece["plain"] or piece["end"])
-        if alone or not _joins(text[start:end], piece[0]):
-            yield from [(start, end)] * len(clean(text[start:end]))
+        alone = bool(piece["plain"] or piece["whole"])
+        if alone or not _joins(text[start : piece.start()], piece[0]):
+            yield start, piece.start()
             start = piece.start()
-        end = piece.end()
         if alone:
-            plain = zip(range(start, end), range(start + 1, end + 1), strict=True)
-            yield from plain if piece["plain"] else [(start, end)]
-            start = end
-    yield from [(start, end)] * len(clean(text[start:end]))
+            yield piece.span()
+            start = piece.end()
+    yield start, len(text)
 
 
 def _joins(cluster: str, character: str) -> bool:

@@ -6,7 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from houserule.dsl.editing.lines import TIMINGS, Level, placed_lines, read, without_articles
+from houserule.dsl import limits
+from houserule.dsl.editing.lines import (
+    TIMINGS,
+    Level,
+    placed_lines,
+    read,
+    split_heads,
+    without_articles,
+)
 from houserule.dsl.source import Source
 from houserule.dsl.syntax.lexer import Word, words_in
 from houserule.dsl.syntax.tokens import terminals
@@ -51,7 +59,6 @@ _DECLARES = frozenset(
     {"game", "mod", "action", "event", "stat", "counter", "pool", "link", "roll", "state"}
     | {"table", "pick", "tags"}
 )
-HAS_VALUE = frozenset({"stat", "counter", "pool", "link", "roll", "pick"})
 _ENDS_EVENT = frozenset({"or", "if", "unless", ",", ":", "against", "from"})
 _BEFORE_EVENT = frozenset({"does", "roll", "passes", "fails", "pass", "fail", "per", "during"})
 
@@ -74,6 +81,11 @@ def colours(source: Source) -> list[Colour]:
 def kinds_of(level: Level, words: Sequence[Word]) -> list[Kind]:
     if level == "step" and words and words[0].text == "given":
         return ["keyword", *map(_in_lineup, words[1:])]
+    heads, _, rest = split_heads(level, words)
+    if heads and (rest or heads[1:]) and len(words) <= limits.WORDS_IN_A_LINE:
+        own = words[: len(heads[0]) + 1]
+        inner = split_heads(level, own)[1]
+        return [*kinds_of(level, own), *kinds_of(inner, words[len(own) :])]
     kept = without_articles(words)
     if len(kept) < len(words):
         of_kept = dict(zip(kept, kinds_of(level, kept), strict=True))
@@ -110,8 +122,7 @@ def _named(level: Level, texts: list[str], kinds: list[Kind], after: Sequence[Wo
         return "property"
     if before == "," and text in _DETAILS and following != "=":
         return "keyword"
-    starts = level in ("statement", "step") if not index else before in (":", "does")
-    starts &= level != "row" and (level == "statement" or not HAS_VALUE & {*texts[:2]})
+    starts = level in ("statement", "step") and (not index or before == "does")
     if starts and following not in ("does", ".", "needs"):
         return "property" if following in ("+", "-") else "keyword" if text in _VERBS else "event"
     if before in _BEFORE_EVENT and kinds[-1] == "keyword":

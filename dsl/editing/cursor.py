@@ -7,13 +7,15 @@ from functools import cached_property
 
 from attrs import frozen
 
-from houserule.dsl.editing.colours import HAS_VALUE, opens_text
+from houserule.dsl.editing.colours import opens_text
 from houserule.dsl.editing.lines import (
     Level,
     Placed,
     following,
+    head_of,
     placed_lines,
     read,
+    split_heads,
     without_articles,
 )
 from houserule.dsl.source import Source, Span
@@ -32,54 +34,48 @@ class Cursor:
     """
 
     span: Span
-    level: Level
+    line_level: Level
     words: tuple[Word, ...]
     parents: tuple[Placed, ...]
     above: tuple[Placed, ...]
     quoted: tuple[Word, ...] | None = None
 
     @cached_property
-    def heads(self) -> tuple[Sequence[Word], ...]:
-        """What it stands under, outermost first. A head on its own line counts."""
-        own = [self.words[: self._colon]] if self._colon else []
-        return tuple(map(_unpatched, (*(each.line.words for each in self.parents), *own)))
+    def _own(self) -> tuple[list[Sequence[Word]], Level, Sequence[Word]]:
+        return split_heads(self.line_level, self.words)
 
     @cached_property
-    def _colon(self) -> int:
-        texts = [text_of(word) for word in self.words]
-        in_head = self.level in ("declaration", "member")
-        if ":" not in texts or self.level == "row":
-            return 0
-        return (
-            0 if in_head and text_of(_unpatched(self.words)[0]) in HAS_VALUE else texts.index(":")
-        )
+    def heads(self) -> tuple[Sequence[Word], ...]:
+        """What it stands under, outermost first. A head on its own line counts."""
+        split = (split_heads(each.level, each.line.words) for each in self.parents)
+        over = (head for heads, _, rest in split for head in (*heads, rest) if head)
+        return tuple(map(head_of, (*over, *self._own[0])))
 
     @property
     def part(self) -> str:
-        """A level, or "lineup". After a head and its colon, it is a statement."""
-        first = text_of(self.words[0]) if self.words else ""
+        """What is being written after the line's heads: a level other than "step", or "lineup"."""
+        _, level, rest = self._own
+        first = text_of(rest[0]) if rest else ""
         if self.quoted is not None:
             return "lineup" if first in _LINEUP_CRITERIA else "value"
-        if first == "given" and self.level == "step":
-            return "lineup"
-        return "statement" if self._colon or self.level == "step" else self.level
+        if level == "step":
+            return "lineup" if first == "given" else "statement"
+        return level
 
     @property
     def phrase(self) -> Sequence[Word]:
         """The words of that part so far."""
-        if self.quoted is not None:
-            return self.quoted
-        return self.words[self._colon + 1 :] if self._colon else self.words
+        return self._own[2] if self.quoted is None else self.quoted
 
     @property
     def in_test(self) -> bool:
-        return self.level == "step"
+        return self._own[1] == "step"
 
     @cached_property
     def expected(self) -> set[str]:
         if self.quoted is not None:
             return following(read("value", self.quoted))
-        return following(read(self.level, self.words))
+        return following(read(self.line_level, self.words))
 
     def earlier(self) -> Iterator[Placed]:
         """The lines above, nearest first, whose blocks are still open here."""
@@ -93,10 +89,6 @@ class Cursor:
 def text_of(word: Word) -> str:
     """A word as patterns see it, so that nothing in quotes is taken for a keyword."""
     return '"' if word.sort == "STRING" else word.text
-
-
-def _unpatched(words: Sequence[Word]) -> Sequence[Word]:
-    return words[1:] if words[1:] and text_of(words[0]) in ("change", "replace") else words
 
 
 def cursor_at(source: Source, offset: int) -> Cursor | None:

@@ -22,7 +22,7 @@ _OF_HEADS = {
     "pool": ("per", *_BOUNDS, "quiet"),
     "counter": (*_BOUNDS, "per", "shared", "quiet"),
     "link": ("per", "shared", "quiet"),
-    "trait": (*_DURATIONS, *_PRICES, "optional", "stacks", "quiet"),
+    "trait": (*_DURATIONS, "while", *_PRICES, "optional", "stacks", "quiet"),
     "pick": ("optional", "per"),
     "cannot": ("even if declared",),
     "repeat": ("one target",),
@@ -49,7 +49,7 @@ def details(here: Surroundings, head: str, detail: str) -> list[Symbol] | None:
         return index.of("mod") if head.startswith("mod ") else index.of("trait", "rule")
     if re.fullmatch(r"(\w+ or )+", detail):
         return index.of("tag")
-    return None if re.search(r"^(\w+ =|needs|at \w+) |\b(my|\.) $", detail) else []
+    return None if re.search(r"^(\w+ =|while|needs|at \w+) |\b(my|\.) $", detail) else []
 
 
 def _openers(here: Surroundings, head: list[str]) -> list[Symbol]:

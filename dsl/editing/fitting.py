@@ -243,7 +243,11 @@ def _keywords(here: Surroundings) -> list[Symbol]:
     above = next(cursor.earlier(), None)
     if above is None or above.line.words[0].text not in ("if", "else"):
         words.discard("else")
-    abouts = {} if cursor.phrase else {word: f"`{form}`" for word, form in FORMS.items()}
+    abouts = (
+        {}
+        if cursor.phrase
+        else {word: f"The usual form is `{form}`" for word, form in FORMS.items()}
+    )
     return built_in("keyword", abouts, sorted("I" if word == "i" else word for word in words))
 
 

@@ -89,6 +89,7 @@ DETAILS = {
     "until after": "It ends with an event.",
     "until before": "It ends as an event starts.",
     "for": "It lasts for some events, as in `for 2 turns`.",
+    "while": "It ends as soon as a condition is not so.",
     "even if declared": "It also stops an action that is already declared.",
     "one target": "Stop if the target falls.",
     "together": "Ties share a slot.",

@@ -15,7 +15,7 @@ from attrs import frozen
 from houserule.dsl import limits
 from houserule.dsl.source import Source
 from houserule.dsl.syntax import tokens
-from houserule.dsl.syntax.lexer import Line, Word, lines_of
+from houserule.dsl.syntax.lexer import Line, Word, lines_of, opens_block
 from houserule.dsl.vocabulary import ARTICLES, RESERVED
 
 Level = Literal["declaration", "member", "statement", "step", "row", "value"]
@@ -33,6 +33,7 @@ _OPENINGS: dict[Level, str] = {
 }
 TIMINGS = ("before", "after", "on", "instead")
 _HAS_BODY = frozenset({*TIMINGS, "when", "action", "event", "tell"})
+_HAS_VALUE = frozenset({"stat", "counter", "pool", "link", "roll", "pick"})
 _JOINTS = RESERVED | {"by", "does", "for", "from", "has", "in", "like", "of", "on", "to"}
 _MOST_READINGS = 12
 
@@ -69,25 +70,51 @@ def placed_lines(source: Source) -> tuple[Placed, ...]:
 def parents_at(above: Placed | None, indent: int) -> tuple[Placed, ...]:
     """The lines that one so indented would stand under, if it came next."""
     chain = (*above.parents, above) if above else ()
-    return tuple(each for each in chain if each.line.indent < indent)[: limits.BLOCK_DEPTH]
+    found = (each for each in chain if each.line.indent < indent and not _is_closed(each.line))
+    return tuple(found)[: limits.BLOCK_DEPTH]
+
+
+def _is_closed(line: Line) -> bool:
+    """With more after its colon, it owns nothing. With no colon, it may only lack one."""
+    return not opens_block(line) and any(w.sort == "mark" and w.text == ":" for w in line.words)
 
 
 def level_under(parents: Sequence[Placed]) -> Level:
     if not parents:
         return "declaration"
-    parent = parents[-1]
-    if parent.level not in ("declaration", "member"):
-        return parent.level
-    first = head_of(parent.line)[0].text
+    _, level, rest = split_heads(parents[-1].level, parents[-1].line.words)
+    # What is left over is a head that lacks its colon.
+    return _level_after(level, rest) if rest else level
+
+
+def _level_after(level: Level, head: Sequence[Word]) -> Level:
+    if level not in ("declaration", "member"):
+        return level
+    first = head_of(head)[0].text
     if first in ("test", "table"):
         return "step" if first == "test" else "row"
     return "statement" if first in _HAS_BODY else "member"
 
 
-def head_of(line: Line) -> list[Word]:
+def split_heads(
+    level: Level, words: Sequence[Word]
+) -> tuple[list[Sequence[Word]], Level, Sequence[Word]]:
+    """The heads on a line, each without its colon, and what follows them with its level."""
+    heads: list[Sequence[Word]] = []
+    while level not in ("row", "value") and len(heads) < limits.BLOCK_DEPTH:
+        colon = next((i for i, w in enumerate(words) if (w.sort, w.text) == ("mark", ":")), 0)
+        is_part = level in ("declaration", "member")
+        if not colon or (is_part and head_of(words[:colon])[0].text in _HAS_VALUE):
+            break
+        heads.append(words[:colon])
+        level, words = _level_after(level, words[:colon]), words[colon + 1 :]
+    return heads, level, words
+
+
+def head_of(words: Sequence[Word]) -> Sequence[Word]:
     """The words of a line, without a `change` or `replace` in front."""
-    patch = line.words[0].text in ("change", "replace") and len(line.words) > 1
-    return line.words[patch:]
+    patch = words[0].text in ("change", "replace") and len(words) > 1
+    return words[patch:]
 
 
 def without_articles(words: Sequence[Word]) -> list[Word]:

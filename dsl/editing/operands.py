@@ -35,7 +35,17 @@ def operands(here: Surroundings, phrase: str) -> list[Symbol]:
         return _of_creature(here)
     if last == "roll":
         return [*index.of("roll"), *here.values()]
-    if last == "from" and before in ("", "if", "unless", "and", "or", "not", "when", "where"):
+    if last == "from" and before in (
+        "",
+        "if",
+        "unless",
+        "and",
+        "or",
+        "not",
+        "when",
+        "where",
+        "while",
+    ):
         return index.of(*_AFTER["during"])
     if last in _AFTER:
         considered = [each for each in here.values() if each.name == "it" or each.sort == "local"]

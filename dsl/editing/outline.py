@@ -74,7 +74,7 @@ def headings(source: Source) -> Iterator[Heading]:
     for placed in placed_lines(source):
         if placed.level not in ("declaration", "member"):
             continue
-        line, head = placed.line, head_of(placed.line)
+        line, head = placed.line, head_of(placed.line.words)
         kinds = kinds_of(placed.level, line.words)
         colon = next((i for i, word in enumerate(line.words) if word.text == ":"), None)
         names = [

@@ -42,11 +42,15 @@ class Surroundings:
         return [head for head in heads if head[0].text in (*TIMINGS, "when", "action")][:1]
 
     @cached_property
-    def owner(self) -> str:
-        """The innermost creature, trait or named rule."""
+    def _holder(self) -> tuple[str, str]:
+        """The innermost creature, trait or named rule, and its kind."""
         kinds = ("kind", "rule", "tactics", *self.index.names.kinds)
         named = (head for head in self._heads[::-1] if len(head) > 1 and head[0].text in kinds)
-        return next((head[1].text for head in named), "")
+        return next(((head[1].text, head[0].text) for head in named), ("", ""))
+
+    @property
+    def owner(self) -> str:
+        return self._holder[0]
 
     @cached_property
     def _rule(self) -> list[str]:
@@ -112,11 +116,13 @@ class Surroundings:
         holds = names.sorts.get(self.owner) != "rule" or self.timing not in (*TIMINGS, "when")
         has_me = holds and not self.cursor.in_test and self.timing != "tell"
         words = ["it"] * bool(considers) + ["me"] * has_me + ["cause"] * (self.timing == "when")
-        words += ["source", "this"] * (names.root(self.owner) == "trait")
+        words += ["source", "this"] * ("trait" in map(names.root, self._holder))
         found += [*self._cast(), *built_in("value", glosses.VALUES, words)]
         lineage = names.lineages.get(self.owner, (self.owner,))
         stores = (each for each in self.index.of(*STORES) if each.owner)
-        return found + [s for s in stores if s.owner in lineage or names.sorts[s.owner] == "rule"]
+        return found + [
+            s for s in stores if s.owner in lineage or names.sorts.get(s.owner) == "rule"
+        ]
 
     def _local(self, word: Word, about: str) -> Symbol:
         span = Span(self.cursor.span.source, word.start, word.end)

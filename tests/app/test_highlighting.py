@@ -15,6 +15,7 @@ AWKWARD = st.lists(
             *("ability", "my", "if", "say", "x", "d6", ":", ",", "(", '"', "{", "}", "#", " "),
             *("\n", "\n  ", "\r", "\r\n", "\t", "\x0c", "\u2028", "\xa0", "\u200b", "\ufeff"),
             *("\U0001f409", "e\u0301", "\u0323", "\u1100\u1161", "\u0958", "\u201c", "\x00"),
+            *("\x1b[1m", "\x1b", "\udcc3", "\udca9"),
         ]
     ),
     max_size=30,
@@ -41,6 +42,9 @@ def test_each_word_of_a_rule_has_its_kind():
     ("text", "word", "kind"),
     [
         ("event e:\n  if the target fails a save: cancel", "save", "event"),
+        ("ability a: armor +1", "armor", "property"),
+        ("ability a: after my hit: wound me by 1", "hit", "event"),
+        ("ability \x1b[31ma\x1b[0m, quiet", "quiet", "keyword"),
         ("stat first: 1", "first", "definition"),
         ("ability a:\n  order +1", "order", "property"),
         ("ability a:\n  on my dam", "on", "keyword"),
@@ -83,5 +87,5 @@ def test_a_word_is_found_where_the_editor_has_it(text):
         if word.sort == "NAME" and word.text.isascii():
             place = buffer.place(word.start, word.end)
             shown = buffer.line(place.line)[place.column - 1 :][: place.length]
-            assert shown.replace("\u200b", "").replace("\ufeff", "") == word.text
+            assert re.sub("[\u200b\ufeff]|\x1b\\[1m", "", shown) == word.text
             assert buffer.offset(place.line, place.column) == word.start

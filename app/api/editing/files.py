@@ -89,7 +89,7 @@ def _listing(folder: Path) -> list[Path]:
 
 
 def _is_rules(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX and not path.name.startswith(".")
+    return path.name.lower().endswith((SUFFIX, f"{SUFFIX}.txt")) and not path.name.startswith(".")
 
 
 @lru_cache(maxsize=512)

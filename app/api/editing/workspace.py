@@ -22,10 +22,12 @@ from houserule.dsl.editing.buffer import Buffer, Place
 from houserule.dsl.editing.cursor import cursor_at
 from houserule.dsl.editing.fitting import fitting
 from houserule.dsl.editing.meaning import meaning
+from houserule.dsl.editing.outline import vocabulary_of
 from houserule.dsl.editing.symbols import Index, Symbol
 from houserule.dsl.reader import read
 from houserule.dsl.source import NOWHERE, Span
-from houserule.dsl.wording import suggest
+from houserule.dsl.syntax.lexer import name_of
+from houserule.dsl.wording import singulars, suggest
 
 
 @frozen
@@ -75,7 +77,7 @@ class Workspace:
         project = self._project(path)[0]
         symbols: dict[str, Symbol] = {}
         # Until a new file shows which game it is for, the words of each are offered.
-        for game in project.guesses or [project.game]:
+        for game in (project.game, *project.guesses[1:]):
             for symbol in fitting(self._index(path, evolve(project, game=game)), cursor):
                 symbols.setdefault(symbol.name, symbol)
         # Half a name is declared by being typed, and is no use to offer.
@@ -105,9 +107,30 @@ class Workspace:
     def _project(self, path: Path) -> tuple[Project, str]:
         """The project, and what is wrong with the settings if they had to be left aside."""
         try:
-            return Finder(self.files, self.settings, path).project(), ""
+            project, wrong = Finder(self.files, self.settings, path).project(), ""
         except UsageError as error:
-            return self._plain_finder(path).project(), str(error).strip()
+            project, wrong = self._plain_finder(path).project(), str(error).strip()
+        if project.game and project.game != project.own:
+            project = evolve(project, game=self._trimmed(Project(project.game, project.game)).own)
+        project = self._trimmed(project)
+        # The game beside it does not need this file after all, so it is homebrew for that game.
+        is_dropped = path not in project.own.files
+        return evolve(project, own=Stratum(path, (path,), None)) if is_dropped else project, wrong
+
+    def _trimmed(self, project: Project) -> Project:
+        """Neighbours were taken in on the look of a word. They stay if the checker needs one."""
+        own = project.own
+        if own.files[0] != own.home or len(own.files) == 1:
+            return project
+        lone = evolve(own, files=own.files[:1])
+        alone = evolve(project, own=lone, game=lone if project.game == own else project.game)
+        marked = (
+            each.line_text[each.column - 1 :][: each.length]
+            for each in self._analysis(alone).diagnostics
+        )
+        lacking = {name for word in marked for name in singulars(name_of(word))}
+        sources = map(self.files.source, own.files[1:])
+        return project if any(lacking & vocabulary_of(each).declared for each in sources) else alone
 
     def _plain_finder(self, path: Path) -> Finder:
         return Finder(self.files, Settings(folder=self.settings.folder), path)

@@ -41,11 +41,13 @@ class Editor:
 
         self.wait(telling())
 
-    def start(self, folder, *arguments, options=None, encoding="utf-16"):
+    def start(self, folder, *arguments, options=None, encoding="utf-16", markup="markdown"):
         self.wait(self.client.start_io(sys.executable, "-m", "houserule", "lsp", *arguments))
         general = self.types.GeneralClientCapabilities(position_encodings=[encoding])
+        hover = self.types.HoverClientCapabilities(content_format=[self.types.MarkupKind(markup)])
+        features = self.types.TextDocumentClientCapabilities(hover=hover)
         params = self.types.InitializeParams(
-            capabilities=self.types.ClientCapabilities(general=general),
+            capabilities=self.types.ClientCapabilities(general=general, text_document=features),
             root_uri=folder.as_uri(),
             initialization_options=options,
         )

@@ -59,6 +59,11 @@ def asking(tmp_path_factory):
         (RULE + "before my |", "hit", "damage"),
         (RULE + "after my hit |", "against if or", "attack"),
         (RULE + "on my |", "damage to_hit", "hit attack turn"),
+        (RULE + "after my hit: cancel\n      on my |", "damage", "hp"),
+        ("ability a: on my |", "damage", "hp"),
+        ("ability a: after my wound: heal me by |", "amount source", "spare"),
+        ("ability a: after my wound:\n  heal me by |", "amount", "spare"),
+        ("status s, while |", "source", "for"),
         (RULE + "on my to_hit or |", "damage", "hit"),
         (RULE + "after hit against |", "me ally my", "hp"),
         (RULE + "after I gain |", "cursed hp status", "armor attack"),
@@ -145,7 +150,7 @@ def test_nothing_is_offered_in_prose_or_a_number(asking, text):
 def test_the_checker_takes_each_detail_that_is_offered(asking, line):
     endings = {"per": " fight", "after": " turn", "before": " turn", "for": " 2 turns"}
     endings |= {"least": " 0", "most": " 5", "needs": " 4+", "costs": " hp"}
-    endings |= {"precedes": " quick", "follows": " quick"}
+    endings |= {"precedes": " quick", "follows": " quick", "while": " source is standing"}
     offered = [each.name for each in asking("complete", line).symbols]
     assert offered
     for name in offered:

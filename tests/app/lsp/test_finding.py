@@ -51,6 +51,10 @@ def errors(tmp_path):
         {"more.rules": "stat grit: 1", "brawl.rules": BRAWL + "brawler b:\n  grit 2\n"},
         {"m/m.rules": "mod m for hitdie\n" + QUILLS, "m/b.rules": "monster imp:\n  has quills\n"},
         {"b.rules": QUILLS, "a.rules": "monster imp:\n  has quills\n"},
+        {
+            "b.rules": "ability lost\nability quills",
+            "a.rules": "ability quills:\n  after my wound if lost > 1: eat",
+        },
         {"b.rules": "ability (", "c.rules": QUILLS, "a.rules": QUILLS},
     ],
 )
@@ -75,6 +79,11 @@ def test_homebrew_without_a_header_is_taken_for_the_game_that_it_was_written_for
 
 def test_a_file_of_a_game_is_not_taken_for_another_game_that_it_fits_better(errors):
     assert "`ability`" in errors({"g/core.rules": BRAWL, "g/a.rules": QUILLS})[0]
+
+
+def test_homebrew_is_checked_though_it_shares_a_word_with_the_game_beside_it(errors):
+    files = {"brawl.rules": BRAWL + "event e by force: take force from my wind\n"}
+    assert "`zzz`" in errors({**files, "a.rules": "trait force:\n  zzz +1"})[0]
 
 
 def test_a_name_that_two_files_of_a_game_declare_is_an_error(errors):

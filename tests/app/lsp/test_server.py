@@ -172,10 +172,14 @@ def test_settings_come_from_the_command_and_then_from_the_editor(start_editor, t
     assert editor.next_diagnostics(uri) == []
 
 
-def test_settings_can_come_with_the_first_message(start_editor, tmp_path, uri):
-    editor = start_editor(tmp_path, options={"game": "hitdei"})
+def test_settings_and_a_wish_for_plain_text_can_come_with_the_first_message(
+    start_editor, tmp_path, uri
+):
+    editor = start_editor(tmp_path, options={"game": "hitdei"}, markup="plaintext")
     [warning] = editor.type(uri, QUILLS)
     assert "Did you mean `hitdie`?" in warning.message
+    editor.type(uri, "ability a_b:\n  armor +1")
+    assert editor.at("hover", uri, 0, 9).contents.value.startswith("A B (ability a_b)")
 
 
 def test_a_missing_extra_gets_the_command_that_installs_it(monkeypatch):
