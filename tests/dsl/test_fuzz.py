@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import houserule
+from houserule.api.formatting import format_text
 from houserule.dsl.lineup import read_lineup
+from houserule.dsl.reader import read
 from houserule.dsl.syntax.tokens import terminals
 from houserule.interpreter.cast import Cast
 from houserule.interpreter.compiler.unit import Mode
@@ -89,6 +91,51 @@ def test_the_games_that_are_mutated_start_sound():
     for game, lineup in LINEUPS.items():
         whole = houserule.RuleText("\n".join(LINES[game]))
         assert houserule.load(whole).fight(lineup, seed=1).rounds
+
+
+HOMEBREW = sorted(
+    path
+    for pattern in ("*/mods/**/*.rules", "*/tests/*.rules")
+    for path in (ROOT / "rulesets").glob(pattern)
+    if path.name != "cookbook.rules"
+)
+
+
+def mutated_homebrew(path, random):
+    """What becomes of a shipped mod or some tests, mutated: its tests run, or it has messages."""
+    lines = path.read_text(encoding="utf-8").splitlines()[:60]
+    for _ in range(random.randint(1, 3)):
+        mutate(lines, random)
+    rules = houserule.RuleText("\n".join(lines))
+    game = path.relative_to(ROOT / "rulesets").parts[0]
+    leans_on = [path.with_name("cookbook.rules")] * (path.parent.name == "cookbook")
+    try:
+        tidy = format_text(rules)
+        assert format_text(tidy) == tidy
+        assert tidy.count("#") == rules.text.count("#")
+    except houserule.RulesError as error:
+        assert_readable(error.diagnostics)
+        assert "format" not in {each.code for each in error.diagnostics}
+    if found := houserule.check(game, [*leans_on, rules]):
+        assert_readable(found)
+    elif 'test "' in rules.text:
+        houserule.run_tests(game, [*leans_on, rules])
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(st.sampled_from(HOMEBREW), st.randoms(use_true_random=True))
+def test_mutated_homebrew_formats_and_runs_or_gives_messages(path, random):
+    mutated_homebrew(path, random)
+
+
+@given(st.text() | st.binary())
+def test_any_text_gives_messages(content):
+    try:
+        rules = houserule.RuleText(read("any.rules", content).text)
+    except houserule.RulesError as error:
+        assert_readable(error.diagnostics)
+    else:
+        assert_readable(houserule.check(rules))
 
 
 @given(st.lists(st.sampled_from([*terminals(), *ODD_WORDS, "a", "\n  ", "\n    "]), max_size=30))
