@@ -27,6 +27,7 @@ _EVENT_FIRST = "A rule names its event, and then whom it is `against`."
 _COUNTER = "A counter is changed with `add` and `take`, or by an event of the game's."
 _BY = "Say what happens, to whom, and by how much."
 _BY_HINT = "It is written: EVENT {who} by {number}\n{amounts}"
+_NEEDS = "A target number is written `needs 4+` or `needs at most 3`."
 _IN_FULL = "Each side of an `or` asks a whole question."
 _ENDS = "A duration ends `before` or `after` an event, and follows a comma."
 
@@ -75,9 +76,29 @@ IDIOMS = (
         hint="It is written: {timing} my EVENT against {words}\n{events}",
     ),
     Idiom(
-        r"\b(?:I|it) <unknown:miss|misses|succeeds?>" + _PART_END,
+        r"\b(?:I|it|my|after|on) <unknown:miss|misses|succeeds?>(?= against| if| and| or|,|:)",
         "Whether it works is the outcome of a roll.",
-        hint="It is written: after my ROLL if outcome is failure\n{rolls}",
+        hint="Write `after my ROLL if outcome is failure`, or `after ROLL against me`.\n{rolls}",
+    ),
+    Idiom(
+        r"(?<= on )(?:every|all|each) <words>(?=,|:| if )",
+        "An action has one target, or none.",
+        hint="Leave out `on ...`, and in what it does write `every {words}` for `target`.",
+    ),
+    Idiom(
+        r"^(?P<head>action\b.*) on (?:me|self|myself)(?=,|:| if )",
+        "An action on oneself needs no target.",
+        "{head}",
+    ),
+    Idiom(
+        r"(?: in| during| on) (?:the )?first round(?=,|:)",
+        "Rounds have a `number`.",
+        " if round.number is 1",
+    ),
+    Idiom(
+        r"(?P<change>: [+-] ?\w+) against <words>$",
+        "Whom it is against goes before the colon.",
+        " against {words}{change}",
     ),
     # Conditions
     Idiom(
@@ -112,7 +133,7 @@ IDIOMS = (
         "A counter is compared with its number.",
         "{whose}{counter} >= {number}",
     ),
-    Idiom(r"<value> is <unknown:full>", "A pool is full at its `.max`.", "{value} is {value}.max"),
+    Idiom(r"<pool> is <unknown:full>", "A pool is full at its `.max`.", "{pool} is {pool}.max"),
     Idiom(
         r"<value> is <unknown:even>",
         "There is no `even`, but halving rounds down.",
@@ -132,7 +153,35 @@ IDIOMS = (
         "{number} * count(every {words})",
     ),
     Idiom(r"<number> random\b", "The count follows `random`.", "random {number}"),
+    Idiom(
+        r"(?P<count>\([^()]+\)) ?(?P<die>d\d+)\b",
+        "So many dice are written with `of`.",
+        "{count} of {die}",
+    ),
+    Idiom(r"(?<=by )<number> <tag> \w+$", "A tag follows a comma, on its own.", "{number}, {tag}"),
+    Idiom(
+        r"(?<=: )\+ ?<number>,? <tag>(?: \w+)?$",
+        "What is added to a roll has no tag of its own.",
+        hint="Make it an event: `after my ...: EVENT target by {number}, {tag}`\n{amounts}",
+    ),
     # Counters and traits
+    Idiom(_DO + r"(?:my )?<counter> \+= ?<number>$", _COUNTER, "{add}"),
+    Idiom(_DO + r"(?:my )?<counter> -= ?<number>$", _COUNTER, "{take}"),
+    Idiom(
+        r"^starts? with <number> <counter>$",
+        "Say when it is added.",
+        "before fight: add {number} to my {counter}",
+    ),
+    Idiom(
+        r"(?<=, )(?:uses|spends|pay) <number> <counter>",
+        "The language says `costs`.",
+        "costs {number} {counter}",
+    ),
+    Idiom(
+        r"costs <number> <counter> and <number2> <counter2>",
+        "Each cost is a detail of its own.",
+        "costs {number} {counter}, costs {number2} {counter2}",
+    ),
     Idiom(_DO + r"(?:<who> )?(?:loses?|takes?|spends?) <number> <counter>$", _COUNTER, "{take}"),
     Idiom(
         _DO + r"(?:<who> )?(?:gains?|regains?|recovers?|gets?|heals?|add) <number> <counter>$",
@@ -219,6 +268,13 @@ IDIOMS = (
         hint="On an indented line of its own, write `repeat {times} times: {deed}`.",
     ),
     # Rolls
+    Idiom(r"needs <number> or (?:more|higher|better)", _NEEDS, "needs {number}+"),
+    Idiom(r"needs <number> or (?:less|lower|under)", _NEEDS, "needs at most {number}"),
+    Idiom(
+        r"^(?P<number>\d+)(?: ?\+| ?-| or (?:more|less|higher|lower)):",
+        "A total past either end of a table reads the nearest row, so just its number will do.",
+        "{number}:",
+    ),
     Idiom(
         _DO + r"[x*] ?(?P<number>\d+)$",
         "A roll's `total` can be set.",
@@ -235,14 +291,14 @@ IDIOMS = (
         "set total to min(total, {number})",
     ),
     Idiom(
-        r"(?<=: )(?<!^\d: )<unknown:fails?|miss>$",
+        r"^(?P<head>on .*: )<unknown:fails?|miss>$",
         "A roll's `outcome` can be set.",
-        "set outcome to failure",
+        "{head}set outcome to failure",
     ),
     Idiom(
-        r"(?<=: )<unknown:succeeds?|pass>$",
+        r"^(?P<head>on .*: )<unknown:succeeds?|pass>$",
         "A roll's `outcome` can be set.",
-        "set outcome to success",
+        "{head}set outcome to success",
     ),
     Idiom(
         r"\b(?:drop|keep) (?:the )?(?:lowest|highest)|\b(?:highest|lowest) \d+ of \d*d\d+",

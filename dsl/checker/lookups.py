@@ -144,7 +144,8 @@ def _unknown(scope: Scope, node: t.Name, want: Type | None) -> Term:
         what = want.value.partition(" ")[2] or "action"
         names.unknown(node, what, _symbols(scope, want), hint=hint)
     elif names.stores_called(text) or text in ATTRIBUTE_TYPES:
-        hint = f"Write `my {text}` or `{someone}.{text}`."
+        mine = f"`my {text}` or " * ("me" in scope.locals)
+        hint = f"Write {mine}`{someone}.{text}`."
         scope.error(node.span, "ambiguous", f"Whose `{text}`?", hint)
     elif text in ("round", "slot", "turn"):
         hint = f"Write `{'slot' if text == 'slot' else 'round'}.number`."

@@ -101,9 +101,10 @@ class Names:
             return self.kinds[word.text][-1]
         known = [*self.kinds, "rule", "kind", "tactics"]
         hint = f"To make it a kind, add the line: kind {word.text} like trait"
-        self.unknown(
-            word, "kind of declaration", known, "kinds", hint * (not self.what_is(word.text))
-        )
+        if self.what_is(word.text):
+            tagged = f"Start with a kind, and put the tag after a comma: KIND {name}, {word.text}:"
+            hint = f"{tagged}\n{suggest('', known, 'kinds')}" * (word.text in self.tags)
+        self.unknown(word, "kind of declaration", known, "kinds", hint)
         return self.root(likely) if (likely := closest(word.text, self.kinds)) else "trait"
 
     def _lineage(self, name: str) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ _SHAPES = {
     "who": r"I|me|actor|target|source|it",
     "number": r"(?:\d*d)?\d+",
     "value": r"(?:my )?[\w.]+",
+    "pool": r"(?:my )?[\w.]+",
     "option": r"\w+",
     "words": rf"{_WORD}(?: {_WORD}){{0,3}}",
 }
@@ -66,7 +67,7 @@ def _as_idiom(names: Names, fault: Diagnostic) -> Diagnostic | None:
                 rest = line[indent + found.end() :].partition(" #")[0].rstrip()
                 mend = idiom.mend.format_map(blanks)
                 # An `or` needs its brackets only beside an `and`.
-                mend = mend[1:-1] if mend[0] == "(" and " and " not in rules.lower() else mend
+                mend = mend[1:-1] if idiom.mend[0] == "(" and " and " not in rules.lower() else mend
                 hint = f"Write: {rules[: found.start()]}{mend}{rest}"
             start = found.end() - len(found[0].lstrip(", "))
             marked = evolve(fault, column=indent + start + 1, length=max(1, found.end() - start))
@@ -101,6 +102,8 @@ def _known(names: Names, sort: str, text: str) -> str:
             stems = singulars(text) if sort == "event" else (text, text[:-1], text[:-2], text[:-3])
             stems = (s for s in stems if s == text or sort == "event" or text.endswith("ed"))
             return next((s for s in stems if names.is_event(s) and s not in names.states), "")
+        case "pool":
+            return text * bool(_known(names, "counter", re.split("[ .]", text)[-1]))
         case "words":
             words = [word for word in text.split() if word not in ARTICLES]
             return " ".join(words) * all(_describes(names, word) for word in words)

@@ -37,7 +37,8 @@ def may_roll(scope: Scope, span: Span) -> bool:
         hint = "Roll in what the rule does: put `if roll ...:` on an indented line of its own."
         if "ondition" not in scope.no_dice:
             hint = (
-                "For a die's size write `.sides`. To keep a rolled number, `set` a counter to it."
+                "For a die's size write `.sides`. To start with a rolled number, use a counter or\n"
+                "a pool, and a rule such as `before fight: set my NAME to 2d6`."
             )
         scope.error(span, "misplaced", f"{scope.no_dice} cannot roll dice.", hint)
     return not scope.no_dice
@@ -175,6 +176,8 @@ def outcome(scope: Scope, of: Term, node: t.Value) -> Term:
 
 
 def no_such_outcome(scope: Scope, roll: str, outcome: t.Name) -> Term:
+    if outcome.text in scope.names.lost:
+        return INVALID
     message = f"`{outcome.text}` is not an outcome of `{roll}`."
     hint = suggest(outcome.text, scope.names.outcomes(roll), "outcomes")
     return scope.error(outcome.span, "unknown-name", message, hint)

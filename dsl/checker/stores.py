@@ -66,6 +66,8 @@ def _base(names: Names, key: str) -> Term:
     if values.is_keepable(base.type):
         return base
     hint = "A stat is one number, die, creature, or yes or no."
+    if base.type is Type.DICE:
+        hint = "Keep the die in one stat and how many in another. Roll `my HOW_MANY of my DIE`."
     return scope.error(value.span, "type", f"A stat cannot be {base.type.value}.", hint)
 
 

@@ -16,7 +16,7 @@ _FILLERS = frozenset({"the", "a", "an"})
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 # What people write, and what the language calls it.
 _SYNONYMS = {
-    "=": ("is", ":", ""),
+    "=": ("is", ":", "", "to"),
     "==": ("is",),
     "!=": ("is not",),
     "&": ("and",),
@@ -47,6 +47,8 @@ _SYNONYMS = {
     "every": ("per",),
     "for": ("by",),
     "on": ("to", "against"),
+    "highest": ("most",),
+    "lowest": ("least",),
     "elif": ("else if",),
     "otherwise": ("else",),
 }
@@ -127,7 +129,8 @@ def _phrases(line: Line) -> Iterator[Edit]:
 def _names(line: Line, at: int, is_head: bool) -> Iterator[Edit]:
     words, texts = line.words, plain(line.words)
     first = 2 if texts[0] in ("change", "replace") else 1
-    if not is_head or not first <= at < len(words) or texts[0] in RULE_STARTS:
+    nameless = RULE_STARTS.union(("order",)) & {*texts[:first]}
+    if not is_head or not first <= at < len(words) or nameless:
         return
     if at == first and words[at].sort == "STRING":
         name = "_".join("".join(c if c.isalnum() else " " for c in name_of(words[at].text)).split())

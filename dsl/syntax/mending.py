@@ -27,6 +27,7 @@ _SORTS = {
 _MEMBER_STARTS = RULE_STARTS | {"has", "cannot", "auto", "pick"}
 _STEP_STARTS = frozenset({"given", "dice", "answer", "expect"})
 _TOP_STARTS = frozenset({"game", "mod", "chapter", "ladder", "tags", "order", "report", "remove"})
+_STORES = ("stat", "counter", "pool", "link", "roll")
 _ONE_A_LINE = "End the line at its colon, and put each on an indented line of its own below it."
 _BRACES = "The language has no braces.", "End the line with a colon, and indent what belongs to it."
 
@@ -285,10 +286,16 @@ def _plain(failure: Failure, expected: set[str]) -> Fault:
         hints = ["A condition goes before the colon: `... if CONDITION: WHAT HAPPENS`."]
     elif texts[begin] in FORMS:
         hints.append(f"The usual form is: {FORMS[texts[begin]]}")
+    elif texts[0] in _STORES:
+        hints.append(f"The usual form is: {FORMS[texts[0]]}")
+    elif texts[begin] in ("+", "-"):
+        hints = ["A change is just a sign and a value. When it applies goes before the colon."]
     elif colons and failure.line.words[0].sort == "NAME":
         hints = ["Say what happens, to whom, and by how much: EVENT target by 2"]
     elif failure.line.indent == 0:
         hints.append("A declaration starts with a kind and a name. A comment starts with #.")
+    elif not hints[0]:
+        hints = ["A line is a change, as in `STAT +1`, or a rule: `after my EVENT: WHAT HAPPENS`"]
     hint = "\n".join(filter(None, hints))
     if at == len(texts):
         return "This line stops too soon.", hint

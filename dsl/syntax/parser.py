@@ -141,7 +141,8 @@ class _Parser:
         waiting = [line]
         while waiting:
             lost = waiting.pop()
-            declared = lost.words[1:] if lost.words[0].text == "tags" else lost.words[1:2]
+            is_list = lost.words[0].text == "tags" or lost.words[0].sort == "INT"
+            declared = lost.words[1:] if is_list else lost.words[1:2]
             self.lost_names.update(word.text for word in declared)
             waiting += lost.children
 
