@@ -256,7 +256,7 @@ class Author:
         return "\n  ".join((f"{head}:", *(line for member in members for line in member)))
 
     def fighter(self, kind):
-        held = self.random.sample((*KNACKS, *KNACKS, *MOODS), self.one(1, 2))
+        held = self.random.sample((*KNACKS, *KNACKS, "m1"), self.one(1, 2))
         return f"{kind}({', '.join(dict.fromkeys(held))})"
 
 

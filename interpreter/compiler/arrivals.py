@@ -57,6 +57,8 @@ def summon(frame: Frame, statement: t.Summon) -> None:
     given = {key: out.keep(values.computed(frame, term)) for key, term in statement.fields}
     for _ in out.when(c.both(c.compare(">", count, c.ZERO), c.compare(">=", side, c.ZERO))):
         frame.unit.layout.will_write(LINEUP)
+        # Whoever looks at the scene later has to know what each newcomer is.
+        frame.unit.layout.place(state.KIND)
         with out.times(count):
             one = _new(frame, statement.kind, side)
             for key, code in given.items():

@@ -67,3 +67,13 @@ def test_random_rules_are_sound(random):
     except houserule.RulesError as error:
         assert {each.code for each in error.diagnostics} == {"runaway"}, str(error)
         event("ran away")
+
+
+def test_a_stalemate_is_seen_after_a_newcomer_has_come_and_gone():
+    rules = """
+    knack a:
+      cannot be target of hurt
+      after round, once per fight: add new cy to my side, for 1 round
+    """
+    game = houserule.load(LAB, text(rules))
+    assert game.odds("ann(a) vs bob(a)", fights=5, seed=1).draw == 1
