@@ -33,6 +33,17 @@ _ENDS = "A duration ends `before` or `after` an event, and follows a comma."
 
 IDIOMS = (
     # Whose event
+    Idiom(
+        r"^after I am <state>" + _HEAD_END,
+        "`{state}` is a state, not an event.",
+        hint="For the moment that it turns true, write `when I am {state}`. For each change to a\n"
+        "counter, `after I gain COUNTER` or `after I lose COUNTER`. Or `after EVENT against me`.",
+    ),
+    Idiom(
+        r"^when (?P<head>(?:I|<words>) (?:fails?|pass|passes) (?:an? )?)<roll>",
+        "`when` waits for a condition. This is a roll.",
+        "after {head}{roll}",
+    ),
     Idiom(_TIMING + r"I am <done>" + _HEAD_END, _EVENT_FIRST, "{timing} {done} against me"),
     Idiom(
         _TIMING + r"<words> (?:is|are) <done>" + _HEAD_END,
@@ -76,9 +87,11 @@ IDIOMS = (
         hint="It is written: {timing} my EVENT against {words}\n{events}",
     ),
     Idiom(
-        r"\b(?:I|it|my|after|on) <unknown:miss|misses|succeeds?>(?= against| if| and| or|,|:)",
+        r"^(?:after|before|on|when)\b[^:]*(?<! is)(?<! not)(?<! if) <unknown:miss|misses|succeeds?>"
+        r"(?= against| me| if| and| or|,|:)",
         "Whether it works is the outcome of a roll.",
-        hint="Write `after my ROLL if outcome is failure`, or `after ROLL against me`.\n{rolls}",
+        hint="Write `after I fail ROLL`, `after ally passes ROLL` or "
+        "`after enemy fails ROLL against me`.\n{rolls}",
     ),
     Idiom(
         r"(?<= on )(?:every|all|each) <words>(?=,|:| if )",
@@ -163,6 +176,11 @@ IDIOMS = (
         r"(?<=: )\+ ?<number>,? <tag>(?: \w+)?$",
         "What is added to a roll has no tag of its own.",
         hint="Make it an event: `after my ...: EVENT target by {number}, {tag}`\n{amounts}",
+    ),
+    Idiom(
+        _DO + r"<who> must (?:make |pass )?(?:an? )?<roll>,? or (?:else )?",
+        "A roll is asked for with `if`.",
+        "if {who} fails {roll}: ",
     ),
     # Counters and traits
     Idiom(_DO + r"(?:my )?<counter> \+= ?<number>$", _COUNTER, "{add}"),

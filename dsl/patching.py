@@ -67,6 +67,7 @@ class Catalogue:
 
     def _apply(self, layer: Layer) -> None:
         patches: list[t.Patch | t.Remove] = []
+        tells = {key: entry for key, entry in self.entries.items() if key[0] == "tell"}
         for file in layer.files:
             stock = False
             for declaration in file.declarations:
@@ -87,6 +88,11 @@ class Catalogue:
                 self._remove(patch, layer)
             else:
                 self._patch(patch, layer)
+        # The old sentence for an event may do the old body's sums, and would now tell them wrong.
+        for each in t.walk(tuple(patches)):
+            key = ("tell", each.name.text) if isinstance(each, t.Event) and each.body else None
+            if key and key in tells and self.entries.get(key) is tells[key]:
+                del self.entries[key]
 
     def _is_stock(self, chapter: t.Chapter) -> bool:
         for detail in chapter.details:

@@ -37,6 +37,8 @@ _IGNORING = -500
 _DETAILS = ("once", "twice", "per", "optional", "repeats", "costs")
 _GAINS = {"gain": "gain", "gains": "gain", "lose": "lose", "loses": "lose"}
 
+_VERDICTS = {"fail": "failure", "fails": "failure", "pass": "success", "passes": "success"}
+
 Orderings = list[tuple[str, t.Option]]
 
 
@@ -79,6 +81,8 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
         found = [gainable(scope, name) for name in (first, *trigger.others)]
         kept = tuple(word for word in subjects if word.text not in ("anyone", "someone"))
         return kept, [f"{verb} {each}" for each in found if each]
+    if _verdict(names, trigger):
+        subjects = [word for word in subjects if word.text not in _VERDICTS]
     found = []
     for name in (first, *trigger.others):
         found.append(next((each for each in singulars(name.text) if names.is_event(each)), None))
@@ -89,6 +93,15 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
     kept = selections.without_articles(names, tuple(subjects))
     kept = tuple(w for w in kept if w.text not in ("each", "every") or w.text in names.bundles)
     return kept, [each for each in found if each]
+
+
+def _verdict(names: Names, trigger: t.Trigger) -> t.Name | None:
+    """The outcome that `after I fail save` or `after ally passes save` waits for."""
+    *before, roll = selections.without_articles(names, trigger.words) or trigger.words
+    verb = before[-1] if before else roll
+    if verb.text not in _VERDICTS or names.what_is(verb.text) or not names.outcomes(roll.text):
+        return None
+    return t.Name(verb.span, _VERDICTS[verb.text])
 
 
 def gainable(scope: Scope, name: t.Name) -> str | None:
@@ -147,6 +160,8 @@ def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[str, tup
     if isinstance(against, t.Name) and _is_only_a_tag(scope.names, against):
         tags, against = [*tags, against], None
     clauses += (values.clause(scope, tag) for tag in tags)
+    if outcome := _verdict(scope.names, trigger):
+        clauses.append(values.clause(scope, t.Is(span, t.Name(outcome.span, "outcome"), outcome)))
     if subjects:
         actor = values.typed(scope, t.Name(span, "actor"), Type.CREATURE)
         words = subjects[0].span.to(subjects[-1].span)

@@ -81,15 +81,21 @@ def _matches(
     names: Names, idiom: Idiom, text: str
 ) -> Iterator[tuple[re.Match[str], dict[str, str]]]:
     for found in _compiled(idiom.pattern).finditer(text):
-        given = {sort: word.lower() for sort, word in found.groupdict().items() if word}
+        parts = found.groupdict().items()
+        given = {sort: word if sort == "head" else word.lower() for sort, word in parts if word}
         known = {sort: _known(names, sort.rstrip("2"), word) for sort, word in given.items()}
         if all(known.values()):
             yield found, _blanks(names, dict.fromkeys(found.groupdict(), "") | known)
 
 
 def _describes(names: Names, word: str) -> bool:
-    known = (names.bundles, names.states, RELATIONS)
-    return word not in names.tags and any(w in each for w in singulars(word) for each in known)
+    return bool(_adjective(names, word))
+
+
+def _adjective(names: Names, word: str) -> str:
+    """The word in the singular, if it is one that describes a creature."""
+    known = () if word in names.tags else (names.bundles, names.states, RELATIONS)
+    return next((w for w in singulars(word) if any(w in each for each in known)), "")
 
 
 def _known(names: Names, sort: str, text: str) -> str:
@@ -106,7 +112,8 @@ def _known(names: Names, sort: str, text: str) -> str:
             return text * bool(_known(names, "counter", re.split("[ .]", text)[-1]))
         case "words":
             words = [word for word in text.split() if word not in ARTICLES]
-            return " ".join(words) * all(_describes(names, word) for word in words)
+            plain = [_adjective(names, word) for word in words]
+            return " ".join(plain) * all(plain)
     fits = {
         "word": _describes(names, text),
         "option": text.isdigit()
@@ -115,6 +122,8 @@ def _known(names: Names, sort: str, text: str) -> str:
         "counter": bool(key and names.stores[key].definition.word.text in ("counter", "pool")),
         "stat": bool(key),
         "trait": names.sorts.get(text) == "trait",
+        "state": text in names.states,
+        "roll": names.event_word(text) == "roll",
         "tag": text in names.tags,
         "creature": "creature" in map(names.sorts.get, singulars(text)),
         "action": names.event_word(text) == "action",

@@ -193,7 +193,7 @@ def _joinings(words: list[Word], at: int, in_test: bool) -> Iterator[Edit]:
 def _swaps(words: list[Word], at: int) -> Iterator[Edit]:
     texts = plain(words)
     # The head of a rule has parsed, if the fault is past its colon.
-    colon = texts.index(":") if texts[0] in RULE_STARTS and ":" in texts[: at - 1] else -1
+    colon = texts.index(":") if texts[0] in RULE_STARTS and ":" in texts[:at] else -1
     near = range(min(at, len(words) - 1), max(at - 4, colon), -1)
     for index in near:
         text = texts[index]
@@ -226,5 +226,8 @@ def _omissions(words: list[Word], at: int, expected: set[str]) -> Iterator[Edit]
         yield Edit(0, 0, "has", "A trait or tag that it holds follows `has`.", is_guess=True)
     for text, cue in _MISSING.items():
         if text in expected and (not cue or cue in texts):
+            if text == "+" and texts[at - 2] != "needs":
+                place = texts.index("needs") + 1
+                yield Edit(place, 0, "at least", "Say which way it counts.", is_guess=True)
             what = "A comma" if text == "," else f"`{text}`"
             yield Edit(at, 0, text, f"{what} is missing here.", is_guess=True)

@@ -281,7 +281,7 @@ def _plain(failure: Failure, expected: set[str]) -> Fault:
     colons = [index for index, text in enumerate(texts[:at]) if text == ":"]
     begin = colons[-1] + 1 if colons and colons[-1] + 1 < len(texts) else 0
     if texts[begin] == "if" and begin:
-        hints = ["An `if` goes before the colon, or on an indented line of its own below it."]
+        hints = ["With `else` or another `if`, put it on an indented line of its own."]
     elif texts[at : at + 1] == ["if"] and colons:
         hints = ["A condition goes before the colon: `... if CONDITION: WHAT HAPPENS`."]
     elif texts[begin] in FORMS:

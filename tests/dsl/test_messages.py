@@ -6,6 +6,7 @@ UPDATE_SNAPSHOTS=1 writes the messages anew; read the diff before you keep it.
 
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,7 @@ OF_THE_GAME = re.compile(r"(?<=here are )(`\w+`, ){5}.*|(?<=at )(hitdie|chits)/\
 CASES = [(path, *case) for path in FILES for case in CASE.findall(path.read_text(encoding="utf-8"))]
 
 
+@cache
 def diagnostics(game, rules):
     file = houserule.RuleText(rules, "mine.rules")
     return houserule.check(file) if game == "game" else houserule.check(game, file)
@@ -81,7 +83,7 @@ def test_every_idiom_has_a_case(monkeypatch):
     monkeypatch.setattr(rewording, "_matches", watched)
     for path, game, _, rules, _ in CASES:
         if path.stem == "idioms":
-            diagnostics(game, rules)
+            diagnostics.__wrapped__(game, rules)
     assert [idiom.pattern for idiom in IDIOMS if idiom not in used] == []
 
 

@@ -262,3 +262,11 @@ def test_two_mods_can_each_add_to_the_lists_of_criteria():
     rules = 'change criteria strength:\n  panel "holder vs {} npc"\n  reserved {}'
     texts = mods(rules.format(2, "injure"), rules.format(3, "travel"))
     assert houserule.check("chits", texts) == ()
+
+
+def test_a_new_body_drops_the_sentence_that_did_the_old_ones_sums():
+    rules = "change event harm: wound target by amount\n"
+    steps = ("dice 4, 1", "goblin does attack fighter")
+    assert holds(rules, "goblin vs fighter", *steps, 'expect not told("stops it all")')
+    rules += 'replace tell harm: say "Ouch."'
+    assert holds(rules, "goblin vs fighter", *steps, 'expect told("Ouch")')

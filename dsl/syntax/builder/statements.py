@@ -20,6 +20,10 @@ class Statements(Values):
         *pairs, otherwise = parts
         return t.If(span, tuple(zip(pairs[::2], pairs[1::2], strict=True)), otherwise or ())
 
+    def _guarded(self, span: Span, condition: t.Value, body: t.Body) -> t.Body:
+        past_the_colon = Span(span.source, span.end - len(span.text[1:].lstrip()), span.end)
+        return (t.If(past_the_colon, ((condition, body),), ()),)
+
     def _unless(self, span: Span, condition: t.Value, body: t.Body) -> t.If:
         return t.If(span, ((self._negate(condition.span, condition), body),), ())
 

@@ -15,7 +15,9 @@ from houserule.dsl.syntax import tree as t
 
 ParseText = Callable[[t.Text], t.Text]
 # These rules wrap a word or two, or are blocks, which have a limit of their own.
-_SHALLOW = frozenset({"body", "branch", "unless", "each", "counting", "repeat", "members"})
+_SHALLOW = frozenset(
+    {"block", "guarded", "branch", "unless", "each", "counting", "repeat", "members"}
+)
 
 
 class TooDeepError(Exception):
@@ -83,7 +85,7 @@ class Walk:
     def _keyword(self, span: Span, word: t.Name, *rest: t.Name) -> str:
         return word.text
 
-    _details = _names = _alternatives = _ranking = _members = _body = _all
+    _details = _names = _alternatives = _ranking = _members = _block = _all
     _event_head = _bundle_head = _all
     _name = _number = _dice = _text = _condition = _where = _key = _only
     _event_word = _store_word = _only
