@@ -168,6 +168,8 @@ class _Recruit:
         member, title = self._member, self._ruleset.title(self._member.kind)
         allowed = f"{'at most ' * pick.optional}{count} for its {spaced(pick.name)}"
         message = f"{title} picks {allowed}, and this names {len(named)}."
+        if not count:
+            message = f"This {title} has no room for {quoted(named)}."
         hint = f"The options are {quoted(pick.options)}."
         if isinstance(pick.count, t.Read):
             others = tuple(each for each in member.values if each[0] != pick.count.store)

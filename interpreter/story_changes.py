@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from houserule.dsl.model import Store
-from houserule.dsl.wording import a, listed
+from houserule.dsl.wording import a, listed, singular
 from houserule.interpreter import state
 from houserule.interpreter.runtime import Row
 from houserule.interpreter.scribe import Scribe
@@ -15,9 +15,9 @@ from houserule.interpreter.scribe import Scribe
 class Changes(Scribe):
     def open_count(self, store: Store, who: Row, change: int, now: int) -> None:
         self._subject = ("change", store.label.name, who, {"change": change, "value": now})
-        # No verb, since the title may be singular or plural.
-        way = "up" if change > 0 else "down"
-        self._plain = f"{self.roster.name(who)}'s {store.label.title.lower()}: {way} to {now}."
+        way, what = "up" if change > 0 else "down", store.label.title.lower()
+        what = singular(what) if now == 1 else what
+        self._plain = f"{self.roster.name(who)} is {way} to {now} {what}."
 
     def recount(self, store: Store, who: Row, old: int, now: int) -> None:
         """A counter has been reset, or a pool cut down to its maximum, with no rule firing."""

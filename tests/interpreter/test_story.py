@@ -50,14 +50,14 @@ def test_more_dice_are_told_as_dice():
     assert "Damage: 1 + 2 + 3 = 6, 3d6 from Wound Up." in line
 
 
-def test_a_counter_is_told_without_a_verb_that_must_agree_with_its_title():
+def test_a_counter_is_told_in_the_singular_or_the_plural():
     homebrew = """
         ability necks:
           counter heads "Heads": 3
           action sprout on living friend, anytime: add 2 to my heads
         """
-    assert lines(homebrew, "orc(necks)", "orc does sprout orc", "take 1 from orc.heads") == [
-        "Orc uses Sprout on itself. Orc's heads: up to 5. Orc's heads: down to 4."
+    assert lines(homebrew, "orc(necks)", "orc does sprout orc", "take 4 from orc.heads") == [
+        "Orc uses Sprout on itself. Orc is up to 5 heads. Orc is down to 1 head."
     ]
 
 
@@ -118,7 +118,7 @@ def test_a_side_goes_by_someone_who_still_stands_for_it():
     ("expectation", "reason"),
     [
         ("wizard can conjure", "no uses left"),
-        ("wizard can bolt orc", "does not have it"),
+        ("wizard can bolt orc", "Wizard does not have `bolt`"),
         ("wizard can spark", "not a target"),
     ],
 )
