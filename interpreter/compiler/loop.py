@@ -100,10 +100,6 @@ def fates(frame: Frame) -> None:
     frame.out.line(f"return {c.tupled(tests)}")
 
 
-def has_arrival_rules(frame: Frame) -> bool:
-    return any(hooks.possible(frame, "arrival", timing) for timing in ("before", "after"))
-
-
 def rivals(frame: Frame) -> None:
     """Two standing creatures of different sides; or if the fight is over, the winning side."""
     out = frame.out

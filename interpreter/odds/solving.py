@@ -24,6 +24,7 @@ _CLOSE_ENOUGH = 1e-13
 _SMALL = 1_500
 _MOST_NODES_IN_FRACTIONS = 20_000
 _FIRST_LOOK = 20_000
+_FIRST_GUESS = 6_000
 
 
 @contextmanager
@@ -77,7 +78,7 @@ def _explore(chain: Chain, most_plays: int, pulse: Callable[[], None]) -> None:
         pass
     may_grow = chain.program.unit.cast.may_grow(chain.program.unit.layout.written)
     chain.explore(1e-9 if may_grow else 0.0, min(_FIRST_LOOK, most_plays), pulse)
-    if not chain.is_whole and chain.plays >= _FIRST_LOOK and _is_vast(chain, most_plays):
+    if not chain.is_whole and chain.plays >= _FIRST_LOOK and _is_vast(chain, most_plays, may_grow):
         raise TooBigError
     for wave in count(3):
         if chain.is_whole or chain.plays >= most_plays:
@@ -87,12 +88,19 @@ def _explore(chain: Chain, most_plays: int, pulse: Callable[[], None]) -> None:
         chain.explore(0.1 ** (1.5 * wave) if may_grow or wave < 8 else 0.0, most_plays, pulse)
 
 
-def _is_vast(chain: Chain, most_plays: int) -> bool:
+def _is_vast(chain: Chain, most_plays: int, may_grow: bool) -> bool:
+    """The factors, of plays for each state that is estimated, are from the shipped games."""
+    if _states_at_least(chain, min(_FIRST_GUESS, most_plays // 40)) * 60 > most_plays:
+        return True
+    steps = most_plays // 50
+    plays = 120 if may_grow else 30
+    return steps > _FIRST_GUESS and _states_at_least(chain, steps) * plays > most_plays
+
+
+def _states_at_least(chain: Chain, steps: int) -> float:
     """Judged by how seldom random fights come to the same state twice (Chao's lower estimate)."""
-    seen = Counter(Counter(chain.wander(min(6_000, most_plays // 40))).values())
-    at_least = sum(seen.values()) + seen[1] * (seen[1] - 1) / (2 * (seen[2] + 1))
-    # Measured on the shipped games, the true count is 5 to 50 times this, at 10 plays a state.
-    return at_least * 60 > most_plays
+    seen = Counter(Counter(chain.wander(steps)).values())
+    return sum(seen.values()) + seen[1] * (seen[1] - 1) / (2 * (seen[2] + 1))
 
 
 def _groups(chain: Chain, most_plays: int) -> list[list[int]]:
