@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 
 from houserule.api import campaign_rules as places
 from houserule.api.files import Rules, files_of
-from houserule.api.game import Game, as_list, new_seed
+from houserule.api.game import Game, as_list, layers_in, new_seed, rules_in
 from houserule.api.saves import MOST_UNDONE, UNTOUCHED, Save, SaveFile, Step
 from houserule.dsl.diagnostics import HouseruleError, UsageError
 from houserule.dsl.wording import counted, quoted
@@ -73,7 +73,7 @@ class Campaign:
         save = _with_rules(old, game, mods, seed, shown)
         try:
             self._game = places.loaded(save.rules, save.mods)
-            self._table = Table(self._game._ruleset)
+            self._table = Table(rules_in(self._game))
             outcome = self._table.play(save.now, save.seed)
         except MisfitError as error:
             raise UsageError(
@@ -155,8 +155,8 @@ class Campaign:
             place = places.mod_place(self._save.rules, mod)
             save = evolve(self._save, mods=places.merged(self._save.mods, [place]))
             game = places.loaded(save.rules, save.mods)
-            paths = files_of(place.rules(), game._found[0])
-            bundles = game._ruleset.bundles.items()
+            paths = files_of(place.rules(), layers_in(game)[0])
+            bundles = rules_in(game).bundles.items()
             own = [name for name, each in bundles if each.label.span.source.path in paths]
             table, outcome = self._tried(save, game)
             offered = [o.key for o in outcome.question.options] if outcome.question else []
@@ -179,10 +179,8 @@ class Campaign:
             if left == self._save.mods:
                 known = f"It has {quoted(mod.stem for mod in left)}." if left else "It has none."
                 raise UsageError(f"This campaign has no mod `{name}`. {known}")
-            game, note = (
-                places.loaded(self._save.rules, left),
-                f"`{name}` is no longer in the rules.",
-            )
+            game = places.loaded(self._save.rules, left)
+            note = f"`{name}` is no longer in the rules."
             return self._go_over(evolve(self._save, mods=left), game, f"without {name}", note)
 
     def save_as(self, path: str | os.PathLike[str]) -> None:
@@ -240,11 +238,11 @@ class Campaign:
                 raise
             except BaseException:
                 # Ctrl-C can leave a function half compiled.
-                self._table = Table(self._game._ruleset)
+                self._table = Table(rules_in(self._game))
                 raise
 
     def _tried(self, save: Save, game: Game) -> tuple[Table, Outcome]:
-        table = self._table if game is self._game else Table(game._ruleset)
+        table = self._table if game is self._game else Table(rules_in(game))
         try:
             return table, table.play(save.now, save.seed)
         except MisfitError as error:
@@ -277,6 +275,23 @@ class Campaign:
         return _reply(outcome, *notes)
 
 
+# The console needs more of a campaign than its other users are promised.
+
+
+def stage_of(campaign: Campaign) -> Stage:
+    return campaign._stage()
+
+
+def file_of(campaign: Campaign) -> str | None:
+    """The name of its save as that was given, if it has one."""
+    return campaign._file.shown if campaign._file else None
+
+
+def history_of(campaign: Campaign) -> list[str]:
+    """The lines that can be taken back, the oldest first."""
+    return [step.said for step in campaign._save.undo]
+
+
 def _with_rules(
     old: Save | None, game: Rules | None, mods: list[Rules], seed: int | None, shown: str
 ) -> Save:
@@ -304,5 +319,6 @@ def _reply(outcome: Outcome, *notes: str) -> Reply:
     if outcome.set_aside:
         lines = quoted(line.said for line in outcome.set_aside)
         said.append(f"The rules as they are now have no place for {lines} in this turn.")
+    # Each note is a paragraph of its own, with a number that none of the story's has.
     told = (Event("table", text, 0, -(10**6) - index) for index, text in enumerate(said))
     return Reply((*told, *outcome.events), outcome.question)

@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from houserule.api.files import SHIPPED, Rules, RuleText, find_layers, mods_of
-from houserule.api.game import Game, load
+from houserule.api.game import Game, load, sources_in
 from houserule.dsl.diagnostics import UsageError
 
 
@@ -106,5 +106,5 @@ def loaded(game: Place, mods: Iterable[Place]) -> Game:
 
 
 def digest_of(game: Game) -> str:
-    texts = [source.text for layer in game._found for source in layer.sources]
+    texts = [source.text for source in sources_in(game)]
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12]

@@ -11,6 +11,7 @@ from houserule.api.loading import ruleset_of
 from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
 from houserule.dsl.lineup import read_lineup, written
 from houserule.dsl.model import Lineup, Ruleset
+from houserule.dsl.source import Source
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.wording import suggest
 
@@ -179,3 +180,23 @@ class Game:
         if name not in known:
             raise UsageError(f"Nothing called `{typed}` has rules. {suggest(name, known)}".strip())
         return name
+
+
+# The rest of the app needs more of a game than its users are promised.
+
+
+def rules_in(game: Game) -> Ruleset:
+    return game._ruleset
+
+
+def layers_in(game: Game) -> tuple[Found, ...]:
+    """The game's own files, and then each mod's."""
+    return game._found
+
+
+def sources_in(game: Game) -> list[Source]:
+    return [source for layer in game._found for source in layer.sources]
+
+
+def full_title(game: Game) -> str:
+    return " + ".join((game.title, *game.mods))

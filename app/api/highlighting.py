@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from attrs import frozen
 
-from houserule.api import cache
+from houserule.api.loading import keep_the_parser
 from houserule.dsl.editing.buffer import Buffer
 from houserule.dsl.editing.colours import Kind, colours
-from houserule.dsl.syntax.tokens import cache_parser_in
 
 
 @frozen
@@ -26,12 +25,7 @@ class Token:
 
 def highlight(text: str) -> tuple[Token, ...]:
     """The words of rule text in order, none overlapping. It needs no game, and never fails."""
-    prepare_parser()
+    keep_the_parser()
     buffer = Buffer(text)
     places = ((buffer.place(start, end), kind) for start, end, kind in colours(buffer.source))
     return tuple(Token(at.line, at.column, at.length, kind) for at, kind in places if at.length)
-
-
-def prepare_parser() -> None:
-    parser_file = cache.path_for(("parser",))
-    cache_parser_in(str(parser_file) if parser_file else None)

@@ -51,11 +51,6 @@ def validate(
     return (judge.verdict(name, character) for name in names)
 
 
-def judge(ruleset: Ruleset, name: str, holder: Member | None = None) -> Verdict:
-    """The verdict on one creature or trait, of a kind that the ruleset has criteria for."""
-    return Judge(ruleset).verdict(name, holder)
-
-
 def _character(ruleset: Ruleset, text: str) -> Member:
     members = [member for side in read_lineup(ruleset, text) for member in side]
     if len(members) != 1 or members[0].count != 1:

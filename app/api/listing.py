@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
+from houserule.api.game import Game, layers_in, rules_in
 from houserule.api.loading import ruleset_of
 from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.english import settings
@@ -15,9 +15,6 @@ from houserule.dsl.reader import clean
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.vocabulary import ATTRIBUTES, RELATIONS
 from houserule.dsl.wording import closest, plural, quoted, spaced, title_of
-
-if TYPE_CHECKING:
-    from houserule.api.game import Game
 
 SETTINGS = {
     "order": ("Turn order", "Who acts when.", settings.order),
@@ -62,7 +59,7 @@ class Thing:
 
 def contents(game: Game, group: str | None = None) -> tuple[Group, ...]:
     """All that a game holds, or one group of it, such as "events". Tests come only if asked for."""
-    things = list(things_in(game._ruleset))
+    things = list(things_in(rules_in(game)))
     names = sorted(
         dict.fromkeys(thing.group for thing in things),
         key=lambda name: _LAST_GROUPS.index(name) if name in _LAST_GROUPS else -1,
@@ -80,7 +77,7 @@ def contents(game: Game, group: str | None = None) -> tuple[Group, ...]:
 
 def group_called(game: Game, typed: str) -> str | None:
     """The group that a word means, unless it is just the name of something."""
-    things, name = list(things_in(game._ruleset)), plain(typed)
+    things, name = list(things_in(rules_in(game))), plain(typed)
     groups = {*_LAST_GROUPS, "creatures", "traits", "tests", *(each.group for each in things)}
     if name in groups:
         return name
@@ -109,6 +106,12 @@ def _is_in(thing: Thing, group: str) -> bool:
 
 def entry_of(label: Label, owner: str = "") -> Entry:
     return Entry(label.name, label.word, label.title, label.about, owner)
+
+
+def label_of(ruleset: Ruleset, thing: Thing) -> Label | None:
+    """Its declaration. Settings have none, and nor has what is built in."""
+    node = thing.node or ruleset.tags.get(thing.entry.name)
+    return node if node is None or isinstance(node, Label) else node.label
 
 
 def things_in(ruleset: Ruleset) -> Iterator[Thing]:
@@ -140,7 +143,7 @@ def things_in(ruleset: Ruleset) -> Iterator[Thing]:
 
 
 def tests_in(game: Game) -> list[Thing]:
-    tests = ruleset_of(game._found, tests_from=0).tests
+    tests = ruleset_of(layers_in(game), tests_from=0).tests
     return [Thing("tests", entry_of(test.label), test) for test in tests]
 
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
 from houserule.api.excerpts import Excerpt, excerpt_at, excerpts_of
+from houserule.api.game import Game, rules_in, sources_in
 from houserule.api.listing import (
     SETTINGS,
     Entry,
     Thing,
     entry_of,
+    label_of,
     plain,
     spellings,
     tests_in,
@@ -25,9 +26,6 @@ from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.model import Bundle, Criteria, Event, Label, State, Store, Test
 from houserule.dsl.wording import closest, singulars, spaced
-
-if TYPE_CHECKING:
-    from houserule.api.game import Game
 
 
 @frozen
@@ -46,7 +44,7 @@ class Reading:
 
 def describe(game: Game, name: str) -> tuple[Reading, ...]:
     """Each thing of that name or title, or else of the nearest one. Raises UsageError if none."""
-    things, typed = list(things_in(game._ruleset)), plain(name)
+    things, typed = list(things_in(rules_in(game))), plain(name)
     word, _, rest = typed.partition("_")
     found = (
         [thing for thing in things if typed == thing.entry.name]
@@ -64,13 +62,15 @@ def describe(game: Game, name: str) -> tuple[Reading, ...]:
             f"There is nothing called `{name}` in {game.title}. Leave the name out to list all"
             " there is. If it is homebrew, add its file with --with."
         )
-    glossary = Glossary(game._ruleset)
+    glossary = Glossary(rules_in(game))
     # An action with no name of its own is read as part of its trait.
     shown = (thing for thing in found if thing.entry.owner != thing.entry.name)
-    return tuple(reading_of(game, glossary, thing) for thing in shown)
+    return tuple(reading_of(game, thing, glossary) for thing in shown)
 
 
-def reading_of(game: Game, glossary: Glossary, thing: Thing) -> Reading:
+def reading_of(game: Game, thing: Thing, glossary: Glossary | None = None) -> Reading:
+    """Several readings are quicker if they share a `glossary`."""
+    glossary = glossary or Glossary(rules_in(game))
     entry, node = thing.entry, thing.node
     key = node.key if isinstance(node, Store) else entry.name
     told = [key] if isinstance(node, Event) else [f"gain {key}", f"lose {key}"]
@@ -90,7 +90,7 @@ def reading_of(game: Game, glossary: Glossary, thing: Thing) -> Reading:
     return evolve(
         reading,
         stats=tuple(_stats(glossary, node)) if node.sort == "creature" else (),
-        traits=tuple(reading_of(game, glossary, each) for each in held),
+        traits=tuple(reading_of(game, each, glossary) for each in held),
         picks=tuple(declarations.pick(glossary, pick) for pick in picks),
     )
 
@@ -129,13 +129,11 @@ def _stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
 
 
 def sources_of(game: Game, thing: Thing) -> Iterator[Excerpt]:
-    ruleset, name = game._ruleset, thing.entry.name
-    files = [source for layer in game._found for source in layer.sources]
+    ruleset, files, name = rules_in(game), sources_in(game), thing.entry.name
     if thing.group == "settings":
         yield from excerpts_of(files, name)
         return
-    node = thing.node or ruleset.tags.get(name)
-    label = node if node is None or isinstance(node, Label) else node.label
+    label = label_of(ruleset, thing)
     if label is None:
         return
     spans = [label.span]

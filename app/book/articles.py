@@ -9,7 +9,7 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from houserule.api.excerpts import comment_above
-from houserule.api.game import Game
+from houserule.api.game import Game, layers_in, rules_in, sources_in
 from houserule.api.listing import Thing, things_in
 from houserule.api.loading import ruleset_of
 from houserule.api.showing import Reading, reading_of, sources_of
@@ -72,16 +72,8 @@ def articles_of(game: Game) -> list[Article]:
     for key, article in now.items():
         old = before.get(key)
         marks = marking.marks(article, old)
-        is_changed = old is not None and bool(marks)
-        place = old.place if old else article.place
-        found.append(
-            evolve(
-                article,
-                marks=marks,
-                place=place,
-                before=old.reading if old and is_changed else None,
-            )
-        )
+        was = old.reading if old and marks else None
+        found.append(evolve(article, marks=marks, place=(old or article).place, before=was))
     for key, old in before.items():
         if key not in now and (marks := marking.removal(old, plain)):
             found.append(evolve(old, marks=marks, is_removed=True))
@@ -89,30 +81,31 @@ def articles_of(game: Game) -> list[Article]:
 
 
 def mods_by_file(game: Game) -> dict[str, Label]:
-    paths = [[source.path for source in layer.sources] for layer in game._found[1:]]
-    mods = game._ruleset.mods
+    paths = [[source.path for source in layer.sources] for layer in layers_in(game)[1:]]
+    mods = rules_in(game).mods
     return {p: mod for mod in mods for own in paths if mod.span.source.path in own for p in own}
 
 
 def _without_mods(game: Game) -> Game | None:
     """None if it has no mods, or if it is not whole without them."""
+    own = layers_in(game)[:1]
     with suppress(RulesError):
-        return Game(ruleset_of(game._found[:1]), game._found[:1]) if game.mods else None
+        return Game(ruleset_of(own), own) if game.mods else None
     return None
 
 
 def _articles(game: Game) -> dict[Key, Article]:
-    glossary = Glossary(game._ruleset, narration=False)
-    files = {source.path: source for layer in game._found for source in layer.sources}
+    glossary = Glossary(rules_in(game), narration=False)
+    files = {source.path: source for source in sources_in(game)}
     found = {}
-    for thing in things_in(game._ruleset):
+    for thing in things_in(rules_in(game)):
         entry, node = thing.entry, thing.node
         word = entry.name if thing.group == "settings" else _WORDS.get(entry.word, entry.word)
         # What is written inside a trait is read with it, and what is built in has its own page.
         is_part = entry.owner and isinstance(node, Event | Store)
         source = next(sources_of(game, thing), None)
         if source and not is_part and word not in _NOT_RULES:
-            key, reading = (word, entry.name), reading_of(game, glossary, thing)
+            key, reading = (word, entry.name), reading_of(game, thing, glossary)
             if thing.group == "settings":
                 about = comment_above(files[source.file], source.line) or entry.about
                 reading = evolve(reading, entry=evolve(entry, about=about))
@@ -124,7 +117,7 @@ def _articles(game: Game) -> dict[Key, Article]:
 
 class _Marking:
     def __init__(self, game: Game) -> None:
-        self._ruleset = ruleset = game._ruleset
+        self._ruleset = ruleset = rules_in(game)
         self._mods = {mod.name: mod for mod in ruleset.mods}
         self._by_file = mods_by_file(game)
 
@@ -143,7 +136,7 @@ class _Marking:
 
     def removal(self, old: Article, plain: Game | None) -> tuple[Mark, ...]:
         """What went along with the creature that it was written in needs no word of its own."""
-        changes = self._changes(old.key, plain._ruleset) if plain else ()
+        changes = self._changes(old.key, rules_in(plain)) if plain else ()
         removals = (self._mark("removed", c) for c in changes if c.verb == "remove")
         return tuple(dict.fromkeys(removals))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from attrs import Factory, define
 
-from houserule.api.game import Game
+from houserule.api.game import Game, rules_in, sources_in
 from houserule.book.articles import Article, mods_by_file
 from houserule.dsl.model import Label
 
@@ -26,7 +26,7 @@ class Chapter:
 
 def chapters_of(game: Game, articles: Iterable[Article]) -> list[Chapter]:
     """Those with nothing in them are left out."""
-    ruleset = game._ruleset
+    ruleset = rules_in(game)
     authors = mods_by_file(game)
     headed: dict[tuple[int, str], Chapter] = {}
     starts: dict[str, list[tuple[int, Chapter]]] = {}
@@ -39,7 +39,7 @@ def chapters_of(game: Game, articles: Iterable[Article]) -> list[Chapter]:
     is_headed = any(each.mod is None for each in headed.values())
     rest: dict[Label | None, Chapter] = {None: Chapter("Other rules" if is_headed else "The rules")}
     rest.update((mod, Chapter(mod.title, mod.about, mod)) for mod in ruleset.mods)
-    files = [source.path for layer in game._found for source in layer.sources]
+    files = [source.path for source in sources_in(game)]
     for article in sorted(articles, key=lambda a: (files.index(a.place[0]), a.place[1])):
         path, line = article.place
         above = [chapter for start, chapter in starts.get(path, ()) if start < line]

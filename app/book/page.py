@@ -7,7 +7,7 @@ from importlib.resources import files
 from itertools import groupby
 from xml.etree.ElementTree import Element, tostring
 
-from houserule.api.game import Game
+from houserule.api.game import Game, rules_in
 from houserule.book import basics
 from houserule.book.articles import Article, articles_of
 from houserule.book.chapters import Chapter, chapters_of
@@ -24,7 +24,7 @@ _FEW = 3
 
 def rulebook(game: Game) -> str:
     """The rules as they are played with the game's mods, as one HTML document."""
-    ruleset, articles = game._ruleset, articles_of(game)
+    ruleset, articles = rules_in(game), articles_of(game)
     chapters = chapters_of(game, articles)
     is_long = len(chapters) > 1
     style = files(__package__).joinpath("book.css").read_text(encoding="utf-8")

@@ -7,8 +7,9 @@ import sys
 from collections.abc import Callable
 from threading import Timer
 
-from houserule.api.campaign import Campaign, Reply
+from houserule.api.campaign import Campaign, Reply, file_of, history_of, stage_of
 from houserule.api.files import SUFFIX
+from houserule.api.game import full_title
 from houserule.api.saves import NotSavedError
 from houserule.dsl.diagnostics import HouseruleError, UsageError
 from houserule.interpreter.campaign import rulings
@@ -50,15 +51,14 @@ class Console:
         return self._converse() if self._is_person else self._follow_script()
 
     def _greet(self) -> None:
-        campaign, game, file = self._campaign, self._campaign.game, self._campaign._file
+        campaign, game, file = self._campaign, self._campaign.game, file_of(self._campaign)
         self._out.diagnostics(game.warnings)
-        kept = f"saved in {file.shown}" if file else "not saved until you type: save FILE"
-        title = " + ".join((game.title, *game.mods))
-        self._out.line((title, "bold"), (f"  (seed {campaign.seed}, {kept})", "dim"))
+        kept = f"saved in {file}" if file else "not saved until you type: save FILE"
+        self._out.line((full_title(game), "bold"), (f"  (seed {campaign.seed}, {kept})", "dim"))
         if campaign.status().characters:
             self._status(Words(""))
         elif self._is_person and not campaign.question:
-            self._out.paragraph(campaign._stage().how_to_start())
+            self._out.paragraph(stage_of(campaign).how_to_start())
         if self._is_person:
             self._out.paragraph("`help` lists what can be said, and Tab completes.", 0, "dim")
         self._tell(campaign.recap())
@@ -67,7 +67,7 @@ class Console:
     def _converse(self) -> int:
         from houserule.table.keyboard import Keyboard
 
-        keyboard = Keyboard(self._campaign, (step.said for step in self._campaign._save.undo))
+        keyboard = Keyboard(self._campaign, history_of(self._campaign))
         while True:
             try:
                 line = keyboard.read()
@@ -112,7 +112,7 @@ class Console:
         if said == "?" and campaign.question:
             self._screens.question(campaign.question, in_full=True)
             return
-        name, words = command_in(campaign._stage(), said, campaign.question)
+        name, words = command_in(stage_of(campaign), said, campaign.question)
         if name == "party" and not words:
             name = "status"
         if name in self._own:
@@ -144,7 +144,7 @@ class Console:
     # ------------------------------------------------------------ The console's own commands
 
     def _status(self, words: Words) -> None:
-        campaign, stage = self._campaign, self._campaign._stage()
+        campaign, stage = self._campaign, stage_of(self._campaign)
         status = campaign.status()
         if words:
             rows = stage.several(words, "status [NAME]")
@@ -159,14 +159,13 @@ class Console:
     def _odds(self, words: Words) -> None:
         with self._out.progress("Working out the odds") as progress:
             found = self._campaign.odds(words.rest, progress=progress)
-        self._out.paragraph(
-            f"Odds {'for ' * found.lineup.startswith('the')}{found.lineup}", 0, "bold"
-        )
+        lead = "Odds for" if found.lineup.startswith("the") else "Odds"
+        self._out.paragraph(f"{lead} {found.lineup}", 0, "bold")
         self._out.odds(found)
         self._out.paragraph("This takes it that the tactics play everyone from here on.", 2)
 
     def _show(self, words: Words) -> None:
-        stage, trial = self._campaign._stage(), words.copy()
+        stage, trial = stage_of(self._campaign), words.copy()
         is_kind = bool(words.copy().take(stage.titled(stage.kinds())))
         if not words or (stage.find(trial) and not trial and not is_kind):
             self._status(words)
@@ -174,13 +173,13 @@ class Console:
             self._out.rules(self._campaign.game, words.rest)
 
     def _help(self, words: Words) -> None:
-        name, _ = command_in(self._campaign._stage(), f"/{words.rest}", None)
+        name, _ = command_in(stage_of(self._campaign), f"/{words.rest}", None)
         if name:
             helping.about_command(self._screens, name)
         elif words:
             self._out.rules(self._campaign.game, words.rest)
         else:
-            helping.overview(self._screens, self._campaign._stage())
+            helping.overview(self._screens, stage_of(self._campaign))
             if self._campaign.question:
                 self._screens.question(self._campaign.question, in_full=True)
 
@@ -197,14 +196,13 @@ class Console:
         return self._campaign.undo()
 
     def _save(self, words: Words) -> None:
-        if words or self._campaign._file is None:
+        if words or file_of(self._campaign) is None:
             self._campaign.save_as(_path(words, "save FILE"))
-        assert self._campaign._file is not None
-        self._out.paragraph(f"Every line is saved in {self._campaign._file.shown} at once.", 2)
+        self._out.paragraph(f"Every line is saved in {file_of(self._campaign)} at once.", 2)
 
     def _quit(self, words: Words) -> None:
         words.finish("quit")
-        is_unsaved = self._campaign._file is None and self._campaign.status().characters
+        is_unsaved = file_of(self._campaign) is None and self._campaign.status().characters
         if is_unsaved and self._is_person and not self._was_warned:
             self._was_warned = True
             raise UsageError("This campaign is not saved. Type `save FILE` first, or `quit` again.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
+from houserule.api.game import Game, rules_in
 from houserule.dsl.diagnostics import Diagnostic, HouseruleError
 from houserule.dsl.wording import counted, spaced
 from houserule.interpreter.campaign import answers
@@ -19,7 +20,6 @@ from houserule.interpreter.doors import Question
 from houserule.interpreter.record import Event
 
 if TYPE_CHECKING:
-    from houserule.api.game import Game
     from houserule.interpreter.odds.report import Odds
 
 Piece = str | tuple[str, str]
@@ -119,7 +119,8 @@ class Screens:
             self.out.paragraph(remark, 2, "dim")
 
     def character(self, each: Character, status: Status, game: Game) -> None:
-        title = game._ruleset.title
+        ruleset = rules_in(game)
+        title = ruleset.title
         marks = ", ".join((title(each.kind).lower(), *_marks(each, status)))
         self.out.line((each.name, f"bold {colour(each)}"), (f"  ({marks})", "dim"))
         values = (
@@ -133,7 +134,7 @@ class Screens:
             + f" x{each.traits.count(name)}" * (each.traits.count(name) > 1)
             + (f" ({each.durations[name]})" if name in each.durations else "")
             for name in dict.fromkeys(each.traits)
-            if name not in game._ruleset.bundles[each.kind].family
+            if name not in ruleset.bundles[each.kind].family
         )
         rows = (("Values", values), ("Traits", traits), ("Uses", map(_uses, each.uses)))
         self.rows((name, text) for name, parts in rows if (text := ", ".join(parts)))

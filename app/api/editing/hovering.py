@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from houserule.api.editing.analysis import Analysis
+from houserule.api.game import rules_in
 from houserule.api.listing import Thing, entry_of, things_in
 from houserule.api.showing import Reading, reading_of
 from houserule.dsl.editing.cursor import cursor_at
@@ -44,7 +45,7 @@ def hover(analysis: Analysis, index: Index, source: Source, offset: int) -> tupl
 
 
 def _of_symbol(analysis: Analysis, symbol: Symbol) -> Iterator[str]:
-    things = things_in(analysis.game._ruleset) if symbol.sort in _READABLE else ()
+    things = things_in(rules_in(analysis.game)) if symbol.sort in _READABLE else ()
     thing = next((each for each in things if _is_thing(symbol, each)), None)
     if thing is None:
         yield f"**{_escaped(symbol.name)}** ({_escaped(symbol.word)})"
@@ -64,7 +65,7 @@ def _is_thing(symbol: Symbol, thing: Thing) -> bool:
 
 def _of_line(analysis: Analysis, placed: Placed) -> Iterator[str]:
     """The innermost rule or declaration that a line is part of."""
-    ruleset = analysis.game._ruleset
+    ruleset = rules_in(analysis.game)
     tests = [Thing("tests", entry_of(test.label), test) for test in ruleset.tests]
     things = [*things_in(ruleset), *tests]
     for each in (placed, *placed.parents[::-1]):
@@ -104,8 +105,7 @@ def _of_thing(analysis: Analysis, thing: Thing, declared: Span) -> Iterator[str]
 
 
 def _read(analysis: Analysis, thing: Thing) -> Iterator[str]:
-    game = analysis.game
-    reading = reading_of(game, Glossary(game._ruleset), thing)
+    reading = reading_of(analysis.game, thing)
     yield " \xb7 ".join(_escaped(f"{title} {value}") for title, value in reading.stats)
     yield from _blocks(map(_summary, reading.traits))
     yield from map(_escaped, reading.picks)

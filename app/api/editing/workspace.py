@@ -16,7 +16,7 @@ from houserule.api.editing.analysis import Analysis
 from houserule.api.editing.files import Files, path_of, shown
 from houserule.api.editing.finding import Finder, Project, Settings, Stratum
 from houserule.api.files import Found
-from houserule.api.highlighting import prepare_parser
+from houserule.api.loading import keep_the_parser
 from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
 from houserule.dsl.editing.buffer import Buffer, Place
 from houserule.dsl.editing.cursor import cursor_at
@@ -50,7 +50,7 @@ class Hover:
 
 class Workspace:
     def __init__(self, settings: Settings) -> None:
-        prepare_parser()
+        keep_the_parser()
         self.settings = settings
         self.files = Files()
 

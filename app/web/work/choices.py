@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from attrs import evolve, frozen
 
 from houserule.api.files import SHIPPED, SUFFIX, mods_of, read_file
-from houserule.api.game import check, games, load
+from houserule.api.game import check, games, load, rules_in
 from houserule.dsl.diagnostics import HouseruleError
 from houserule.dsl.source import Source
 from houserule.dsl.syntax.lexer import lines_of
@@ -93,7 +93,7 @@ def _own_games(headings: dict[str, Heading]) -> Iterator[tuple[str, Heading]]:
 
 def _stands_alone(name: str) -> bool:
     with suppress(HouseruleError):
-        return any(load(own(name))._ruleset.of_sort("creature"))
+        return any(rules_in(load(own(name))).of_sort("creature"))
     return False
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from attrs import frozen
 
 from houserule.api.files import find_layers
-from houserule.api.game import Game, load
+from houserule.api.game import Game, load, rules_in, sources_in
 from houserule.dsl.diagnostics import HouseruleError
 from houserule.web.work.mirror import laid_over
 
@@ -53,11 +53,11 @@ class Draft:
         """The game to compare with, and whether that has the saved file, as it can't do without."""
         with suppress(HouseruleError), laid_over(self.name, None):
             game = load(self.game, self.other_mods)
-            if any(game._ruleset.of_sort("creature")):
+            if any(rules_in(game).of_sort("creature")):
                 return game, False
         with suppress(HouseruleError):
             game = load(self.game, self.other_mods)
-            saved = [s.text for layer in game._found for s in layer.sources if s.path == self.path]
+            saved = [source.text for source in sources_in(game) if source.path == self.path]
             if saved and saved != [self.text]:
                 return game, True
         return None

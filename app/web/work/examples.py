@@ -11,7 +11,7 @@ from attrs import frozen
 
 from houserule.api.excerpts import excerpt_at
 from houserule.api.files import SHIPPED, SUFFIX, mods_of, read_file
-from houserule.api.game import games, load
+from houserule.api.game import games, load, rules_in
 from houserule.api.starters import starter
 from houserule.dsl.diagnostics import HouseruleError, UsageError
 from houserule.dsl.source import Source
@@ -50,7 +50,7 @@ def better_name(name: str, text: str, taken: Collection[str]) -> str:
 def kinds(game: str) -> list[str]:
     """What can be started in a game, with those that it judges or has most of first."""
     try:
-        ruleset = load(game)._ruleset
+        ruleset = rules_in(load(game))
     except HouseruleError:
         return ["game"]
     words = [each.label.word for each in ruleset.bundles.values()]
@@ -75,7 +75,7 @@ def example(game: str, taken: Collection[str]) -> Draft:
     shipped = sorted(games(), key=lambda name: -len(list((SHIPPED / name).glob("*/*.starter"))))
     for key in [game] if game else [*own_games(), *shipped]:
         wanted = [kind for kind in kinds(key) if kind != "game"]
-        wanted = wanted if key in shipped and load(key)._ruleset.criteria else ["trait", *wanted]
+        wanted = wanted if key in shipped and rules_in(load(key)).criteria else ["trait", *wanted]
         for kind in wanted:
             for start in _PLACEHOLDERS:
                 with suppress(HouseruleError):

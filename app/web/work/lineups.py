@@ -6,12 +6,13 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from houserule.api.game import Game
+from houserule.api.game import Game, rules_in
 from houserule.dsl.lineup import read_lineup, written
 from houserule.dsl.model import Bundle, Lineup, Member, Ruleset
 from houserule.dsl.source import NOWHERE
 from houserule.dsl.terms import Type
 from houserule.interpreter.judging.judge import criteria_for
+from houserule.interpreter.odds.family import without_strangers
 from houserule.web.work.draft import Draft
 
 
@@ -26,7 +27,7 @@ class Roster:
 
 
 def roster_of(game: Game, path: str) -> Roster:
-    ruleset = game._ruleset
+    ruleset = rules_in(game)
     changed = {change.name for change in ruleset.changes if change.span.source.path == path}
     mine = [
         bundle
@@ -77,22 +78,11 @@ def _suggested(ruleset: Ruleset, mine: list[Bundle]) -> Lineup:
 
 
 def parsed(draft: Draft, text: str) -> Lineup:
-    return read_lineup(draft.loaded()._ruleset, text)
+    return read_lineup(rules_in(draft.loaded()), text)
 
 
 def within(lineup: Lineup, game: Game) -> Lineup | None:
     """The line-up less all that this game lacks, or None if that leaves a side empty."""
-    bundles, stores = game._ruleset.bundles, game._ruleset.stores
-    sides = tuple(
-        tuple(
-            evolve(
-                member,
-                traits=tuple(name for name in member.traits if name in bundles),
-                values=tuple(value for value in member.values if value[0] in stores),
-            )
-            for member in side
-            if member.kind in bundles
-        )
-        for side in lineup
-    )
-    return sides if all(sides) else None
+    ruleset = rules_in(game)
+    sides = tuple(tuple(each for each in side if each.kind in ruleset.bundles) for side in lineup)
+    return without_strangers(ruleset, sides) if all(sides) else None

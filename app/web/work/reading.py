@@ -8,9 +8,9 @@ from attrs import frozen
 
 from houserule.api.editing.analysis import Analysis
 from houserule.api.files import find_layers
-from houserule.api.game import Game
+from houserule.api.game import Game, rules_in, sources_in
 from houserule.api.highlighting import highlight
-from houserule.api.listing import Entry, Group, Thing, contents, things_in
+from houserule.api.listing import Entry, Group, Thing, contents, label_of, things_in
 from houserule.api.loading import ruleset_of
 from houserule.api.showing import Reading, reading_of
 from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
@@ -20,7 +20,6 @@ from houserule.dsl.editing.fitting import fitting
 from houserule.dsl.editing.symbols import Index
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
-from houserule.dsl.model import Label
 from houserule.dsl.wording import title_of
 from houserule.web.work.choices import Heading, heading_of
 from houserule.web.work.draft import Draft, own
@@ -59,26 +58,25 @@ def review(draft: Draft) -> Review:
         game = Game(ruleset_of(found, tests_from=own_layer), found)
     except RulesError as error:
         return Review(error.diagnostics, heading_of(draft.text))
-    glossary, things = Glossary(game._ruleset), _declared(game, draft.path)
+    glossary, things = Glossary(rules_in(game)), _declared(game, draft.path)
     return Review(
         game.warnings,
         heading_of(draft.text),
         tuple(_reading(game, glossary, each) for each in things[:_MOST_READINGS]),
         len(things[_MOST_READINGS:]),
         roster_of(game, draft.path),
-        tuple(source.text for layer in found for source in layer.sources),
+        tuple(source.text for source in sources_in(game)),
         own(draft.name) not in mods,
     )
 
 
 def _declared(game: Game, path: str) -> list[Thing]:
     """All that the file declares, changes or removes, in the file's order."""
-    ruleset = game._ruleset
+    ruleset = rules_in(game)
     things = [each for each in things_in(ruleset) if each.entry.owner != each.entry.name]
     places: dict[Thing, int] = {}
     for thing in things:
-        node = thing.node or ruleset.tags.get(thing.entry.name)
-        label = node if node is None or isinstance(node, Label) else node.label
+        label = label_of(ruleset, thing)
         if label and label.span.source.path == path and not thing.entry.owner:
             places[thing] = label.span.start
     for change in (each for each in ruleset.changes if each.span.source.path == path):
@@ -97,7 +95,7 @@ def _declared(game: Game, path: str) -> list[Thing]:
 def _reading(game: Game, glossary: Glossary, thing: Thing) -> Reading:
     if thing.group == _REMOVED:
         return Reading(thing.entry, (Passage("It is taken out of the game."),), ())
-    return reading_of(game, glossary, thing)
+    return reading_of(game, thing, glossary)
 
 
 def is_sound(draft: Draft) -> bool:
@@ -136,8 +134,8 @@ def reference(draft: Draft) -> tuple[Group, ...]:
 
 def look_up(draft: Draft, entry: Entry) -> list[Reading]:
     game = _usable(draft)
-    things = [each for each in things_in(game._ruleset) if each.entry == entry]
-    return [reading_of(game, Glossary(game._ruleset), each) for each in things]
+    things = [each for each in things_in(rules_in(game)) if each.entry == entry]
+    return [reading_of(game, each) for each in things]
 
 
 def source_of(draft: Draft, path: str) -> str:

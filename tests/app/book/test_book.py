@@ -6,6 +6,7 @@ import pytest
 
 import houserule
 from houserule.api.files import SHIPPED, mods_of
+from houserule.api.game import rules_in
 from houserule.book import rulebook
 from support import run, text
 
@@ -166,7 +167,7 @@ def test_a_book_has_everything_in_it_and_needs_nothing_else(name, mods):
     assert len(anchors) == len(set(anchors))
     assert {link.get("href") for link in page.iter("a")} <= {f"#{each}" for each in anchors}
     assert not re.search(r"<script|<link|src=|url\(|@import", html)
-    ruleset = game._ruleset
+    ruleset = rules_in(game)
     declared = [*ruleset.bundles.values(), *ruleset.events.values(), *ruleset.stores.values()]
     for thing in declared:
         if thing.label.span.text and not getattr(thing, "owner", ""):

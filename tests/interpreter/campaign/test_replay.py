@@ -5,7 +5,7 @@ import random
 import pytest
 
 import houserule
-from houserule.api.campaign import Campaign
+from houserule.api.campaign import Campaign, stage_of
 from houserule.interpreter.campaign.commands import COMMANDS
 from support import ROOT
 
@@ -44,7 +44,7 @@ def test_taking_every_suggestion_is_the_unattended_fight(game, mods, party, enem
 
 
 def random_line(chance, campaign):
-    stage, question, pick = campaign._stage(), campaign.question, chance.choice
+    stage, question, pick = stage_of(campaign), campaign.question, chance.choice
     names = [each.name for each in campaign.status().characters] + ["party"]
     traits = stage.program.unit.cast.traits() or ["none"]
     stores = [store.label.name for store in stage.ruleset.stores.values()]
