@@ -10,6 +10,9 @@ from contextlib import ExitStack, contextmanager
 from houserule.cli import output
 from houserule.cli.output import Piece
 
+# Is told how much is done, and of how much.
+Report = Callable[[int, int], None]
+
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _PATIENCE = 0.7
 
@@ -21,16 +24,6 @@ def bar(share: float, width: int = 20, style: str = "cyan") -> Piece:
     else:
         text = "#" * round(eighths / 8)
     return text.ljust(width), style
-
-
-def percent(share: float, digits: int = 1) -> str:
-    """Only what is impossible shows as 0, and only what is certain as 100."""
-    step = 10**-digits
-    if 1e-12 < share * 100 < step / 2:
-        return f"<{step:.{digits}f}%"
-    if 1e-10 < (1 - share) * 100 < step / 2:
-        return f">{100 - step:.{digits}f}%"
-    return f"{share:.{digits}%}"
 
 
 def table(rows: Sequence[Sequence[Piece]], right: Sequence[int] = (), indent: int = 2) -> None:
@@ -46,40 +39,52 @@ def table(rows: Sequence[Sequence[Piece]], right: Sequence[int] = (), indent: in
         ]
         while padded and not padded[-1][0].strip():
             padded.pop()
-        output.line(
-            " " * indent, *padded[:-1], *((text.rstrip(), style) for text, style in padded[-1:])
-        )
+        padded[-1:] = [(text.rstrip(), style) for text, style in padded[-1:]]
+        output.line(" " * indent, *padded)
+
+
+def hanging(label: Sequence[Piece], text: Piece) -> None:
+    """On a terminal the text wraps to the right of its label, though not at a no-break space."""
+    import shutil
+    import textwrap
+
+    words, style = (text, "") if isinstance(text, str) else text
+    width = sum(len(piece if isinstance(piece, str) else piece[0]) for piece in label)
+    room = max(24, min(110, shutil.get_terminal_size().columns - 1) - width)
+    parts = textwrap.wrap(words, room, break_on_hyphens=False) if sys.stdout.isatty() else [words]
+    for part in parts or [""]:
+        output.line(*label, (part.replace("\xa0", " "), style))
+        label = [" " * width]
 
 
 @contextmanager
-def progress_bar(doing: str) -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(doing: str) -> Iterator[Report | None]:
     """Shows only on a terminal, and only once the work has proved to be slow."""
     if not sys.stderr.isatty():
         yield None
         return
     start = time.monotonic()
-    shown: list[Callable[[int, int], None]] = []
+    show: Report | None = None
+
     with ExitStack() as stack:
 
         def report(done: int, total: int) -> None:
-            if not shown and time.monotonic() - start > _PATIENCE:
-                from rich.progress import Progress
-
-                display = Progress(
-                    console=output.console(errors=True),
-                    transient=True,
-                    auto_refresh=False,
-                    redirect_stdout=False,
-                )
-                task = stack.enter_context(display).add_task(
-                    f"{doing} (Ctrl-C shows what is known)"
-                )
-                shown.append(
-                    lambda done, total: display.update(
-                        task, completed=done, total=total, refresh=True
-                    )
-                )
-            for show in shown:
+            nonlocal show
+            if show is None and time.monotonic() - start > _PATIENCE:
+                show = stack.enter_context(_shown_bar(doing))
+            if show:
                 show(done, total)
 
         yield report
+
+
+@contextmanager
+def _shown_bar(doing: str) -> Iterator[Report]:
+    from rich.progress import Progress
+
+    console = output.console(errors=True)
+    with Progress(
+        console=console, transient=True, auto_refresh=False, redirect_stdout=False
+    ) as shown:
+        task = shown.add_task(f"{doing} (Ctrl-C shows what is known)")
+        yield lambda done, total: shown.update(task, completed=done, total=total, refresh=True)

@@ -29,6 +29,7 @@ def fight(
     as_json: AsJson = False,
 ) -> None:
     """Play one fight unattended, and tell it."""
+    from houserule.api.game import full_title
     from houserule.dsl.lineup import read_faces
 
     rules, lineup = loaded(game, mods), " ".join(words)
@@ -36,10 +37,8 @@ def fight(
     if as_json:
         output.document(result)
         return
-    title = " + ".join((rules.title, *rules.mods))
-    output.line(
-        (f"{title}: {' '.join(lineup.split())}", "bold"), (f"  (seed {result.seed})", "dim")
-    )
+    title = f"{full_title(rules)}: {' '.join(lineup.split())}"
+    output.line((title, "bold"), (f"  (seed {result.seed})", "dim"))
     if result.events[0].kind not in ("round", "end"):
         output.line()
     print_story(result.events, explain)

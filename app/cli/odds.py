@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 import attrs
 import typer
 
+from houserule.api.phrasing import assumptions, chance_to_win, percent, side_wins
 from houserule.cli import output
-from houserule.cli.charts import bar, percent, progress_bar, table
+from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.options import (
     AsJson,
     Exact,
@@ -19,13 +20,12 @@ from houserule.cli.options import (
     loaded,
 )
 from houserule.cli.output import Piece
-from houserule.dsl.wording import capital, counted, listed, spaced
+from houserule.dsl.wording import capital, counted, spaced
 
 if TYPE_CHECKING:
     from houserule.interpreter.odds.report import Odds
 
 _LONGEST_FRACTION = 24
-_LONGEST_NAME = 34
 
 
 def odds(
@@ -39,6 +39,7 @@ def odds(
     as_json: AsJson = False,
 ) -> None:
     """Say who wins, and how often: exactly where that is quick, and else by sampling."""
+    from houserule.api.game import full_title
     from houserule.api.workers import cores
 
     rules, lineup = loaded(game, mods), " ".join(words)
@@ -50,7 +51,7 @@ def odds(
     if as_json:
         output.document(as_document(found))
     else:
-        output.line((f"{' + '.join((rules.title, *rules.mods))}: {found.lineup}", "bold"))
+        output.line((f"{full_title(rules)}: {found.lineup}", "bold"))
         print_odds(found)
     if found.interrupted:
         raise typer.Exit(output.INTERRUPTED)
@@ -69,9 +70,9 @@ def print_odds(found: "Odds") -> None:
         note = fraction if "/" in fraction and len(fraction) <= _LONGEST_FRACTION else margin
         rows.append(
             [
-                _side(found, side),
+                side_wins(found, side),
                 bar(share, 24, "green"),
-                (percent(_unsure(found, share), digits), "bold"),
+                (chance_to_win(found, side, digits), "bold"),
                 (note, "dim"),
             ]
         )
@@ -86,37 +87,18 @@ def print_odds(found: "Odds") -> None:
         output.paragraph(sentence, 2)
 
 
-def _unsure(found: "Odds", share: float) -> float:
-    """No sample shows that a thing is certain, or impossible."""
-    return min(max(share, 1e-9), 1 - 1e-9) if found.method == "sampled" and found.rounds else share
-
-
-def _side(found: "Odds", side: int) -> str:
-    names = [creature.name for creature in found.creatures if creature.side == side]
-    whole = listed(names)
-    if len(whole) > _LONGEST_NAME:
-        whole = f"{names[0]} and {len(names) - 1} more" if len(names) > 1 else whole
-    return f"{whole or f'Side {side + 1}'} {'win' if len(names) > 1 else 'wins'}"
-
-
 def _print_creatures(found: "Odds") -> None:
     fates = list(found.creatures[0].fates)
-    rows: list[list[Piece]] = [
-        ["", *(cell for name in ("drops", *fates) for cell in ((capital(spaced(name)), "dim"), ""))]
-    ]
+    heads: list[Piece] = [""]
+    for name in ("drops", *fates):
+        heads += [(capital(spaced(name)), "dim"), ""]
+    rows = [heads]
     for creature in found.creatures:
-        shares = [(creature.drop, "yellow"), *((creature.fates[fate], "red") for fate in fates)]
-        rows.append(
-            [
-                creature.name,
-                *(
-                    cell
-                    for share, style in shares
-                    for cell in (percent(share), bar(share, 12, style))
-                ),
-            ]
-        )
-    table(rows, right=range(1, len(rows[0]), 2))
+        row: list[Piece] = [creature.name, percent(creature.drop), bar(creature.drop, 12, "yellow")]
+        for share in (creature.fates[fate] for fate in fates):
+            row += [percent(share), bar(share, 12, "red")]
+        rows.append(row)
+    table(rows, right=range(1, len(heads), 2))
 
 
 def _remarks(found: "Odds") -> list[str]:
@@ -132,15 +114,8 @@ def _remarks(found: "Odds") -> list[str]:
             f"Solved to within a bound: no chance is more than {found.error * 100:.2g} points too "
             "low."
         )
-    never_starts = found.draw > 0.999999 and not found.rounds
-    return [
-        *["Stopped early. This is what was known by then."] * found.interrupted,
-        "Nobody can win this fight."
-        if never_starts
-        else f"The fight lasts {found.rounds:.1f} rounds on average.",
-        how,
-        f"Tactics assumed: {found.tactics}.",
-        *[f"Left out, since only a referee can judge it: {listed(found.left_out)}."]
-        * bool(found.left_out),
-        *[f"Never used by these tactics: {listed(found.unused)}."] * bool(found.unused),
-    ]
+    length = f"The fight lasts {found.rounds:.1f} rounds on average."
+    if found.draw > 0.999999 and not found.rounds:
+        length = "Nobody can win this fight."
+    stopped = ["Stopped early. This is what was known by then."] if found.interrupted else []
+    return [*stopped, length, how, *assumptions(found)]

@@ -1,7 +1,5 @@
 """`houserule play`"""
 
-import sys
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -39,7 +37,7 @@ def play(
     printer = Printer(
         line=output.line,
         paragraph=output.paragraph,
-        hanging=_hanging,
+        hanging=charts.hanging,
         rules=_rules,
         story=print_story,
         odds=print_odds,
@@ -51,23 +49,9 @@ def play(
         raise typer.Exit(Console(campaign, Screens(printer)).run())
 
 
-def _hanging(label: Sequence[output.Piece], text: output.Piece) -> None:
-    """On a terminal the text wraps to the right of its label, though not at a no-break space."""
-    import shutil
-    import textwrap
-
-    words, style = (text, "") if isinstance(text, str) else text
-    width = sum(len(piece if isinstance(piece, str) else piece[0]) for piece in label)
-    room = max(24, min(110, shutil.get_terminal_size().columns - 1) - width)
-    parts = textwrap.wrap(words, room, break_on_hyphens=False) if sys.stdout.isatty() else [words]
-    for part in parts or [""]:
-        output.line(*label, (part.replace("\xa0", " "), style))
-        label = [" " * width]
-
-
 def _rules(game: "Game", name: str) -> None:
     from houserule.api.showing import describe
-    from houserule.cli.show import _reading
+    from houserule.cli.reading import print_reading
 
     for reading in describe(game, name):
-        _reading(reading)
+        print_reading(reading)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from houserule.cli import output
+from houserule.cli.charts import hanging
 from houserule.cli.options import AsJson, GameName, Mods, loaded
-from houserule.dsl.wording import capital, listed, spaced
+from houserule.cli.reading import particulars, print_reading
+from houserule.dsl.english.phrases import first_sentence
+from houserule.dsl.wording import capital, spaced
 
 if TYPE_CHECKING:
-    from houserule.api.listing import Entry, Group
-    from houserule.api.showing import Reading
-    from houserule.dsl.english.phrases import Passage
+    from houserule.api.listing import Group
 
 _WIDEST_NAME = 20
 _NOTES = {
@@ -35,6 +35,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """List what a game holds, or read one thing back in plain English."""
+    from houserule.api.game import full_title
     from houserule.api.listing import contents, group_called
     from houserule.api.showing import describe
 
@@ -50,7 +51,7 @@ def show(
         )
         return
     if not typed:
-        output.line((" + ".join((found.title, *found.mods)), "bold"))
+        output.line((full_title(found), "bold"))
     for listing in groups:
         if not typed:
             output.line()
@@ -58,7 +59,7 @@ def show(
     for index, reading in enumerate(readings):
         if index or groups:
             output.line()
-        _reading(reading)
+        print_reading(reading)
     if not typed:
         output.line()
         output.paragraph("Add one of these names to the command to read its rules.", style="dim")
@@ -75,64 +76,7 @@ def _group(group: Group, in_brief: bool) -> None:
         if group.name == "tests":
             output.paragraph(entry.title, 2)
             continue
-        first, more, _ = entry.about.partition(". ")
-        about = f"{first}." if more and in_brief else entry.about
-        lines = [about or entry.title, *filter(None, [_particulars(entry)])]
-        _row(entry.name, width, lines)
-
-
-def _row(name: str, width: int, lines: list[str]) -> None:
-    import shutil
-    import sys
-    import textwrap
-
-    room = max(30, min(100, shutil.get_terminal_size().columns - 1) - width - 4)
-    for text, style in zip(lines, ("", "dim"), strict=False):
-        for part in textwrap.wrap(text, room) if sys.stdout.isatty() else [text]:
-            output.line("  ", (name.ljust(width), "cyan"), "  ", (part, style))
-            name = ""
-
-
-def _particulars(entry: Entry) -> str:
-    said = [f"In {entry.owner}."] * (entry.owner not in ("", entry.name))
-    said += ["For creatures."] * (entry.word == "tag of creatures")
-    said += [f"Has {listed(entry.fields)}."] * (entry.fields not in ((), ("actor",)))
-    said += [f"Outcomes: {', '.join(entry.outcomes)}."] * bool(entry.outcomes)
-    return " ".join(said)
-
-
-def _reading(reading: Reading) -> None:
-    entry = reading.entry
-    kind = ", ".join((f"{entry.word} {entry.name}", *reading.tags))
-    output.line((entry.title, "bold"), (f"  ({kind})", "dim"))
-    if entry.about:
-        output.paragraph(entry.about, style="italic")
-    if reading.stats:
-        output.line()
-        output.paragraph(
-            "   ".join(f"{title}: {value}" for title, value in reading.stats), 2, "bold"
-        )
-    if reading.traits or reading.picks or reading.rules:
-        output.line()
-    for trait in reading.traits:
-        output.line("  ", (trait.entry.title, "cyan"))
-        if trait.entry.about and not trait.rules:
-            output.paragraph(trait.entry.about, 4, "italic")
-        _passages(trait.rules, 4)
-    for pick in reading.picks:
-        output.paragraph(pick, 2)
-    _passages((*reading.rules, *reading.telling), 2)
-    if particulars := _particulars(entry):
-        output.line()
-        output.paragraph(particulars, 2, "dim")
-    for source in reading.sources:
-        output.line()
-        output.line((f"{source.file}:{source.line}", "dim"))
-        for row in source.text.split("\n"):
-            output.line((f"  {row}".rstrip(), "green"))
-
-
-def _passages(passages: Iterable[Passage], indent: int, mark: str = "") -> None:
-    for each in passages:
-        output.paragraph(mark + each.text, indent)
-        _passages(each.steps, indent + 2, "- ")
+        about = first_sentence(entry.about) if in_brief else entry.about
+        hanging(["  ", (entry.name.ljust(width), "cyan"), "  "], about or entry.title)
+        if more := particulars(entry):
+            hanging([" " * (width + 4)], (more, "dim"))

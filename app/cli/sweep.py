@@ -2,14 +2,15 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from houserule.api.phrasing import LEAST_SHOWN, chance_to_win, percent
 from houserule.cli import output
-from houserule.cli.charts import bar, percent, progress_bar, table
+from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import require
 from houserule.cli.odds import as_document
 from houserule.cli.options import AsJson, Exact, Fights, GameName, Jobs, Mods, Seed, loaded
@@ -51,7 +52,7 @@ def sweep(
 ) -> None:
     """Give the odds over a family of line-ups, or with and without a mod."""
     from houserule.api import workers
-    from houserule.api.game import load, new_seed
+    from houserule.api.game import full_title, load, new_seed
 
     lineup = " ".join(words)
     if as_csv and as_json:
@@ -91,11 +92,9 @@ def sweep(
             {"seed": seed, "interrupted": stopped, "rows": [_as_document(row) for row in rows]}
         )
     elif as_csv:
-        _print_csv(iter(rows))
+        _print_csv(rows)
     elif rows:
-        output.line(
-            (f"{' + '.join((rules.title, *rules.mods))}: {' '.join(lineup.split())}", "bold")
-        )
+        output.line((f"{full_title(rules)}: {' '.join(lineup.split())}", "bold"))
         _print_table(rows, seed)
         if mods and not compare and len(rows) == 1:
             output.line("  To see the odds with and without a mod, give it with --compare.")
@@ -115,7 +114,7 @@ def _as_document(row: "SweepRow") -> dict[str, object]:
     return document
 
 
-def _print_csv(rows: Iterator["SweepRow"]) -> None:
+def _print_csv(rows: Iterable["SweepRow"]) -> None:
     """A cell that starts with a line-up starts with a name or a count, so it is never a formula."""
     for index, row in enumerate(rows):
         odds = row.odds
@@ -137,41 +136,13 @@ def _print_csv(rows: Iterator["SweepRow"]) -> None:
 
 
 def _print_table(rows: list["SweepRow"], seed: int) -> None:
-    compares = rows[0].baseline is not None
-    heads = [
-        "Line-up",
-        *(
-            ["Without", "With", "Change", "+/-"]
-            if compares
-            else ["Wins", "", "Draw", "Rounds", "+/-"]
-        ),
-    ]
+    if rows[0].baseline is None:
+        heads = ["Line-up", "Wins", "", "Draw", "Rounds", "+/-"]
+    else:
+        heads = ["Line-up", "Without", "With", "Change", "+/-"]
+    names = _short_names([row.odds.lineup for row in rows])
     lines: list[list[Piece]] = [[(head, "dim") for head in heads]]
-    for name, row in zip(_short_names([row.odds.lineup for row in rows]), rows, strict=True):
-        odds, win = row.odds, (percent(row.odds.win[0]), "bold")
-        if row.baseline and row.change is not None and row.change_error is not None:
-            style = (
-                "dim"
-                if abs(row.change) <= max(row.change_error, 5e-4)
-                else "green"
-                if row.change > 0
-                else "red"
-            )
-            change = (f"{round(row.change * 100, 1) + 0:+.1f}", style)
-            lines.append(
-                [name, percent(row.baseline.win[0]), win, change, _margin(row.change_error)]
-            )
-        else:
-            lines.append(
-                [
-                    name,
-                    win,
-                    bar(odds.win[0], 16, "green"),
-                    percent(odds.draw),
-                    f"{odds.rounds:.1f}",
-                    _margin(odds.error),
-                ]
-            )
+    lines += ([name, *_cells(row)] for name, row in zip(names, rows, strict=True))
     output.line()
     table(lines, right=range(1, len(heads)))
     output.line()
@@ -187,8 +158,22 @@ def _print_table(rows: list["SweepRow"], seed: int) -> None:
         output.paragraph(f"These count for nothing in the odds: {', '.join(left_out)}.", 2)
 
 
+def _cells(row: "SweepRow") -> list[Piece]:
+    odds, win = row.odds, (chance_to_win(row.odds, 0), "bold")
+    if row.baseline is None or row.change is None or row.change_error is None:
+        share = bar(odds.win[0], 16, "green")
+        return [win, share, percent(odds.draw), f"{odds.rounds:.1f}", _margin(odds.error)]
+    style = "green" if row.change > 0 else "red"
+    if abs(row.change) <= max(row.change_error, LEAST_SHOWN):
+        style = "dim"
+    change = f"{row.change * 100:+z.1f}", style
+    return [chance_to_win(row.baseline, 0), win, change, _margin(row.change_error)]
+
+
 def _margin(error: float) -> Piece:
-    return f"{error * 100:.1f}" if error >= 5e-4 else "solved" if error < 1e-4 else "<0.1", "dim"
+    if error >= LEAST_SHOWN:
+        return f"{error * 100:.1f}", "dim"
+    return "solved" if error < 1e-4 else "<0.1", "dim"
 
 
 def _short_names(lineups: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from houserule.api import phrasing
 from houserule.cli import output
 from houserule.cli.charts import bar, table
 from houserule.cli.options import AsJson, GameName, Mods, loaded
@@ -54,37 +55,22 @@ def print_verdict(verdict: "Verdict") -> None:
     style = _STYLES[verdict.verdict]
     place = f"  ({verdict.kind}, {verdict.file}:{verdict.line})"
     output.line((f"{verdict.title}: ", "bold"), (verdict.verdict, f"bold {style}"), (place, "dim"))
-    if verdict.ruling:
-        output.paragraph(f'The referee has ruled so: "{verdict.ruling}" The criteria say:', 2)
-    for reason in verdict.reasons:
+    for reason in phrasing.grounds(verdict):
         output.paragraph(reason, 2)
-    if example := verdict.example:
-        output.paragraph(f'For example, in "{example.lineup}":', 2)
-        output.paragraph(f"With it: {example.text}" if example.without else example.text, 4)
-        if example.without:
-            output.paragraph(f"Without: {example.without}", 4)
-    for mend in verdict.mends if not verdict.ruling else ():
-        output.paragraph(f"Mend: {mend}", 2, "cyan")
-    if verdict.win_change is not None:
-        _print_worth(verdict, verdict.win_change, style)
+    if verdict.example:
+        lead, lines = phrasing.illustration(verdict.example)
+        output.paragraph(lead, 2)
+        for line in lines:
+            output.paragraph(line, 4)
+    for mend in phrasing.mends(verdict):
+        output.paragraph(mend, 2, "cyan")
+    worth, limit = phrasing.gauges(verdict)
+    if worth:
+        margin = f"+/- {verdict.error * 100:.1f}" if verdict.error > phrasing.LEAST_SHOWN else ""
+        rows = [_row(worth, style, margin)]
+        rows += [_row(limit, "blue", verdict.ceiling_name)] if limit else []
+        table(rows, right=[1])
 
 
-def _print_worth(verdict: "Verdict", change: float, style: str) -> None:
-    scale = max(abs(change), abs(verdict.ceiling or 0.0), 1e-9)
-    # What leans the other way from its limit fills none of the bar.
-    length = 0.0 if change * (verdict.ceiling or 0.0) < 0 else abs(change)
-    margin = f"+/- {verdict.error * 100:.1f}" if verdict.error > 5e-4 else ""
-    rows: list[list[Piece]] = [
-        ["Worth", f"{change * 100:+.1f}", bar(length / scale, 24, style), (margin, "dim")]
-    ]
-    if verdict.ceiling is not None:
-        name = "Floor" if verdict.ceiling < 0 else "Ceiling"
-        rows.append(
-            [
-                name,
-                f"{verdict.ceiling * 100:+.1f}",
-                bar(abs(verdict.ceiling) / scale, 24, "blue"),
-                (verdict.ceiling_name, "dim"),
-            ]
-        )
-    table(rows, right=[1])
+def _row(gauge: phrasing.Gauge, style: str, note: str) -> list[Piece]:
+    return [gauge.name, f"{gauge.change * 100:+.1f}", bar(gauge.filled, 24, style), (note, "dim")]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
+from houserule.dsl.english.phrases import first_sentence
 from houserule.dsl.model import Event
 from houserule.interpreter.campaign import deeds
 from houserule.interpreter.campaign.commands import COMMANDS
 from houserule.interpreter.campaign.stage import Stage
-from houserule.interpreter.campaign.status import first_sentence
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.doors import Question
 from houserule.interpreter.results import held_by

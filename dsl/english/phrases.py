@@ -159,6 +159,11 @@ def names_an_amount(word: str) -> bool:
     return word in _AMOUNTS or (word.endswith("ed") and is_adjective(word))
 
 
+def first_sentence(text: str) -> str:
+    first, more, _ = text.partition(". ")
+    return first + "." * bool(more)
+
+
 def sentence(text: str, *steps: Passage, topic: Topic = "rule") -> Passage:
     ended = text.endswith(('."', '!"', '?"', ".")) and not steps
     return Passage(wording.capital(text) + ("" if ended else ":" if steps else "."), steps, topic)

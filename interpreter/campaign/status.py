@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from attrs import evolve, frozen
 
 from houserule.dsl import terms as t
+from houserule.dsl.english.phrases import first_sentence
 from houserule.dsl.model import Event, Store
 from houserule.dsl.terms import Type
 from houserule.dsl.wording import counted, spaced
@@ -224,11 +225,6 @@ def _uses(stage: Stage, row: Row) -> Iterator[Uses]:
             title = ruleset.title(rule.owner if is_shared else rule.key)
             wait = used if limit.every > 1 else 0
             yield Uses(title, max(0, most - used), most, limit.period, wait)
-
-
-def first_sentence(text: str) -> str:
-    first, more, _ = text.partition(". ")
-    return first + "." * bool(more)
 
 
 def described(stage: Stage, question: Question) -> Question:

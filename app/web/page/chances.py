@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from nicegui import ui
 
-from houserule.dsl.wording import capital, counted, listed, spaced
+from houserule.api.phrasing import assumptions, chance_to_win, percent, side_wins
+from houserule.dsl.wording import capital, counted, spaced
 from houserule.interpreter.odds.report import Odds
 from houserule.web.page.card import Gist
 from houserule.web.page.widgets import Text, box
@@ -15,53 +16,53 @@ from houserule.web.work.trials import Comparison
 # Each bears white text, stands out on a light page and a dark, and differs for the colour-blind.
 _SIDES = ("#1f7a6d", "#b3541e", "#5b5fc0", "#a23e7a", "#2f6fa8", "#7a6a12")
 _DRAW = "#6f7680"
-_LONGEST_NAME = 40
 _MOST_CREATURES = 30
+
+
+class _Outcome(NamedTuple):
+    """Its chance under each of the rules that are compared, as numbers and in words."""
+
+    name: str
+    colour: str
+    shares: list[float]
+    said: list[str]
 
 
 def odds(found: Comparison) -> Gist:
     after, before = found.after, found.before
     names = ("As saved", "As edited") if found.before_is_saved else ("Without it", "With it")
     columns = {names[0]: before, names[1]: after} if before else {"As it is": after}
+    every = list(columns.values())
     outcomes = [
-        (_side(after, side), _SIDES[side % len(_SIDES)], [o.win[side] for o in columns.values()])
+        _Outcome(
+            side_wins(after, side),
+            _SIDES[side % len(_SIDES)],
+            [each.win[side] for each in every],
+            [chance_to_win(each, side) for each in every],
+        )
         for side in range(len(after.win))
     ]
-    if any(each.draw > 5e-5 for each in columns.values()):
-        outcomes.append(("Draw", _DRAW, [each.draw for each in columns.values()]))
+    draws = [each.draw for each in every]
+    if max(draws) > 5e-5:
+        outcomes.append(_Outcome("Draw", _DRAW, draws, [percent(each) for each in draws]))
     chart = ui.echart(_chart(list(columns), outcomes), renderer="svg").classes("chart")
     chart.style(f"height: {26 + 36 * len(columns)}px")
     chart.props.update({"role": "img", "aria-label": "Chart of the odds in the table below"})
     with box("figures", "table"):
         _row("th", ["", *columns, *["Change"] * bool(before)])
-        for name, colour, shares in outcomes:
+        for name, colour, shares, said in outcomes:
             change = [_change((shares[-1] - shares[0]) * 100)] * bool(before)
-            _row("td", [name, *(_percent(share) for share in shares), *change], colour)
-        rounds = [each.rounds for each in columns.values()]
+            _row("td", [name, *said, *change], colour)
+        rounds = [each.rounds for each in every]
         change = [_change(rounds[-1] - rounds[0])] * bool(before)
         _row("td", ["Rounds, on average", *(f"{each:.1f}" for each in rounds), *change])
     Text(" ".join(filter(None, _remarks(found))), "quiet small")
     _creatures(after)
-    return " \u2192 ".join(_percent(each.win[0]) for each in columns.values()), ""
-
-
-def _percent(share: float) -> str:
-    """What is only very likely never reads as certain."""
-    if 0.9995 <= share < 1 - 1e-9:
-        return ">99.9%"
-    return "<0.1%" if 1e-9 < share < 0.0005 else f"{share:.1%}"
+    return " \u2192 ".join(outcomes[0].said), ""
 
 
 def _change(difference: float) -> str:
     return f"{difference:+.1f}" if abs(difference) >= 0.05 else "0.0"
-
-
-def _side(found: Odds, side: int) -> str:
-    names = [creature.name for creature in found.creatures if creature.side == side]
-    whole = listed(names) or f"Side {side + 1}"
-    if len(whole) > _LONGEST_NAME and len(names) > 1:
-        whole = f"{names[0]} and {len(names) - 1} more"
-    return f"{whole} {'win' if len(names) > 1 else 'wins'}"
 
 
 def _row(tag: str, cells: list[str], colour: str = "") -> None:
@@ -71,7 +72,7 @@ def _row(tag: str, cells: list[str], colour: str = "") -> None:
         first.classes("keyed").style(f"--key: {colour}")
 
 
-def _chart(rows: list[str], outcomes: list[tuple[str, str, list[float]]]) -> dict[str, Any]:
+def _chart(rows: list[str], outcomes: list[_Outcome]) -> dict[str, Any]:
     """The table is its legend, so no words of the user's go into ECharts' own markup."""
     label = {"color": "#808892", "fontSize": 12}
     return {
@@ -100,7 +101,7 @@ def _chart(rows: list[str], outcomes: list[tuple[str, str, list[float]]]) -> dic
                 "label": {"formatter": "{c}%", "color": "#fff", "fontWeight": 600},
                 "data": [{"value": round(s * 100, 1), "label": {"show": s > 0.1}} for s in shares],
             }
-            for _, colour, shares in outcomes
+            for _, colour, shares, _ in outcomes
         ],
     }
 
@@ -123,10 +124,7 @@ def _remarks(found: Comparison) -> list[str]:
         found.remark,
         how,
         f"Compared with {before.lineup}." if before and before.lineup != after.lineup else "",
-        f"Tactics: {after.tactics}.",
-        f"Left out, since only a referee can judge it: {listed(after.left_out)}."
-        * bool(after.left_out),
-        f"Never used by these tactics: {listed(after.unused)}." * bool(after.unused),
+        *assumptions(after),
     ]
 
 
@@ -136,6 +134,6 @@ def _creatures(found: Odds) -> None:
         with box("figures", "table"):
             _row("th", ["", "Drops", *(capital(spaced(each)) for each in found.creatures[0].fates)])
             for each in found.creatures[:_MOST_CREATURES]:
-                _row("td", [each.name, *map(_percent, (each.drop, *each.fates.values()))])
+                _row("td", [each.name, *map(percent, (each.drop, *each.fates.values()))])
         if more := found.creatures[_MOST_CREATURES:]:
             Text(f"And {len(more):,} more.", "quiet")

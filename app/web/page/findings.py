@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from nicegui import ui
 
+from houserule.api import phrasing
 from houserule.dsl.wording import capital, counted
 from houserule.interpreter.judging.verdict import Verdict, points
 from houserule.interpreter.record import Event, Origin
@@ -55,35 +56,30 @@ def _verdict(go: GoTo, verdict: Verdict) -> None:
         with box("titled"):
             Text(capital(verdict.verdict), f"badge {tone}")
             link(verdict.title, partial(go, verdict.file, verdict.line), "name")
-        if verdict.ruling:
-            Text(f'The referee has ruled so: "{verdict.ruling}" The criteria say:')
-        for reason in verdict.reasons:
+        for reason in phrasing.grounds(verdict):
             prose(reason)
-        if example := verdict.example:
+        if verdict.example:
+            lead, lines = phrasing.illustration(verdict.example)
             with box("example"):
-                Text(f"For example, in {example.lineup}:", "quiet")
-                Text("With it: " * bool(example.without) + example.text)
-                if example.without:
-                    Text(f"Without: {example.without}")
-        for mend in verdict.mends if not verdict.ruling else ():
-            prose(f"Mend: {mend}", "mend")
-        if verdict.win_change is not None:
-            _worth(verdict, verdict.win_change, tone)
+                Text(lead, "quiet")
+                for line in lines:
+                    Text(line)
+        for mend in phrasing.mends(verdict):
+            prose(mend, "mend")
+        worth, limit = phrasing.gauges(verdict)
+        if worth:
+            margin = f" \xb1 {verdict.error * 100:.1f}" * (verdict.error > phrasing.LEAST_SHOWN)
+            with box("worth"):
+                _gauge(worth, worth.name, tone, margin)
+                if limit:
+                    _gauge(limit, f"{limit.name}: {verdict.ceiling_name}")
 
 
-def _worth(verdict: Verdict, change: float, tone: str) -> None:
-    margin = f" \xb1 {verdict.error * 100:.1f}" * (verdict.error > 5e-4)
-    rows = [("Worth", change, tone, margin)]
-    if verdict.ceiling is not None:
-        limit = "Floor" if verdict.ceiling < 0 else "Ceiling"
-        rows.append((f"{limit}: {verdict.ceiling_name}", verdict.ceiling, "", ""))
-    scale = max(1e-9, *(abs(row[1]) for row in rows))
-    with box("worth"):
-        for name, value, colour, note in rows:
-            Text(name, "quiet")
-            with box("track"):
-                box(f"fill {colour}").style(f"width: {abs(value) / scale:.1%}")
-            Text(points(value) + note, "figure")
+def _gauge(gauge: phrasing.Gauge, name: str, tone: str = "", margin: str = "") -> None:
+    Text(name, "quiet")
+    with box("track"):
+        box(f"fill {tone}").style(f"width: {gauge.filled:.1%}")
+    Text(points(gauge.change) + margin, "figure")
 
 
 def tests(go: GoTo, path: str, found: Tested) -> Gist:
