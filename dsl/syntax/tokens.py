@@ -186,7 +186,8 @@ def _doubtful(line: Line, index: int, recast: set[int]) -> tuple[int, ...]:
 
 def _terminal(parser: InteractiveParser, word: Word, recast: set[int]) -> str:
     if word.sort == "mark":
-        return terminals()[word.text]
+        # `..` is a mark only in a line-up.
+        return terminals().get(word.text, "stray")
     if word.sort == "NAME" and word.start not in recast:
         keyword = terminals().get(word.text)
         choices = parser.choices()  # type: ignore[no-untyped-call]

@@ -1,7 +1,9 @@
 """Whatever a file holds, the answer is a game or messages, and its text never becomes code."""
 
 import re
+import string
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,6 +11,8 @@ import houserule
 from houserule.api.formatting import format_text
 from houserule.dsl.lineup import read_lineup
 from houserule.dsl.reader import read
+from houserule.dsl.source import Source
+from houserule.dsl.syntax.parser import parse
 from houserule.dsl.syntax.tokens import terminals
 from houserule.interpreter.cast import Cast
 from houserule.interpreter.compiler.unit import Mode
@@ -183,3 +187,12 @@ def test_what_a_file_says_never_reaches_generated_source(hostile):
     for program in (session.program, Program.for_scene(ruleset, scene, Mode.FAST, PARTS)):
         assert "def " in program.source
         assert "marker" not in program.source.lower()
+
+
+@pytest.mark.parametrize(
+    "place", ["{}", "stat s: 1 {} 2", 'tell e: say "{{{} 1}}"', "trait t:\n  {}"]
+)
+def test_every_mark_gives_a_tree_or_messages(place):
+    for mark in (*string.punctuation, *"\u2026\u2264\u2013\xd7\uff1d", "..", "!=", "=="):
+        file = parse(Source("marks.rules", place.format(mark)))
+        assert file.declarations or file.diagnostics or mark == "#"
