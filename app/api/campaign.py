@@ -13,7 +13,8 @@ from attrs import evolve, frozen
 from houserule.api import campaign_rules as places
 from houserule.api.files import Rules, files_of
 from houserule.api.game import Game, as_list, layers_in, new_seed, rules_in
-from houserule.api.saves import MOST_UNDONE, UNTOUCHED, Save, SaveFile, Step
+from houserule.api.save_file import SaveFile
+from houserule.api.saves import MOST_UNDONE, UNTOUCHED, Save, Step
 from houserule.dsl.diagnostics import HouseruleError, UsageError
 from houserule.dsl.wording import counted, quoted
 from houserule.interpreter.campaign.restoring import MisfitError

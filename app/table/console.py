@@ -10,10 +10,10 @@ from threading import Timer
 from houserule.api.campaign import Campaign, Reply, file_of, history_of, stage_of
 from houserule.api.files import SUFFIX
 from houserule.api.game import full_title
-from houserule.api.saves import NotSavedError
+from houserule.api.save_file import NotSavedError
 from houserule.dsl.diagnostics import HouseruleError, UsageError
-from houserule.interpreter.campaign import rulings
 from houserule.interpreter.campaign.commands import command_in
+from houserule.interpreter.campaign.dice import about_dice
 from houserule.interpreter.campaign.saved import Cup
 from houserule.interpreter.campaign.status import character
 from houserule.interpreter.campaign.words import Words, tidied
@@ -154,7 +154,7 @@ class Console:
             return
         is_usual = (stage.cup.typed, stage.cup.given) == (Cup().typed, ())
         asked = campaign.question.who if campaign.question else ""
-        self._screens.status(status, asked, "" if is_usual else rulings.about_dice(stage))
+        self._screens.status(status, asked, "" if is_usual else about_dice(stage))
 
     def _odds(self, words: Words) -> None:
         with self._out.progress("Working out the odds") as progress:

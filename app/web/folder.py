@@ -6,11 +6,12 @@ import os
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
 from attrs import frozen
 
 from houserule.api.files import SUFFIX
-from houserule.api.formatting import _replace
+from houserule.api.writing import replace_file
 from houserule.dsl.diagnostics import RulesError, UsageError
 from houserule.dsl.reader import read
 
@@ -74,8 +75,8 @@ class Folder:
                         waiting += [name + "/"] * (not entry.name.startswith("."))
                     elif len(found) < _MOST_FILES:
                         with suppress(OSError, UsageError):
-                            if (path := self.path(name)).is_file():
-                                found[name] = path.stat().st_mtime_ns, path.stat().st_size
+                            if S_ISREG((status := self.path(name).stat()).st_mode):
+                                found[name] = status.st_mtime_ns, status.st_size
         return found
 
     def read(self, name: str) -> str | None:
@@ -99,7 +100,7 @@ class Folder:
                 with path.open("xb") as file:
                     file.write(data)
             else:
-                _replace(path, data)
+                replace_file(path, data)
         except OSError as error:
             raise UsageError(f"`{name}` cannot be saved: {error.strerror}.") from None
 

@@ -13,6 +13,8 @@ from attrs import Factory, frozen
 FULL = "full"
 # A number, a yes or no, a die or a name; for a counter with keys, its number for each.
 Values = dict[str, object]
+# Whose dice are typed in.
+Typed = Literal["none", "players", "all"]
 
 
 @frozen
@@ -77,7 +79,7 @@ class Cup:
     """`rolled` counts the dice that the seed has given. `given` are faces that wait their turn."""
 
     rolled: int = 0
-    typed: Literal["none", "players", "all"] = "none"
+    typed: Typed = "none"
     given: tuple[int, ...] = ()
 
 

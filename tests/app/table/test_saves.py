@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from houserule import HouseruleError, UsageError
-from houserule.api import saves
+from houserule.api import save_file, saves
 from houserule.api.campaign import Campaign
 
 KEPT = Path(__file__).parent / "saves"
@@ -191,7 +191,7 @@ def test_undo_outlasts_reopening_and_is_bounded(play, monkeypatch):
     play(f"party duellist\n{lines}", "duel")
     assert len(json.loads(SAVE.read_text())["undo"]) == saves.MOST_UNDONE
     assert "dice 3/121" in play("undo 2\nstatus").out.partition("> status")[2]
-    monkeypatch.setattr(saves, "_MOST_UNDO_BYTES", 1_000)
+    monkeypatch.setattr(save_file, "_MOST_UNDO_BYTES", 1_000)
     play("party duellist")
     assert SAVE.stat().st_size < 2_000
     assert "nothing more to take back" in play("undo\n" * 20).err
