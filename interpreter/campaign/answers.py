@@ -66,9 +66,8 @@ def is_numbered(question: Question) -> bool:
 
 def misfit(question: Question, words: Words) -> UsageError:
     keys = [option.key for option in question.options]
-    likely = closest("_".join(words.rest.lower().split()), keys) or closest(
-        words.first.lower(), keys
-    )
+    whole = "_".join(words.rest.lower().split())
+    likely = closest(whole, keys) or closest(words.first.lower(), keys)
     hint = f"Did you mean `{likely}`?" if likely else f"It can be {quoted(keys, 'or')}."
     if question.numbers:
         hint = f"It can be from {question.numbers[0]} to {question.numbers[-1]}."

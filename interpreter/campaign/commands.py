@@ -8,7 +8,16 @@ from attrs import frozen
 
 from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.wording import closest
-from houserule.interpreter.campaign import answers, company, deeds, fights, orders, rulings, setting
+from houserule.interpreter.campaign import (
+    answers,
+    company,
+    deeds,
+    dice,
+    fights,
+    orders,
+    rulings,
+    setting,
+)
 from houserule.interpreter.campaign.cup import ROLL
 from houserule.interpreter.campaign.door import DIE, NAME, Door
 from houserule.interpreter.campaign.stage import Stage
@@ -50,8 +59,8 @@ _ALL = (
     Command(_REFEREE, "set NAME VALUE to N", "Set any stat, counter or link.", setting.set_value),
     Command(_REFEREE, "give TRAIT to NAME", "Give a trait, or some of a counter.", rulings.give),
     Command(_REFEREE, "take TRAIT from NAME", "Take one away.", rulings.take),
-    Command(_REFEREE, "roll 2d6", "Roll dice, or one of the game's rolls.", rulings.roll),
-    Command(_REFEREE, "dice typed|players|rolled", "Say who rolls the dice.", rulings.dice),
+    Command(_REFEREE, "roll 2d6", "Roll dice, or one of the game's rolls.", dice.roll),
+    Command(_REFEREE, "dice typed|players|rolled", "Say who rolls the dice.", dice.dice),
     Command(_REFEREE, "with FILE", "Bring in homebrew or a mod, and judge it."),
     Command(_REFEREE, "without MOD", "Go on without one."),
     Command(_REFEREE, "reload", "Read the rules again, after editing them."),

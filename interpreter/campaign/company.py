@@ -32,26 +32,31 @@ def enlist(stage: Stage, members: tuple[Member, ...], side: int) -> list[Row]:
     members = tuple(evolve(m, name=" ".join(m.name.split())) for m in members)
     for member in (member for member in members if member.name):
         _check_name(stage, member.name)
+    # Whoever a rule brought in gets a name when it is first asked for, and should come first.
     for row in program.rows[1:]:
         stage.name(row)
     rows = muster(program, members, side)
     christen(program, members)
     for row in rows:
-        _check_name(stage, stage.name(row), row)
+        _check_unique(stage, stage.name(row), row)
         stage.put(row, PLAYED, int(side == PARTY or stage.enemies_played))
     return rows
 
 
-def _check_name(stage: Stage, name: str, own: Row | None = None) -> None:
+def _check_name(stage: Stage, name: str) -> None:
     plain = squashed(name)
-    is_given = own is None
-    if is_given and (not any(map(str.isalpha, plain)) or len(name) > _LONGEST_NAME or '"' in name):
+    if not any(map(str.isalpha, plain)) or len(name) > _LONGEST_NAME or '"' in name:
         raise UsageError(
             f"`{name}` cannot be a name. A name has a letter in it, no double quotes,"
             f" and at most {_LONGEST_NAME} characters."
         )
-    if is_given and plain in GROUPS:
+    if plain in GROUPS:
         raise UsageError(f"`{name}` stands for several creatures here. Choose another name.")
+    _check_unique(stage, name)
+
+
+def _check_unique(stage: Stage, name: str, own: Row | None = None) -> None:
+    plain = squashed(name)
     for row in stage.program.rows[1:]:
         if row is not own and squashed(stage.name(row)) == plain:
             raise UsageError(f"Someone is called {stage.name(row)} already. Choose another name.")

@@ -65,12 +65,8 @@ def carry_out(door: Door, actors: list[Row], event: Event, words: Words) -> None
         words.skip(*orders.AT)
     targets = stage.find_all(words) if event.target else []
     named = {row[0] for row in actors or first}
-    if (
-        is_referees(event)
-        and not event.target
-        and named
-        and not named >= {r[0] for r in stage.party()}
-    ):
+    is_for_some = bool(named) and any(row[0] not in named for row in stage.party())
+    if is_referees(event) and not event.target and is_for_some:
         raise UsageError(f"{event.label.title} is for everyone at once. Say just: {event.key}")
     if is_referees(event):
         actors, targets = [stage.program.nobody], (targets or first or actors) * bool(event.target)
@@ -173,8 +169,8 @@ def _start(door: Door, actors: list[Row], event: Event, words: Words) -> None:
     amount = words.number() if event.amount else 0
     if amount is None:
         likely = next((action.key for action in _longer_actions(stage, event)), "")
-        hint = f" Or did you mean `{likely}`?" if likely else ""
-        raise UsageError(f"Say by how much. The form is: {form}{'.' * bool(hint)}{hint}")
+        hint = f". Or did you mean `{likely}`?" if likely else ""
+        raise UsageError(f"Say by how much. The form is: {form}{hint}")
     if event.target and not actors[0][0] and mentions(event.fields, "me", "actor"):
         raise UsageError(f"Say who does it. The form is: NAME {form}")
     fields = ((event.amount, t.Local(Type.NUMBER, "amount")),) if event.amount else ()

@@ -134,9 +134,8 @@ class Steps:
         winner = state.NO_WINNER if winner is None else winner
         session.tell_end(winner, called_off)
         for row in program.rows[1:]:
-            if stage.get(row, FLED) and PARTY in (
-                stage.get(row, c) for c in (state.SIDE, state.HOME)
-            ):
+            sides = stage.get(row, state.SIDE), stage.get(row, state.HOME)
+            if stage.get(row, FLED) and PARTY in sides:
                 stage.put(row, state.GONE, 0)
                 stage.put(row, FLED, 0)
                 stage.say(f"{stage.name(row)} comes back.", "join", actor=row)

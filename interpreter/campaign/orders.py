@@ -1,4 +1,4 @@
-"""Reads a turn as it is typed, "attack goblin 2 ranged", and says why an action is not legal."""
+"""Reads a turn as it is typed, "ACTION TARGET TAG", and says why an action is not legal."""
 
 from __future__ import annotations
 

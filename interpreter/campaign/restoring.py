@@ -25,11 +25,10 @@ from houserule.interpreter.state import Cell, Scene, Sheet
 
 
 class MisfitError(UsageError):
-    """A moment that these rules cannot hold. `faults` has one sentence for each thing."""
+    """A moment that these rules cannot hold, with a line for each thing that does not fit."""
 
     def __init__(self, faults: Iterable[str]) -> None:
-        self.faults = tuple(dict.fromkeys(faults))
-        super().__init__("\n".join(f"  {fault}" for fault in self.faults))
+        super().__init__("\n".join(f"  {fault}" for fault in dict.fromkeys(faults)))
 
 
 def restore(stage: Stage, moment: Moment) -> None:

@@ -1,13 +1,9 @@
-"""The referee's say: setting values, giving and taking traits, and dice.
+"""The referee's say: giving and taking traits and counters.
 
 These go through the rules, so that what follows from them follows. `anyway` goes around the rules.
 """
 
 from __future__ import annotations
-
-import re
-
-from attrs import evolve
 
 from houserule.dsl import limits
 from houserule.dsl import terms as t
@@ -16,18 +12,15 @@ from houserule.dsl.source import NOWHERE
 from houserule.dsl.terms import Type
 from houserule.dsl.wording import listed, suggest
 from houserule.interpreter import state
-from houserule.interpreter.campaign import orders, setting
-from houserule.interpreter.campaign.cup import faces_in
+from houserule.interpreter.campaign import setting
 from houserule.interpreter.campaign.door import Door
 from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.stores import store_for, stores_by_name
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.compiler import traits
 from houserule.interpreter.compiler.unit import Frame
 from houserule.interpreter.runtime import Row
 from houserule.interpreter.sheets import hold
-
-_DICE = re.compile(r"([0-9]{0,4})d([0-9]{1,4})(?:([-+][0-9]{1,6}))?", re.IGNORECASE)
-_WHOSE_DICE = {"typed": "all", "rolled": "none", "players": "players"}
 
 
 def give(door: Door, words: Words) -> None:
@@ -44,7 +37,7 @@ def _hand(door: Door, words: Words, gains: bool) -> None:
     form = f"{'give' if gains else 'take'} [NUMBER] TRAIT {link} NAME"
     words, is_forced = setting.without_anyway(words)
     known = stage.program.unit.cast.traits()
-    counters = setting.stores_by_name(stage, numbers_only=True)
+    counters = stores_by_name(stage, numbers_only=True)
     things = {name: store.key for name, store in counters.items()} | stage.titled(known)
     things = {f"{name}s": key for name, key in things.items()} | things
     words.skip(link)
@@ -67,7 +60,7 @@ def _hand(door: Door, words: Words, gains: bool) -> None:
         raise UsageError(f"{count} cannot be {'given' if gains else 'taken'}.")
     for row in rows:
         if thing not in known:
-            store = setting.store_for(stage, row, squashed(thing.rpartition(".")[2]))
+            store = store_for(stage, row, squashed(thing.rpartition(".")[2]))
             setting.shift(stage, row, store, count if gains else -count, is_forced)
             continue
         stacks = "stacks" in stage.ruleset.bundles[thing].flags
@@ -97,8 +90,8 @@ def _change(
         stopped = [event for event in events[told:] if event.kind in ("void", "cancel")]
         if stopped and stage.get(row, column) == before:
             rules = listed(dict.fromkeys(str(rule) for e in stopped for rule in e.rules))
-            refusal = f"{name} cannot {'gain' if gains else 'lose'} {title}"
-            refusal += f"{f': see {rules}' * bool(rules)}. To overrule that, add `anyway`."
+            verb, see = "gain" if gains else "lose", f": see {rules}" if rules else ""
+            refusal = f"{name} cannot {verb} {title}{see}. To overrule that, add `anyway`."
             del events[told:]
     if refusal and is_alone:
         raise UsageError(refusal)
@@ -123,60 +116,3 @@ def _force(stage: Stage, row: Row, trait: str, gains: bool) -> None:
         if not stage.get(row, state.holds(trait)):
             stage.program.function(("table", "forget", trait), write)(row)
     stage.changed(row)
-
-
-def dice(door: Door, words: Words) -> None:
-    stage = door.stage
-    if mode := words.take(_WHOSE_DICE):
-        words.finish("dice typed, dice players, dice rolled, or dice 4, 6, 1")
-        stage.cup = evolve(stage.cup, typed=mode, given=())  # type: ignore[arg-type]
-    elif words and not any(map(str.isdigit, words.rest)):
-        raise UsageError(
-            f"Dice cannot be `{words.rest}`. {suggest(words.first, _WHOSE_DICE, 'ways')}"
-        )
-    elif words:
-        stage.cup = evolve(stage.cup, given=(*stage.cup.given, *faces_in(words.rest)))
-        door.rolling.is_fresh = False
-    stage.say(about_dice(stage))
-
-
-def about_dice(stage: Stage) -> str:
-    who = {
-        "none": "The program rolls the dice.",
-        "players": "The party's dice are typed in, and the program rolls the rest.",
-        "all": "All dice are typed in.",
-    }[stage.cup.typed]
-    waiting = listed(map(str, stage.cup.given))
-    return f"{who} The next will show {waiting}." if waiting else who
-
-
-def roll(door: Door, words: Words) -> None:
-    stage, form = door.stage, "roll 2d6, or roll ROLL for NAME [against NAME]"
-    if plain := _DICE.fullmatch(words.rest.replace(" ", "")):
-        _plain_roll(door, int(plain[1] or 1), int(plain[2]), int(plain[3] or 0))
-        return
-    rolls = [event for event in stage.ruleset.events.values() if event.throwing]
-    event = words.take(orders.events_by_name(rolls))
-    if event is None:
-        hint = suggest(words.first.lower(), [each.key for each in rolls], "rolls")
-        raise UsageError(f"The form is: {form}. {hint}".strip())
-    words.skip("for")
-    rows = stage.several(words, form)
-    target = stage.one(words, form) if words.skip(*orders.AT) else stage.program.nobody
-    made = t.Let(NOWHERE, "made", t.Roll(Type.ROLL, event.key, t.ME, t.TARGET))
-    for row in rows:
-        with door.answering(words):
-            stage.carry_out(("roll", event.key), made, me=row, target=target)
-
-
-def _plain_roll(door: Door, count: int, sides: int, bonus: int) -> None:
-    if not (0 < count <= limits.DICE_IN_A_THROW and 0 < sides <= limits.DIE_SIDES):
-        raise UsageError(
-            f"Roll from 1 to {limits.DICE_IN_A_THROW:,} dice,"
-            f" of 1 to {limits.DIE_SIDES:,} sides each."
-        )
-    faces = [door.roll(sides, "the referee") for _ in range(count)]
-    extra = f" {'+' if bonus > 0 else '-'} {abs(bonus)}" * bool(bonus)
-    worked, total = " + ".join(map(str, faces)) + extra, sum(faces) + bonus
-    worked += f" = {total}" * (count > 1 or bool(bonus))
-    door.stage.say(f"{count}d{sides}{extra} comes up {worked}.", "roll", faces=faces, total=total)

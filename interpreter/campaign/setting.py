@@ -13,9 +13,17 @@ from houserule.interpreter import runtime, state
 from houserule.interpreter.campaign import orders
 from houserule.interpreter.campaign.door import Door
 from houserule.interpreter.campaign.stage import ENEMIES, PARTY, Stage
-from houserule.interpreter.campaign.words import Words, by_name, number_in
+from houserule.interpreter.campaign.stores import (
+    is_pool,
+    keeper_of,
+    spellings,
+    store_for,
+    stores_by_name,
+    stores_of,
+)
+from houserule.interpreter.campaign.words import Words, number_in
 from houserule.interpreter.muster import evaluate
-from houserule.interpreter.results import held_by, read_store
+from houserule.interpreter.results import read_store
 from houserule.interpreter.runtime import Row
 
 _FORM = "set NAME VALUE to NUMBER"
@@ -27,45 +35,11 @@ def without_anyway(words: Words) -> tuple[Words, bool]:
     return (Words(text), True) if last.lower() == "anyway" else (words, False)
 
 
-def _spellings(stores: list[Store]) -> dict[str, Store]:
-    names = [(store.label.name, store) for store in stores]
-    return by_name((*names, *((store.label.title, store) for store in stores)))
-
-
-def stores_by_name(stage: Stage, numbers_only: bool = False) -> dict[str, Store]:
-    stores = list(stage.ruleset.stores.values())
-    if numbers_only:
-        stores = [
-            s for s in stores if s.is_stored and s.type is Type.NUMBER and "keyed" not in s.flags
-        ]
-    return _spellings(stores)
-
-
-def stores_of(stage: Stage, row: Row) -> list[Store]:
-    """Those that this creature has; or for the game's own row, those of its rules."""
-    stores, ruleset = stage.ruleset.stores.values(), stage.ruleset
-    if row is stage.program.game:
-        return [s for s in stores if s.is_stored and ruleset.is_game_rule(s.owner)]
-    held = {"", *held_by(stage.session, row)}
-    return [
-        s for s in stores if s.owner in held or (ruleset.is_game_rule(s.owner) and not s.is_stored)
-    ]
-
-
-def store_for(stage: Stage, row: Row, name: str) -> Store:
-    own = _spellings([*stores_of(stage, row), *stores_of(stage, stage.program.game)])
-    if name in own:
-        return own[name]
-    store = stores_by_name(stage)[name]
-    owner = stage.ruleset.title(store.owner)
-    raise UsageError(f"{stage.name(row)} has no `{store.label.name}`, which comes with {owner}.")
-
-
 def set_value(door: Door, words: Words) -> None:
     stage, game = door.stage, door.stage.program.game
     words, is_forced = without_anyway(words)
     rows = stage.find_all(words)
-    is_games = words.copy().take(_spellings(stores_of(stage, game))) is not None
+    is_games = words.copy().take(spellings(stores_of(stage, game))) is not None
     if not rows and (words.skip("game") or is_games):
         rows = [game]
     if not rows:
@@ -87,8 +61,7 @@ def set_value(door: Door, words: Words) -> None:
 
 
 def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_forced: bool) -> None:
-    is_pool = store.is_stored and store.is_derived
-    if is_max and not is_pool:
+    if is_max and not is_pool(store):
         raise UsageError(f"`{store.label.name}` has no maximum to set. Only a pool has one.")
     if "keyed" in store.flags:
         _set_entry(stage, row, store, words)
@@ -99,7 +72,7 @@ def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_fo
         words.finish(_FORM)
         shift(stage, row, store, amount, is_forced)
         return
-    if is_pool and not is_max and words.skip("full"):
+    if is_pool(store) and not is_max and words.skip("full"):
         value = read_store(stage.session, store, "max", row)
     else:
         value = _cell(stage, store.type, words, store.label.name)
@@ -178,12 +151,6 @@ def _set_side(stage: Stage, rows: list[Row], words: Words) -> None:
         if stage.get(row, state.SIDE) == side:
             stage.say(f"{stage.name(row)} is on that side already.")
         stage.carry_out("side", write, me=row, to=side)
-
-
-def keeper_of(stage: Stage, row: Row, store: Store) -> Row:
-    if stage.ruleset.is_game_rule(store.owner):
-        return stage.program.game
-    return stage.program.sides[stage.get(row, state.SIDE)] if "shared" in store.flags else row
 
 
 def _whose(stage: Stage, row: Row, store: Store) -> str:

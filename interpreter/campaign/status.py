@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from houserule.dsl import terms as t
-from houserule.dsl.english.phrases import first_sentence
 from houserule.dsl.model import Event, Store
 from houserule.dsl.terms import Type
 from houserule.dsl.wording import counted, spaced
 from houserule.interpreter import state
-from houserule.interpreter.campaign import recording, setting
+from houserule.interpreter.campaign import recording
 from houserule.interpreter.campaign.saved import Timer
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
-from houserule.interpreter.doors import Option, Question
+from houserule.interpreter.campaign.stores import is_pool, keeper_of, stores_of
 from houserule.interpreter.muster import evaluate
 from houserule.interpreter.results import held_by, read_store
 from houserule.interpreter.runtime import Row
@@ -104,7 +103,7 @@ def character(stage: Stage, row: Row) -> Character:
 
 def _value(stage: Stage, row: Row, store: Store) -> object:
     if store.is_stored:
-        cell = stage.get(setting.keeper_of(stage, row, store), state.stored(store.key))
+        cell = stage.get(keeper_of(stage, row, store), state.stored(store.key))
         if "keyed" in store.flags:
             return recording.entries(stage, store, cell)
         return recording.written(stage, store.type, cell)
@@ -114,9 +113,9 @@ def _value(stage: Stage, row: Row, store: Store) -> object:
 
 def _values(stage: Stage, row: Row) -> dict[str, object]:
     values = {}
-    for store in setting.stores_of(stage, row):
+    for store in stores_of(stage, row):
         values[store.label.name] = _value(stage, row, store)
-        if store.is_stored and store.is_derived:
+        if is_pool(store):
             values[f"{store.label.name}.max"] = read_store(stage.session, store, "max", row)
     return values
 
@@ -124,16 +123,14 @@ def _values(stage: Stage, row: Row) -> dict[str, object]:
 def in_words(value: object) -> str:
     if isinstance(value, Mapping):
         return ", ".join(f"{key}: {number}" for key, number in value.items()) or "none"
-    return (
-        ("yes" if value else "no")
-        if isinstance(value, bool)
-        else str(value if value not in (None, "") else "none")
-    )
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value in (None, "") else str(value)
 
 
 def summary(stage: Stage, row: Row) -> tuple[str, ...]:
     """Pools first, then the other values that are worth a look, then the traits that have come."""
-    stores = sorted(setting.stores_of(stage, row), key=lambda s: not (s.is_stored and s.is_derived))
+    stores = sorted(stores_of(stage, row), key=lambda s: not is_pool(s))
     said = [text for store in stores if (text := _worth_saying(stage, row, store))]
     ruleset, durations = stage.ruleset, _durations(stage, row)
     own = ruleset.bundles[stage.roster.kind(row)]
@@ -155,17 +152,14 @@ def _worth_saying(stage: Stage, row: Row, store: Store) -> str:
     ruleset, name, value = stage.ruleset, spaced(store.label.name), _value(stage, row, store)
     if not stage.fight and _is_for_fights(stage, store):
         return ""
-    if store.is_stored and store.is_derived:
+    if is_pool(store):
         most = read_store(stage.session, store, "max", row)
         is_dull = not most or ("quiet" in store.flags and (value == most or store.period == "turn"))
         return "" if is_dull else f"{name} {value}/{most}"
     if store.is_stored:
-        is_blank = stage.get(setting.keeper_of(stage, row, store), state.stored(store.key)) in (
-            0,
-            (),
-        )
+        cell = stage.get(keeper_of(stage, row, store), state.stored(store.key))
         shown = f"({in_words(value)})" if isinstance(value, Mapping) else in_words(value)
-        return "" if is_blank else f"{name} {shown}"
+        return f"{name} {shown}" if cell else ""
     kinds = list(ruleset.of_sort("creature"))
     is_common = 2 * sum(store.key in dict(kind.bases) for kind in kinds) > len(kinds)
     column = state.base(store.key)
@@ -200,7 +194,7 @@ def _lasting(timer: Timer) -> str:
     phase, _, event = timer.until.partition(" ")
     event = spaced(event)
     if phase == "after" and timer.left:
-        return f"for {timer.left} more {counted(timer.left, event).partition(' ')[2]}"
+        return f"for {counted(timer.left, f'more {event}')}"
     if phase == "before":
         return f"until next {event}" if timer.left <= 1 else f"for {counted(timer.left, event)}"
     return f"until after {event}"
@@ -225,21 +219,3 @@ def _uses(stage: Stage, row: Row) -> Iterator[Uses]:
             title = ruleset.title(rule.owner if is_shared else rule.key)
             wait = used if limit.every > 1 else 0
             yield Uses(title, max(0, most - used), most, limit.period, wait)
-
-
-def described(stage: Stage, question: Question) -> Question:
-    """With a word on each option: how a creature stands, or what the rules say a thing is."""
-    rows = {stage.key(row): row for row in stage.program.line}
-
-    def about(option: Option) -> str:
-        row, ruleset = rows.get(option.key), stage.ruleset
-        if row is not None and stage.name(row) == option.label and question.name != "kind":
-            return ", ".join(summary(stage, row))
-        homes = (ruleset.events, ruleset.bundles)
-        found = (
-            home.get(option.key) for home in (homes if question.name == "action" else homes[::-1])
-        )
-        text = next((each.label.about for each in found if each and each.label.about), "")
-        return first_sentence(text)
-
-    return evolve(question, options=tuple(evolve(o, about=about(o)) for o in question.options))

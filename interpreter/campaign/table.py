@@ -13,12 +13,12 @@ from houserule.interpreter.campaign.approval import Approval
 from houserule.interpreter.campaign.commands import Dispatch
 from houserule.interpreter.campaign.cup import Rolling
 from houserule.interpreter.campaign.door import Cancelled, Door, Waiting
+from houserule.interpreter.campaign.options import described
 from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.restoring import restore
 from houserule.interpreter.campaign.saved import Line, Moment
 from houserule.interpreter.campaign.script import Script, StaleError
 from houserule.interpreter.campaign.stage import Stage
-from houserule.interpreter.campaign.status import described
 from houserule.interpreter.doors import Question
 from houserule.interpreter.record import Event
 
