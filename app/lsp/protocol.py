@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from houserule.api.editing.mending import replacement
 from houserule.api.highlighting import highlight
 from houserule.dsl.diagnostics import Diagnostic
 from houserule.dsl.editing.buffer import Buffer, Place
@@ -54,7 +55,6 @@ _OUTLINED = {
     "test": types.SymbolKind.Function,
 }
 _MARKDOWN = re.compile(r"\\(.)|(`[^`\n]+`)|\*")
-_LIKELY = re.compile(r"Did you mean `(\w+)`\?")
 
 
 def markup(markdown: str, client: types.ClientCapabilities) -> types.MarkupContent:
@@ -116,16 +116,16 @@ class Translator:
     def mend(self, uri: str, found: types.Diagnostic) -> types.CodeAction | None:
         """The edit that a diagnostic suggests, if it is one word for another."""
         (line, start), (_, end) = self.cursor(found.range.start), self.cursor(found.range.end)
-        likely = _LIKELY.search(found.message)
-        is_word = self._buffer.line(line)[start - 1 : end - 1].isidentifier()
-        if not (likely and is_word and found.source == SOURCE) or found.message.startswith("In "):
+        word = replacement(self._buffer.line(line)[start - 1 : end - 1], found.message)
+        is_elsewhere = found.message.startswith("In ")
+        if word is None or found.source != SOURCE or is_elsewhere:
             return None
         return types.CodeAction(
-            title=f"Change to {likely[1]}",
+            title=f"Change to {word}",
             kind=types.CodeActionKind.QuickFix,
             diagnostics=[found],
             is_preferred=True,
-            edit=types.WorkspaceEdit(changes={uri: [types.TextEdit(found.range, likely[1])]}),
+            edit=types.WorkspaceEdit(changes={uri: [types.TextEdit(found.range, word)]}),
         )
 
     def tokens(self) -> Iterator[int]:

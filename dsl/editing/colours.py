@@ -8,6 +8,9 @@ from typing import Literal
 
 from houserule.dsl import limits
 from houserule.dsl.editing.lines import (
+    ENDS_TRIGGER,
+    GAINS,
+    PATCHES,
     TIMINGS,
     Level,
     placed_lines,
@@ -54,12 +57,11 @@ _DETAILS = frozenset(
     {"optional", "repeats", "first", "last", "precedes", "follows", "free", "manual", "anytime"}
     | {"downtime", "referee", "stacks", "shared", "quiet", "together", "stock"}
 )
-_GAINS = frozenset({"gain", "gains", "lose", "loses", "begins", "ends", "gaining", "losing"})
+_GAINS = frozenset({*GAINS, "begins", "ends"})
 _DECLARES = frozenset(
     {"game", "mod", "action", "event", "stat", "counter", "pool", "link", "roll", "state"}
     | {"table", "pick", "tags"}
 )
-_ENDS_EVENT = frozenset({"or", "if", "unless", ",", ":", "against", "from"})
 _BEFORE_EVENT = frozenset({"does", "roll", "passes", "fails", "pass", "fail", "per", "during"})
 
 
@@ -136,19 +138,18 @@ def _in_head(
     level: Level, texts: list[str], kinds: list[Kind], after: Sequence[Word]
 ) -> Kind | None:
     index = len(kinds)
-    first = int(texts[0] in ("change", "replace", "remove") and level == "declaration")
+    first = int(texts[0] in PATCHES and level == "declaration")
     if index == first:
         opens = texts[-1] == ":" and bool(after) and after[0].sort == "NAME"
         return "kind" if level == "declaration" or opens else "property"
     declares = kinds[first] == "kind" or (kinds[first] == "keyword" and texts[first] in _DECLARES)
     if declares and (index == first + 1 or (texts[first] == "tags" and texts[index - 1] == ",")):
         return "definition"
-    if texts[first] in (*TIMINGS, "tell") and not {"if", "unless", ",", "against", "from"} & {
-        *texts[:index]
-    }:
+    is_past_trigger = {"if", "unless", ",", "against", "from"} & {*texts[:index]}
+    if texts[first] in (*TIMINGS, "tell") and not is_past_trigger:
         if texts[index] in _GAINS:
             return "keyword"
-        is_last = index + 1 == len(texts) or texts[index + 1] in _ENDS_EVENT
+        is_last = index + 1 == len(texts) or texts[index + 1] in ENDS_TRIGGER
         return "event" if is_last and not _GAINS & {*texts[:index]} else "name"
     return None
 

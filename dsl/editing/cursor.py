@@ -16,6 +16,7 @@ from houserule.dsl.editing.lines import (
     placed_lines,
     read,
     split_heads,
+    text_of,
     without_articles,
 )
 from houserule.dsl.source import Source, Span
@@ -84,11 +85,6 @@ class Cursor:
                 yield each
             elif not each.parents:
                 return
-
-
-def text_of(word: Word) -> str:
-    """A word as patterns see it, so that nothing in quotes is taken for a keyword."""
-    return '"' if word.sort == "STRING" else word.text
 
 
 def cursor_at(source: Source, offset: int) -> Cursor | None:

@@ -69,7 +69,7 @@ def _openers(here: Surroundings, head: list[str]) -> list[Symbol]:
         return lasting + [s for s in index.of("counter", "pool", "link") if s.owner in lineage]
     if first == "add":
         return lasting + index.of("stat", "pool", "counter")
-    event = (
-        second if in_brackets else head[head.index("does") + 1] if "does" in head[:-1] else first
-    )
+    event = second if in_brackets else first
+    if not in_brackets and "does" in head[:-1]:
+        event = head[head.index("does") + 1]
     return [*index.fields(event), *index.of("tag")]

@@ -11,11 +11,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from houserule.dsl.checker.verbs import PLAYS
 from houserule.dsl.editing import glosses
-from houserule.dsl.editing.cursor import Cursor, text_of
+from houserule.dsl.editing.cursor import Cursor
 from houserule.dsl.editing.details import details
-from houserule.dsl.editing.lines import TIMINGS
+from houserule.dsl.editing.lines import GAINS, STORES, TIMINGS, text_of
 from houserule.dsl.editing.operands import DESCRIBING, TRAITS, operands
-from houserule.dsl.editing.surroundings import GAINS, STORES, Surroundings
+from houserule.dsl.editing.surroundings import Surroundings
 from houserule.dsl.editing.symbols import Index, Symbol, built_in
 from houserule.dsl.syntax.lexer import Word
 from houserule.dsl.vocabulary import FORMS
@@ -119,6 +119,7 @@ _TABLES: dict[str, _Table] = {
     "row": ((r".*", ()),),
     "value": (),
 }
+_USUAL_FORMS = {word: f"The usual form is `{form}`" for word, form in FORMS.items()}
 _LISTS = re.compile(r"(has|add|remove|report|tags|dice|answer) (?!.*\bnew )|pick [^:]*: ")
 
 
@@ -146,13 +147,10 @@ def _fitting(here: Surroundings) -> Iterable[Symbol]:
             return found if not detail else [*found, *_keywords(here)]
         phrase, bracketed = detail, detail
     names = _names(here, phrase) if bracketed is None else operands(here, phrase)
-    # At the start of a line its keywords are likelier than any one name.
-    keywords = _keywords(here)
-    return (
-        [*keywords, *names]
-        if not phrase and bracketed is None
-        else [*names * takes_name, *keywords]
-    )
+    if not phrase and bracketed is None:
+        # At the start of a line its keywords are likelier than any one name.
+        return [*_keywords(here), *names]
+    return [*names * takes_name, *_keywords(here)]
 
 
 def _phrases(words: Sequence[Word]) -> tuple[str, str | None]:
@@ -188,9 +186,7 @@ def _names(here: Surroundings, phrase: str) -> list[Symbol]:
             return list(_of_sorts(here, sorts))
     if like := re.fullmatch(rf"(\w+) {_NAMED}like ", phrase):
         return index.of(index.names.root(like[1]) or like[1])
-    declares = (
-        phrase.split()[0] in (*index.names.kinds, "rule", "kind", "tactics") if phrase else False
-    )
+    declares = phrase.partition(" ")[0] in (*index.names.kinds, "rule", "kind", "tactics")
     if declares and cursor.part != "statement":
         return []
     taken = index.of("trait") if phrase == "take " else []
@@ -243,11 +239,7 @@ def _keywords(here: Surroundings) -> list[Symbol]:
     above = next(cursor.earlier(), None)
     if above is None or above.line.words[0].text not in ("if", "else"):
         words.discard("else")
-    abouts = (
-        {}
-        if cursor.phrase
-        else {word: f"The usual form is `{form}`" for word, form in FORMS.items()}
-    )
+    abouts = {} if cursor.phrase else _USUAL_FORMS
     return built_in("keyword", abouts, sorted("I" if word == "i" else word for word in words))
 
 
@@ -260,8 +252,6 @@ def _in_lineup(here: Surroundings, whole: str, bracketed: str | None) -> list[Sy
         return [*holder, *index.of("creature")]
     if bracketed.endswith(". "):
         return built_in("value", glosses.VALUES, ["max"])
-    return (
-        index.of("trait", "stat", "pool", "counter", "mark")
-        if re.fullmatch(r"(.*, )?", bracketed)
-        else []
-    )
+    if re.fullmatch(r"(.*, )?", bracketed):
+        return index.of("trait", "stat", "pool", "counter", "mark")
+    return []

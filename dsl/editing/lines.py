@@ -32,8 +32,16 @@ _OPENINGS: dict[Level, str] = {
     "value": "",
 }
 TIMINGS = ("before", "after", "on", "instead")
+PATCHES = ("change", "replace", "remove")
+STORES = ("stat", "pool", "counter", "link")
+# The words that can follow the event in the head of a rule.
+ENDS_TRIGGER = frozenset({"or", "against", "from", "if", "unless", ",", ":"})
+GAINS = {
+    **dict.fromkeys(("gain", "gains", "gaining"), "gain"),
+    **dict.fromkeys(("lose", "loses", "losing"), "lose"),
+}
 _HAS_BODY = frozenset({*TIMINGS, "when", "action", "event", "tell"})
-_HAS_VALUE = frozenset({"stat", "counter", "pool", "link", "roll", "pick"})
+_HAS_VALUE = frozenset({*STORES, "roll", "pick"})
 _JOINTS = RESERVED | {"by", "does", "for", "from", "has", "in", "like", "of", "on", "to"}
 _MOST_READINGS = 12
 
@@ -109,6 +117,11 @@ def split_heads(
         heads.append(words[:colon])
         level, words = _level_after(level, words[:colon]), words[colon + 1 :]
     return heads, level, words
+
+
+def text_of(word: Word) -> str:
+    """A word as patterns see it, so that nothing in quotes is taken for a keyword."""
+    return '"' if word.sort == "STRING" else word.text
 
 
 def head_of(words: Sequence[Word]) -> Sequence[Word]:

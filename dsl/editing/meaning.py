@@ -20,7 +20,7 @@ def meaning(index: Index, cursor: Cursor) -> Symbol | None:
     if not span.text:
         return None
     for symbol in index.declared:
-        if (symbol.span.source.path, symbol.span.start) == (span.source.path, span.start):
+        if symbol.is_at(span):
             return symbol
     names = list(singulars(name_of(span.text)))
     fits = fitting(index, cursor)
@@ -30,10 +30,9 @@ def meaning(index: Index, cursor: Cursor) -> Symbol | None:
     for symbols in (fits, Surroundings(index, cursor).values(), index.declared):
         for name in names:
             if found := next((each for each in symbols if each.name == name), None):
-                is_cast = found.sort == "cast"
-                return (
-                    evolve(found, name=found.owner, sort="creature", owner="") if is_cast else found
-                )
+                if found.sort == "cast":
+                    return evolve(found, name=found.owner, sort="creature", owner="")
+                return found
     return None
 
 

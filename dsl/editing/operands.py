@@ -7,7 +7,8 @@ import re
 from houserule.dsl.checker import stores
 from houserule.dsl.checker.rolling import PARTS
 from houserule.dsl.editing import glosses
-from houserule.dsl.editing.surroundings import STORES, Surroundings
+from houserule.dsl.editing.lines import STORES
+from houserule.dsl.editing.surroundings import Surroundings
 from houserule.dsl.editing.symbols import Symbol, built_in
 from houserule.dsl.terms import Type
 
@@ -15,6 +16,7 @@ TRAITS = ("trait", "trait kind")
 DESCRIBING = ("state", "relation", "mark", "creature kind", "creature", "trait")
 
 _ALWAYS = ("yes", "no", "nobody", "fighting", "winner", "round", "slot")
+_BEFORE_A_TEST = ("", "if", "unless", "and", "or", "not")
 _CLOSES = r"(?:where|with|of|if|and|or|to|by|from|is|for|against|times)"
 _SELECTION = re.compile(rf"\b(every|any|first|random|choose) (\(\) )?((?!{_CLOSES} )\w+ )*$")
 _DESCRIPTION = re.compile(rf"(?:(\w+) )?\b(?:is|am) (?:not )?((?:(?!{_CLOSES} |at )\w+ )*)$")
@@ -35,17 +37,7 @@ def operands(here: Surroundings, phrase: str) -> list[Symbol]:
         return _of_creature(here)
     if last == "roll":
         return [*index.of("roll"), *here.values()]
-    if last == "from" and before in (
-        "",
-        "if",
-        "unless",
-        "and",
-        "or",
-        "not",
-        "when",
-        "where",
-        "while",
-    ):
+    if last == "from" and before in (*_BEFORE_A_TEST, "when", "where", "while"):
         return index.of(*_AFTER["during"])
     if last in _AFTER:
         considered = [each for each in here.values() if each.name == "it" or each.sort == "local"]
@@ -58,7 +50,7 @@ def operands(here: Surroundings, phrase: str) -> list[Symbol]:
     if said := _DESCRIPTION.search(phrase):
         return index.of(*DESCRIBING) if said[2] else _after_is(here, said[1] or "", phrase)
     of_event = index.of("tag") + built_in("value", glosses.VALUES, ["chosen"])
-    asks = last in ("", "if", "unless", "and", "or", "not") and here.timing not in ("", "when")
+    asks = last in _BEFORE_A_TEST and here.timing not in ("", "when")
     functions = [f for f in index.of("function") if f.name != "told" or here.cursor.in_test]
     always = built_in("value", glosses.VALUES, _ALWAYS)
     # A field may keep a trait, and a test may name a creature that joined on the way.

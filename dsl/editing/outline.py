@@ -8,9 +8,10 @@ from functools import lru_cache
 from attrs import frozen
 
 from houserule.dsl.editing.colours import kinds_of
-from houserule.dsl.editing.lines import Placed, head_of, placed_lines
+from houserule.dsl.editing.lines import PATCHES, Placed, head_of, placed_lines, text_of
 from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax.lexer import Line, lines_of
+from houserule.dsl.wording import title_of
 
 
 @frozen
@@ -18,6 +19,7 @@ class Header:
     """`game` is the game that a mod is for, and is None in the header of a game."""
 
     name: str
+    title: str
     game: Span | None
     follows: tuple[str, ...]
     about: str
@@ -35,7 +37,7 @@ class Heading:
 
     @property
     def is_patch(self) -> bool:
-        return self.placed.line.words[0].text in ("change", "replace", "remove")
+        return self.placed.line.words[0].text in PATCHES
 
 
 @frozen
@@ -47,15 +49,17 @@ class Vocabulary:
 @lru_cache(maxsize=512)
 def header_of(source: Source) -> Header | None:
     for line in _starting_with(source, "game", "mod"):
-        texts = ["" if word.sort == "STRING" else word.text for word in line.words]
+        texts = list(map(text_of, line.words))
         if line.words[1].sort != "NAME":
             continue
+        name, span = texts[1], line.span_of(line.words[1])
+        title = next((word.text for word in line.words if word.sort == "STRING"), title_of(name))
         if texts[0] == "game":
-            return Header(texts[1], None, (), line.about, line.span_of(line.words[1]))
+            return Header(name, title, None, (), line.about, span)
         if "for" in texts[2:-1]:
             game = line.span_of(line.words[texts.index("for", 2) + 1])
             follows = (texts[i + 1] for i, text in enumerate(texts[:-1]) if text == "follows")
-            return Header(texts[1], game, tuple(follows), line.about, line.span_of(line.words[1]))
+            return Header(name, title, game, tuple(follows), line.about, span)
     return None
 
 

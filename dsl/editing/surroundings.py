@@ -3,25 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from houserule.dsl.editing import glosses
-from houserule.dsl.editing.cursor import Cursor, text_of
-from houserule.dsl.editing.lines import TIMINGS
+from houserule.dsl.editing.cursor import Cursor
+from houserule.dsl.editing.lines import ENDS_TRIGGER, GAINS, STORES, TIMINGS, head_of, text_of
 from houserule.dsl.editing.symbols import Index, Symbol, built_in
 from houserule.dsl.source import Span
 from houserule.dsl.syntax.lexer import Word, name_of
 from houserule.dsl.wording import singulars
 
-STORES = ("stat", "pool", "counter", "link")
-GAINS = {"gain": "gain", "gains": "gain", "gaining": "gain"} | {
-    "lose": "lose",
-    "loses": "lose",
-    "losing": "lose",
-}
 _DECLARES_EVENT = ("action", "event", "roll")
-_ENDS_TRIGGER = frozenset({"or", "against", "from", "if", "unless", ",", ":"})
 
 
 class Surroundings:
@@ -56,9 +50,8 @@ class Surroundings:
     def _rule(self) -> list[str]:
         """The head of the rule, action or sentence that the cursor is in."""
         starts = (*TIMINGS, *_DECLARES_EVENT, "when", "tell", "auto", "cannot")
-        heads = ([text_of(word) for word in head] for head in self._heads)
-        heads = (head[head[0] in ("change", "replace") :] for head in heads)
-        return next((head for head in heads if head and head[0] in starts), [""])
+        heads = ([text_of(word) for word in head_of(head)] for head in self._heads)
+        return next((head for head in heads if head[0] in starts), [""])
 
     @property
     def timing(self) -> str:
@@ -71,9 +64,9 @@ class Surroundings:
         if first in (*_DECLARES_EVENT, "auto"):
             return next((name for name in (*rest[:1], self.owner) if name in names.events), "")
         if first == "cannot":
-            banned = rest[: next((i for i, w in enumerate(rest) if w in ("if", "unless")), None)]
+            banned = _up_to(rest, ("if", "unless"))
             return next(filter(names.is_event, banned[::-1]), "")
-        words = rest[: next((i for i, w in enumerate(rest) if w in _ENDS_TRIGGER), None)]
+        words = _up_to(rest, ENDS_TRIGGER)
         if first == "when" or not words:
             return ""
         if len(words) > 1 and words[-2] in GAINS:
@@ -110,9 +103,8 @@ class Surroundings:
         # An event has a target as soon as it mentions one.
         if self.timing == "event" or not (self.event or self.timing in ("", "when")):
             found += built_in("value", glosses.VALUES, ("actor", "target"))
-        line = [text_of(word) for word in self.cursor.words]
-        first = line[line[0] in ("change", "replace") :][:1] if line else []
-        considers = {"where", "with", "sum"} & {*line} or first in (["state"], ["order"])
+        line = [text_of(word) for word in head_of(self.cursor.words)] if self.cursor.words else [""]
+        considers = {"where", "with", "sum"} & {*line} or line[0] in ("state", "order")
         holds = names.sorts.get(self.owner) != "rule" or self.timing not in (*TIMINGS, "when")
         has_me = holds and not self.cursor.in_test and self.timing != "tell"
         words = ["it"] * bool(considers) + ["me"] * has_me + ["cause"] * (self.timing == "when")
@@ -168,6 +160,10 @@ class Surroundings:
             made = creatures[kind]
             for label in [name] if count == 1 else [f"{name}_{n + 1}" for n in range(count)]:
                 yield Symbol(label, "cast", made.word, made.about, made.span, kind)
+
+
+def _up_to(words: list[str], ends: Container[str]) -> list[str]:
+    return list(takewhile(lambda word: word not in ends, words))
 
 
 def _members(lineup: Sequence[Word]) -> Iterator[list[Word]]:

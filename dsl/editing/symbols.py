@@ -32,6 +32,9 @@ class Symbol:
     span: Span = NOWHERE
     owner: str = ""
 
+    def is_at(self, span: Span) -> bool:
+        return (self.span.source.path, self.span.start) == (span.source.path, span.start)
+
 
 def built_in(
     sort: str, abouts: Mapping[str, str], only: Iterable[str] | None = None
@@ -43,7 +46,7 @@ def built_in(
 class Index:
     """`layers` finds the games and the mods that a header could name, which is slow."""
 
-    def __init__(self, names: Names, layers: Callable[[], Iterable[Symbol]]) -> None:
+    def __init__(self, names: Names, layers: Callable[[], Iterable[Symbol]] = tuple) -> None:
         self.names = names
         self._layers = layers
 

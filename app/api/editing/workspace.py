@@ -13,14 +13,15 @@ from attrs import evolve, frozen
 
 from houserule.api.editing import hovering
 from houserule.api.editing.analysis import Analysis
+from houserule.api.editing.completing import Completions, completions
 from houserule.api.editing.files import Files, path_of, shown
 from houserule.api.editing.finding import Finder, Project, Settings, Stratum
+from houserule.api.editing.mending import marked
 from houserule.api.files import Found
 from houserule.api.loading import keep_the_parser
 from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
 from houserule.dsl.editing.buffer import Buffer, Place
 from houserule.dsl.editing.cursor import cursor_at
-from houserule.dsl.editing.fitting import fitting
 from houserule.dsl.editing.meaning import meaning
 from houserule.dsl.editing.outline import vocabulary_of
 from houserule.dsl.editing.symbols import Index, Symbol
@@ -28,18 +29,6 @@ from houserule.dsl.reader import read
 from houserule.dsl.source import NOWHERE, Span
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.wording import singulars, suggest
-
-
-@frozen
-class Completions:
-    """What can be written in place of the word at `place`, the likeliest first.
-
-    `is_wanted` is whether the line has begun and cannot end here.
-    """
-
-    place: Place
-    symbols: tuple[Symbol, ...]
-    is_wanted: bool = False
 
 
 @frozen
@@ -70,21 +59,13 @@ class Workspace:
         return found
 
     def complete(self, path: Path, line: int, column: int) -> Completions:
-        buffer = self.files.buffer(path)
-        offset = buffer.offset(line, column)
-        if (cursor := cursor_at(buffer.source, offset)) is None:
-            return Completions(buffer.place(offset, offset), ())
-        project = self._project(path)[0]
-        symbols: dict[str, Symbol] = {}
-        # Until a new file shows which game it is for, the words of each are offered.
-        for game in (project.game, *project.guesses[1:]):
-            for symbol in fitting(self._index(path, evolve(project, game=game)), cursor):
-                symbols.setdefault(symbol.name, symbol)
-        # Half a name is declared by being typed, and is no use to offer.
-        others = (each for each in symbols.values() if not _is_at(each.span, cursor.span))
-        is_wanted = bool(cursor.phrase) and not {"_NL", ":"} & cursor.expected
-        place = buffer.place(cursor.span.start, cursor.span.end)
-        return Completions(place, tuple(others), is_wanted)
+        def indexes() -> Iterator[Index]:
+            project = self._project(path)[0]
+            # Until a new file shows which game it is for, the words of each are offered.
+            for game in (project.game, *project.guesses[1:]):
+                yield self._index(path, evolve(project, game=game))
+
+        return completions(self.files.buffer(path), line, column, indexes())
 
     def definition(self, path: Path, line: int, column: int) -> tuple[Path, Place] | None:
         buffer = self.files.buffer(path)
@@ -124,11 +105,8 @@ class Workspace:
             return project
         lone = evolve(own, files=own.files[:1])
         alone = evolve(project, own=lone, game=lone if project.game == own else project.game)
-        marked = (
-            each.line_text[each.column - 1 :][: each.length]
-            for each in self._analysis(alone).diagnostics
-        )
-        lacking = {name for word in marked for name in singulars(name_of(word))}
+        words = map(marked, self._analysis(alone).diagnostics)
+        lacking = {name for word in words for name in singulars(name_of(word))}
         sources = map(self.files.source, own.files[1:])
         return project if any(lacking & vocabulary_of(each).declared for each in sources) else alone
 
@@ -189,10 +167,6 @@ class Workspace:
 @lru_cache(maxsize=16)
 def _analysed(found: tuple[Found, ...], has_game: bool) -> Analysis:
     return Analysis(found, has_game)
-
-
-def _is_at(one: Span, other: Span) -> bool:
-    return (one.source.path, one.start) == (other.source.path, other.start)
 
 
 def _with_guess(diagnostic: Diagnostic, project: Project) -> Diagnostic:

@@ -8,10 +8,17 @@ from functools import partial
 from nicegui import ui
 
 from houserule.web.page.editor import Document
-from houserule.web.page.widgets import Handler, Text, box, button, icon_button, menu, menu_item
+from houserule.web.page.widgets import (
+    SELECT,
+    Handler,
+    Text,
+    box,
+    button,
+    icon_button,
+    menu,
+    menu_item,
+)
 from houserule.web.work.choices import Choices
-
-_FIELD = "dense outlined options-dense"
 
 
 class TopBar:
@@ -31,9 +38,10 @@ class TopBar:
                 box(tag="img", src="/favicon.ico", alt="")
                 Text("houserule", tag="h1")
             self._game = ui.select({}, label="Game", on_change=self._picked)
-            self._game.props(_FIELD).classes("game")
+            self._game.props(SELECT).classes("game")
             self._mods = ui.select({}, label="Mods", multiple=True, on_change=self._picked)
-            self._mods.props(_FIELD).classes("mods")
+            self._mods.props(SELECT).classes("mods")
+            # NiceGUI would hand its event to a handler that takes any arguments.
             with box("buttons last"):
                 button("Cookbook", lambda: cookbook(), "menu_book")
                 button("Reference", lambda: reference(), "search")

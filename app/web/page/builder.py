@@ -13,10 +13,17 @@ from houserule.dsl import limits
 from houserule.dsl.lineup import written
 from houserule.dsl.model import Lineup, Member
 from houserule.dsl.source import NOWHERE
-from houserule.web.page.widgets import Text, box, button, dialog, icon_button, menu, menu_item
+from houserule.web.page.widgets import (
+    SELECT,
+    Text,
+    box,
+    button,
+    dialog,
+    icon_button,
+    menu,
+    menu_item,
+)
 from houserule.web.work.lineups import Roster
-
-_FIELD = "dense outlined options-dense"
 
 
 class _Row:
@@ -40,7 +47,7 @@ class _Row:
             if traits:
                 chooser = ui.select(
                     traits, label="With", value=list(member.traits), multiple=True, with_input=True
-                ).props(f"{_FIELD} use-chips")
+                ).props(f"{SELECT} use-chips")
                 chooser.on_value_change(lambda event: self._change(traits=tuple(event.value)))
             self._numbers = box("numbers")
         for key, part, value in member.values:

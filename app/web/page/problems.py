@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 
 from nicegui import ui
 
+from houserule.api.editing.mending import marked, replacement
 from houserule.dsl.diagnostics import Diagnostic
 from houserule.dsl.wording import counted, listed
 from houserule.web.page.editor import Editor
@@ -14,7 +14,6 @@ from houserule.web.page.widgets import GoTo, Text, box, button, link, prose
 
 _KEYS = "Ctrl+Space suggests. F8 goes to a problem. Esc, then Tab, leaves the editor."
 _MOST_LISTED = 50
-_SUGGESTION = re.compile(r"Did you mean `(\w+)`\?")
 
 
 class Problems:
@@ -61,9 +60,8 @@ class Problems:
                 prose(fault.message)
                 for hint in fault.hint.splitlines():
                     prose(hint, "quiet")
-            word = fault.line_text[fault.column - 1 :][: fault.length]
-            if is_here and word.isidentifier() and (likely := _SUGGESTION.match(fault.hint)):
-                button(f"Use {likely[1]}", partial(self._mend, fault, likely[1]))
+            if is_here and (word := replacement(marked(fault), fault.hint)):
+                button(f"Use {word}", partial(self._mend, fault, word))
 
     def _mend(self, fault: Diagnostic, word: str) -> None:
         self._editor.run_method("mend", self._version, fault.line, fault.column, fault.length, word)

@@ -8,7 +8,7 @@ from nicegui import ui
 
 from houserule.dsl.diagnostics import HouseruleError
 from houserule.dsl.wording import capital, spaced
-from houserule.web.page.widgets import Text, box, button, dialog, failure
+from houserule.web.page.widgets import SELECT, Text, box, button, dialog, failure
 
 _FIELD = "outlined dense autofocus"
 
@@ -42,7 +42,7 @@ def new(kinds: Sequence[str], start: Callable[[str, str], Awaitable[None]]) -> N
         Text("It starts as a working example with a test, for you to make your own.", "quiet")
         name = ui.input("Name").props(_FIELD)
         titles = {each: capital(spaced(each)) for each in kinds}
-        kind = ui.select(titles, label="Kind", value=kinds[0]).props("outlined dense options-dense")
+        kind = ui.select(titles, label="Kind", value=kinds[0]).props(SELECT)
         _on_enter(name, _submit(sheet, "Start", lambda: start(kind.value, name.value or "")))
 
 

@@ -15,6 +15,7 @@ from houserule.dsl.english.phrases import Passage
 from houserule.dsl.wording import spaced
 
 STATIC = Path(__file__).parent.parent / "static"
+SELECT = "dense outlined options-dense"
 Handler = Callable[[], Any]
 # Shows a line of a file, by the name that messages give it.
 GoTo = Callable[[str, int], Awaitable[None]]

@@ -12,8 +12,10 @@ from attrs import evolve, frozen
 from houserule.api.files import SHIPPED, SUFFIX, mods_of, read_file
 from houserule.api.game import check, games, load, rules_in
 from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.editing.outline import header_of
+from houserule.dsl.reader import clean
 from houserule.dsl.source import Source
-from houserule.dsl.syntax.lexer import lines_of
+from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.wording import title_of
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.mirror import laid_over
@@ -40,13 +42,12 @@ class Choices:
 
 @lru_cache(maxsize=2048)
 def heading_of(text: str) -> Heading:
-    for line in lines_of(Source("", text)):
-        names = [word.text for word in line.words if word.sort == "NAME"]
-        if not line.indent and len(names) > 1 and names[0] in ("game", "mod"):
-            titles = (word.text for word in line.words if word.sort == "STRING")
-            game = names[names.index("for", 2) + 1] if "for" in names[2:-1] else ""
-            return Heading(names[0], names[1], next(titles, title_of(names[1])), game)
-    return Heading()
+    header = header_of(Source("", clean(text)))
+    if header is None:
+        return Heading()
+    if header.game is None:
+        return Heading("game", header.name, header.title)
+    return Heading("mod", header.name, header.title, name_of(header.game.text))
 
 
 def _headings(home: Path) -> dict[str, Heading]:

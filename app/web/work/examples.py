@@ -118,9 +118,8 @@ def copied(recipe: str, game: str, taken: Collection[str]) -> Draft:
             break
         borrowed += more
     parts = [*_heading(recipe, game, heading, used), source.text.strip("\n")]
-    parts += ["# What follows is from elsewhere in the cookbook, and is used above."] * bool(
-        borrowed
-    )
+    if borrowed:
+        parts.append("# What follows is from elsewhere in the cookbook, and is used above.")
     for line in sorted(borrowed, key=spare.index):
         if excerpt := excerpt_at(line.span):
             parts.append(f"# {line.about}\n" * bool(line.about) + excerpt.text)

@@ -6,18 +6,14 @@ from contextlib import suppress
 
 from attrs import frozen
 
-from houserule.api.editing.analysis import Analysis
-from houserule.api.files import find_layers
+from houserule.api.editing.completing import completions_in
+from houserule.api.files import RuleText, find_layers
 from houserule.api.game import Game, rules_in, sources_in
 from houserule.api.highlighting import highlight
 from houserule.api.listing import Entry, Group, Thing, contents, label_of, things_in
 from houserule.api.loading import ruleset_of
 from houserule.api.showing import Reading, reading_of
 from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
-from houserule.dsl.editing.buffer import Buffer
-from houserule.dsl.editing.cursor import cursor_at
-from houserule.dsl.editing.fitting import fitting
-from houserule.dsl.editing.symbols import Index
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.wording import title_of
@@ -108,14 +104,8 @@ def completions(draft: Draft, line: int, column: int) -> list[tuple[str, str, st
     """The name, sort and description of each word that fits there, the likeliest first."""
     with draft.in_place() as mods:
         found = find_layers(draft.game, mods)
-    buffer = Buffer(draft.text, draft.path)
-    if (cursor := cursor_at(buffer.source, buffer.offset(line, column))) is None:
-        return []
-    symbols = fitting(Index(Analysis(tuple(found), True).names, lambda: iter(())), cursor)
-    # Half a name is declared by being typed, and is no use to offer.
-    here = draft.path, cursor.span.start
-    others = (each for each in symbols if (each.span.source.path, each.span.start) != here)
-    return [(each.name, each.word, each.about.replace("`", "")) for each in others]
+    symbols = completions_in(found, RuleText(draft.text, draft.path), line, column).symbols
+    return [(each.name, each.word, each.about.replace("`", "")) for each in symbols]
 
 
 def _usable(draft: Draft) -> Game:

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 from attrs import evolve
@@ -110,3 +111,10 @@ def test_only_the_files_of_the_game_can_be_viewed():
     assert "game duel" in source_of(draft, "duel/duel.rules")
     with pytest.raises(houserule.UsageError):
         source_of(draft, str(SHIPPED / "__init__.py"))
+
+
+def test_a_game_that_was_pasted_with_extra_indentation_is_known_for_one():
+    made = examples.started("game", "Brawl", "chits", ())
+    found = choices(Draft(made.name, indent(made.text, "    "), "chits"), guess=False)
+    assert found.games[found.draft.game] == "Brawl (yours)"
+    assert review(found.draft).diagnostics == ()
