@@ -191,7 +191,9 @@ class Console:
     def _undo(self, words: Words) -> Reply:
         count = words.number() if words.first.isdecimal() else 1
         words.finish("undo [NUMBER]")
-        for _ in range((count or 1) - 1):
+        if not count:
+            raise UsageError("Say how many lines to take back, from 1. The form is: undo [NUMBER]")
+        for _ in range(count - 1):
             self._screens.events(self._campaign.undo().events[:1])
         return self._campaign.undo()
 

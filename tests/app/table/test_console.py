@@ -73,6 +73,11 @@ def test_undo_leaves_a_mod_that_was_given_on_opening(play):
     assert play("undo\nlevel up fighter lead", "--with", "advancement").status == 0
 
 
+def test_undoing_no_lines_takes_none_back(play):
+    assert "from 1" in play("party duellist\nundo 0", "duel").err
+    assert "Duellist" in play("").out
+
+
 def test_a_campaign_with_no_save_can_get_one():
     with mock.patch("sys.stdin", io.StringIO("party duellist\nsave later.json\nparty duellist")):
         ran = run("play", "duel")
