@@ -69,16 +69,14 @@ def _about(article: Article) -> Element | None:
 
 
 def _marks(marks: Sequence[Mark]) -> Element | None:
+    if not marks:
+        return None
     said = []
     for verb, same in groupby(marks, key=lambda mark: mark.verb):
         said.append(f"{verb} by {listed(dict.fromkeys(mark.mod.title for mark in same))}")
     why = " ".join(dict.fromkeys(mark.why for mark in marks if mark.why))
     reason: Content = [". ", tag("i", prose(why))] if why else []
-    return (
-        tag("p.mark", tag("b", "House rule"), " ", typeset(", ".join(said)), reason)
-        if marks
-        else None
-    )
+    return tag("p.mark", tag("b", "House rule"), " ", typeset(", ".join(said)), reason)
 
 
 def _body(ruleset: Ruleset, article: Article) -> Iterator[Content]:

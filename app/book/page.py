@@ -87,12 +87,10 @@ def _basics(ruleset: Ruleset) -> Element:
 def _house_rules(ruleset: Ruleset, articles: Sequence[Article]) -> Element:
     key: list[Content] = [
         "Each is marked where it stands. In a rule that is changed, what is new is ",
-        *(
-            tag("ins", "highlighted"),
-            ", and what no longer holds is ",
-            tag("del", "struck out"),
-            ".",
-        ),
+        tag("ins", "highlighted"),
+        ", and what no longer holds is ",
+        tag("del", "struck out"),
+        ".",
     ]
     mods = (
         tag(

@@ -29,9 +29,8 @@ def book(
     if file != "-" and path.suffix.lower() not in _PAGES:
         is_pdf = path.suffix.lower() == ".pdf"
         hint = " For a PDF, open that in a browser and print it." * is_pdf
-        likely = (
-            path.with_suffix(".html") if path.name and not path.is_dir() else path / "book.html"
-        )
+        is_file = path.name and not path.is_dir()
+        likely = path.with_suffix(".html") if is_file else path / "book.html"
         raise UsageError(f"The book is a web page, so give a name such as `{likely}`.{hint}")
     page = rulebook(loaded(game, mods))
     if file == "-":

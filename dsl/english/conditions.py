@@ -105,9 +105,8 @@ def _joined(voice: Voice, parts: Iterable[Term], word: str, truly: bool) -> str:
             is_choice = (inner.operator == "or") == (truly == (inner is term))
             is_whole = all(isinstance(x, t.Context) and x.how == "from" for x in inner.operands)
             if is_choice and word == "and" and term is terms[-1]:
-                said[index] = (
-                    said[index] if is_whole and inner.operator == "or" else f"either {said[index]}"
-                )
+                if not (is_whole and inner.operator == "or"):
+                    said[index] = f"either {said[index]}"
             elif is_choice != (word == "or"):
                 said[index] = f"({said[index]})"
     merged = _merged(said, word)

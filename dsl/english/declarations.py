@@ -1,4 +1,4 @@
-"""Whole declarations: actions, rolls, stats, traits, and the game's own settings."""
+"""Whole declarations: actions, rolls, stats, traits and tactics."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from itertools import groupby
 
 from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, rules, selections, statements, values
-from houserule.dsl.english.naming import Glossary, Voice
+from houserule.dsl.english.naming import FIGHT_PERIODS, Glossary, Voice
 from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, common, is_plural, sentence
 from houserule.dsl.english.values import value
 from houserule.dsl.model import Auto, Bundle, Event, Hook, Pick, Row, State, Store, Throwing
@@ -18,9 +18,6 @@ _ACTION_FLAGS = {
     "manual": sentence(
         "a creature that nobody plays does not choose it unless told to", topic="tactics"
     ),
-}
-_TRAIT_FLAGS = {
-    "stacks": "You can have it several times over.",
 }
 
 
@@ -136,7 +133,7 @@ def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
     stat = Noun(f"{'the' if of_game else 'your'} {name}", is_plural(name))
     each = f" each {glossary.period(node.period)}" if node.period else ""
     # A rest or a sunrise refills things, but nobody speaks of starting one full.
-    is_renewal = bool(each) and node.period not in ("fight", "round", "turn")
+    is_renewal = bool(each) and node.period not in FIGHT_PERIODS
     first = "" if is_renewal else each
     ends = (("less", node.least), ("more", node.most))
     bounds = " or ".join(f"{side} than {value(voice, term)}" for side, term in ends if term)
@@ -212,7 +209,8 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
     if node.tags:
         said = f"whatever it does is {_tagged(glossary, node.tags)}"
         yield sentence(said, topic="rule" if glossary.asking_for(node.tags) else "tags")
-    yield from (Passage(said) for flag, said in _TRAIT_FLAGS.items() if flag in node.flags)
+    if "stacks" in node.flags:
+        yield sentence("you can have it several times over")
     yield from (Passage(f"For the referee: {note}") for note in node.notes)
 
 
@@ -226,11 +224,10 @@ def _own_rules(glossary: Glossary, name: str) -> Iterator[Passage]:
     yield from rules.passages(glossary, sorted(lines, key=lambda rule: (len(rule.key), rule.key)))
     for action in (rule for rule in own if isinstance(rule, Event)):
         said = tuple(event(glossary, action))
-        yield from (
-            said
-            if action.key == name or not said
-            else [sentence(action.label.title, *said, topic="part")]
-        )
+        if said and action.key != name:
+            yield sentence(action.label.title, *said, topic="part")
+        else:
+            yield from said
     limits = {rule.key: rule.price.limit for rule in own if isinstance(rule, Hook | Event)}
     if sum(limit is not None and limit.key == name for limit in limits.values()) > 1:
         yield sentence("these rules share their uses")

@@ -24,6 +24,7 @@ from houserule.dsl.model import Rule, Ruleset
 from houserule.dsl.terms import Context, Give, Holds, Symbol, walk
 from houserule.dsl.wording import listed, spaced
 
+FIGHT_PERIODS = ("fight", "round", "turn")
 _QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
 
 
@@ -35,13 +36,16 @@ class Glossary:
         self.narration = narration
 
     @cached_property
+    def _gifts(self) -> list[tuple[str, Give]]:
+        doings = walk((*self.ruleset.rules, *self.ruleset.events.values()))
+        gifts = (node for node in doings if isinstance(node, Give))
+        return [(gift.trait.name, gift) for gift in gifts if isinstance(gift.trait, Symbol)]
+
+    @cached_property
     def _conditions(self) -> frozenset[str]:
         """The traits that a creature is, rather than has: "hidden", but not "Long Rope"."""
         ruleset = self.ruleset
-        doings = walk((*ruleset.rules, *ruleset.events.values()))
-        given = {
-            n.trait.name for n in doings if isinstance(n, Give) and isinstance(n.trait, Symbol)
-        }
+        given = {name for name, _ in self._gifts}
         tests = walk((*ruleset.states.values(), *ruleset.fates))
         asked = {
             n.trait.name for n in tests if isinstance(n, Holds) and isinstance(n.trait, Symbol)
@@ -51,12 +55,7 @@ class Glossary:
     @cached_property
     def timed(self) -> frozenset[str]:
         """The traits that some rule gives for a time of its own."""
-        gifts = (
-            n
-            for n in walk((*self.ruleset.rules, *self.ruleset.events.values()))
-            if isinstance(n, Give)
-        )
-        return frozenset(n.trait.name for n in gifts if n.durations and isinstance(n.trait, Symbol))
+        return frozenset(name for name, gift in self._gifts if gift.durations)
 
     def asking_for(self, tags: Collection[str]) -> list[Rule]:
         """The game's own rules whose conditions turn on one of these tags."""

@@ -6,17 +6,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from attrs import evolve
+
 from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, selections, statements, values
 from houserule.dsl.english.conditions import provided
-from houserule.dsl.english.naming import Glossary, Voice
+from houserule.dsl.english.naming import FIGHT_PERIODS, Glossary, Voice
 from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, is_plural, sentence, times
 from houserule.dsl.english.values import value
 from houserule.dsl.model import Auto, Ban, Field, Hook, Modifier, Price, Repetition, Rule
 from houserule.dsl.wording import counted, listed, spaced
 
 _THAT_CREATURE = Noun("that creature")
-_PERIODS = ("fight", "round", "turn")
 
 
 def passages(glossary: Glossary, rules: Iterable[Rule]) -> Iterator[Passage]:
@@ -26,9 +27,8 @@ def passages(glossary: Glossary, rules: Iterable[Rule]) -> Iterator[Passage]:
         if hooks := [each for each in same if isinstance(each, Hook)]:
             yield from _hook(glossary, hooks)
         elif bans := [each for each in same if isinstance(each, Ban)]:
-            ban, names = bans[0], frozenset(name for each in bans for name in each.names)
-            terms = ban.role, names, ban.condition, ban.even_if_declared
-            yield _standing(glossary, Ban(ban.key, ban.owner, ban.span, *terms))
+            names = frozenset(name for each in bans for name in each.names)
+            yield _standing(glossary, evolve(bans[0], names=names))
         else:
             yield from (_standing(glossary, each) for each in same)
 
@@ -164,7 +164,7 @@ def _moment(voice: Voice, hook: Hook, actor: Noun, whom: str) -> tuple[str, str]
         verb = f"{change} {glossary.gainable(what)}"
         if what in voice.ruleset.bundles and glossary.is_quality(what):
             verb = glossary.turning(what, into=change == "gain")
-    elif change in _PERIODS or ("referee" in voice.ruleset.events[change].flags and not whom):
+    elif change in FIGHT_PERIODS or ("referee" in voice.ruleset.events[change].flags and not whom):
         whose = actor.own if change == "turn" else "a" if hook.price.limit else "each"
         edge = "at the end of" if timing == "after" else "at the start of"
         return edge, f"{whose} {spaced(change)}"

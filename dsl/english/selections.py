@@ -88,11 +88,8 @@ def creature(voice: Voice, test: Term, plural: bool = False, subject: str = "it"
             nouns.insert(0, part.adjective)
         elif part.adjective in ("enemy", "ally"):
             nouns.append(part.adjective)
-            whose += (
-                ""
-                if values.is_doer(voice, part.viewer)
-                else f" of {values.value(voice, part.viewer)}"
-            )
+            if not values.is_doer(voice, part.viewer):
+                whose += f" of {values.value(voice, part.viewer)}"
         elif part.adjective == "friend":
             whose += f" on {values.noun(voice, part.viewer).own} side"
         elif part.adjective == "other" and not values.is_doer(voice, part.viewer):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from attrs import frozen
 
 from houserule.dsl import terms as t
+from houserule.dsl.english.naming import FIGHT_PERIODS
 from houserule.dsl.model import Event, Store
 from houserule.dsl.terms import Type
 from houserule.dsl.wording import counted, spaced
@@ -19,8 +20,6 @@ from houserule.interpreter.muster import evaluate
 from houserule.interpreter.results import held_by, read_store
 from houserule.interpreter.runtime import Row
 from houserule.interpreter.sheets import sheet_of
-
-_FIGHT_PERIODS = ("turn", "round", "fight")
 
 
 @frozen
@@ -175,7 +174,7 @@ def _is_for_fights(stage: Stage, store: Store) -> bool:
     """Whether it starts afresh in each fight, or is worked out from something that does."""
     stores, readings = stage.ruleset.stores, stage.program.unit.readings
     keys = [store.key] if store.is_stored else readings.of_derived(("stat", store.key)).names
-    return any(key in stores and stores[key].period in _FIGHT_PERIODS for key in keys)
+    return any(key in stores and stores[key].period in FIGHT_PERIODS for key in keys)
 
 
 def _durations(stage: Stage, row: Row) -> dict[str, str]:
@@ -209,7 +208,7 @@ def _uses(stage: Stage, row: Row) -> Iterator[Uses]:
         if "downtime" in flags and stage.fight:
             continue
         is_idle = not stage.fight and not flags & {"downtime", "anytime"}
-        if is_idle and limit.period in _FIGHT_PERIODS:
+        if is_idle and limit.period in FIGHT_PERIODS:
             continue
         used = stage.get(row, state.used(limit.key))
         is_own = all(n.name == "me" for n in t.walk(limit.times) if isinstance(n, t.Local))
