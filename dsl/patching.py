@@ -32,6 +32,7 @@ _BUILT_IN = {
     ("store", "actions"): "stat",
 }
 
+_FORMS = FORMS | {"tag": FORMS["tags"]}
 _ENGINE = Layer("", (), None)
 
 
@@ -123,13 +124,17 @@ class Catalogue:
     def _is_misshapen(self, definition: t.Definition) -> bool:
         """A stat or an action that does not parse as one can still parse as a trait would."""
         word = definition.word.text
-        form = FORMS.get("tags" if word == "tag" else word)
-        if not (isinstance(definition, t.Bundle) and word in _SPACES and form):
-            return False
+        is_misshapen = isinstance(definition, t.Bundle) and word in _SPACES and word in _FORMS
+        if is_misshapen:
+            self._report_form(definition)
+        return is_misshapen
+
+    def _report_form(self, definition: t.Definition) -> None:
+        word = definition.word.text
         self.misshapen.add(definition.name.text)
         message = f"This `{word}` is not written as the language has it."
-        self._report.error(definition.word.span, "syntax", message, f"The usual form is: {form}")
-        return True
+        hint = f"The usual form is: {_FORMS[word]}" if word in _FORMS else ""
+        self._report.error(definition.word.span, "syntax", message, hint)
 
     def _lift_parts(self, definition: t.Definition, entry: Entry) -> None:
         for member in _parts(definition):
@@ -172,6 +177,9 @@ class Catalogue:
         if key is None or (new.word.text == "kind" and self._is_the_engines(key, patch)):
             return
         entry = self.entries[key]
+        if type(new) is not type(entry.definition):
+            self._report_form(new)
+            return
         self._log(layer, patch.verb, new, patch.span)
         if patch.verb == "change":
             self._change(key, new, layer, patch.span)

@@ -270,3 +270,8 @@ def test_a_new_body_drops_the_sentence_that_did_the_old_ones_sums():
     assert holds(rules, "goblin vs fighter", *steps, 'expect not told("stops it all")')
     rules += 'replace tell harm: say "Ouch."'
     assert holds(rules, "goblin vs fighter", *steps, 'expect told("Ouch")')
+
+
+@pytest.mark.parametrize("verb", ["change", "replace"])
+def test_a_state_cannot_be_patched_as_if_it_were_a_trait(verb):
+    assert fault(f"{verb} state living like dead").hint.endswith("state NAME if CONDITION")
