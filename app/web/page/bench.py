@@ -142,6 +142,9 @@ class Bench:
             while await self._stale.wait():
                 async with self._opening:
                     self._stale.clear()
+                # A page that comes back catches up then.
+                if not self._client.has_socket_connection:
+                    continue
                 try:
                     await self._settle()
                     await self._review()

@@ -26,13 +26,15 @@ class Card:
         """Cards share `turns`, so that only so many of them work at once."""
         self._pool, self._turns = pool, turns
         self._task: asyncio.Task[None] | None = None
-        self._again: Callable[[], None] | None = None
+        self._again: Callable[[], None] = lambda: None
         with box("card", "section", aria_label=title, tabindex="-1") as self._card:
             with box("card-head"):
                 Text(title, tag="h2")
                 self._step = Text(classes="step quiet")
                 self._clock = Text(classes="quiet small figure")
-                self._button = button("Cancel", self._press)
+                # Two buttons, lest a press that was meant for one do the work of the other.
+                self._cancel = button("Cancel", self._cancelled)
+                self._rerun = button("Run again", lambda: self._again())
             self._bar = ui.linear_progress(show_value=False, size="3px")
             self._bar.props["aria-label"] = f"Progress: {title}"
             self.controls = box("controls")
@@ -49,8 +51,8 @@ class Card:
         self._step.text, self._clock.text = step, ""
         self._gist.text = gist[0]
         self._gist.classes(replace=gist[1])
-        self._button.text = "Cancel" if state == "working" else "Run again"
-        self._button.visible = state in ("working", "cancelled", "failed")
+        self._cancel.visible = state == "working"
+        self._rerun.visible = state in ("cancelled", "failed")
 
     def start(self, job: Callable[[], _Result], show: Callable[[_Result], Gist]) -> None:
         """`show` fills the card. What was there stays, faded, until then."""
@@ -92,12 +94,10 @@ class Card:
         self._bar.props["indeterminate"] = progress.share is None
         self._bar.value = progress.share or 0
 
-    def _press(self) -> None:
+    def _cancelled(self) -> None:
         if self._task:
             self.stop()
             self._enter("cancelled", "Cancelled", ("cancelled", ""))
-        elif self._again:
-            self._again()
 
     def hold(self, reason: str) -> None:
         self.stop()
