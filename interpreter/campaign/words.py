@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from houserule.dsl import limits
@@ -31,6 +32,7 @@ def tidied(line: str) -> str:
     return re.sub(r"(?<![\w\"])'([^'\"]+)'(?![\w\"])", r'"\1"', line)
 
 
+@lru_cache(maxsize=4096)
 def squashed(name: str) -> str:
     return "".join(letter for letter in name_of(name) if letter.isalnum())
 

@@ -163,21 +163,27 @@ def test_an_unsaved_edit_to_one_file_of_a_game_shows_in_the_others(editor, tmp_p
     assert editor.next_diagnostics(other) == []
 
 
-def test_settings_come_from_the_command_and_then_from_the_editor(start_editor, tmp_path, uri):
-    editor = start_editor(tmp_path, "--stdio", "--game", "chits", encoding="utf-8")
+def test_what_the_command_and_the_editor_ask_for_is_heeded(start_editor, tmp_path, uri):
+    """One test, since a server of its own is slow to start."""
+    wishes = {"options": {"with": ["skirmsh"]}, "encoding": "utf-8", "markup": "plaintext"}
+    editor = start_editor(tmp_path, "--stdio", "--game", "chits", **wishes)
+
+    def configured(**settings):
+        params = types.DidChangeConfigurationParams({"houserule": settings})
+        editor.tell("workspace/didChangeConfiguration", params)
+        return editor.next_diagnostics(uri)
+
+    # The mod came with the first message, and its game from the command.
+    [warning] = editor.type(uri, QUILLS)
+    assert "Did you mean `skirmish`?" in warning.message
+    [warning] = configured(game="hitdei")
+    assert "Did you mean `hitdie`?" in warning.message
+    assert configured(game="chits", **{"with": []}) != []
+
     text = f'monster m "{DRAGON}" like orc:\n  has adder_fang\n'
     assert (0, 22, 25) in map(where, editor.type(uri, text))
-    settings = {"houserule": {"game": "hitdie", "with": ["cookbook"]}}
-    editor.tell("workspace/didChangeConfiguration", types.DidChangeConfigurationParams(settings))
-    assert editor.next_diagnostics(uri) == []
+    assert configured(game="hitdie", **{"with": ["cookbook"]}) == []
 
-
-def test_settings_and_a_wish_for_plain_text_can_come_with_the_first_message(
-    start_editor, tmp_path, uri
-):
-    editor = start_editor(tmp_path, options={"game": "hitdei"}, markup="plaintext")
-    [warning] = editor.type(uri, QUILLS)
-    assert "Did you mean `hitdie`?" in warning.message
     editor.type(uri, "ability a_b:\n  armor +1")
     assert editor.at("hover", uri, 0, 9).contents.value.startswith("A B (ability a_b)")
 

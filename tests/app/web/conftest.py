@@ -13,6 +13,11 @@ from needs import needs, needs_program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE_MS = 90_000
+# A line is lit only for a moment, which a test on a busy machine could miss.
+NOTE_LIT_LINES = """new MutationObserver(() => {
+  const lit = document.querySelector(".writing .line-lit");
+  if (lit) document.documentElement.dataset.lastLit = lit.textContent.trim();
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["class"] })"""
 
 
 @dataclass
@@ -41,6 +46,10 @@ def server(tmp_path_factory):
             yield Server(address, int(address.rstrip("/").rpartition(":")[2]), folder)
         finally:
             process.send_signal(signal.SIGINT)
+            try:
+                process.wait(PATIENCE_MS / 1000)
+            finally:
+                process.kill()
     assert (process.returncode, log.read_text()) == (0, "")
 
 
@@ -67,6 +76,7 @@ def visit(chromium, server, folder):
     """Opens a tab. No test may see a script fail, a request to elsewhere, or a stray file."""
     context = chromium.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(NOTE_LIT_LINES)
     asked, faults = [], []
     context.on("request", lambda request: asked.append(request.url))
     context.on("weberror", lambda error: faults.append(str(error.error)))

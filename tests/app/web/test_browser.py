@@ -60,6 +60,10 @@ def save(page):
     expect(page.locator(".saved")).to_have_text("Saved")
 
 
+def expect_lit(page, line):
+    expect(page.locator("html")).to_have_attribute("data-last-lit", line)
+
+
 def open_file(page, name):
     page.get_by_title("Open a file").click()
     page.get_by_role("menuitem", name=name).click()
@@ -76,7 +80,7 @@ def test_a_misspelt_strength_is_marked_mended_judged_charted_saved_and_reloaded(
     expect(page.locator(".word-keyword").first).to_have_text("on")
 
     page.keyboard.press("F8")
-    expect(page.locator(".line-lit")).to_have_count(1)
+    expect_lit(page, "on my batle if I am injured: +1")
     for key in ("ArrowRight", "ArrowRight", "t"):
         page.keyboard.press(key)
     expect(page.locator(".summary")).to_have_text("No problems")
@@ -183,7 +187,7 @@ def test_a_game_of_ones_own_with_a_line_up_made_by_clicking(visit, folder):
     fight = card(page, "Sample fight")
     expect(fight).to_contain_text(lineup)
     fight.get_by_role("button", name="Swift").first.click()
-    expect(page.locator(".line-lit")).to_have_text("on my lunge: +2")
+    expect_lit(page, "on my lunge: +2")
     fight.get_by_role("button", name="Lunge").first.click()
     expect(page.get_by_role("dialog").locator(".line-lit")).to_contain_text("roll lunge")
     press(page, "Edit this file")
@@ -203,18 +207,20 @@ def test_slow_work_shows_progress_leaves_the_page_alive_and_can_be_cancelled(vis
     pick(page, "Mods", "Ranks")
     page.keyboard.press("Escape")
     expect(page.get_by_role("listbox")).to_have_count(0)
-    horde = (f"monster beast_{n}:\n  die d8\n  hp {n + 20}\n  has in_back\n" for n in range(30))
-    write(page, "".join(horde))
+    horde = (f"monster beast_{n}:\n  die d8\n  hp {n + 20}\n  has in_back\n" for n in range(20))
+    # Without a test of its own, all the game's would be run at each change.
+    write(page, "".join(horde) + 'test "t":\n  given beast_0\n  expect beast_0.hp is 20\n')
     verdict = card(page, "Verdict")
     expect(card(page, "In plain English")).to_contain_text("Beast 0")
     expect(verdict.locator(".step")).to_contain_text(re.compile("Trying|Judged"))
     expect(verdict.get_by_role("progressbar")).to_be_visible()
 
-    save(page)
     press(verdict, "Cancel")
     expect(verdict.locator(".step")).to_have_text("Cancelled")
     press(verdict, "Run again")
     expect(verdict.get_by_role("progressbar")).to_be_visible()
+    # Saving renames the file, which starts the work afresh, and so it comes after the cancelling.
+    save(page)
     append(page, "monstr")
     expect(page.locator(".summary")).to_have_text("1 error")
     expect(verdict.get_by_role("progressbar")).to_be_hidden()

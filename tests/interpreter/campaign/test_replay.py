@@ -1,6 +1,7 @@
 """The table against the engine that plays unattended, and against its own replays."""
 
 import random
+from functools import cache
 
 import pytest
 
@@ -25,6 +26,11 @@ FIGHTS = [
 ]
 
 
+@cache
+def unattended(game, mods, lineup):
+    return houserule.load(game, mods).fight(lineup, seed=7)
+
+
 def rolls(events):
     return [(e.name, e.details["faces"], e.details["total"]) for e in events if e.kind == "roll"]
 
@@ -32,7 +38,7 @@ def rolls(events):
 @pytest.mark.parametrize(("game", "mods", "party", "enemies"), FIGHTS, ids=lambda x: str(x)[-12:])
 @pytest.mark.parametrize("line", ["auto", "ok"])
 def test_taking_every_suggestion_is_the_unattended_fight(game, mods, party, enemies, line):
-    alone = houserule.load(game, mods).fight(f"{party} vs {enemies}", seed=7)
+    alone = unattended(game, mods, f"{party} vs {enemies}")
     campaign = Campaign(game, mods, seed=7)
     campaign.send(f"party {party}")
     campaign.send("control enemies")
@@ -43,9 +49,9 @@ def test_taking_every_suggestion_is_the_unattended_fight(game, mods, party, enem
     assert [e.details["winner"] for e in events if e.kind == "end"] == [alone.winner]
 
 
-def random_line(chance, campaign):
+def random_line(chance, campaign, status):
     stage, question, pick = stage_of(campaign), campaign.question, chance.choice
-    names = [each.name for each in campaign.status().characters] + ["party"]
+    names = [each.name for each in status.characters] + ["party"]
     traits = stage.program.unit.cast.traits() or ["none"]
     stores = [store.label.name for store in stage.ruleset.stores.values()]
     events, member = list(stage.ruleset.events), f"{pick(stage.kinds())}({pick(traits)})"
@@ -69,14 +75,15 @@ def random_line(chance, campaign):
 def test_any_line_is_refused_whole_or_reopens_as_it_was_left(game, mods, tmp_path):
     chance, path, taken = random.Random(1), tmp_path / "save.json", 0
     campaign = Campaign(game, mods, save=path, seed=1)
+    left = campaign.status(), campaign.question
     for number in range(1, 151):
-        before = path.read_bytes(), campaign.status(), campaign.question
+        saved = path.read_bytes()
         try:
-            campaign.send(random_line(chance, campaign))
-            taken += 1
+            campaign.send(random_line(chance, campaign, left[0]))
         except houserule.UsageError:
-            assert (path.read_bytes(), campaign.status(), campaign.question) == before
-        left = campaign.status(), campaign.question
+            assert (path.read_bytes(), campaign.status(), campaign.question) == (saved, *left)
+        else:
+            left, taken = (campaign.status(), campaign.question), taken + 1
         if number % 50 == 0:
             campaign.close()
             campaign = Campaign(save=path)
