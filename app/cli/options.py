@@ -18,9 +18,7 @@ GameName = Annotated[
 # Without its quotes a line-up comes as several words, which are put together again.
 LineupWords = Annotated[
     list[str],
-    typer.Argument(
-        metavar="LINEUP", help='Who fights, in quotes: "fighter(lead), cleric vs 3 goblin".'
-    ),
+    typer.Argument(metavar="LINEUP", help='Who fights, in quotes: "NAME(TRAIT), NAME vs 3 NAME".'),
 ]
 Files = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help="Homebrew or mods.")]
 Mods = Annotated[

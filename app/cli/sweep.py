@@ -27,7 +27,7 @@ def sweep(
         list[str],
         typer.Argument(
             metavar="LINEUP",
-            help='With ranges, every pick, or a whole kind: "fighter(*) vs 1..4 monster".',
+            help='With ranges, every pick, or a whole kind: "NAME(*) vs 1..4 KIND".',
         ),
     ],
     mods: Mods = None,

@@ -23,7 +23,7 @@ def validate(
     holder: Annotated[
         str | None,
         typer.Option(
-            "--for", metavar="CHARACTER", help='Judge it for this character: "pc(level=2, grudge)".'
+            "--for", metavar="CHARACTER", help='Judge it for this character: "NAME(TRAIT, STAT=2)".'
         ),
     ] = None,
     as_json: AsJson = False,

@@ -20,7 +20,7 @@ from houserule.dsl.vocabulary import ATTRIBUTES, LOOP_EVENTS, RELATIONS
 
 @frozen
 class Symbol:
-    """`sort` is where it can be used, and `word` is what declares it: a "trait", an "ability".
+    """`sort` is where it can be used, and `word` is what declares it, which may be a game's own.
 
     What is built in is declared NOWHERE.
     """

@@ -51,7 +51,7 @@ def price(voice: Voice, cost: Price) -> list[str]:
 
 
 def choosing(voice: Voice, fields: Sequence[Field]) -> Voice:
-    """If the one thing to choose is of some kind, it needs no name: it is "that spell"."""
+    """If the one thing to choose is of some kind, it needs no name: it is "that KIND"."""
     match [field for field in fields if field.options]:
         case [Field(name=name, options=t.Selection(traits=traits))]:
             kind = voice.glossary.kind_of(traits).partition(" tagged ")[0]

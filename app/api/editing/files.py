@@ -94,6 +94,7 @@ def _is_rules(path: Path) -> bool:
 
 @lru_cache(maxsize=512)
 def _saved(path: Path, modified: int, size: int) -> Buffer:
+    """`modified` and `size` are only for the cache to tell one version from the next."""
     try:
         return Buffer(read_file(path).text, shown(path))
     except HouseruleError:
