@@ -29,9 +29,7 @@ def test(
     ] = False,
     everything: Annotated[
         bool,
-        typer.Option(
-            "--all", help="With homebrew, run the tests of what it builds on too."
-        ),
+        typer.Option("--all", help="With homebrew, run the tests of what it builds on too."),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
