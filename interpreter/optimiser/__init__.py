@@ -11,7 +11,7 @@ import ast
 
 from houserule.dsl import limits
 from houserule.interpreter import runtime, state
-from houserule.interpreter.optimiser import foes, searches
+from houserule.interpreter.optimiser import foes, searches, shortcuts
 from houserule.interpreter.optimiser.effects import Change, Effects
 from houserule.interpreter.optimiser.expressions import Folder
 from houserule.interpreter.optimiser.statements import simplify
@@ -27,11 +27,15 @@ def optimise(program: Program, last: str) -> None:
     early = {each for name in functions.keys() - late for each in effects.reached_from(name, last)}
     steady = _ranges(program, effects.in_rows(functions))
     steady_at_first = _ranges(program, effects.in_rows(early))
+    spending = {name for name, function in functions.items() if shortcuts.spends_steps(function)}
     steps: set[int] = set()
     for name, function in functions.items():
+        if spending.isdisjoint(effects.reached_from(name)):
+            shortcuts.stop_counting(function.body)
         searches.stop_at_first(function.body)
         simplify(function, effects, Folder(steady if name in late else steady_at_first, steps))
         searches.selective_first(function.body, side)
+        shortcuts.skip_faces(function)
         if name not in late:
             foes.search_among_them(function.body, side)
         if name in early:

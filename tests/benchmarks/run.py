@@ -19,6 +19,7 @@ RUNS = 1 if "--quick" in sys.argv else 3
 SAMPLED = [
     ("hitdie", "orc vs orc", 100_000, 1),
     ("hitdie", "fighter vs dragon", 100_000, 1),
+    ("hitdie", "wizard vs orc", 200_000, 1),
     ("hitdie", "fighter vs 3 goblin", 100_000, 1),
     ("hitdie", "fighter, cleric, thief, wizard vs dragon", 100_000, 1),
     ("hitdie", "fighter, cleric, thief, wizard vs giant, 2 orc, 4 goblin", 30_000, 1),

@@ -6,14 +6,26 @@ from hypothesis import strategies as st
 
 import houserule
 from houserule.api.game import opposed
+from houserule.interpreter.cast import Cast
+from houserule.interpreter.doors import SeededDice
+from houserule.interpreter.muster import named_in
 from houserule.interpreter.odds.sampling import Sampler
-from houserule.interpreter.session import scene_of
+from houserule.interpreter.session import Session, scene_of
 from lineups import game, homebrew_in, lineups
 from support import text
 
 
-def assert_unchanged(rules, lineup):
-    scene = scene_of(rules._ruleset, opposed(rules._ruleset, lineup))
+def scene_after(ruleset, lineup, slots):
+    session = Session(Cast(ruleset, named_in(lineup)), SeededDice(1))
+    session.set_up(lineup)
+    winner = session.open(renew=False) if slots else None
+    for _ in range(slots):
+        winner = session.step() if winner is None else winner
+    return session.program.scene()
+
+
+def assert_unchanged(rules, lineup, slots=0):
+    scene = scene_after(rules._ruleset, opposed(rules._ruleset, lineup), slots)
     sampler = Sampler(rules._ruleset, scene)
     plain, function = sampler.play(3, [(0, 60)]), sampler.program["rounds"]
     sampler.expect(10**9)
@@ -25,7 +37,7 @@ def assert_unchanged(rules, lineup):
 @given(data=st.data())
 def test_random_homebrew(name, data):
     lineup = data.draw(lineups(name) | lineups(name, 3, homebrew_in(name)))
-    assert_unchanged(game(name, "cookbook"), lineup)
+    assert_unchanged(game(name, "cookbook"), lineup, data.draw(st.sampled_from([0, 0, 1, 3, 7])))
 
 
 @pytest.mark.parametrize(
