@@ -19,7 +19,7 @@ from houserule.dsl.wording import closest, quoted
 
 SHIPPED = Path(rulesets.__file__).parent
 SUFFIX = ".rules"
-_MODS = "mods"
+MODS = "mods"
 
 
 @frozen
@@ -50,7 +50,7 @@ def shipped_games() -> list[str]:
 
 def mods_of(game: Path) -> dict[str, Path]:
     """The mods in a game's own folder, each a file or a folder."""
-    paths = sorted((game / _MODS).glob("*")) if game.is_dir() else []
+    paths = sorted((game / MODS).glob("*")) if game.is_dir() else []
     return {path.stem: path for path in paths if path.suffix == SUFFIX or path.is_dir()}
 
 
@@ -64,15 +64,10 @@ def find_layers(game: Rules, mods: Iterable[Rules]) -> list[Found]:
     """The game, its mods, and any that those follow. Each file counts once."""
     first = _find(game, {name: SHIPPED / name for name in shipped_games()}, "game")
     given: list[Rules | Found] = list(mods)
-    words = _header(first)
-    if (
-        words[:1] == ["mod"]
-        and "for" in words[2:-1]
-        and words[words.index("for", 2) + 1] in shipped_games()
-    ):
+    if (meant := _game_named_by(first)) in shipped_games():
         # A mod says which game it is for, so it can stand in the game's place.
         given.insert(0, first)
-        first = _find(SHIPPED / words[words.index("for", 2) + 1], {}, "game")
+        first = _find(SHIPPED / meant, {}, "game")
     layers = [first]
     known = mods_of(first.home)
     taken = {locate(source.path).resolve() for source in first.sources}
@@ -100,6 +95,11 @@ def _followed(layer: Found, layers: list[Found], known: dict[str, Path]) -> Iter
             path = known.get(name) or layer.home.with_name(name + SUFFIX)
             if os.path.exists(path):
                 yield evolve(_find(path, {}, "mod"), asked_for=False)
+
+
+def _game_named_by(mod: Found) -> str:
+    words = _header(mod)
+    return words[words.index("for", 2) + 1] if "for" in words[2:-1] else ""
 
 
 def _header(layer: Found) -> list[str]:
@@ -139,17 +139,20 @@ def files_in(folder: Path, typed: str, *, with_mods: bool) -> list[Path]:
     files = [
         each
         for each in every
-        if each.name.lower().endswith((SUFFIX, f"{SUFFIX}.txt"))
-        and _belongs(each.relative_to(folder), with_mods)
+        if is_rules_file(each) and _belongs(each.relative_to(folder), with_mods)
     ]
     if not files:
         raise UsageError(f"There are no {SUFFIX} files in the folder `{typed}`.")
     return files
 
 
+def is_rules_file(path: Path) -> bool:
+    return path.name.lower().endswith((SUFFIX, f"{SUFFIX}.txt")) and not path.name.startswith(".")
+
+
 def _belongs(inner: Path, with_mods: bool) -> bool:
     is_hidden = any(part.startswith(".") for part in inner.parts)
-    return (with_mods or inner.parts[0] != _MODS) and not is_hidden
+    return (with_mods or inner.parts[0] != MODS) and not is_hidden
 
 
 def read_file(path: Path) -> Source:
@@ -161,14 +164,15 @@ def read_file(path: Path) -> Source:
         raise UsageError(f"`{path}` cannot be read: {error.strerror}.") from None
 
 
+def files_beside(path: Path) -> list[str]:
+    """The rule files that a mistyped path could have meant."""
+    return list(map(str, path.parent.glob(f"*{SUFFIX}*") if os.path.isdir(path.parent) else ()))
+
+
 def _not_found(typed: str, known: dict[str, Path], sort: str) -> str:
     path = Path(typed)
     is_path = bool(path.suffix) or len(path.parts) > 1
-    beside = (
-        [str(each) for each in path.parent.glob(f"*{SUFFIX}*")]
-        if os.path.isdir(path.parent)
-        else []
-    )
+    beside = files_beside(path)
     likely = closest(typed, beside if is_path else [*known, *beside])
     hint = f"Did you mean `{likely}`?" if likely else ""
     if is_path:

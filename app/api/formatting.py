@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import errno
 import os
-import shutil
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from attrs import frozen
 
-from houserule.api.files import SUFFIX, RuleText, existing, files_in
+from houserule.api.files import RuleText, existing, files_beside, files_in
+from houserule.api.loading import keep_the_parser
+from houserule.api.writing import replace_file
 from houserule.dsl import limits
 from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
 from houserule.dsl.reader import read
@@ -32,9 +31,13 @@ class Formatted:
 
 
 def format_text(rules: str | RuleText) -> str:
-    """The same rules in the one style. Raises RulesError if they do not parse."""
+    """The same rules in the one style. Raises RulesError if they cannot be read whole."""
     rules = RuleText(rules) if isinstance(rules, str) else rules
-    return _laid_out(read(rules.name, rules.text))
+    source = read(rules.name, rules.text)
+    text = _laid_out(source)
+    if source.text.count(_UNREADABLE) > rules.text.count(_UNREADABLE):
+        raise _would_lose(source)
+    return text
 
 
 def format_files(
@@ -46,7 +49,6 @@ def format_files(
 
 
 def _laid_out(source: Source) -> str:
-    from houserule.api.loading import keep_the_parser
     from houserule.dsl.formatter import formatted
 
     keep_the_parser()
@@ -56,8 +58,7 @@ def _laid_out(source: Source) -> str:
 def _files(typed: str) -> list[Path]:
     if path := existing(typed):
         return files_in(path, typed, with_mods=True) if path.is_dir() else [path]
-    folder = Path(typed).parent
-    likely = closest(typed, map(str, folder.glob(f"*{SUFFIX}") if os.path.isdir(folder) else ()))
+    likely = closest(typed, files_beside(Path(typed)))
     hint = f" Did you mean `{likely}`?" if likely else ""
     raise UsageError(f"There is no file or folder `{typed}`.{hint}")
 
@@ -73,7 +74,7 @@ def _format_file(path: Path, check: bool) -> Formatted:
         if source.text.count(_UNREADABLE) > old.count(_UNREADABLE.encode()):
             raise _would_lose(source)
         if not check:
-            _replace(path.resolve(), new)
+            replace_file(path.resolve(), new)
         return Formatted(str(path), "untidy" if check else "formatted")
     except RulesError as error:
         return Formatted(str(path), "refused", error.diagnostics)
@@ -88,19 +89,3 @@ def _would_lose(source: Source) -> RulesError:
     message = "This character cannot be read, and formatting would lose it."
     hint = "Take it out, or save the file again as UTF-8."
     return RulesError([diagnose(Span(source, start, start + 1), "not-text", message, hint)])
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Whatever goes wrong, the file is afterwards either all old or all new."""
-    if not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, "it is read-only")
-    handle, scratch = tempfile.mkstemp(prefix=".fmt", dir=path.parent)
-    try:
-        with open(handle, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, scratch)
-        os.replace(scratch, path)
-    finally:
-        Path(scratch).unlink(missing_ok=True)

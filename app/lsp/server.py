@@ -202,9 +202,6 @@ def formatting(ls: Server, params: types.DocumentFormattingParams) -> list[types
         new = format_text(old)
     except RulesError:
         return []
-    # The formatter would put this mark in place of what it cannot read.
-    if new.count("\ufffd") > old.count("\ufffd"):
-        return []
     new = new.replace("\n", "\r\n") if "\r\n" in old else new
     return [] if new == old else [types.TextEdit(ls.translator(path).whole(), new)]
 

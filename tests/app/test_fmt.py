@@ -1,6 +1,10 @@
 import json
 import os
 
+import pytest
+
+from houserule import RulesError
+from houserule.api.formatting import format_text
 from support import ROOT, run
 
 MESSY, TIDY = "STAT luck:1\n", "stat luck: 1\n"
@@ -70,3 +74,8 @@ def test_a_missing_file_stops_the_call_before_any_change(tmp_path):
     ran = run("fmt", file, tmp_path / "trol.rules")
     assert (ran.status, file.read_text()) == (2, MESSY)
     assert f"Did you mean `{file}`?" in ran.err
+
+
+def test_text_in_an_editor_loses_no_character_either():
+    with pytest.raises(RulesError, match="formatting would lose it"):
+        format_text("creature a : # \x01\n  hp 1\n")
