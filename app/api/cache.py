@@ -65,7 +65,6 @@ def keep(path: Path | None, ruleset: Ruleset) -> None:
         scratch = path.with_suffix(f".{os.getpid()}")
         scratch.write_bytes(pickle.dumps(ruleset, pickle.HIGHEST_PROTOCOL))
         scratch.replace(path)
-        for old in sorted(path.parent.iterdir(), key=lambda each: -each.stat().st_atime)[
-            _MOST_FILES:
-        ]:
+        latest_first = sorted(path.parent.iterdir(), key=lambda each: -each.stat().st_atime)
+        for old in latest_first[_MOST_FILES:]:
             old.unlink()

@@ -83,20 +83,20 @@ def merged(mods: Iterable[Place], more: Iterable[Place]) -> tuple[Place, ...]:
         same = (
             index
             for index, old in enumerate(found)
-            if old == new or (old.stem == new.stem and (old.text is not None or is_lost(old)))
+            if old == new or (old.stem == new.stem and (old.text is not None or _is_lost(old)))
         )
         index = next(same, len(found))
         found[index : index + 1] = [new]
     return tuple(found)
 
 
-def is_lost(place: Place) -> bool:
+def _is_lost(place: Place) -> bool:
     return bool(place.path) and not os.path.exists(place.path)
 
 
 def loaded(game: Place, mods: Iterable[Place]) -> Game:
     for place in (game, *mods):
-        if is_lost(place):
+        if _is_lost(place):
             how = "in place of GAME" if place is game else "with --with"
             raise UsageError(
                 f"This campaign needs `{place.rules()}`, which is not there now."

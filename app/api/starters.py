@@ -17,7 +17,7 @@ from attrs import frozen
 
 from houserule.api.files import SHIPPED, SUFFIX, RuleText, mods_of, read_file, shipped_games
 from houserule.api.formatting import format_text
-from houserule.api.game import Game, load
+from houserule.api.game import Game, layers_in, load, rules_in
 from houserule.api.listing import contents
 from houserule.api.testing import run_tests
 from houserule.dsl.diagnostics import RulesError, UsageError
@@ -104,7 +104,7 @@ def _own_starters(home: Path) -> dict[str, Path]:
 
 def _kinds(game: Game) -> dict[str, str]:
     """Each kind that can be declared in a game, and whether it is a creature or a trait."""
-    kinds = game._ruleset.of_sort("kind")
+    kinds = rules_in(game).of_sort("kind")
     return {k.label.name: "creature" if "creature" in k.family else "trait" for k in kinds}
 
 
@@ -112,7 +112,7 @@ def _home_of(kind: str) -> str:
     games = {name: load(name) for name in shipped_games()}
 
     def suitability(name: str) -> tuple[bool, int]:
-        words = [each.label.word for each in games[name]._ruleset.bundles.values()]
+        words = [each.label.word for each in rules_in(games[name]).bundles.values()]
         count = len(mods_of(SHIPPED / name)) if kind == "mod" else words.count(kind)
         return kind in _own_starters(SHIPPED / name), count
 
@@ -123,7 +123,7 @@ def _home_of(kind: str) -> str:
 
 
 def _template(game: Game, kind: str) -> Path:
-    own, plain = _own_starters(game._found[0].home), {"mod": "mod", **_kinds(game)}
+    own, plain = _own_starters(layers_in(game)[0].home), {"mod": "mod", **_kinds(game)}
     if kind not in own and kind not in plain:
         hint = suggest(kind, [*own, *plain], "kinds")
         raise UsageError(f"{game.title} has no kind called `{kind}`. {hint}")
@@ -132,7 +132,7 @@ def _template(game: Game, kind: str) -> Path:
 
 def _example(game: Game, template: Path) -> dict[str, str]:
     """A creature of the game, for a plain starter to test with."""
-    for creature in game._ruleset.of_sort("creature"):
+    for creature in rules_in(game).of_sort("creature"):
         return {"creature": creature.label.name, "creature_kind": creature.label.word}
     if template.parent == SHIPPED / _FOLDER:
         raise UsageError(f"{game.title} has no creature yet to test with. Add one first.")
@@ -141,7 +141,7 @@ def _example(game: Game, template: Path) -> dict[str, str]:
 
 def _taken(game: Game, kind: str) -> dict[str, str]:
     if kind == "mod":
-        return {game.name: "game", **dict.fromkeys(mods_of(game._found[0].home), "mod")}
+        return {game.name: "game", **dict.fromkeys(mods_of(layers_in(game)[0].home), "mod")}
     groups = [g for g in contents(game) if g.name not in ("criteria", "settings", "attributes")]
     return {entry.name: entry.word for group in groups[::-1] for entry in group.entries}
 

@@ -11,7 +11,7 @@ from houserule.cli.options import AsJson
 def new(
     kind: Annotated[
         str,
-        typer.Argument(metavar="KIND", help="mod, game, or a kind such as ability or monster."),
+        typer.Argument(metavar="KIND", help="mod, game, or a kind of trait or creature."),
     ],
     name: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME]", help="What to call it.")

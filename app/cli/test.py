@@ -81,9 +81,5 @@ def _print(report: "TestReport", failed: int, coverage: bool) -> None:
         output.paragraph(f"This has no tests of its own, so the game's ran under it.{meant}")
     if not report.results:
         output.line("There are no tests here. `houserule new` writes a starter that has one.")
-    output.line(
-        (
-            f"{len(report.results) - failed} passed, {failed} failed",
-            "bold red" if failed else "green",
-        )
-    )
+    counts = f"{len(report.results) - failed} passed, {failed} failed"
+    output.line((counts, "bold red" if failed else "green"))

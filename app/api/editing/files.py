@@ -8,12 +8,11 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from houserule.api.files import SHIPPED, SUFFIX, read_file
+from houserule.api.files import MODS, SHIPPED, is_rules_file, read_file
 from houserule.dsl.diagnostics import HouseruleError
 from houserule.dsl.editing.buffer import Buffer
 from houserule.dsl.source import Source
 
-MODS = "mods"
 GAMES = SHIPPED.resolve()
 # A rule file may lie in a folder that holds a great deal else, such as someone's home.
 _MOST_FOLDERS = 200
@@ -55,8 +54,12 @@ class Files:
     def inside(self, folder: Path) -> list[Path]:
         """The rule files directly in a folder."""
         return sorted(
-            {real(each) for each in _listing(folder) if _is_rules(each) and os.path.isfile(each)}
-            | {each for each in self.open if each.parent == folder and _is_rules(each)}
+            {
+                real(each)
+                for each in _listing(folder)
+                if is_rules_file(each) and os.path.isfile(each)
+            }
+            | {each for each in self.open if each.parent == folder and is_rules_file(each)}
         )
 
     def folders(self, folder: Path) -> list[Path]:
@@ -86,10 +89,6 @@ def _listing(folder: Path) -> list[Path]:
         return sorted(folder.iterdir())
     except OSError:
         return []
-
-
-def _is_rules(path: Path) -> bool:
-    return path.name.lower().endswith((SUFFIX, f"{SUFFIX}.txt")) and not path.name.startswith(".")
 
 
 @lru_cache(maxsize=512)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from houserule.api.editing.files import GAMES, MODS, Files, real
-from houserule.api.files import SUFFIX, mods_of, shipped_games
+from houserule.api.editing.files import GAMES, Files, real
+from houserule.api.files import MODS, SUFFIX, mods_of, shipped_games
 from houserule.api.listing import plain
 from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.editing.outline import Header, has_chapters, header_of, vocabulary_of

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from attrs import evolve, frozen
 
-from houserule.api.files import SHIPPED, SUFFIX, mods_of, read_file
+from houserule.api.files import MODS, SHIPPED, SUFFIX, mods_of, read_file
 from houserule.api.game import check, games, load, rules_in
 from houserule.dsl.diagnostics import HouseruleError
 from houserule.dsl.editing.outline import header_of
@@ -80,7 +80,7 @@ def _own_games(headings: dict[str, Heading]) -> Iterator[tuple[str, Heading]]:
             for other, each in headings.items()
             if other != name and PurePosixPath(other).is_relative_to(home)
         }
-        words = [each.word for path, each in others.items() if path.parts[0] != "mods"]
+        words = [each.word for path, each in others.items() if path.parts[0] != MODS]
         if not others or "game" in words or "mod" in words:
             yield own(name), heading
         elif not _stands_alone(name):
@@ -104,7 +104,7 @@ def holds(key: str, name: str) -> bool:
     return (
         key.startswith("./")
         and path.is_relative_to(key)
-        and path.relative_to(key).parts[:1] != ("mods",)
+        and path.relative_to(key).parts[:1] != (MODS,)
     )
 
 
@@ -137,7 +137,7 @@ def _belongs_elsewhere(draft: Draft, known: dict[str, Heading]) -> bool:
 
 
 def _is_inside(draft: Draft, mod: str) -> bool:
-    return draft.game.startswith("./") and holds(f"{draft.game}/mods/{mod}", draft.name)
+    return draft.game.startswith("./") and holds(f"{draft.game}/{MODS}/{mod}", draft.name)
 
 
 def _likeliest(draft: Draft, known: dict[str, Heading]) -> str:

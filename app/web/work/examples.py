@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from attrs import frozen
 
 from houserule.api.excerpts import excerpt_at
-from houserule.api.files import SHIPPED, SUFFIX, mods_of, read_file
+from houserule.api.files import MODS, SHIPPED, SUFFIX, mods_of, read_file
 from houserule.api.game import games, load, rules_in
 from houserule.api.starters import starter
 from houserule.dsl.diagnostics import HouseruleError, UsageError
@@ -66,7 +66,7 @@ def started(kind: str, title: str, game: str, taken: Collection[str]) -> Draft:
     name = unused_name(made.name, taken)
     if kind == "mod" and game.startswith("./") and Path(game).is_dir():
         # Anywhere else in a game's folder, it would be part of the game.
-        name = unused_name((Path(game) / "mods" / made.name).as_posix(), taken)
+        name = unused_name((Path(game) / MODS / made.name).as_posix(), taken)
     return Draft(name, made.text, own(name) if kind == "game" else game)
 
 
