@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import houserule
+from houserule.api.showing import describe
 from needs import needs
 from support import run
 
@@ -87,7 +89,8 @@ def test_hover_reads_a_rule_and_a_name_in_plain_english(editor, uri):
     assert "wound that creature by 1" in editor.at("hover", uri, 2, 3).contents.value
     hover = editor.at("hover", uri, 2, 9)
     assert where(hover) == (2, 8, 11)
-    assert "A hit deals a roll of the attacker's own die." in hover.contents.value
+    [hit] = describe(houserule.load("hitdie"), "hit")
+    assert hit.entry.about in filter(None, hover.contents.value.split("\n"))
     assert editor.at("hover", uri, 0, 5) is None
 
 
