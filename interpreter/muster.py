@@ -171,13 +171,16 @@ class _Recruit:
         if not count:
             message = f"This {title} has no room for {quoted(named)}."
         hint = f"The options are {quoted(pick.options)}."
-        if isinstance(pick.count, t.Read):
-            others = tuple(each for each in member.values if each[0] != pick.count.store)
-            given = ((pick.count.store, "value", len(named)), *others)
+        grows, less = pick.count, 0
+        if isinstance(grows, t.Op) and grows.operator == "-" and len(grows.operands) == 2:
+            grows, less = grows.operands[0], self._value(grows.operands[1])
+        if isinstance(grows, t.Read):
+            others = tuple(each for each in member.values if each[0] != grows.store)
+            given = ((grows.store, "value", len(named) + less), *others)
             mended = Member(
                 member.kind, member.span, member.count, member.name, member.traits, given
             )
-            hint = f"It has one pick for each `{pick.count.store}`. Write: {written(((mended,),))}"
+            hint = f"It has one pick for each `{grows.store}`. Write: {written(((mended,),))}"
         _fail(member, message, hint)
 
 

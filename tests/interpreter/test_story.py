@@ -98,7 +98,7 @@ def test_a_moved_target_number_is_told_only_when_it_changes_the_outcome():
 
 def test_a_deed_and_its_roll_share_a_line():
     (line,) = lines("", "pc(level=1, shadow_step)", "dice 5", "pc does hide", game="chits")
-    assert line.startswith("PC uses Hide. PC tries Hide: 5: a success.")
+    assert line.startswith("PC uses Hide. PC tries a deed (Hide): 5: a success.")
 
 
 def test_each_creature_gets_a_line_at_the_start_and_in_the_aftermath():
