@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
-from houserule.dsl.model import Event, Rule
+from houserule.dsl.model import Event, Hook, Rule
 from houserule.dsl.terms import Type
 from houserule.dsl.wording import spaced
 from houserule.interpreter import state
@@ -47,6 +47,8 @@ class Asking:
         self.offer: Offer | None = None
         # The action whose target and tags are being asked for.
         self.choosing = ""
+        # The rule or event whose own choice was the last to be asked for.
+        self.asker: Rule | None = None
         self.story = story
         self._program, self._roster = program, story.roster
 
@@ -59,13 +61,7 @@ class Asking:
             return auto
         rule, name, type = about
         symbols, title = self._program.symbols, self.story.title(rule)
-        prompt = (
-            f"Use {title}?"
-            if type is Type.YES_NO
-            else title
-            if name == rule.key
-            else f"{title}: {spaced(name)}"
-        )
+        self.asker, prompt = rule, _prompt(rule, title, name, type)
         if so_far := self.story.so_far():
             prompt = f"Rolled {so_far}. {prompt}"
         if options is None:
@@ -235,3 +231,14 @@ class Asking:
     def _write_plan(self, actor: Row, plan: tuple[int, ...]) -> None:
         for column, cell in zip(state.TURN_COLUMNS, plan, strict=False):
             actor[self._program.place(column)] = cell
+
+
+def _prompt(rule: Rule, title: str, name: str, type: Type) -> str:
+    if type is Type.YES_NO:
+        return f"Use {title}?"
+    if name == rule.key:
+        return title
+    fields = rule.choices if isinstance(rule, Hook) else getattr(rule, "fields", ())
+    # The name of a field tells a player nothing where it is the only trait to choose.
+    is_sole = type is Type.TRAIT and sum(bool(field.options) for field in fields) == 1
+    return f"{title}: {'which one' if is_sole else spaced(name)}"

@@ -87,7 +87,8 @@ class Picks:
         if self._asking.chooser is None:
             return default
         numbers = [symbols.number(option) for option in options]
-        prompt = capital(spaced(pick.name))
+        anew = f", chosen afresh each {spaced(pick.period)}" * bool(pick.period)
+        prompt = capital(spaced(pick.name)) + anew
         return symbols.name(
             self._asking.pick(
                 pick.name, prompt, who, t.Type.TRAIT, numbers, symbols.number(default)

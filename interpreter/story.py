@@ -37,6 +37,10 @@ class Story(Rolls, Changes, Reasons):
         elif isinstance(rule, model.Event) and rule.is_action and self.events[-1:]:
             # Each of several attacks gets a line of its own.
             self._paragraph += self.events[-1].kind != "action" and bool(self._scopes)
+        elif len(self._scopes) == 1 and "referee" in getattr(self._scopes[0].rule, "flags", ()):
+            # What the referee does to several creatures gets a line for each.
+            is_for_one = self._scopes[0].target is not self._program.nobody
+            self._paragraph += bool(target[0]) and not is_for_one
         self._scopes.append(Scope(rule, holder, actor, target))
         if isinstance(rule, Hook) and self._program.unit.watched in (rule.owner, rule.key):
             self._why(rule, holder, actor, target, "")

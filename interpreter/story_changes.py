@@ -5,11 +5,12 @@ from __future__ import annotations
 from itertools import takewhile
 from typing import Any
 
-from houserule.dsl.model import Store
+from houserule.dsl.model import Ban, Store
 from houserule.dsl.wording import a, listed, singular
 from houserule.interpreter import state
 from houserule.interpreter.runtime import Row
 from houserule.interpreter.scribe import Scribe
+from houserule.interpreter.story_bans import ban_in_words
 
 
 class Changes(Scribe):
@@ -40,9 +41,10 @@ class Changes(Scribe):
         self.tell("change", text, store.label.name, who, value=shown)
 
     def refused(self, who: Row, trait: str) -> None:
-        self.tell(
-            "void", f"{self.roster.name(who)} cannot gain {self._ruleset.title(trait)}.", trait, who
-        )
+        name = self.roster.name(who)
+        bans = [rule for rule in self._touched if isinstance(rule, Ban) and rule.role == "gaining"]
+        why = f": {ban_in_words(self._ruleset, bans[-1], name)}" if bans else ""
+        self.tell("void", f"{name} cannot gain {self._ruleset.title(trait)}{why}.", trait, who)
 
     def turned(self, who: Row) -> None:
         side = self.roster.side(who[self._program.place(state.SIDE)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from houserule.dsl.model import Event, Hook
-from houserule.dsl.wording import spaced
+from houserule.dsl.wording import singular, spaced
 from houserule.interpreter import state
 from houserule.interpreter.cast import limit_of
 from houserule.interpreter.compiler import code as c
@@ -19,13 +19,14 @@ def guards(frame: Frame, rule: Hook | Event, holder: Code) -> Iterator[Guard]:
     if limit := limit_of(rule):
         used, times = frame.read(holder, state.used(limit.key)), values.value(frame, limit.times)
         left = c.negate(used) if times.const == 1 else c.compare("<", used, times)
-        spent = f"it has no uses left this {spaced(limit.period)}"
+        spent = f"it has no uses left until the next {spaced(limit.period)}"
         yield Guard(left, spent if limit.every == 1 else "its use has not come back yet")
     for key, amount in rule.price.costs:
         enough = c.compare(
             ">=", creatures.read(frame, key, frame.doer), values.value(frame, amount)
         )
-        yield Guard(enough, f"it costs more {spaced(key.rpartition('.')[2])} than there is")
+        what = spaced(key.rpartition(".")[2])
+        yield Guard(enough, f"there {'is' if singular(what) == what else 'are'} not enough {what}")
 
 
 def pay(frame: Frame, rule: Hook | Event, holder: Code) -> None:

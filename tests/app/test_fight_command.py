@@ -81,7 +81,7 @@ def test_why_says_when_a_rule_fires_and_when_its_uses_are_gone():
     told = why("fighter vs giant", "8,1,4,3,3,1,4,3", "powerful_swing")
     assert told[:2] == [
         "Fighter's Powerful Swing fires.",
-        "Fighter's Powerful Swing does not fire: it has no uses left this fight.",
+        "Fighter's Powerful Swing does not fire: it has no uses left until the next fight.",
     ]
 
 
