@@ -173,7 +173,8 @@ class _Recruit:
         hint = f"The options are {quoted(pick.options)}."
         grows, less = pick.count, 0
         if isinstance(grows, t.Op) and grows.operator == "-" and len(grows.operands) == 2:
-            grows, less = grows.operands[0], self._value(grows.operands[1])
+            less = self._value(grows.operands[1])
+            grows = grows.operands[0]
         if isinstance(grows, t.Read):
             others = tuple(each for each in member.values if each[0] != grows.store)
             given = ((grows.store, "value", len(named) + less), *others)
