@@ -206,6 +206,10 @@ class Store(Node):
         """A pool is both: its maximum is derived, and what is in it is stored."""
         return self.label.word in ("stat", "pool")
 
+    @property
+    def is_pool(self) -> bool:
+        return self.label.word == "pool"
+
 
 @node
 class State(Node):

@@ -5,6 +5,7 @@ from __future__ import annotations
 RESERVED = frozenset({"and", "else", "i", "if", "is", "my", "not", "or"})
 ARTICLES = frozenset({"a", "an", "the"})
 
+FIGHT_PERIODS = ("fight", "round", "turn")
 # The loop's own events, with what `show` says of each.
 LOOP_EVENTS = {
     "fight": "The whole fight. It has no actor.",

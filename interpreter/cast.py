@@ -162,7 +162,7 @@ class Cast:
         return [pick for name in sorted(self.bundles) for pick in self.ruleset.bundles[name].picks]
 
     def pools(self) -> list[Store]:
-        return [store for store in self.stores if store.is_stored and store.is_derived]
+        return [store for store in self.stores if store.is_pool]
 
     # ------------------------------------------------------------ How it is found
 

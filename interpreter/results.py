@@ -66,7 +66,7 @@ def creature_in(session: Session, row: Row) -> Creature:
         ):
             value = read_store(session, store, "value", row)
             values[store.label.name] = f"d{value}" if store.type is t.Type.DIE else value
-            if store.is_stored and store.is_derived:
+            if store.is_pool:
                 values[f"{store.label.name}.max"] = read_store(session, store, "max", row)
     standing = bool(program["standing"](row))
     return Creature(

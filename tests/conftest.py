@@ -21,6 +21,9 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def private_environment(tmp_path_factory):
     """Tests keep out of the user's cache, and a fault of the program's own shows as one."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        # Parallel workers have a folder each inside the run's, and share one cache there.
+        own = tmp_path_factory.getbasetemp()
+        run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+        patch.setenv("XDG_CACHE_HOME", str(run / "cache"))
         patch.setenv("HOUSERULE_DEBUG", "1")
         yield

@@ -21,6 +21,7 @@ from houserule.dsl.terms import (
     Type,
     Write,
 )
+from houserule.dsl.vocabulary import FIGHT_PERIODS
 from houserule.dsl.wording import singulars, suggest
 
 VERBS = {
@@ -41,7 +42,6 @@ VERBS = {
 }
 PLAYS = ("opening", "slot", "round", "fight", "ending")
 _UNSTOPPABLE = ("fight", "round", "arrival")
-_PERIODS = ("fight", "round", "turn")
 _TWO = Const(Type.NUMBER, 2)
 
 
@@ -123,7 +123,7 @@ def _mark(scope: Scope, node: t.Call, name: t.Name) -> list[Statement]:
         ignored = ignorable(scope, name)
         _warn_if_nothing_is_ignored(scope, node, ignored)
         return [Control(node.span, how, ignored)]
-    elif scope.event in _PERIODS:
+    elif scope.event in FIGHT_PERIODS:
         message = f"A tag on a {scope.event} does not reach what is done in it."
         scope.error(node.span, "misplaced", message, "Write `before my act`.")
     elif name.text in names.tags:
@@ -143,7 +143,7 @@ def _warn_if_nothing_is_ignored(scope: Scope, node: t.Call, ignored: str) -> Non
         message = f"`{ignored}` has no rule on an event, and only those are ignored."
         hint = "Standing changes still hold. Change a field of the event instead."
         names.report.warn(node.span, "no-effect", message, hint)
-    elif owners and scope.event in _PERIODS and scope.event not in events:
+    elif owners and scope.event in FIGHT_PERIODS and scope.event not in events:
         message = f"This does not reach what is done in the {scope.event}."
         names.report.warn(node.span, "no-effect", message, "Write `before my act`.")
 

@@ -149,7 +149,7 @@ def following(reading: Reading) -> set[str]:
     written = {name: text for text, name in tokens.terminals().items()}
     return {
         written.get(terminal, terminal)
-        for terminal in (_table().states[reading.stack[-1]] if reading.stack else ())
+        for terminal in (tokens.parse_table().states[reading.stack[-1]] if reading.stack else ())
         if terminal.isupper() and terminal != "$END" and _fed(reading.stack, terminal)
     }
 
@@ -184,13 +184,10 @@ def _terminals(sort: str, text: str) -> Iterator[str]:
 
 
 @cache
-def _table() -> Any:
-    return tokens._lark().parse_interactive(start="value").parser_state.parse_conf.parse_table
-
-
-@cache
 def _opening(level: Level) -> Stack:
-    stack: Stack = (_table().start_states["value" if level == "value" else "declaration"],)
+    stack: Stack = (
+        tokens.parse_table().start_states["value" if level == "value" else "declaration"],
+    )
     for terminal in _OPENINGS[level].split():
         stack = _fed(stack, terminal)
     return stack
@@ -198,13 +195,13 @@ def _opening(level: Level) -> Stack:
 
 def _fed(stack: Stack, terminal: str) -> Stack:
     """The parser's states after one more terminal, or none if it does not fit."""
-    states: Mapping[int, Mapping[str, tuple[Any, Any]]] = _table().states
+    states: Mapping[int, Mapping[str, tuple[Any, Any]]] = tokens.parse_table().states
     while step := states[stack[-1]].get(terminal):
         target = step[1]
         if isinstance(target, int):
             return (*stack, target)
         stack = stack[: len(stack) - len(target.expansion)]
         stack = (*stack, states[stack[-1]][target.origin.name][1])
-        if terminal == "$END" and stack[-1] in _table().end_states.values():
+        if terminal == "$END" and stack[-1] in tokens.parse_table().end_states.values():
             return stack
     return ()

@@ -7,10 +7,11 @@ from itertools import groupby
 
 from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, rules, selections, statements, values
-from houserule.dsl.english.naming import FIGHT_PERIODS, Glossary, Voice
+from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, common, is_plural, sentence
 from houserule.dsl.english.values import value
 from houserule.dsl.model import Auto, Bundle, Event, Hook, Pick, Row, State, Store, Throwing
+from houserule.dsl.vocabulary import FIGHT_PERIODS
 from houserule.dsl.wording import capital, listed, plural, spaced, spelt
 
 _ACTION_FLAGS = {

@@ -24,7 +24,6 @@ from houserule.dsl.model import Rule, Ruleset
 from houserule.dsl.terms import Context, Give, Holds, Symbol, walk
 from houserule.dsl.wording import listed, spaced
 
-FIGHT_PERIODS = ("fight", "round", "turn")
 _QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
 
 

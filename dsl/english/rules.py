@@ -11,10 +11,11 @@ from attrs import evolve
 from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, selections, statements, values
 from houserule.dsl.english.conditions import provided
-from houserule.dsl.english.naming import FIGHT_PERIODS, Glossary, Voice
+from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, is_plural, sentence, times
 from houserule.dsl.english.values import value
 from houserule.dsl.model import Auto, Ban, Field, Hook, Modifier, Price, Repetition, Rule
+from houserule.dsl.vocabulary import FIGHT_PERIODS
 from houserule.dsl.wording import counted, listed, spaced
 
 _THAT_CREATURE = Noun("that creature")

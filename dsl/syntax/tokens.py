@@ -13,7 +13,7 @@ from contextlib import suppress
 from copy import copy
 from functools import cache
 from itertools import combinations, islice, pairwise
-from typing import cast
+from typing import Any, cast
 
 from attrs import evolve, frozen
 from lark import Lark, Token, Tree
@@ -198,3 +198,9 @@ def _terminal(parser: InteractiveParser, word: Word, recast: set[int]) -> str:
 
 def _token(terminal: str, text: str, word: Word) -> Token:
     return Token(terminal, text, word.start, 1, 1, 1, 1, word.end)
+
+
+@cache
+def parse_table() -> Any:
+    """The LALR table, for an editor that follows a line a word at a time."""
+    return _lark().parse_interactive(start="value").parser_state.parse_conf.parse_table

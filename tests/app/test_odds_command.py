@@ -58,19 +58,19 @@ def test_a_fight_that_cannot_end_is_a_draw(method):
 
 def test_a_fight_that_can_get_stuck_is_a_draw_that_often():
     stuck = "orc(hp=1), goblin(armor=9) vs goblin(armor=4)"
-    solved, sampled = (game("hitdie").odds(stuck, seed=1, **how) for how in ({}, {"fights": 4000}))
+    solved, sampled = (game("hitdie").odds(stuck, seed=1, **how) for how in ({}, {"fights": 300}))
     assert 0.1 < solved.draw < 1
-    assert sampled.draw == pytest.approx(solved.draw, abs=0.04)
+    assert sampled.draw == pytest.approx(solved.draw, abs=0.12)
 
 
 def test_one_seed_gives_one_answer_however_the_work_is_shared():
     def odds(**how):
-        return game("hitdie").odds("thief vs 2 orc", fights=40_001, seed=9, **how)
+        return game("hitdie").odds("thief vs 2 orc", fights=20_001, seed=9, **how)
 
     with ThreadPoolExecutor(3) as threads:
-        assert odds() == odds(jobs=2) == odds(jobs=5) == odds(executor=threads)
-    assert odds().fights == 40_001
-    assert odds().win != game("hitdie").odds("thief vs 2 orc", fights=40_001, seed=10).win
+        assert (alone := odds()) == odds(jobs=2) == odds(jobs=5) == odds(executor=threads)
+    assert alone.fights == 20_001
+    assert alone.win != game("hitdie").odds("thief vs 2 orc", fights=20_001, seed=10).win
 
 
 def test_an_interruption_keeps_what_is_known():

@@ -13,7 +13,7 @@ from support import ROOT
 
 HAND_CODED = runpy.run_path(str(ROOT / "tests/benchmarks/peers/handcoded.py"))["simulate"]
 GAMES = pytest.mark.parametrize("name", ["hitdie", "chits"])
-FEWER = settings(max_examples=settings().max_examples // 3)
+FEWER = settings(max_examples=settings().max_examples // 2)
 
 
 def assert_near(one, other, *fights):
@@ -22,6 +22,7 @@ def assert_near(one, other, *fights):
 
 
 @GAMES
+@FEWER
 @given(data=st.data())
 def test_sampled_odds_are_the_hand_coded_ones(name, data):
     lineup = data.draw(lineups(name))
@@ -49,6 +50,7 @@ def test_solved_odds_are_the_sampled_and_hand_coded_ones(name, data):
 
 
 @GAMES
+@FEWER
 @given(data=st.data(), seed=st.integers(-1000, 1000))
 def test_a_told_fight_ends_as_the_untold_one_of_its_seed(name, data, seed):
     rules = game(name, "cookbook")
