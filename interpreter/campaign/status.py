@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from attrs import frozen
 
 from houserule.dsl import terms as t
-from houserule.dsl.english.naming import FIGHT_PERIODS
 from houserule.dsl.model import Event, Store
 from houserule.dsl.terms import Type
+from houserule.dsl.vocabulary import FIGHT_PERIODS
 from houserule.dsl.wording import counted, spaced
 from houserule.interpreter import state
 from houserule.interpreter.campaign import recording
