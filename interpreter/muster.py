@@ -73,7 +73,7 @@ def _fill(program: Program, member: Member, row: Row, side: int) -> None:
     program.function("fill", write)(row)
     for key, part, value in member.values:
         store = program.ruleset.stores[key]
-        if store.is_stored and store.is_derived and part == "value":
+        if store.is_pool and part == "value":
             place = program.place(state.stored(key))
             # More than the maximum can only mean a bigger creature.
             if value > row[place] and (key, "max") not in {each[:2] for each in member.values}:
@@ -128,7 +128,7 @@ class _Recruit:
 
     def _check_bounds(self, key: str, part: str, value: int) -> None:
         store = self._ruleset.stores[key]
-        if store.is_stored and store.is_derived and part == "value":
+        if store.is_pool and part == "value":
             return
         least = self._value(store.least) if store.least else None if store.is_derived else 0
         most = self._value(store.most) if store.most else None

@@ -84,12 +84,13 @@ class Campaign:
         digest = places.digest_of(self._game)
         notes = []
         if old and old.digest != digest:
-            notes.append("The rules have changed since this was saved.")
+            again = " What was under way is played again under them." * bool(save.now.pending)
+            notes.append(f"The rules have changed since this was saved.{again}")
         if seed not in (None, save.seed):
             notes.append(f"A campaign keeps its seed, and this one's is {save.seed}.")
         self._save = evolve(save, game=self._game.name, digest=digest, now=outcome.moment)
         self._is_staged, self._question = True, outcome.question
-        self._opening: Reply | None = _reply(outcome, *notes)
+        self._opening: Reply | None = _reply(outcome, *notes, *_heading(outcome))
         if self._file and (old is None or save != old):
             self._save = self._file.write(self._save)
 
@@ -140,7 +141,9 @@ class Campaign:
             save = evolve(self._save, now=step.before, mods=step.mods, undo=tuple(earlier))
             is_same = step.mods == self._save.mods
             game = self._game if is_same else places.loaded(save.rules, save.mods)
-            return self._go_over(save, game, "", f"Taken back: {step.said}")
+            table, outcome = self._tried(save, game)
+            notes = f"Taken back: {step.said}", *_heading(outcome)
+            return self._keep(outcome, "", save, (game, table), *notes)
 
     def reload(self) -> Reply:
         """Read the rules again. The turn under way is played again under them."""
@@ -160,12 +163,13 @@ class Campaign:
             bundles = rules_in(game).bundles.items()
             own = [name for name, each in bundles if each.label.span.source.path in paths]
             table, outcome = self._tried(save, game)
+            rewritten = self._rewritten(outcome)
             offered = [o.key for o in outcome.question.options] if outcome.question else []
             picked = [name for name in own if name in offered]
             if len(picked) == 1:
                 outcome = table.play(outcome.moment, self.seed, picked[0])
             judged = [n for n in own if n not in picked and table.approval.has_criteria(n)]
-            notes = [f"`{place.stem}` is now part of the rules."]
+            notes = [f"`{place.stem}` is now part of the rules.", *rewritten]
             if len(judged) > _MOST_JUDGED_AT_ONCE:
                 notes.append(f"`houserule validate` can judge its {counted(len(judged), 'part')}.")
                 judged = []
@@ -209,7 +213,10 @@ class Campaign:
     def recap(self) -> Reply:
         """The turn that is waiting, so far. Just after opening, also what has changed."""
         with self._working():
-            return self._opening or _reply(self._table.play(self._save.now, self.seed))
+            if self._opening:
+                return self._opening
+            outcome = self._table.play(self._save.now, self.seed)
+            return _reply(outcome, *_heading(outcome))
 
     def odds(self, lineup: str = "", *, progress: Callable[[int, int], None] | None = None) -> Odds:
         """Who wins from here, if the tactics play everyone. Between fights, against a line-up."""
@@ -254,7 +261,20 @@ class Campaign:
 
     def _go_over(self, save: Save, game: Game, said: str, note: str) -> Reply:
         table, outcome = self._tried(save, game)
-        return self._keep(outcome, said, save, (game, table), note)
+        notes = note, *self._rewritten(outcome), *_heading(outcome)
+        return self._keep(outcome, said, save, (game, table), *notes)
+
+    def _rewritten(self, outcome: Outcome) -> list[str]:
+        """Other rules reach back to the start of the turn, and so can change what was told."""
+        old, new = (
+            [event.text for event in each.events if event.kind not in ("table", "verdict")]
+            for each in (self._table.play(self._save.now, self.seed), outcome)
+        )
+        if old == new[: len(old)]:
+            return []
+        lost = " ".join(text for text in old if text not in new)
+        said = "That changes what had already happened in this turn."
+        return [said + f' This no longer holds: "{lost}"' * bool(lost)]
 
     def _keep(
         self,
@@ -313,6 +333,13 @@ def _with_rules(
     # Opening is not a line, so `undo` does not take back these mods.
     undo = tuple(evolve(step, mods=places.merged(step.mods, more)) for step in save.undo)
     return evolve(save, rules=rules, mods=places.merged(save.mods, more), undo=undo)
+
+
+def _heading(outcome: Outcome) -> list[str]:
+    """For what is told again, so that it is not taken for news."""
+    if all(event.kind == "round" for event in outcome.events):
+        return []
+    return ["So far this turn:" if outcome.moment.fight else "So far:"]
 
 
 def _reply(outcome: Outcome, *notes: str) -> Reply:

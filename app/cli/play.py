@@ -15,7 +15,7 @@ def play(
     game: Annotated[
         str | None,
         typer.Argument(
-            metavar="GAME", help="A shipped game, or a path. A save that exists knows its own."
+            metavar="GAME", help="A shipped game, a path, or a save, which knows its own game."
         ),
     ] = None,
     save: Annotated[
@@ -45,6 +45,8 @@ def play(
         diagnostics=output.diagnostics,
         progress=charts.progress_bar,
     )
+    if game is not None and save is None and game.lower().endswith(".json"):
+        game, save = None, game
     with Campaign(game, mods or (), save=save, seed=seed) as campaign:
         raise typer.Exit(Console(campaign, Screens(printer)).run())
 

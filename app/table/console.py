@@ -15,7 +15,7 @@ from houserule.dsl.diagnostics import HouseruleError, UsageError
 from houserule.interpreter.campaign.commands import command_in
 from houserule.interpreter.campaign.dice import about_dice
 from houserule.interpreter.campaign.saved import Cup
-from houserule.interpreter.campaign.status import character
+from houserule.interpreter.campaign.status import background, character
 from houserule.interpreter.campaign.words import Words, tidied
 from houserule.table import helping
 from houserule.table.screens import Screens
@@ -140,6 +140,8 @@ class Console:
         self._screens.events(reply.events)
         if reply.question:
             self._screens.question(reply.question)
+            if helping.takes_homebrew(stage_of(self._campaign), reply.question):
+                self._out.paragraph("For a new one, answer with its file: mine.rules", 2, "dim")
 
     # ------------------------------------------------------------ The console's own commands
 
@@ -150,7 +152,8 @@ class Console:
             rows = stage.several(words, "status [NAME]")
             words.finish("status [NAME]")
             for row in rows:
-                self._screens.character(character(stage, row), status, campaign.game)
+                each = character(stage, row, in_full=True)
+                self._screens.character(each, status, campaign.game, background(stage, row))
             return
         is_usual = (stage.cup.typed, stage.cup.given) == (Cup().typed, ())
         asked = campaign.question.who if campaign.question else ""

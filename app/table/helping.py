@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
+from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import first_sentence
 from houserule.dsl.model import Event
 from houserule.interpreter.campaign import deeds
@@ -49,6 +50,16 @@ def usable(stage: Stage) -> list[Event]:
     ]
 
 
+def takes_homebrew(stage: Stage, question: Question) -> bool:
+    """Whether it is an optional pick from all of a kind, to which a file can add."""
+    ruleset = stage.ruleset
+    picks = (pick for kind in ruleset.of_sort("creature") for pick in kind.picks)
+    return any(
+        pick.name == question.name and pick.optional and Glossary(ruleset).kind_of(pick.options)
+        for pick in picks
+    )
+
+
 def form_of(action: Event) -> str:
     has_actor = "referee" not in action.flags if action.is_action else not action.target
     who = ["NAME"] * has_actor
@@ -65,8 +76,8 @@ def overview(screens: Screens, stage: Stage) -> None:
         out.line((stage.ruleset.label.title, "bold"))
         screens.rows((form_of(each), first_sentence(each.label.about)) for each in actions)
     if events := deeds.plain_events(stage):
-        forms = ", ".join(form_of(event).replace(" ", "\xa0") for event in events)
-        out.hanging(["  "], (f"The referee can also start an event: {forms}", "dim"))
+        out.line(("Events that the referee can start", "bold"))
+        screens.rows((form_of(each), first_sentence(each.label.about)) for each in events)
     out.paragraph(
         "NAME can also be `party`, `enemies` or `all`. Answer a question with a word or its number;"
         " Enter, or `ok`, takes the suggestion.",
@@ -95,6 +106,7 @@ def candidates(stage: Stage, question: Question | None, before: str) -> Iterator
         yield from options
         yield from actions + names if not question else actions * bool(stage.fight)
         yield from ((name, command.about) for name, command in COMMANDS.items())
+        yield from ((e.key, first_sentence(e.label.about)) for e in deeds.plain_events(stage))
     elif first in ("party", "fight", "add", "odds", "new"):
         yield from traits + stores if before.count("(") > before.count(")") else kinds
     elif first in ("show", "help"):

@@ -118,17 +118,17 @@ class Screens:
         for remark in filter(None, (", ".join(shown), dice)):
             self.out.paragraph(remark, 2, "dim")
 
-    def character(self, each: Character, status: Status, game: Game) -> None:
+    def character(self, each: Character, status: Status, game: Game, usual: set[str]) -> None:
         ruleset = rules_in(game)
         title = ruleset.title
         marks = ", ".join((title(each.kind).lower(), *_marks(each, status)))
         self.out.line((each.name, f"bold {colour(each)}"), (f"  ({marks})", "dim"))
-        values = (
-            f"{name}\xa0{in_words(value)}"
+        values = {
+            name: f"{name}\xa0{in_words(value)}"
             + (f"/{each.values[f'{name}.max']}" if f"{name}.max" in each.values else "")
             for name, value in each.values.items()
             if not name.endswith(".max")
-        )
+        }
         traits = (
             title(name)
             + f" x{each.traits.count(name)}" * (each.traits.count(name) > 1)
@@ -136,8 +136,11 @@ class Screens:
             for name in dict.fromkeys(each.traits)
             if name not in ruleset.bundles[each.kind].family
         )
-        rows = (("Values", values), ("Traits", traits), ("Uses", map(_uses, each.uses)))
+        own = (text for name, text in values.items() if name not in usual)
+        rows = (("Values", own), ("Traits", traits), ("Uses", map(_uses, each.uses)))
         self.rows((name, text) for name, parts in rows if (text := ", ".join(parts)))
+        if rest := ", ".join(text for name, text in values.items() if name in usual):
+            self.out.hanging(["  "], (f"As usual: {rest}", "dim"))
 
 
 def in_turn_order(status: Status) -> list[Character]:

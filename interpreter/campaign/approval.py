@@ -35,7 +35,13 @@ class Approval:
         if verdict.verdict == ACCEPT:
             return True
         prompt = f"Does the referee allow {verdict.title} all the same?"
-        return door.answer(Question("allow", prompt, 0, "no", _YES_NO)) == "yes"
+        if door.answer(Question("allow", prompt, 0, "no", _YES_NO)) == "yes":
+            return True
+        self._stage.say(
+            f"{verdict.title} is not taken. It stays on the list, so that it can be mended and"
+            " judged again. `without MOD` takes homebrew out of the campaign."
+        )
+        return False
 
     def event(self, name: str) -> Event:
         """The verdict on something that is for nobody in particular."""

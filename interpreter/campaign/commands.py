@@ -7,7 +7,7 @@ from collections.abc import Callable
 from attrs import frozen
 
 from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.wording import closest
+from houserule.dsl.wording import closest, quoted, singulars
 from houserule.interpreter.campaign import (
     answers,
     company,
@@ -23,6 +23,7 @@ from houserule.interpreter.campaign.door import DIE, NAME, Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.doors import Question
+from houserule.interpreter.runtime import Row
 
 
 def _cancel(door: Door, words: Words) -> None:
@@ -81,6 +82,8 @@ _ALIASES = {
     "reinforce": "add",
     "look": "status",
 }
+# Only suggested, since each could as well be the answer to a question.
+_AKIN = dict.fromkeys(("run", "escape", "retreat"), "flee")
 # These leave the creatures as they are, so a choice that is half made can go on.
 _HARMLESS = ("auto", "dice", "roll")
 
@@ -129,11 +132,15 @@ class Dispatch:
         trial = Words(said)
         if trial.take(answers.spellings(question)) and not trial:
             return False
-        _, event = deeds.read_verb(stage, Words(said))
+        rest = Words(said)
+        actors, event = deeds.read_verb(stage, rest)
+        is_turn = stage.session.asking.offer is not None and question.name == "action"
         if event is None:
             _hint_at_command(said, question)
+            if is_turn and _is_far_from(question, rest):
+                hint = _pointer(stage, rest, actors) or "`?` lists what can be done."
+                raise UsageError(f"There is no action or command `{rest.first}`. {hint}")
             return False
-        is_turn = stage.session.asking.offer is not None and question.name == "action"
         if deeds.is_referees(event) and (stage.fight or not event.is_action):
             return True
         is_option = len(trial) < len(Words(said)) and not stage.find(Words(said))
@@ -156,15 +163,16 @@ class Dispatch:
             return name not in _HARMLESS
         actors, event = deeds.read_verb(stage, words)
         if event is None:
-            raise _unknown(stage, words, has_actor=bool(actors))
+            raise _unknown(stage, words, actors)
         deeds.carry_out(door, actors, event, words)
         return True
 
 
 def _waiting(question: Question) -> UsageError:
+    usual = "to have it rolled" if question.name == DIE else f"for `{question.default}`"
     return UsageError(
         f'A question is waiting: "{answers.addressed(question)}". Answer it,'
-        f" or type `{answers.USUAL}` for `{question.default}`."
+        f" or type `{answers.USUAL}` {usual}."
     )
 
 
@@ -177,7 +185,33 @@ def _hint_at_command(said: str, question: Question) -> None:
         raise UsageError(f"There is no command `{words.first}`. Did you mean `{likely}`?")
 
 
-def _unknown(stage: Stage, words: Words, has_actor: bool) -> UsageError:
+def _is_far_from(question: Question, words: Words) -> bool:
+    """Whether the words are no option of a question, and no slip for one either."""
+    word, keys = words.first.lower(), [option.key for option in question.options]
+    if not word.isalpha() or word == "then" or answers.take(question, words.copy()):
+        return False
+    return not (closest(word, keys) or closest("_".join(words.rest.lower().split()), keys))
+
+
+def _pointer(stage: Stage, words: Words, actors: list[Row]) -> str:
+    """What there is for a verb that the game lacks, going by the shape of the line."""
+    rest = words.copy()
+    spellings = [_AKIN.get(each, each) for each in singulars(rest.pop().lower())]
+    name = next((each for each in spellings if each in COMMANDS), "")
+    if name and COMMANDS[name].form in (f"{name} NAME", f"{name} [NAME]"):
+        whom = " and ".join(map(stage.key, actors or stage.find_all(rest))) or "NAME"
+        return f"Did you mean `{name} {whom}`?"
+    if not stage.find_all(rest):
+        return ""
+    rest.skip("by", "for")
+    has_amount = rest.number() is not None
+    events = [e for e in deeds.plain_events(stage) if e.target and (e.amount or not has_amount)]
+    forms = quoted((f"{e.key} NAME{' by N' * bool(e.amount)}" for e in events), "or")
+    return f"The referee can say {forms}; `help` explains each." if events else ""
+
+
+def _unknown(stage: Stage, words: Words, actors: list[Row]) -> UsageError:
+    has_actor = bool(actors)
     if not words:
         return UsageError("Say what to do. `help` lists what can be done now.")
     if not squashed(words.first):
@@ -193,5 +227,7 @@ def _unknown(stage: Stage, words: Words, has_actor: bool) -> UsageError:
     later = (each for each in words.rest.lower().split()[1:] if each in (*verbs, *COMMANDS))
     likely = closest(word, known) or likely or next(later, None)
     hint = f"Did you mean `{likely}`?" if likely else "`help` lists what can be said."
+    if not likely or word in _AKIN:
+        hint = _pointer(stage, words, actors) or hint
     what = "action" if has_actor else "command, action or name"
     return UsageError(f"There is no {what} `{words.first or words.rest}`. {hint}")

@@ -9,6 +9,7 @@ from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.lineup import read_lineup
 from houserule.dsl.model import Member, Pick
 from houserule.dsl.source import NOWHERE
+from houserule.dsl.terms import Start, walk
 from houserule.dsl.wording import a, capital, closest, listed, spaced
 from houserule.interpreter import state
 from houserule.interpreter.campaign.door import NAME, Door
@@ -151,9 +152,19 @@ def _begun(door: Door, words: Words) -> tuple[Member, Words]:
         name, _, rest = words.rest.partition(",")
     if not stage.kinds():
         raise UsageError("These rules have no creatures yet.")
-    options = tuple(Option(each, stage.ruleset.title(each)) for each in stage.kinds())
+    options = tuple(Option(each, stage.ruleset.title(each)) for each in _playable(stage))
     kind = kind or door.answer(Question("kind", "Kind", 0, options[0].key, options))
     return Member(kind, NOWHERE, name=name.strip()), Words(rest)
+
+
+def _playable(stage: Stage) -> list[str]:
+    """Every creature, bar a kind whose members all just do one deed and never join a fight."""
+    ruleset = stage.ruleset
+    starts = walk((ruleset.rules, tuple(ruleset.events.values())))
+    extras = {node.extra for node in starts if isinstance(node, Start)}
+    kinds = {name: ruleset.bundles[name].family[1:2] for name in stage.kinds()}
+    fighting = {kind for name, kind in kinds.items() if name not in extras}
+    return [name for name, kind in kinds.items() if kind in fighting] or stage.kinds()
 
 
 def _pick(door: Door, member: Member, pick: Pick, left: list[str]) -> str:

@@ -8,8 +8,9 @@ from houserule.dsl.model import Event
 from houserule.dsl.source import NOWHERE
 from houserule.dsl.terms import Type, mentions
 from houserule.dsl.vocabulary import LOOP_EVENTS
+from houserule.dsl.wording import listed
 from houserule.interpreter.asking import Tags
-from houserule.interpreter.campaign import orders
+from houserule.interpreter.campaign import orders, refusals
 from houserule.interpreter.campaign.door import Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words
@@ -21,6 +22,7 @@ from houserule.interpreter.results import held_by
 from houserule.interpreter.runtime import Row
 
 _EVERYONE = "all"
+_MOST_AT_ONCE = 20
 
 
 def plain_events(stage: Stage) -> list[Event]:
@@ -59,6 +61,7 @@ def carry_out(door: Door, actors: list[Row], event: Event, words: Words) -> None
         raise UsageError(f"{event.label.title} is only for fights. Start one with: fight LINEUP")
     if not stage.program.line and (event.target or not is_referees(event)):
         raise stage.nobody_called(words, "")
+    words = _target_first(stage, event, words)
     tags = orders.take_tags(event, words)
     first = [] if actors and not event.target else stage.find_all(words)
     if event.target:
@@ -68,6 +71,8 @@ def carry_out(door: Door, actors: list[Row], event: Event, words: Words) -> None
     is_for_some = bool(named) and any(row[0] not in named for row in stage.party())
     if is_referees(event) and not event.target and is_for_some:
         raise UsageError(f"{event.label.title} is for everyone at once. Say just: {event.key}")
+    if is_referees(event) and event.target and ((actors and first) or (targets and named)):
+        raise _not_theirs(stage, event, [*first, *targets])
     if is_referees(event):
         actors, targets = [stage.program.nobody], (targets or first or actors) * bool(event.target)
     elif event.target and not targets:
@@ -76,17 +81,59 @@ def carry_out(door: Door, actors: list[Row], event: Event, words: Words) -> None
         actors = actors or first
     tags |= orders.take_tags(event, words)
     is_nameless = not (targets if event.target else actors)
-    if words and is_nameless and not any(field.options for field in event.fields):
-        raise stage.nobody_called(words, f"{event.key} NAME")
+    if words and not any(field.options for field in event.fields):
+        if is_nameless:
+            error = stage.nobody_called(words, f"{event.key} NAME")
+            raise UsageError(f"{error}{refusals.instead(stage, event, actors or stage.party())}")
+        if not event.target and (meant := stage.find(words.copy())):
+            raise UsageError(
+                f"{event.label.title} takes no target. For {stage.name(meant[0])} to use it,"
+                f" say: {stage.key(meant[0])} {event.key}"
+            )
     actors = actors or _ask_who(door, event, targets, tags)
     turns = [(actor, [target]) for actor in actors for target in targets]
-    refusals = []
-    for actor, aims in turns or [(actor, []) for actor in actors]:
+    turns = (turns or [(actor, []) for actor in actors]) * _how_many(event, words)
+    refused = []
+    for actor, aims in turns:
         if refusal := _take(door, event, actor, aims, tags, words):
-            refusals.append(refusal)
+            refused.append(refusal)
             stage.say(refusal)
-    if len(refusals) == len(turns or actors):
-        raise UsageError(" ".join(refusals))
+    if len(refused) == len(turns):
+        raise UsageError(" ".join(dict.fromkeys(refused)))
+
+
+def _target_first(stage: Stage, event: Event, words: Words) -> Words:
+    """People say `THING to NAME`, though the target is asked for before the thing."""
+    thing, to, name = words.rest.rpartition(" to ")
+    whom = Words(name)
+    if to and event.target and event.fields and not stage.find(Words(thing)):
+        return Words(f"{name}, {thing}") if stage.find(whom) and not whom else words
+    return words
+
+
+def _how_many(event: Event, words: Words) -> int:
+    """A number in front of the trait that an action asks for has it taken that many times."""
+    asked = [field.type for field in event.fields if field.options]
+    count = words.number() if asked == [Type.TRAIT] and len(words) > 1 else None
+    if count is not None and not 0 < count <= _MOST_AT_ONCE:
+        raise UsageError(f"Say how many, from 1 to {_MOST_AT_ONCE}.")
+    return count or 1
+
+
+def _not_theirs(stage: Stage, event: Event, targets: list[Row]) -> UsageError:
+    """With the actions by which a creature can bring about what the referee just grants."""
+    ways = [
+        f"`{each.key}`" + f" ({stage.ruleset.title(each.owner)})" * bool(each.owner)
+        for each in stage.program.unit.cast.actions()
+        if not is_referees(each)
+        and any(isinstance(n, t.Start) and n.event == event.key for n in t.walk(each.body))
+    ]
+    needs = f" A creature needs {listed(ways, 'or')}." * bool(ways)
+    whom = " and ".join(map(stage.key, targets))
+    return UsageError(
+        f"{event.label.title} is the referee's, and has no actor.{needs}"
+        f" As the referee, say: {event.key} {whom}"
+    )
 
 
 def _ways(
@@ -101,7 +148,7 @@ def _ways(
 
 def _why_not(stage: Stage, event: Event, actor: Row, aims: list[Row], tags: set[str]) -> str:
     anyone = stage.program.line if event.target else [stage.program.nobody]
-    return orders.why_not(stage, event, actor, aims or anyone, tags)
+    return refusals.why_not(stage, event, actor, aims or anyone, tags)
 
 
 def _ask_who(door: Door, event: Event, targets: list[Row], tags: set[str]) -> list[Row]:
@@ -109,9 +156,9 @@ def _ask_who(door: Door, event: Event, targets: list[Row], tags: set[str]) -> li
     party = stage.party() or stage.program.line
     able = {stage.key(row): row for row in party if _ways(stage, event, row, targets, tags)}
     if not able:
-        reasons = [_why_not(stage, event, row, targets, tags) for row in party]
-        telling = [reason for reason in reasons if "does not have it" not in reason]
-        raise UsageError(" ".join(telling) or f"Nobody in the party can use {event.label.title}.")
+        holders = [row for row in party if refusals.has_action(stage, row, event)]
+        reasons = " ".join(_why_not(stage, event, row, targets, tags) for row in holders)
+        raise UsageError(reasons or f"Nobody in the party has {stage.ruleset.title(event.owner)}.")
     if len(able) == 1:
         return list(able.values())
     options = [Option(key, stage.name(row)) for key, row in able.items()]

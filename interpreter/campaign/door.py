@@ -15,8 +15,9 @@ from attrs import evolve
 
 from houserule.dsl import limits
 from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.model import Event
 from houserule.interpreter import state
-from houserule.interpreter.campaign import answers, orders
+from houserule.interpreter.campaign import answers, orders, texts
 from houserule.interpreter.campaign.cup import ROLL, Rolling, faces_in
 from houserule.interpreter.campaign.saved import Line
 from houserule.interpreter.campaign.script import Script, StaleError
@@ -122,7 +123,7 @@ class Door:
         if offer and (settled := self._settled.pop(question.name, None)) is not None:
             return settled
         if not offer and (typed := self._typed_ahead(question)) is not None:
-            return _as_meant(question, typed)
+            return self._as_meant(question, typed)
         if len(question.options) == 1 or len(question.numbers or ()) == 1:
             return question.default
         row = stage.program.rows[question.creature]
@@ -133,11 +134,13 @@ class Door:
 
         def read(said: str) -> tuple[str, str]:
             words = Words(shown.default if said.lower() in ("", answers.USUAL) else said)
+            if _is_own_words(shown) and self.script.is_fresh:
+                texts.check(stage, words)
             if offer and is_action:
                 answer, self._settled, whole = orders.read_turn(stage, shown, offer, words)
                 self._chosen = len(self.script.kept), question.creature, self.thrown
             elif (found := answers.by_number(shown, words) or answers.take(shown, words)) is None:
-                raise answers.misfit(shown, words)
+                raise self._misfit(shown, words)
             else:
                 answer, whole = found, f'"{found}"' if answers.is_text(shown) else found
                 if offer:
@@ -151,7 +154,18 @@ class Door:
             return not self.is_auto and (self._in_command or self.plays(question.creature))
 
         answer = self._reply(shown, read, is_wanted)
-        return question.default if answer is None else _as_meant(question, answer)
+        return question.default if answer is None else self._as_meant(question, answer)
+
+    def _as_meant(self, question: Question, answer: str) -> str:
+        return texts.as_meant(self.stage, answer) if _is_own_words(question) else answer
+
+    def _misfit(self, question: Question, words: Words) -> UsageError:
+        """With what the action says of itself, if the choice is an action's."""
+        error, asker = answers.misfit(question, words), self.stage.session.asking.asker
+        if isinstance(asker, Event) and any(each.name == question.name for each in asker.fields):
+            about = asker.label.about and f" {asker.label.title}: {asker.label.about}"
+            return UsageError(f"{error}{about}")
+        return error
 
     def _typed_ahead(self, question: Question) -> str | None:
         whose = _ANYONE if self._in_command else question.creature
@@ -159,11 +173,14 @@ class Door:
         if not words:
             return None
         if question.options or question.numbers:
-            words.skip("with", "by", "on", "to", "and", question.name)
+            # A number may be how far and not where, so "to 3" cannot be taken for 3.
+            words.skip("with", "by", "on", "and", question.name, *["to"] * bool(question.options))
+        elif is_fresh and _is_own_words(question):
+            texts.check(self.stage, words)
         found = answers.take(question, words)
         if found is None and not answers.is_yes_no(question):
             if is_fresh:
-                raise answers.misfit(question, words)
+                raise self._misfit(question, words)
             del self._ahead[whose]
         return found
 
@@ -250,6 +267,5 @@ class Door:
             raise Reconsider
 
 
-def _as_meant(question: Question, answer: str) -> str:
-    """Rules compare texts, and "Climb" is the same deed as "climb"."""
-    return answer.lower() if answers.is_text(question) and question.name != NAME else answer
+def _is_own_words(question: Question) -> bool:
+    return answers.is_text(question) and question.name != NAME

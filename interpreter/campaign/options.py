@@ -19,7 +19,8 @@ def described(stage: Stage, question: Question) -> Question:
             return ", ".join(summary(stage, row))
         event, bundle = stage.ruleset.events.get(option.key), stage.ruleset.bundles.get(option.key)
         things = (event, bundle) if question.name == "action" else (bundle, event)
-        abouts = (each.label.about for each in things if each)
+        labels = (*(each.label for each in things if each), stage.ruleset.tags.get(option.key))
+        abouts = (label.about for label in labels if label)
         return first_sentence(next(filter(None, abouts), ""))
 
     return evolve(question, options=tuple(evolve(o, about=about(o)) for o in question.options))

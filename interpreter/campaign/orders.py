@@ -1,18 +1,17 @@
-"""Reads a turn as it is typed, "ACTION TARGET TAG", and says why an action is not legal."""
+"""Reads a turn as it is typed, such as `ACTION TARGET TAG`."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
-from itertools import product
 
 from attrs import evolve
 
 from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.model import Event
-from houserule.dsl.wording import a, listed, quoted, spaced
+from houserule.dsl.wording import quoted
 from houserule.interpreter.asking import PASS, Offer, Tags
 from houserule.interpreter.campaign import answers
+from houserule.interpreter.campaign.refusals import why_not
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words, by_name
 from houserule.interpreter.doors import Question
@@ -20,8 +19,6 @@ from houserule.interpreter.runtime import Row
 
 VERBS = ("does", "do", "uses", "use", "casts")
 AT = ("on", "at", "against", "to", "toward")
-# The words that an action has for its target, in the head of its declaration.
-_TARGET = re.compile(r'^(?:"[^"]*"|[^":])*? on (.+?)(?:,|:| if |$)')
 
 
 def actions_by_name(stage: Stage) -> dict[str, Event]:
@@ -40,24 +37,6 @@ def take_tags(event: Event, words: Words) -> set[str]:
     while tag := words.take(table):
         found.add(tag)
     return found
-
-
-def why_not(stage: Stage, event: Event, actor: Row, targets: list[Row], tags: set[str]) -> str:
-    """What keeps an action from being taken on any of these, as a sentence."""
-    session, title = stage.session, event.label.title
-    ways = [way for way in product(*event.tag_choices) if tags <= {*way}]
-    failures = [session.asking.refusal(event, way, actor, one) for one in targets for way in ways]
-    reasons = dict.fromkeys(session.story.reason(each) for each in failures if each)
-    # Anyone who is no target at all says little about why the others cannot be.
-    misfit = "that is not a target for it"
-    if list(reasons) == [misfit] or not reasons:
-        head = _TARGET.search(event.span.line_text)
-        wanted = f"its target must be {a(spaced(head[1]))}" if head else "it needs a fit target"
-        lack = f"{stage.name(targets[0])} is not" if len(targets) == 1 else "there is none"
-        reasons = {f"{wanted}, and {lack}": None}
-    reasons.pop(misfit, None)
-    who = f"{stage.name(actor)} cannot use {title}" if actor[0] else f"{title} cannot be done"
-    return f"{who}: {listed(reasons, 'or')}."
 
 
 def turn_question(stage: Stage, question: Question, offer: Offer) -> Question:

@@ -10,7 +10,7 @@ from houserule.dsl import terms as t
 from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.source import NOWHERE
 from houserule.dsl.terms import Type
-from houserule.dsl.wording import listed, suggest
+from houserule.dsl.wording import suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign import setting
 from houserule.interpreter.campaign.door import Door
@@ -54,6 +54,11 @@ def _hand(door: Door, words: Words, gains: bool) -> None:
         )
     words.skip(link)
     rows = rows or stage.several(words, form)
+    if gains and words.first.lower() in ("for", "until"):
+        raise UsageError(
+            f"What is given lasts as long as its rules say, so leave out `{words.rest}`."
+            " To end it sooner, `take` it."
+        )
     words.finish(form)
     count = 1 if count is None else count
     if not 0 < count <= (limits.COPIES if thing in known else limits.NUMBER):
@@ -89,9 +94,7 @@ def _change(
         stage.carry_out((trait, gains), statement, me=row)
         stopped = [event for event in events[told:] if event.kind in ("void", "cancel")]
         if stopped and stage.get(row, column) == before:
-            rules = listed(dict.fromkeys(str(rule) for e in stopped for rule in e.rules))
-            verb, see = "gain" if gains else "lose", f": see {rules}" if rules else ""
-            refusal = f"{name} cannot {verb} {title}{see}. To overrule that, add `anyway`."
+            refusal = f"{' '.join(e.text for e in stopped)} To overrule that, add `anyway`."
             del events[told:]
     if refusal and is_alone:
         raise UsageError(refusal)

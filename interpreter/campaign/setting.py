@@ -14,7 +14,6 @@ from houserule.interpreter.campaign import orders
 from houserule.interpreter.campaign.door import Door
 from houserule.interpreter.campaign.stage import ENEMIES, PARTY, Stage
 from houserule.interpreter.campaign.stores import (
-    is_pool,
     keeper_of,
     spellings,
     store_for,
@@ -61,7 +60,7 @@ def set_value(door: Door, words: Words) -> None:
 
 
 def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_forced: bool) -> None:
-    if is_max and not is_pool(store):
+    if is_max and not store.is_pool:
         raise UsageError(f"`{store.label.name}` has no maximum to set. Only a pool has one.")
     if "keyed" in store.flags:
         _set_entry(stage, row, store, words)
@@ -72,7 +71,7 @@ def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_fo
         words.finish(_FORM)
         shift(stage, row, store, amount, is_forced)
         return
-    if is_pool(store) and not is_max and words.skip("full"):
+    if store.is_pool and not is_max and words.skip("full"):
         value = read_store(stage.session, store, "max", row)
     else:
         value = _cell(stage, store.type, words, store.label.name)

@@ -148,8 +148,25 @@ class Stage:
             return UsageError(f"Say who. The form is: {form}")
         if words.first.lower() in GROUPS:
             return UsageError(f"There is nobody here whom `{words.first}` could mean.")
+        words = words.copy()
+        if len(words) > 1:
+            words.skip("the")
         hint = suggest(words.first.lower(), map(self.key, self.program.line), "names")
+        hint = self._uses_for(words.copy()) or hint
         return UsageError(f"Nobody here is called `{words.first}`. {hint}")
+
+    def _uses_for(self, words: Words) -> str:
+        """If a trait was named in place of a creature, the actions that take such a trait."""
+        cast = self.program.unit.cast
+        trait = words.take(self.titled(cast.traits()))
+        takers = [
+            action.key
+            for action in cast.actions()
+            if any(trait in getattr(field.options, "traits", ()) for field in action.fields)
+        ]
+        if not (trait and takers):
+            return ""
+        return f"For {self.ruleset.title(trait)}, use {quoted(takers, 'or')}."
 
     def how_to_start(self) -> str:
         kinds = self.kinds()[:1] or ["LINEUP"]

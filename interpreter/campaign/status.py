@@ -15,7 +15,7 @@ from houserule.interpreter import state
 from houserule.interpreter.campaign import recording
 from houserule.interpreter.campaign.saved import Timer
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
-from houserule.interpreter.campaign.stores import is_pool, keeper_of, stores_of
+from houserule.interpreter.campaign.stores import keeper_of, stores_of
 from houserule.interpreter.muster import evaluate
 from houserule.interpreter.results import held_by, read_store
 from houserule.interpreter.runtime import Row
@@ -82,7 +82,8 @@ def status_of(stage: Stage) -> Status:
     )
 
 
-def character(stage: Stage, row: Row) -> Character:
+def character(stage: Stage, row: Row, in_full: bool = False) -> Character:
+    """`in_full`, it also has between fights the uses that the next fight will bring."""
     traits = stage.program.unit.cast.traits()
     return Character(
         stage.name(row),
@@ -95,7 +96,7 @@ def character(stage: Stage, row: Row) -> Character:
         tuple(name for name in traits for _ in range(stage.get(row, state.holds(name)))),
         _values(stage, row),
         _durations(stage, row),
-        tuple(_uses(stage, row)),
+        tuple(_uses(stage, row, in_full)),
         summary(stage, row),
     )
 
@@ -114,7 +115,7 @@ def _values(stage: Stage, row: Row) -> dict[str, object]:
     values = {}
     for store in stores_of(stage, row):
         values[store.label.name] = _value(stage, row, store)
-        if is_pool(store):
+        if store.is_pool:
             values[f"{store.label.name}.max"] = read_store(stage.session, store, "max", row)
     return values
 
@@ -129,14 +130,15 @@ def in_words(value: object) -> str:
 
 def summary(stage: Stage, row: Row) -> tuple[str, ...]:
     """Pools first, then the other values that are worth a look, then the traits that have come."""
-    stores = sorted(stores_of(stage, row), key=lambda s: not is_pool(s))
+    stores = sorted(stores_of(stage, row), key=lambda s: not s.is_pool)
     said = [text for store in stores if (text := _worth_saying(stage, row, store))]
     ruleset, durations = stage.ruleset, _durations(stage, row)
     own = ruleset.bundles[stage.roster.kind(row)]
     usual = {*own.has, *own.family, *(o for p in own.picks if not p.optional for o in p.options)}
     for name in stage.program.unit.cast.traits():
         copies = stage.get(row, state.holds(name))
-        if copies and (name not in usual or name in durations):
+        is_plain = name in usual or "quiet" in ruleset.bundles[name].flags
+        if copies and (not is_plain or name in durations):
             lasts = f" ({durations[name]})" if name in durations else ""
             said.append(f"{ruleset.title(name)}{f' x{copies}' * (copies > 1)}{lasts}")
         elif not copies and name in own.has:
@@ -151,7 +153,7 @@ def _worth_saying(stage: Stage, row: Row, store: Store) -> str:
     ruleset, name, value = stage.ruleset, spaced(store.label.name), _value(stage, row, store)
     if not stage.fight and _is_for_fights(stage, store):
         return ""
-    if is_pool(store):
+    if store.is_pool:
         most = read_store(stage.session, store, "max", row)
         is_dull = not most or ("quiet" in store.flags and (value == most or store.period == "turn"))
         return "" if is_dull else f"{name} {value}/{most}"
@@ -170,6 +172,12 @@ def _worth_saying(stage: Stage, row: Row, store: Store) -> str:
     return f"{name} {in_words(value)}" if is_common or is_changed or store.type is Type.DIE else ""
 
 
+def background(stage: Stage, row: Row) -> set[str]:
+    """The stats that are as they usually are, and that only a rule's author looks up."""
+    stats = (store for store in stores_of(stage, row) if not store.is_stored)
+    return {store.label.name for store in stats if not _worth_saying(stage, row, store)}
+
+
 def _is_for_fights(stage: Stage, store: Store) -> bool:
     """Whether it starts afresh in each fight, or is worked out from something that does."""
     stores, readings = stage.ruleset.stores, stage.program.unit.readings
@@ -181,7 +189,7 @@ def _durations(stage: Stage, row: Row) -> dict[str, str]:
     """By trait, and under "" for the creature itself. The fight's end is the least telling."""
     found: dict[str, str] = {}
     for timer in sorted(recording.timers(stage, row), key=lambda t: t.until.endswith(" fight")):
-        found.setdefault(timer.trait, _lasting(timer))
+        found.setdefault(timer.trait, _lasting(stage, timer))
     for hook in stage.program.unit.cast.hooks("", "when"):
         words = " ".join(hook.span.text.split())
         if words.lower().startswith("while ") and stage.get(row, state.holds(hook.owner)):
@@ -189,8 +197,12 @@ def _durations(stage: Stage, row: Row) -> dict[str, str]:
     return found
 
 
-def _lasting(timer: Timer) -> str:
+def _lasting(stage: Stage, timer: Timer) -> str:
     phase, _, event = timer.until.partition(" ")
+    # What the referee declares takes no time, so its start and its end are one.
+    period = stage.ruleset.events.get(event)
+    if period and period.is_action and "referee" in period.flags and not timer.left:
+        return f"until the next {spaced(event)}"
     event = spaced(event)
     if phase == "after" and timer.left:
         return f"for {counted(timer.left, f'more {event}')}"
@@ -199,7 +211,7 @@ def _lasting(timer: Timer) -> str:
     return f"until after {event}"
 
 
-def _uses(stage: Stage, row: Row) -> Iterator[Uses]:
+def _uses(stage: Stage, row: Row, in_full: bool) -> Iterator[Uses]:
     ruleset, held = stage.ruleset, {"", *held_by(stage.session, row)}
     for limit, rule in stage.program.unit.cast.limits():
         flags = rule.flags if isinstance(rule, Event) else frozenset()
@@ -208,9 +220,10 @@ def _uses(stage: Stage, row: Row) -> Iterator[Uses]:
         if "downtime" in flags and stage.fight:
             continue
         is_idle = not stage.fight and not flags & {"downtime", "anytime"}
-        if is_idle and limit.period in FIGHT_PERIODS:
+        is_to_come = is_idle and limit.period in FIGHT_PERIODS
+        if is_to_come and not in_full:
             continue
-        used = stage.get(row, state.used(limit.key))
+        used = 0 if is_to_come else stage.get(row, state.used(limit.key))
         is_own = all(n.name == "me" for n in t.walk(limit.times) if isinstance(n, t.Local))
         if is_own:
             most = max(0, evaluate(stage.program, limit.times, row))

@@ -12,10 +12,6 @@ from houserule.interpreter.results import held_by
 from houserule.interpreter.runtime import Row
 
 
-def is_pool(store: Store) -> bool:
-    return store.is_stored and store.is_derived
-
-
 def spellings(stores: list[Store]) -> dict[str, Store]:
     names = [(store.label.name, store) for store in stores]
     return by_name((*names, *((store.label.title, store) for store in stores)))

@@ -29,6 +29,7 @@ from houserule.interpreter.compiler.guards import Guard
 from houserule.interpreter.compiler.unit import Flow, Frame
 
 NOT_HELD = "it does not have it, or it is switched off"
+NO_TARGET = "that is not a target for it"
 
 
 def asking(frame: Frame, event: Event, actor: Code, target: Code) -> Frame:
@@ -49,7 +50,7 @@ def requirements(
     """
     actor, target = frame.names["actor"], frame.names["target"]
     if aimed:
-        yield Guard(events.fits_target(frame, event, target), "that is not a target for it")
+        yield Guard(events.fits_target(frame, event, target), NO_TARGET)
     elif actor != c.NOBODY:
         yield Guard(creatures.applies(frame, actor, event.owner), NOT_HELD)
     priced = (event.price, tuple(field.options for field in event.fields))

@@ -103,6 +103,14 @@ def test_completion_knows_what_fits():
     for line in ("fight orc, goblin", "dice 6 1 1", "no", "wound orc by 6"):
         campaign.send(line)
     assert completions(campaign, "Attack ") == ["goblin", "melee", "ranged"]
+    assert completions(campaign, "wou") == ["wound"]
+
+
+def test_help_status_and_picks_explain_themselves(play):
+    out = " ".join(play("party wizard\nhelp\nstatus wizard", "hitdie").out.split())
+    assert "wound NAME by N Take hp away" in out
+    assert "Spark 2/2 per fight" in out and "As usual: priority 0" in out
+    assert "answer with its file" in play("party pc\nlevel_up pc", "chits", save="chits.json").out
 
 
 def test_the_keyboard_has_the_history_of_earlier_evenings():

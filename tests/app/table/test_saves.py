@@ -1,15 +1,18 @@
 import errno
+import io
 import json
 import os
 import random
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from houserule import HouseruleError, UsageError
 from houserule.api import save_file, saves
 from houserule.api.campaign import Campaign
+from support import run
 
 KEPT = Path(__file__).parent / "saves"
 SAVE = Path("save.json")
@@ -195,3 +198,23 @@ def test_undo_outlasts_reopening_and_is_bounded(play, monkeypatch):
     play("party duellist")
     assert SAVE.stat().st_size < 2_000
     assert "nothing more to take back" in play("undo\n" * 20).err
+
+
+def test_a_reload_says_what_it_rewrites_and_marks_what_is_told_again():
+    quills = "ability quills:\n  after hit against me: wound actor by {}\n"
+    Path("own.rules").write_text(quills.format(1))
+    with Campaign("hitdie", ["own.rules"]) as campaign:
+        for line in ("party thief(quills)", "dice typed", "fight 2 orc", "1", "6", "5", "2"):
+            campaign.send(line)
+        same = campaign.reload().story()
+        assert "So far this turn:" in same and "already happened" not in same
+        Path("own.rules").write_text(quills.format(6))
+        assert "no longer holds: \"Thief's Quills: Orc 1 loses 1 hp" in campaign.reload().story()
+        assert "So far this turn:" in campaign.undo().story()
+
+
+def test_a_save_can_stand_in_place_of_the_game(play):
+    play("party duellist", "duel")
+    with mock.patch("sys.stdin", io.StringIO()):
+        ran = run("play", str(SAVE))
+    assert ran.status == 0 and "Duellist" in ran.out

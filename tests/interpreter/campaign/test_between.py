@@ -134,7 +134,7 @@ def test_a_pick_is_judged_and_the_referee_has_the_last_word(host):
     table = host("chits", "party pc", "level_up pc")
     reply = table.add_mod(text("strength greedy:\n  on my battle: +3"))
     assert [e.details["verdict"].verdict for e in reply.events if e.kind == "verdict"] == ["reject"]
-    table.say("no", "none")
+    assert "`without MOD`" in table.say("no", "none")
     assert "1 talent to pick" in table["PC"].summary
     table.say("pick pc greedy", "yes")
     assert "greedy" in table["PC"].traits
@@ -154,3 +154,37 @@ def test_only_the_party_and_its_followers_outlast_a_fight(host):
     assert table["Orc"].side == 1
     assert "Orc is left behind" in table.say("dice 6 1", "fight goblin")
     assert table.names == ["Elf", "Goblin"]
+
+
+def test_a_deed_in_other_words_has_the_same_chit(host):
+    table = host("chits", "party pc", "dice 3 4", "pc attempt climb the wall")
+    assert "4 + 1 from Practice" in table.say("pc attempt to climb walls")
+
+
+def test_items_are_carried_by_number_and_handed_over(host):
+    table = host("hitdie", "party thief, wizard")
+    assert "at most as many items as its die has sides" in table.say("wizard carry 4 gear")
+    table.say("wizard discard 2 gear", "thief hand over thieves tools to wizard")
+    assert table["Wizard"].traits.count("gear") == 1 and "thieves_tools" in table["Wizard"].traits
+    assert "thieves_tools" not in table["Thief"].traits
+
+
+def test_the_price_of_a_revival_is_explained_and_stays_paid(host):
+    table = host("chits", "party pc(level=1, grudge, dead)", "revive pc")
+    assert all(option.about for option in table.question.options)
+    assert "gives up Grudge" in table.say("diminished")
+    assert "no pick to make" in table.refusal("pick pc")
+
+
+def test_a_day_tells_each_hunger_apart_and_shows_who_has_eaten(host):
+    table = host("hitdie", "party fighter, thief, wizard", "eat wizard")
+    assert table["Wizard"].summary[-1] == "Fed (until the next day)"
+    table.say("day")
+    assert "afresh each day" in table.question.prompt
+    assert [line.count("goes hungry") for line in table.say("ok").splitlines()] == [0, 1, 1]
+
+
+def test_one_who_never_joins_a_fight_is_not_offered_as_a_character(host):
+    rules = text("ability haunt:\n  action on enemy: new skeleton does attack target")
+    table = host("hitdie", "new", mods=rules)
+    assert "soldier" not in table.options and "skeleton" in table.options

@@ -60,7 +60,7 @@ def test_a_given_face_that_does_not_fit_is_asked_for_again(host):
 
 def test_free_actions_and_their_fields(host):
     table = host("chits", "party pc", "fight npc(position=2, speed=0)")
-    assert "living in reach enemy, and there is none" in table.refusal("attack")
+    assert "a living enemy that is in reach, and there is none" in table.refusal("attack")
     assert "from -1 to 1" in table.refusal("move 2")
     table.say("move", "cancel", "move 1", "pass", "move", "1", "dice 1", "attack npc")
     assert table["PC"].values["position"] == 2
