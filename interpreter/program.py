@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import count
 from operator import itemgetter
 from types import TracebackType
@@ -60,7 +61,8 @@ class Program:
             ),
             "around": self._around,
             "enlist": self.enlist,
-            "delist": self._delist,
+            # Rows start with their numbers, so no two are equal.
+            "delist": self.line.remove,
             "arrange": self._arrange,
         }
 
@@ -227,10 +229,6 @@ class Program:
         self.rows.append(row)
         self.line.append(row)
 
-    def _delist(self, gone: Row) -> None:
-        # Rows start with their numbers, so no two are equal.
-        self.line.remove(gone)
-
     def _around(self, actor: Row, target: Row) -> list[Row]:
         return [
             actor,
@@ -238,22 +236,26 @@ class Program:
             *[row for row in self.line if row is not actor and row is not target],
         ]
 
+    @cached_property
+    def _rank(self) -> tuple[int, Callable[[Row], Any]]:
+        place = self.place(state.RANK)
+        return place, itemgetter(place)
+
     def _arrange(self, numbered: bool) -> None:
-        places = self.unit.layout.places
-        rank, order, last = places[state.RANK], self.order, None
+        (rank, rank_of), order, last = self._rank, self.order, None
         order.clear()
-        for row in sorted(self.line, key=itemgetter(rank)):
+        for row in sorted(self.line, key=rank_of):
             if row[rank] != last:
-                last = row[rank]
-                order.append([row])
+                last, slot = row[rank], [row]
+                order.append(slot)
             else:
-                order[-1].append(row)
+                slot.append(row)
         self.clock[state.UNSORTED] = 0
         if numbered:
-            place = places[state.PLACE]
+            place = self.place(state.PLACE)
             for row in self.rows[1:]:
                 row[place] = 0
-            for number, slot in enumerate(self.order, 1):
+            for number, slot in enumerate(order, 1):
                 for row in slot:
                     row[place] = number
 

@@ -38,6 +38,7 @@ def optimise(program: Program, last: str) -> None:
         shortcuts.skip_faces(function)
         if name not in late:
             foes.search_among_them(function.body, side)
+        searches.read_once(function.body)
         if name in early:
             foes.keep_them_up(function.body, side, set())
     ladder, dice = program.ruleset.ladder, range(limits.DIE_SIDES + 1)

@@ -30,6 +30,21 @@ def stop_at_first(block: list[ast.stmt]) -> None:
                 loop.orelse = [start]
 
 
+def read_once(block: list[ast.stmt]) -> None:
+    """What a search compares everyone with is read before it starts."""
+    for loop in block[:]:
+        for inner in trees.blocks(loop):
+            read_once(inner)
+        if isinstance(loop, ast.For) and (only := test_of(loop)):
+            match trees.conjuncts(only.test)[0]:
+                case ast.Compare(_, [ast.Eq()], [ast.Subscript(ast.Name(id=row)) as cell]) as test:
+                    if row != name_of(loop.target) and trees.column_of(cell) is not None:
+                        block.insert(
+                            block.index(loop), trees.parsed(loop, f"s = {ast.unparse(cell)}")
+                        )
+                        test.comparators = [at(loop, ast.Name("s", ast.Load()))]
+
+
 def selective_first(block: list[ast.stmt], side: int) -> None:
     """In a search's test, ask first what the fewest will pass."""
     for loop in trees.statements(block):
