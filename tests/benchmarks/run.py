@@ -14,7 +14,7 @@ from pathlib import Path
 
 PEERS = Path(__file__).parent / "peers"
 HOUSERULE = [sys.executable, "-m", "houserule"]
-RUNS = 1 if "--quick" in sys.argv else 3
+RUNS = 1 if "--quick" in sys.argv else 5
 # The game, the line-up, how many fights, and how fast it must be against the hand-coded peer.
 SAMPLED = [
     ("hitdie", "orc vs orc", 100_000, 1),
@@ -71,10 +71,15 @@ def targets():
     )
 
 
-def per_fight(lineup, fights, *options):
-    """The cost of one more fight, which leaves out starting up and compiling."""
-    many, one = best(*(odds("hitdie", lineup, "--fights", n, *options) for n in (fights + 1, 1)))
-    return (many - one) / fights
+def per_fight(*cases):
+    """The cost of one more fight in each case, which leaves out starting up and compiling."""
+    commands = [
+        odds("hitdie", lineup, "--fights", count, *options)
+        for lineup, fights, *options in cases
+        for count in (fights + 1, 1)
+    ]
+    times = iter(best(*commands))
+    return [(next(times) - next(times)) / fights for _, fights, *_ in cases]
 
 
 def unheld_abilities(folder):
@@ -90,28 +95,29 @@ def unheld_abilities(folder):
     )
     lineup = "fighter, cleric vs dragon"
     seconds(odds("hitdie", lineup, "--fights", 1, "--with", path))
-    plain, loaded = per_fight(lineup, 60_000), per_fight(lineup, 60_000, "--with", path)
+    plain, loaded = per_fight((lineup, 60_000), (lineup, 60_000, "--with", path))
     print(
         "\nWith 1,000 abilities that nobody holds, "
         f"a fight takes {loaded / plain:.2f} times as long."
     )
 
 
+def attacks_in(lineup, seeds=8):
+    count = 0
+    for seed in range(seeds):
+        fight = [*HOUSERULE, "fight", "hitdie", lineup, "--json", f"--seed={seed}"]
+        events = json.loads(subprocess.check_output(fight))["events"]
+        count += sum(event["name"] in ("to_hit", "attack") for event in events)
+    return count / seeds
+
+
 def crowds():
-    costs = {}
-    for size in (10, 100):
-        lineup = f"{size // 2} orc vs {size // 2} orc"
-        attacks = 0
-        for seed in range(8):
-            told = subprocess.check_output(
-                [*HOUSERULE, "fight", "hitdie", lineup, "--json", f"--seed={seed}"]
-            )
-            events = json.loads(told)["events"]
-            attacks += sum(event["name"] in ("to_hit", "attack") for event in events) / 8
-        costs[size] = per_fight(lineup, int(1_500_000 / attacks)) / attacks
+    attacks = {lineup: attacks_in(lineup) for lineup in ("5 orc vs 5 orc", "50 orc vs 50 orc")}
+    costs = per_fight(*((lineup, int(1_500_000 / count)) for lineup, count in attacks.items()))
+    few, many = (cost / count * 1e6 for cost, count in zip(costs, attacks.values(), strict=True))
     print(
-        f"A declared attack costs {costs[10] * 1e6:.1f} microseconds among 10 orcs and "
-        f"{costs[100] * 1e6:.1f} among 100: {costs[100] / costs[10]:.1f} times as much."
+        f"A declared attack costs {few:.1f} microseconds among 10 orcs and "
+        f"{many:.1f} among 100: {many / few:.1f} times as much."
     )
 
 
