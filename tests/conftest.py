@@ -1,7 +1,11 @@
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# As the command line does: there are many objects, and few are ever garbage.
+gc.set_threshold(50_000)
 
 settings.register_profile(
     "quick",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
@@ -12,6 +13,8 @@ import houserule
 from houserule.cli import main
 
 ROOT = Path(__file__).parent.parent
+# The long profile also goes through all of what the quick one takes a part of.
+LONG = os.environ.get("HYPOTHESIS_PROFILE") == "long"
 
 
 def text(rules, name="homebrew.rules"):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import houserule
-from support import run, text
+from support import LONG, run, text
 
 OFFERED = Path(__file__).with_name("offered.rules")
 # The verdict, the change on the panel in points where it is known, and words of the reason.
@@ -111,6 +111,7 @@ def test_the_ready_strengths_and_weaknesses_all_pass():
     ready = [n for n, b in ruleset.bundles.items() if b.label.word in ("strength", "weakness")]
     judge = Judge(ruleset)
     assert len(ready) >= 12
+    ready = ready if LONG else ready[::4]
     assert {name: judge.verdict(name).verdict for name in ready} == dict.fromkeys(ready, "accept")
 
 

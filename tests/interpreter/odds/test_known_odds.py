@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from lineups import game
+from support import LONG
 
 ROWS = json.loads((Path(__file__).parent / "known_odds.json").read_text())
-FIGHTS = 20_000
+FIGHTS, MOST_STATES = (20_000, 20_000) if LONG else (5_000, 2_000)
 
 
 def rows(wanted):
@@ -31,7 +32,7 @@ def test_sampled(row):
         assert abs(ours - known) <= 4.5 * sqrt(chance * (1 - chance) * spread) + 1e-12
 
 
-@rows(lambda row: row.get("states", float("inf")) <= 20_000)
+@rows(lambda row: row.get("states", float("inf")) <= MOST_STATES)
 def test_solved(row):
     found = game(row["game"], *row["mods"]).odds(row["lineup"], exact=True)
     within = max(1e-9, row.get("error", 0))

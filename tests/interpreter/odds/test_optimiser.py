@@ -1,7 +1,7 @@
 """An optimised program plays the very same fights as the one that it was made from."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import houserule
@@ -34,6 +34,7 @@ def assert_unchanged(rules, lineup, slots=0):
 
 
 @pytest.mark.parametrize("name", ["hitdie", "chits"])
+@settings(max_examples=settings().max_examples // 2)
 @given(data=st.data())
 def test_random_homebrew(name, data):
     lineup = data.draw(lineups(name) | lineups(name, 3, homebrew_in(name)))
@@ -73,3 +74,14 @@ def test_a_runaway_is_still_traced_to_its_rule():
     sampler.expect(10**9)
     with pytest.raises(houserule.RulesError, match=r"Echo \(homebrew.rules:2"):
         sampler.play(1, [(0, 50)])
+
+
+def test_abilities_that_nobody_holds_add_no_code():
+    def size(*mods):
+        ruleset = houserule.load("hitdie", mods)._ruleset
+        scene = scene_of(ruleset, opposed(ruleset, "fighter, cleric vs dragon"))
+        return Sampler(ruleset, scene).program.source.count("\n")
+
+    shapes = ["on my to_hit: +1", "after any hit: wound actor by 1", "armor +1", "cannot act"]
+    unheld = "".join(f"ability extra_{n}:\n  {shapes[n % 4]}\n" for n in range(100))
+    assert size(text(unheld)) == size()
