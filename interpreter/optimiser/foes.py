@@ -31,8 +31,9 @@ class Foes:
 
 def search_among_them(block: list[ast.stmt], side: int) -> None:
     for loop in trees.statements(block):
-        is_loop = isinstance(loop, ast.For) and name_of(loop.iter) == "LINE"
-        if is_loop and isinstance(loop, ast.For) and (only := searches.test_of(loop)):
+        if not isinstance(loop, ast.For) or name_of(loop.iter) != "LINE":
+            continue
+        if only := searches.test_of(loop):
             _narrow(loop, only, side)
 
 

@@ -42,8 +42,9 @@ def column_of(node: ast.AST) -> int | None:
 
 def row_of(node: ast.AST, column: int) -> str:
     """The name of the row, if this is that column of it."""
-    is_cell = isinstance(node, ast.Subscript) and column_of(node) == column
-    return name_of(node.value) if is_cell and isinstance(node, ast.Subscript) else ""
+    if isinstance(node, ast.Subscript) and column_of(node) == column:
+        return name_of(node.value)
+    return ""
 
 
 def conjuncts(test: ast.expr) -> list[ast.expr]:
