@@ -16,15 +16,15 @@ if TYPE_CHECKING:
     from houserule.api.judging import validate
     from houserule.api.sweep import SweepRow
     from houserule.api.testing import TestReport, run_tests
-    from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
+    from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
     from houserule.interpreter.campaign.status import Character, Status, Uses
-    from houserule.interpreter.doors import Option, Question
     from houserule.interpreter.judging.examples import Example
     from houserule.interpreter.judging.verdict import Verdict
+    from houserule.interpreter.narration.record import Event, Origin
     from houserule.interpreter.odds.report import CreatureOdds, Odds
-    from houserule.interpreter.record import Event, Origin
-    from houserule.interpreter.results import Creature, FightResult
-    from houserule.interpreter.testing import TestResult
+    from houserule.interpreter.runtime.ports import Option, Question
+    from houserule.interpreter.session.results import Creature, FightResult
+    from houserule.interpreter.testing.runner import TestResult
 
 __all__ = [
     "Campaign",

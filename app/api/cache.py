@@ -18,7 +18,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from houserule import dsl, grammar
-from houserule.dsl.model import Ruleset
+from houserule.dsl.model.declarations import Ruleset
 
 _MOST_FILES = 200
 

@@ -15,16 +15,16 @@ from houserule.api.files import Rules, files_of
 from houserule.api.game import Game, as_list, layers_in, new_seed, rules_in
 from houserule.api.save_file import SaveFile
 from houserule.api.saves import MOST_UNDONE, UNTOUCHED, Save, Step
-from houserule.dsl.diagnostics import HouseruleError, UsageError
-from houserule.dsl.wording import counted, quoted
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
+from houserule.dsl.text.wording import counted, quoted
 from houserule.interpreter.campaign.restoring import MisfitError
 from houserule.interpreter.campaign.saved import Moment
 from houserule.interpreter.campaign.status import Status, status_of
 from houserule.interpreter.campaign.table import Outcome, Table
 from houserule.interpreter.campaign.words import squashed, tidied
-from houserule.interpreter.doors import Question
-from houserule.interpreter.record import Event
-from houserule.interpreter.results import story_of
+from houserule.interpreter.narration.record import Event
+from houserule.interpreter.runtime.ports import Question
+from houserule.interpreter.session.results import story_of
 
 if TYPE_CHECKING:
     from houserule.interpreter.campaign.stage import Stage

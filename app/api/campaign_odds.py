@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from houserule.api.odds import odds_from
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter import state
 from houserule.interpreter.campaign import outlook
 from houserule.interpreter.campaign.saved import Moment

@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 
 from houserule.api.files import SHIPPED, Rules, RuleText, find_layers, mods_of
 from houserule.api.game import Game, load, sources_in
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 
 
 @frozen

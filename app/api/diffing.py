@@ -13,14 +13,14 @@ from houserule.api.excerpts import excerpt_at
 from houserule.api.files import Rules, find_layers, mods_of
 from houserule.api.game import as_list
 from houserule.api.loading import layer, ruleset_of
-from houserule.dsl.diagnostics import Diagnostic, Report, RulesError, UsageError
-from houserule.dsl.layers import Layer, followed, in_order
-from houserule.dsl.merging import parts_of
-from houserule.dsl.model import Change
-from houserule.dsl.patching import Catalogue
-from houserule.dsl.source import Span
+from houserule.dsl.model.declarations import Change
+from houserule.dsl.mods.layers import Layer, followed, in_order
+from houserule.dsl.mods.merging import parts_of
+from houserule.dsl.mods.patching import Catalogue
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.wording import quoted
+from houserule.dsl.text.diagnostics import Diagnostic, Report, RulesError, UsageError
+from houserule.dsl.text.source import Span
+from houserule.dsl.text.wording import quoted
 
 Verb = Literal["add", "change", "replace", "remove"]
 _VERBS: dict[str, Verb] = {"change": "change", "replace": "replace", "remove": "remove"}

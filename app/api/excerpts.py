@@ -8,8 +8,8 @@ from textwrap import dedent
 
 from attrs import frozen
 
-from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax.lexer import Line, lines_of, nest, opens_block
+from houserule.dsl.text.source import Source, Span
 
 
 @frozen

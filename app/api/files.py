@@ -10,12 +10,12 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from houserule import rulesets
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.reader import read
-from houserule.dsl.source import Source
 from houserule.dsl.syntax.lexer import lines_of
-from houserule.dsl.wording import closest, quoted
+from houserule.dsl.text import limits
+from houserule.dsl.text.decode import read
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.source import Source
+from houserule.dsl.text.wording import closest, quoted
 
 SHIPPED = Path(rulesets.__file__).parent
 SUFFIX = ".rules"

@@ -12,11 +12,11 @@ from attrs import frozen
 from houserule.api.files import RuleText, existing, files_beside, files_in
 from houserule.api.loading import keep_the_parser
 from houserule.api.writing import replace_file
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
-from houserule.dsl.reader import read
-from houserule.dsl.source import Source, Span
-from houserule.dsl.wording import closest
+from houserule.dsl.text import limits
+from houserule.dsl.text.decode import read
+from houserule.dsl.text.diagnostics import Diagnostic, RulesError, UsageError, diagnose
+from houserule.dsl.text.source import Source, Span
+from houserule.dsl.text.wording import closest
 
 _UNREADABLE = "\ufffd"
 
@@ -49,7 +49,7 @@ def format_files(
 
 
 def _laid_out(source: Source) -> str:
-    from houserule.dsl.formatter import formatted
+    from houserule.dsl.syntax.formatter import formatted
 
     keep_the_parser()
     return formatted(source)

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 
 from houserule.api.files import Found, Rules, RuleText, find_layers, shipped_games
 from houserule.api.loading import ruleset_of
-from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
-from houserule.dsl.lineup import read_lineup, written
-from houserule.dsl.model import Lineup, Ruleset
-from houserule.dsl.source import Source
+from houserule.dsl.model.declarations import Lineup, Ruleset
+from houserule.dsl.model.lineup import read_lineup, written
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.wording import suggest
+from houserule.dsl.text.diagnostics import Diagnostic, RulesError, UsageError, diagnose
+from houserule.dsl.text.source import Source
+from houserule.dsl.text.wording import suggest
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from houserule.api.sweep import SweepRow
     from houserule.interpreter.odds.report import Odds
-    from houserule.interpreter.results import FightResult
+    from houserule.interpreter.session.results import FightResult
 
 
 def games() -> list[str]:
@@ -102,7 +102,7 @@ class Game:
         `dice` are faces to use before any is rolled. `why` names a trait, rule or action: each
         time that it is considered, an event of the kind "why" says whether it fired, or why not.
         """
-        from houserule.interpreter.fighting import tell_fight
+        from houserule.interpreter.session.narrated_fight import tell_fight
 
         seed = new_seed() if seed is None else seed
         watched = self._watchable(why) if why is not None else ""
@@ -125,7 +125,7 @@ class Game:
         and of how much. A KeyboardInterrupt ends the work early, with `interrupted` set.
         """
         from houserule.api.odds import odds_from
-        from houserule.interpreter.session import scene_of
+        from houserule.interpreter.session.session import scene_of
 
         sides = opposed(self._ruleset, lineup)
         return odds_from(

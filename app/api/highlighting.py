@@ -5,8 +5,8 @@ from __future__ import annotations
 from attrs import frozen
 
 from houserule.api.loading import keep_the_parser
-from houserule.dsl.editing.buffer import Buffer
-from houserule.dsl.editing.colours import Kind, colours
+from houserule.dsl.editor.buffer import Buffer
+from houserule.dsl.editor.colours import Kind, colours
 
 
 @frozen

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from houserule.api.files import Rules, files_of, find_layers
 from houserule.api.game import as_list
 from houserule.api.loading import ruleset_of
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.lineup import read_lineup
-from houserule.dsl.model import Member, Ruleset
-from houserule.dsl.wording import listed, plural
+from houserule.dsl.model.declarations import Member, Ruleset
+from houserule.dsl.model.lineup import read_lineup
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import listed, plural
 from houserule.interpreter.judging.judge import Judge, criteria_for
 from houserule.interpreter.judging.verdict import Verdict
 

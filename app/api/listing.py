@@ -8,13 +8,22 @@ from attrs import evolve, frozen
 
 from houserule.api.game import Game, layers_in, rules_in
 from houserule.api.loading import ruleset_of
-from houserule.dsl.diagnostics import UsageError
 from houserule.dsl.english import settings
-from houserule.dsl.model import Bundle, Criteria, Event, Label, Ruleset, State, Store, Test
-from houserule.dsl.reader import clean
+from houserule.dsl.model.declarations import (
+    Bundle,
+    Criteria,
+    Event,
+    Label,
+    Ruleset,
+    State,
+    Store,
+    Test,
+)
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.vocabulary import ATTRIBUTES, RELATIONS
-from houserule.dsl.wording import closest, plural, quoted, spaced, title_of
+from houserule.dsl.text.decode import clean
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.vocabulary import ATTRIBUTES, RELATIONS
+from houserule.dsl.text.wording import closest, plural, quoted, spaced, title_of
 
 SETTINGS = {
     "order": ("Turn order", "Who acts when.", settings.order),

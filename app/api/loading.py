@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from houserule.api import cache
 from houserule.api.files import Found
-from houserule.dsl.model import Ruleset
-from houserule.dsl.source import Source
+from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.text.source import Source
 
 if TYPE_CHECKING:
-    from houserule.dsl.layers import Layer
+    from houserule.dsl.mods.layers import Layer
     from houserule.dsl.syntax.tree import File
 
 
@@ -23,7 +23,7 @@ def ruleset_of(found: Sequence[Found], tests_from: int | None = None) -> Ruleset
     if ruleset := cache.fetch(path):
         return ruleset
     # Lark and the checker take longer to import than a cached ruleset takes to load.
-    from houserule.dsl.building import build
+    from houserule.dsl.build import build
 
     game, *mods = (
         layer(each, tests_from is not None and i >= tests_from) for i, each in enumerate(found)
@@ -34,7 +34,7 @@ def ruleset_of(found: Sequence[Found], tests_from: int | None = None) -> Ruleset
 
 
 def layer(found: Found, with_tests: bool) -> Layer:
-    from houserule.dsl.layers import layer_of
+    from houserule.dsl.mods.layers import layer_of
 
     return layer_of(
         found.name, [parsed(each.path, each.text, with_tests) for each in found.sources]

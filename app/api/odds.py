@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from houserule.api import workers
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.model import Ruleset
+from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.report import Odds, odds_of

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from houserule.dsl.wording import listed
+from houserule.dsl.text.wording import listed
 
 if TYPE_CHECKING:
     from houserule.interpreter.judging.examples import Example

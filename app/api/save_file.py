@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from houserule.api.campaign_rules import Place
 from houserule.api.saves import UNTOUCHED, Save, Step, decode, encode, encode_step
 from houserule.api.writing import replace_file
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 
 _MOST_UNDO_BYTES = 500_000
 _MOST_BYTES = 50_000_000

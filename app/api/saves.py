@@ -11,8 +11,8 @@ import cattrs
 from attrs import evolve, frozen
 
 from houserule.api.campaign_rules import Place
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.reader import clean
+from houserule.dsl.text.decode import clean
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.campaign.saved import Moment
 
 FORMAT, VERSION = "houserule campaign", 1

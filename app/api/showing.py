@@ -20,12 +20,12 @@ from houserule.api.listing import (
     tests_in,
     things_in,
 )
-from houserule.dsl.diagnostics import RulesError, UsageError
 from houserule.dsl.english import declarations, settings, values
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import Passage
-from houserule.dsl.model import Bundle, Criteria, Event, Label, State, Store, Test
-from houserule.dsl.wording import closest, singulars, spaced
+from houserule.dsl.model.declarations import Bundle, Criteria, Event, Label, State, Store, Test
+from houserule.dsl.text.diagnostics import RulesError, UsageError
+from houserule.dsl.text.wording import closest, singulars, spaced
 
 
 @frozen

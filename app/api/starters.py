@@ -20,10 +20,10 @@ from houserule.api.formatting import format_text
 from houserule.api.game import Game, layers_in, load, rules_in
 from houserule.api.listing import contents
 from houserule.api.testing import run_tests
-from houserule.dsl.diagnostics import RulesError, UsageError
-from houserule.dsl.reader import clean
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.wording import a, spelt, suggest, title_of
+from houserule.dsl.text.decode import clean
+from houserule.dsl.text.diagnostics import RulesError, UsageError
+from houserule.dsl.text.wording import a, spelt, suggest, title_of
 
 _FOLDER = "starters"
 _SUFFIX = ".starter"

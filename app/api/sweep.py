@@ -10,13 +10,13 @@ from attrs import frozen
 
 from houserule.api import workers
 from houserule.api.odds import check_request
-from houserule.dsl.lineup import read_lineup, written
-from houserule.dsl.model import Lineup, Ruleset
+from houserule.dsl.model.declarations import Lineup, Ruleset
+from houserule.dsl.model.lineup import read_lineup, written
 from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Progress
-from houserule.interpreter.odds.family import family, without_strangers
 from houserule.interpreter.odds.report import Odds, odds_of
-from houserule.interpreter.session import scene_of
+from houserule.interpreter.odds.sweep import family, without_strangers
+from houserule.interpreter.session.session import scene_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -9,10 +9,10 @@ from attrs import frozen
 from houserule.api.files import Found, Rules, find_layers, mods_of
 from houserule.api.game import as_list
 from houserule.api.loading import ruleset_of
-from houserule.dsl.model import Event, Ruleset, Test
-from houserule.interpreter import testing
-from houserule.interpreter.record import Origin
-from houserule.interpreter.testing import TestResult
+from houserule.dsl.model.declarations import Event, Ruleset, Test
+from houserule.interpreter.narration.record import Origin
+from houserule.interpreter.testing import runner
+from houserule.interpreter.testing.runner import TestResult
 
 
 @frozen
@@ -56,9 +56,9 @@ def run_tests(
         tests = _tests_in(ruleset, tested)
         unfit = (each for each in ruleset.unfit_tests if each.span.source.path in tested)
         left_out += (Origin(each.title, each.span.source.path, each.span.line) for each in unfit)
-        found, keys = testing.run_tests(ruleset, tests)
+        found, keys = runner.run_tests(ruleset, tests)
         results += found
-        for rule in testing.every_rule(ruleset):
+        for rule in runner.every_rule(ruleset):
             place = rule.span.source.path, rule.span.start
             fired.update([place] * (rule.key in keys))
             if place[0] in covered:

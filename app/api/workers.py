@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future

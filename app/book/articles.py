@@ -13,10 +13,10 @@ from houserule.api.game import Game, layers_in, rules_in, sources_in
 from houserule.api.listing import Thing, things_in
 from houserule.api.loading import ruleset_of
 from houserule.api.showing import Reading, reading_of, sources_of
-from houserule.dsl.diagnostics import RulesError
 from houserule.dsl.english.naming import Glossary
-from houserule.dsl.model import Bundle, Change, Event, Label, Ruleset, Store
-from houserule.dsl.wording import title_of
+from houserule.dsl.model.declarations import Bundle, Change, Event, Label, Ruleset, Store
+from houserule.dsl.text.diagnostics import RulesError
+from houserule.dsl.text.wording import title_of
 
 Key = tuple[str, str]
 Verb = Literal["added", "changed", "removed"]

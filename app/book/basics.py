@@ -8,9 +8,9 @@ from houserule.dsl.english import settings
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import common
 from houserule.dsl.english.values import number_in, value
-from houserule.dsl.model import Hook, Ruleset
-from houserule.dsl.terms import Duration, Node, walk
-from houserule.dsl.wording import plural, spelt
+from houserule.dsl.model.declarations import Hook, Ruleset
+from houserule.dsl.model.terms import Duration, Node, walk
+from houserule.dsl.text.wording import plural, spelt
 
 
 def course_of_a_fight(ruleset: Ruleset) -> Iterator[str]:

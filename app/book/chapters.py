@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from houserule.api.game import Game, rules_in, sources_in
 from houserule.book.articles import Article, mods_by_file
-from houserule.dsl.model import Label
+from houserule.dsl.model.declarations import Label
 
 _NUMBER = re.compile(r"[0-9]+")
 

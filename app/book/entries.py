@@ -11,8 +11,8 @@ from houserule.book.articles import Article, Mark
 from houserule.book.markup import Content, joined, prose, tag, typeset
 from houserule.book.passages import Writer, flat, new_if, shown
 from houserule.dsl.english.phrases import Passage, common
-from houserule.dsl.model import Ruleset
-from houserule.dsl.wording import capital, listed
+from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.text.wording import capital, listed
 
 # What these are is plain from their title and text.
 _UNLABELLED = ("rule", "event", "setting", "tactics", "criteria", "approve", "veto")

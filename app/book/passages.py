@@ -11,8 +11,8 @@ from attrs import evolve
 
 from houserule.book.markup import Content, joined, prose, tag, typeset
 from houserule.dsl.english.phrases import Passage
-from houserule.dsl.model import Event, Ruleset
-from houserule.dsl.wording import capital
+from houserule.dsl.model.declarations import Event, Ruleset
+from houserule.dsl.text.wording import capital
 
 _ASIDES = ("timing", "default")
 _SHORT = 60

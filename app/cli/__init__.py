@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from houserule.cli import output
-from houserule.dsl.diagnostics import HouseruleError, UsageError
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 
 # Each is a function of the same name, in a module of the same name.
 COMMANDS = (

@@ -7,7 +7,7 @@ import typer
 
 from houserule.cli import output
 from houserule.cli.options import GameName, Mods, loaded
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 
 _PAGES = (".html", ".htm")
 

@@ -4,7 +4,7 @@ import typer
 
 from houserule.cli import output
 from houserule.cli.options import AsJson, Files, GameName, Mods
-from houserule.dsl.wording import counted
+from houserule.dsl.text.wording import counted
 
 
 def check(game: GameName, files: Files = None, mods: Mods = None, as_json: AsJson = False) -> None:

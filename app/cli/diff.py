@@ -8,7 +8,7 @@ import typer
 
 from houserule.cli import output
 from houserule.cli.options import AsJson, GameName, Mods
-from houserule.dsl.wording import counted, listed
+from houserule.dsl.text.wording import counted, listed
 
 if TYPE_CHECKING:
     from houserule.api.diffing import Collision, Edit, Part

@@ -30,7 +30,7 @@ def fight(
 ) -> None:
     """Play one fight unattended, and tell it."""
     from houserule.api.game import full_title
-    from houserule.dsl.lineup import read_faces
+    from houserule.dsl.model.lineup import read_faces
 
     rules, lineup = loaded(game, mods), " ".join(words)
     result = rules.fight(lineup, seed=seed, dice=read_faces(dice), why=why)

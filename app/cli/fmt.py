@@ -7,7 +7,7 @@ import typer
 
 from houserule.cli import output
 from houserule.cli.options import AsJson
-from houserule.dsl.wording import counted
+from houserule.dsl.text.wording import counted
 
 _SAID = {
     "formatted": "formatted",

@@ -20,7 +20,7 @@ from houserule.cli.options import (
     loaded,
 )
 from houserule.cli.output import Piece
-from houserule.dsl.wording import capital, counted, spaced
+from houserule.dsl.text.wording import capital, counted, spaced
 
 if TYPE_CHECKING:
     from houserule.interpreter.odds.report import Odds

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import attrs
 
-from houserule.dsl.diagnostics import Diagnostic, HouseruleError
+from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from houserule.cli import output
-from houserule.dsl.wording import listed
+from houserule.dsl.text.wording import listed
 
 if TYPE_CHECKING:
     from houserule.api.listing import Entry

@@ -11,7 +11,7 @@ from houserule.cli.charts import hanging
 from houserule.cli.options import AsJson, GameName, Mods, loaded
 from houserule.cli.reading import particulars, print_reading
 from houserule.dsl.english.phrases import first_sentence
-from houserule.dsl.wording import capital, spaced
+from houserule.dsl.text.wording import capital, spaced
 
 if TYPE_CHECKING:
     from houserule.api.listing import Group

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from houserule.cli import output
 
 if TYPE_CHECKING:
-    from houserule.interpreter.record import Event
+    from houserule.interpreter.narration.record import Event
 
 
 def print_story(events: Iterable[Event], explain: bool = False) -> None:

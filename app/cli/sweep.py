@@ -15,7 +15,7 @@ from houserule.cli.extras import require
 from houserule.cli.odds import as_document
 from houserule.cli.options import AsJson, Exact, Fights, GameName, Jobs, Mods, Seed, loaded
 from houserule.cli.output import Piece
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
     from houserule.api.sweep import SweepRow

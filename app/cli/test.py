@@ -8,8 +8,8 @@ import typer
 from houserule.cli import output
 from houserule.cli.options import AsJson, Files, Mods
 from houserule.cli.story import print_story
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.wording import counted
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import counted
 
 if TYPE_CHECKING:
     from houserule.api.testing import TestReport

@@ -10,12 +10,12 @@ from pygls.workspace import PositionCodec
 
 from houserule.api.editing.mending import replacement
 from houserule.api.highlighting import highlight
-from houserule.dsl.diagnostics import Diagnostic
-from houserule.dsl.editing.buffer import Buffer, Place
-from houserule.dsl.editing.colours import Kind
-from houserule.dsl.editing.outline import block_of, headings
-from houserule.dsl.editing.symbols import Symbol
-from houserule.dsl.source import Span
+from houserule.dsl.editor.buffer import Buffer, Place
+from houserule.dsl.editor.colours import Kind
+from houserule.dsl.editor.outline import block_of, headings
+from houserule.dsl.editor.symbols import Symbol
+from houserule.dsl.text.diagnostics import Diagnostic
+from houserule.dsl.text.source import Span
 
 SOURCE = "houserule"
 # Only the protocol's standard types, so that every theme has a colour for them.

@@ -18,7 +18,7 @@ from houserule.api.editing.finding import Settings
 from houserule.api.editing.workspace import Workspace
 from houserule.api.files import SUFFIX
 from houserule.api.formatting import format_text
-from houserule.dsl.diagnostics import RulesError
+from houserule.dsl.text.diagnostics import RulesError
 from houserule.lsp.protocol import LEGEND, SOURCE, Translator, markup
 
 # Seconds without a keystroke before the rules are checked.

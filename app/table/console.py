@@ -11,7 +11,7 @@ from houserule.api.campaign import Campaign, Reply, file_of, history_of, stage_o
 from houserule.api.files import SUFFIX
 from houserule.api.game import full_title
 from houserule.api.save_file import NotSavedError
-from houserule.dsl.diagnostics import HouseruleError, UsageError
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.interpreter.campaign.commands import command_in
 from houserule.interpreter.campaign.dice import about_dice
 from houserule.interpreter.campaign.saved import Cup

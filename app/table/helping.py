@@ -7,13 +7,13 @@ from itertools import groupby
 
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import first_sentence
-from houserule.dsl.model import Event
+from houserule.dsl.model.declarations import Event
 from houserule.interpreter.campaign import deeds
 from houserule.interpreter.campaign.commands import COMMANDS
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words
-from houserule.interpreter.doors import Question
-from houserule.interpreter.results import held_by
+from houserule.interpreter.runtime.ports import Question
+from houserule.interpreter.session.results import held_by
 from houserule.table.screens import Screens
 
 # More about a command than fits on its line. NAME is a creature, or `party`, `enemies` or `all`.

@@ -16,7 +16,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
 from houserule.api.campaign import Campaign, stage_of
-from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.interpreter.campaign.status import Status
 from houserule.table import helping
 from houserule.table.screens import colour, in_turn_order

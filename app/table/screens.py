@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from houserule.api.game import Game, rules_in
-from houserule.dsl.diagnostics import Diagnostic, HouseruleError
-from houserule.dsl.wording import counted, spaced
+from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError
+from houserule.dsl.text.wording import counted, spaced
 from houserule.interpreter.campaign import answers
-from houserule.interpreter.campaign.door import DIE
+from houserule.interpreter.campaign.prompter import DIE
 from houserule.interpreter.campaign.status import Character, Status, Uses, in_words
 from houserule.interpreter.campaign.words import squashed
-from houserule.interpreter.doors import Question
-from houserule.interpreter.record import Event
+from houserule.interpreter.narration.record import Event
+from houserule.interpreter.runtime.ports import Question
 
 if TYPE_CHECKING:
     from houserule.interpreter.odds.report import Odds

@@ -12,8 +12,8 @@ from attrs import frozen
 
 from houserule.api.files import SUFFIX
 from houserule.api.writing import replace_file
-from houserule.dsl.diagnostics import RulesError, UsageError
-from houserule.dsl.reader import read
+from houserule.dsl.text.decode import read
+from houserule.dsl.text.diagnostics import RulesError, UsageError
 
 # A file and its last saved text have to fit in one of NiceGUI's messages, of at most 1 MB.
 MOST_BYTES = 200_000

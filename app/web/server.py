@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.web.folder import Folder
 
 if TYPE_CHECKING:

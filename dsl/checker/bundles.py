@@ -11,10 +11,10 @@ from houserule.dsl.checker.details import Details, outlasts_fights
 from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model import Bundle, Pick, Price
+from houserule.dsl.model.declarations import Bundle, Pick, Price
+from houserule.dsl.model.terms import ME, Const, Duration, Term, Type
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import ME, Const, Duration, Term, Type
-from houserule.dsl.wording import a, capital, counted, suggest
+from houserule.dsl.text.wording import a, capital, counted, suggest
 
 
 def _header(names: Names, name: str) -> Details:

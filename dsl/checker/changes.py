@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from houserule.dsl import limits
 from houserule.dsl.checker import events, lookups, rolling, statements, values
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.source import Span
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.terms import (
     INVALID,
     Adjust,
     Attribute,
@@ -24,7 +21,10 @@ from houserule.dsl.terms import (
     Write,
     is_local,
 )
-from houserule.dsl.wording import quoted, suggest
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text import limits
+from houserule.dsl.text.source import Span
+from houserule.dsl.text.wording import quoted, suggest
 
 
 def place(scope: Scope, node: t.Value, verb: str, term: Term | None = None) -> Term:

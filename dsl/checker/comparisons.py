@@ -6,9 +6,20 @@ from collections.abc import Sequence
 
 from houserule.dsl.checker import events, lookups, rolling, selections, stores, values
 from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model.terms import (
+    ELEMENT_OF,
+    INVALID,
+    NO,
+    Able,
+    Const,
+    Holds,
+    Op,
+    Symbol,
+    Term,
+    Type,
+)
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import ELEMENT_OF, INVALID, NO, Able, Const, Holds, Op, Symbol, Term, Type
-from houserule.dsl.wording import singulars
+from houserule.dsl.text.wording import singulars
 
 
 def are_die_sizes(terms: Sequence[Term]) -> bool:

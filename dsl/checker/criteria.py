@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Mapping
 
 from houserule.dsl.checker.names import Names, label_of
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.lineup import lineup_at
-from houserule.dsl.model import HOLDER, PEERS, Bundle, Criteria, Label, Lineup, Store
-from houserule.dsl.source import NOWHERE, Span
+from houserule.dsl.model.declarations import HOLDER, PEERS, Bundle, Criteria, Label, Lineup, Store
+from houserule.dsl.model.lineup import lineup_at
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.wording import suggest
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.source import NOWHERE, Span
+from houserule.dsl.text.wording import suggest
 
 _FORMS = {
     "holder": 'holder "CREATURE"',

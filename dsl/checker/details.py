@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from math import prod
 from typing import TypeVar
 
-from houserule.dsl import limits
 from houserule.dsl.checker import lookups, values
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model import Limit, Price
+from houserule.dsl.model.declarations import Limit, Price
+from houserule.dsl.model.terms import ME, ONE, Const, Duration, Read, Term, Type
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import ME, ONE, Const, Duration, Read, Term, Type
-from houserule.dsl.wording import quoted
+from houserule.dsl.text import limits
+from houserule.dsl.text.wording import quoted
 
 _Sort = TypeVar("_Sort", bound=t.Detail)
 _BELONGS = {

@@ -10,10 +10,8 @@ from houserule.dsl.checker import bundles, rolling, selections, statements, valu
 from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model import Event, Field, Label, Price, Row, Throwing
-from houserule.dsl.source import NOWHERE
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.declarations import Event, Field, Label, Price, Row, Throwing
+from houserule.dsl.model.terms import (
     ACTOR,
     CAUSE,
     ELEMENT_OF,
@@ -30,8 +28,10 @@ from houserule.dsl.terms import (
     Term,
     Type,
 )
-from houserule.dsl.vocabulary import FORMS, LOOP_EVENTS
-from houserule.dsl.wording import a, spaced, suggest, title_of
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.source import NOWHERE
+from houserule.dsl.text.vocabulary import FORMS, LOOP_EVENTS
+from houserule.dsl.text.wording import a, spaced, suggest, title_of
 
 ACTION_FLAGS = ("free", "manual", "anytime", "downtime", "referee", "quiet")
 _ACTORLESS = ("fight", "round")

@@ -10,9 +10,8 @@ from houserule.dsl.checker import bundles, events, selections, statements, tacti
 from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model import Hook
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.declarations import Hook
+from houserule.dsl.model.terms import (
     ACTOR,
     CAUSE,
     ME,
@@ -27,8 +26,9 @@ from houserule.dsl.terms import (
     mentions,
     walk,
 )
-from houserule.dsl.vocabulary import RELATIONS
-from houserule.dsl.wording import quoted, singulars
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.vocabulary import RELATIONS
+from houserule.dsl.text.wording import quoted, singulars
 
 LAST = 1000
 _FIRST = -1000

@@ -6,8 +6,7 @@ from attrs import evolve
 
 from houserule.dsl.checker import rolling, stores, values
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.terms import (
     GAME,
     INVALID,
     ME,
@@ -26,8 +25,9 @@ from houserule.dsl.terms import (
     Type,
     World,
 )
-from houserule.dsl.vocabulary import RELATIONS, SAID_OTHERWISE
-from houserule.dsl.wording import quoted, singulars
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.vocabulary import RELATIONS, SAID_OTHERWISE
+from houserule.dsl.text.wording import quoted, singulars
 
 ATTRIBUTE_TYPES = {
     "side": Type.SIDE,

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import Report
-from houserule.dsl.merging import merged
-from houserule.dsl.model import Field, Label
-from houserule.dsl.patching import Catalogue, Entry
-from houserule.dsl.source import Span
+from houserule.dsl.model.declarations import Field, Label
+from houserule.dsl.model.terms import Type
+from houserule.dsl.mods.merging import merged
+from houserule.dsl.mods.patching import Catalogue, Entry
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import Type
-from houserule.dsl.vocabulary import FORMS, LOOP_EVENTS, SAID_OTHERWISE
-from houserule.dsl.wording import a, closest, singulars, suggest, title_of
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import Report
+from houserule.dsl.text.source import Span
+from houserule.dsl.text.vocabulary import FORMS, LOOP_EVENTS, SAID_OTHERWISE
+from houserule.dsl.text.wording import a, closest, singulars, suggest, title_of
 
 ROOTS = ("creature", "trait")
 

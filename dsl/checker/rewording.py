@@ -13,11 +13,11 @@ from functools import cache
 from attrs import evolve
 
 from houserule.dsl.checker.names import Names
-from houserule.dsl.diagnostics import Diagnostic
-from houserule.dsl.idioms import IDIOMS, Idiom
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.vocabulary import ARTICLES, RELATIONS
-from houserule.dsl.wording import quoted, singulars
+from houserule.dsl.syntax.idioms import IDIOMS, Idiom
+from houserule.dsl.text.diagnostics import Diagnostic
+from houserule.dsl.text.vocabulary import ARTICLES, RELATIONS
+from houserule.dsl.text.wording import quoted, singulars
 
 _WORD = r"[^\W\d]\w*"
 _SHAPES = {

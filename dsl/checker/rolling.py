@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from houserule.dsl.checker import events, lookups, values
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.source import Span
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.terms import (
     INVALID,
     NOBODY,
     ONE,
@@ -20,7 +18,9 @@ from houserule.dsl.terms import (
     Type,
     is_local,
 )
-from houserule.dsl.wording import quoted, suggest
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.source import Span
+from houserule.dsl.text.wording import quoted, suggest
 
 PARTS = {
     "total": Type.NUMBER,

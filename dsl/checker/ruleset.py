@@ -21,13 +21,13 @@ from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.diagnostics import Report
-from houserule.dsl.layers import Layer, followed
-from houserule.dsl.model import Bundle, Hook, Label, Rule, Ruleset, Store, Test
-from houserule.dsl.patching import Catalogue
+from houserule.dsl.model.declarations import Bundle, Hook, Label, Rule, Ruleset, Store, Test
+from houserule.dsl.model.terms import IT, ME, NO, Body, Local, Ranking, Term, Type
+from houserule.dsl.mods.layers import Layer, followed
+from houserule.dsl.mods.patching import Catalogue
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import IT, ME, NO, Body, Local, Ranking, Term, Type
-from houserule.dsl.wording import title_of
+from houserule.dsl.text.diagnostics import Report
+from houserule.dsl.text.wording import title_of
 
 _COUNTS = (Type.NUMBER, Type.UNKNOWN)
 

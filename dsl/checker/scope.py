@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from attrs import Factory, evolve, frozen
 
 from houserule.dsl.checker.names import Names
-from houserule.dsl.source import Span
-from houserule.dsl.terms import ACTOR, GAME, INVALID, ME, NOBODY, Local, Term
+from houserule.dsl.model.terms import ACTOR, GAME, INVALID, ME, NOBODY, Local, Term
+from houserule.dsl.text.source import Span
 
 
 @frozen(eq=False)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from houserule.dsl.checker import rolling, values
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
     IT,
@@ -22,8 +21,9 @@ from houserule.dsl.terms import (
     Term,
     Type,
 )
-from houserule.dsl.vocabulary import ARTICLES, RELATIONS
-from houserule.dsl.wording import singulars
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.vocabulary import ARTICLES, RELATIONS
+from houserule.dsl.text.wording import singulars
 
 _NOT_DESCRIBING = ("me", "it", "am", "where", "with", "against", "has", "by", "to", "first")
 _SIDED = ("enemy", "ally", "friend", "other")

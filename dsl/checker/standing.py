@@ -6,10 +6,10 @@ from houserule.dsl.checker import bundles, changes, events, stores, values, verb
 from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model import Ban, Modifier, Repetition, Rule
+from houserule.dsl.model.declarations import Ban, Modifier, Repetition, Rule
+from houserule.dsl.model.terms import GAME, Type
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import GAME, Type
-from houserule.dsl.vocabulary import LOOP_EVENTS
+from houserule.dsl.text.vocabulary import LOOP_EVENTS
 
 
 def standing_rules(names: Names, owner: str, key: str, member: t.Member) -> list[Rule]:

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from houserule.dsl import limits
 from houserule.dsl.checker import bundles, changes, events, lookups, stores, tests, values, verbs
 from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.terms import (
     ELEMENT_OF,
     NOBODY,
     ONE,
@@ -27,8 +25,10 @@ from houserule.dsl.terms import (
     Type,
     walk,
 )
-from houserule.dsl.vocabulary import LOOP_EVENTS
-from houserule.dsl.wording import closest, quoted, singulars
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text import limits
+from houserule.dsl.text.vocabulary import LOOP_EVENTS
+from houserule.dsl.text.wording import closest, quoted, singulars
 
 
 def body(scope: Scope, nodes: t.Body) -> Body:

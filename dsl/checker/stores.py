@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from houserule.dsl import limits
 from houserule.dsl.checker import values
 from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model import State, Store
+from houserule.dsl.model.declarations import State, Store
+from houserule.dsl.model.terms import INVALID, IT, ME, Const, Term, Type
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import INVALID, IT, ME, Const, Term, Type
-from houserule.dsl.vocabulary import FORMS
-from houserule.dsl.wording import a, capital
+from houserule.dsl.text import limits
+from houserule.dsl.text.vocabulary import FORMS
+from houserule.dsl.text.wording import a, capital
 
 _LINKS = {
     "creature": Type.CREATURE,

@@ -15,9 +15,9 @@ from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model import Auto, Event, Field
+from houserule.dsl.model.declarations import Auto, Event, Field
+from houserule.dsl.model.terms import IT, ME, NO, Local, Type
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import IT, ME, NO, Local, Type
 
 Written = tuple[str, t.Auto]  # the bundle that a line stands in, and the line
 

@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from houserule.dsl.checker import statements, values
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.lineup import lineup_at
-from houserule.dsl.model import Bundle, Lineup, Store, Test
+from houserule.dsl.model.declarations import Bundle, Lineup, Store, Test
+from houserule.dsl.model.lineup import lineup_at
+from houserule.dsl.model.terms import Direction, Expect, Statement, walk
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.terms import Direction, Expect, Statement, walk
+from houserule.dsl.text.diagnostics import UsageError
 
 
 def test(

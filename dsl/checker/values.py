@@ -11,9 +11,7 @@ from attrs import evolve
 
 from houserule.dsl.checker import comparisons, lookups, rolling, selections
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.source import Span
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
     SYMBOLS,
@@ -28,7 +26,9 @@ from houserule.dsl.terms import (
     Type,
     has_chance,
 )
-from houserule.dsl.wording import capital
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.source import Span
+from houserule.dsl.text.wording import capital
 
 # What each function takes, and how it is written. `min` and `max` take two values or more.
 FUNCTIONS = {

@@ -5,8 +5,7 @@ from __future__ import annotations
 from houserule.dsl.checker import changes, lookups, statements, values
 from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.scope import Scope
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.terms import (
+from houserule.dsl.model.terms import (
     Adjust,
     Const,
     Control,
@@ -21,8 +20,9 @@ from houserule.dsl.terms import (
     Type,
     Write,
 )
-from houserule.dsl.vocabulary import FIGHT_PERIODS
-from houserule.dsl.wording import singulars, suggest
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.vocabulary import FIGHT_PERIODS
+from houserule.dsl.text.wording import singulars, suggest
 
 VERBS = {
     "say": 'say "TEXT"',

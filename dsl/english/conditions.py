@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from houserule.dsl import terms as t
 from houserule.dsl.english import selections, values
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import IT, Noun, a, common, is_adjective, is_plural
-from houserule.dsl.terms import Term, Type
-from houserule.dsl.wording import listed
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.terms import Term, Type
+from houserule.dsl.text.wording import listed
 
 _SHARED = re.compile("it comes from (?!.* (or|and) )")
 _SUBJECT = re.compile(

@@ -5,14 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, rules, selections, statements, values
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, common, is_plural, sentence
 from houserule.dsl.english.values import value
-from houserule.dsl.model import Auto, Bundle, Event, Hook, Pick, Row, State, Store, Throwing
-from houserule.dsl.vocabulary import FIGHT_PERIODS
-from houserule.dsl.wording import capital, listed, plural, spaced, spelt
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import (
+    Auto,
+    Bundle,
+    Event,
+    Hook,
+    Pick,
+    Row,
+    State,
+    Store,
+    Throwing,
+)
+from houserule.dsl.text.vocabulary import FIGHT_PERIODS
+from houserule.dsl.text.wording import capital, listed, plural, spaced, spelt
 
 _ACTION_FLAGS = {
     "free": sentence("it does not use up an action"),

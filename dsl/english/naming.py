@@ -20,9 +20,9 @@ from houserule.dsl.english.phrases import (
     names_an_amount,
     quantity,
 )
-from houserule.dsl.model import Rule, Ruleset
-from houserule.dsl.terms import Context, Give, Holds, Symbol, walk
-from houserule.dsl.wording import listed, spaced
+from houserule.dsl.model.declarations import Rule, Ruleset
+from houserule.dsl.model.terms import Context, Give, Holds, Symbol, walk
+from houserule.dsl.text.wording import listed, spaced
 
 _QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from houserule.dsl import wording
+from houserule.dsl.text import wording
 
 _IRREGULAR = {
     "be": ("is", "are"),

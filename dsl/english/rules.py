@@ -8,15 +8,24 @@ from itertools import groupby
 
 from attrs import evolve
 
-from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, selections, statements, values
 from houserule.dsl.english.conditions import provided
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, is_plural, sentence, times
 from houserule.dsl.english.values import value
-from houserule.dsl.model import Auto, Ban, Field, Hook, Modifier, Price, Repetition, Rule
-from houserule.dsl.vocabulary import FIGHT_PERIODS
-from houserule.dsl.wording import counted, listed, spaced
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import (
+    Auto,
+    Ban,
+    Field,
+    Hook,
+    Modifier,
+    Price,
+    Repetition,
+    Rule,
+)
+from houserule.dsl.text.vocabulary import FIGHT_PERIODS
+from houserule.dsl.text.wording import counted, listed, spaced
 
 _THAT_CREATURE = Noun("that creature")
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from houserule.dsl import terms as t
-from houserule.dsl import wording
 from houserule.dsl.english import conditions, values
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import IT, Noun, common, is_plural
-from houserule.dsl.terms import Term, Type
-from houserule.dsl.wording import listed
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.terms import Term, Type
+from houserule.dsl.text import wording
+from houserule.dsl.text.wording import listed
 
 _IT_PLURAL = Noun("it", plural=True)
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from houserule.dsl.english import selections, statements
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import Noun, Passage, a, sentence
-from houserule.dsl.lineup import written
-from houserule.dsl.model import PEERS, Criteria, Label, Test
-from houserule.dsl.wording import counted, listed, spaced
+from houserule.dsl.model.declarations import PEERS, Criteria, Label, Test
+from houserule.dsl.model.lineup import written
+from houserule.dsl.text.wording import counted, listed, spaced
 
 
 def telling(glossary: Glossary, event: str) -> Passage:

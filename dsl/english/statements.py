@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, values
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import Noun, Passage, a, participle, sentence, times
 from houserule.dsl.english.values import number_in, signed, value
-from houserule.dsl.wording import listed, plural, spaced
+from houserule.dsl.model import terms as t
+from houserule.dsl.text.wording import listed, plural, spaced
 
 _LONGEST_INLINE = 110
 _FIGHT_ENDS = ("fight", "after", None)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, selections
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import Noun, a, is_adjective, is_plural
-from houserule.dsl.terms import Term, Type
-from houserule.dsl.wording import capital, listed, spaced
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.terms import Term, Type
+from houserule.dsl.text.wording import capital, listed, spaced
 
 _WORLD = {
     "round": "the number of the round",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from houserule.dsl.syntax.lexer import Line, Word, name_of
 from houserule.dsl.syntax.tokens import Failure, terminals
-from houserule.dsl.wording import closest
+from houserule.dsl.text.wording import closest
 
 PEOPLE = frozenset({"me", "actor", "target", "it", "source"})
 RULE_STARTS = frozenset({"before", "after", "instead", "on", "when"})

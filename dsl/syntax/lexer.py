@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from attrs import Factory, define, frozen
 
-from houserule.dsl.source import Source, Span
+from houserule.dsl.text.source import Source, Span
 
 _QUOTES = '"\u201c\u201d\u201e\u201f\u2033\xab\xbb'
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d"

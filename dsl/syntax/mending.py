@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import Diagnostic, diagnose
-from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax.edits import RULE_STARTS, Edit, edits, plain
 from houserule.dsl.syntax.lexer import Line, Word, opens_block, words_in
 from houserule.dsl.syntax.tokens import Failure, terminals
-from houserule.dsl.vocabulary import FORMS, RESERVED
-from houserule.dsl.wording import listed
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import Diagnostic, diagnose
+from houserule.dsl.text.source import Source, Span
+from houserule.dsl.text.vocabulary import FORMS, RESERVED
+from houserule.dsl.text.wording import listed
 
 _SORTS = {
     "NAME": "a name",

@@ -13,14 +13,14 @@ from typing import Any
 
 from attrs import evolve
 
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import MOST_SHOWN, Diagnostic, Report
-from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax import mending
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder import Builder, TooDeepError
 from houserule.dsl.syntax.lexer import Line, lines_of, nest, opens_block, words_in
 from houserule.dsl.syntax.tokens import Failure, parse_block
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import MOST_SHOWN, Diagnostic, Report
+from houserule.dsl.text.source import Source, Span
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
 # Each fault costs another pass over its declaration, so in a long one it counts as several.

@@ -21,7 +21,7 @@ from lark.exceptions import UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from houserule.dsl.syntax.lexer import Line, Word, opens_block
-from houserule.dsl.vocabulary import ARTICLES, RESERVED
+from houserule.dsl.text.vocabulary import ARTICLES, RESERVED
 from houserule.grammar import build_parser
 
 _COMPARISONS = frozenset({"<", "<=", ">", ">="})

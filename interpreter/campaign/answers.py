@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.wording import closest, quoted, singulars
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import closest, quoted, singulars
 from houserule.interpreter.campaign.words import Words, by_name, number_in, squashed
-from houserule.interpreter.doors import Question
+from houserule.interpreter.runtime.ports import Question
 
 # What takes the suggested answer, where an empty line cannot be typed or would be skipped.
 USUAL = "ok"

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from houserule.dsl.model import Member
-from houserule.dsl.source import NOWHERE
-from houserule.dsl.terms import Read, walk
+from houserule.dsl.model.declarations import Member
+from houserule.dsl.model.terms import Read, walk
+from houserule.dsl.text.source import NOWHERE
 from houserule.interpreter import state
-from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.prompter import Door
 from houserule.interpreter.campaign.stage import Stage
-from houserule.interpreter.doors import Option, Question
 from houserule.interpreter.judging.judge import Judge, criteria_for
 from houserule.interpreter.judging.verdict import ACCEPT, Verdict
-from houserule.interpreter.record import Event
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.narration.record import Event
+from houserule.interpreter.runtime.ports import Option, Question
+from houserule.interpreter.runtime.primitives import Row
 
 _YES_NO = (Option("yes", "yes"), Option("no", "no"))
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.wording import closest, quoted, singulars
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import closest, quoted, singulars
 from houserule.interpreter.campaign import (
     answers,
     company,
@@ -18,12 +18,12 @@ from houserule.interpreter.campaign import (
     rulings,
     setting,
 )
-from houserule.interpreter.campaign.cup import ROLL
-from houserule.interpreter.campaign.door import DIE, NAME, Door
+from houserule.interpreter.campaign.dice_source import ROLL
+from houserule.interpreter.campaign.prompter import DIE, NAME, Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words, squashed
-from houserule.interpreter.doors import Question
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.runtime.ports import Question
+from houserule.interpreter.runtime.primitives import Row
 
 
 def _cancel(door: Door, words: Words) -> None:

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.lineup import read_lineup
-from houserule.dsl.model import Member, Pick
-from houserule.dsl.source import NOWHERE
-from houserule.dsl.terms import Start, walk
-from houserule.dsl.wording import a, capital, closest, listed, spaced
+from houserule.dsl.model.declarations import Member, Pick
+from houserule.dsl.model.lineup import read_lineup
+from houserule.dsl.model.terms import Start, walk
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.source import NOWHERE
+from houserule.dsl.text.wording import a, capital, closest, listed, spaced
 from houserule.interpreter import state
-from houserule.interpreter.campaign.door import NAME, Door
+from houserule.interpreter.campaign.prompter import NAME, Door
 from houserule.interpreter.campaign.stage import ENEMIES, FLED, GROUPS, PARTY, PLAYED, Stage
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.compiler import arrivals, procedures
 from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.doors import Option, Question
-from houserule.interpreter.muster import christen, muster, pick_counts
-from houserule.interpreter.roster import numbered
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.narration.roster import numbered
+from houserule.interpreter.runtime.ports import Option, Question
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.setup import christen, muster, pick_counts
 
 _LONGEST_NAME = 40
 

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from houserule.dsl import terms as t
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.model import Event
-from houserule.dsl.source import NOWHERE
-from houserule.dsl.terms import Type, mentions
-from houserule.dsl.vocabulary import LOOP_EVENTS
-from houserule.dsl.wording import listed
-from houserule.interpreter.asking import Tags
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Event
+from houserule.dsl.model.terms import Type, mentions
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.source import NOWHERE
+from houserule.dsl.text.vocabulary import LOOP_EVENTS
+from houserule.dsl.text.wording import listed
 from houserule.interpreter.campaign import orders, refusals
-from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.prompter import Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.compiler import actions, events, procedures
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.doors import Option, Question
-from houserule.interpreter.results import held_by
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.runtime.ports import Option, Question
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.session.asking import Tags
+from houserule.interpreter.session.results import held_by
 
 _EVERYONE = "all"
 _MOST_AT_ONCE = 20

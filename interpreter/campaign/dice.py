@@ -6,15 +6,15 @@ import re
 
 from attrs import evolve
 
-from houserule.dsl import limits
-from houserule.dsl import terms as t
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.source import NOWHERE
-from houserule.dsl.terms import Type
-from houserule.dsl.wording import listed, suggest
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.terms import Type
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.source import NOWHERE
+from houserule.dsl.text.wording import listed, suggest
 from houserule.interpreter.campaign import orders
-from houserule.interpreter.campaign.cup import faces_in
-from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.dice_source import faces_in
+from houserule.interpreter.campaign.prompter import Door
 from houserule.interpreter.campaign.saved import Typed
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words

@@ -6,20 +6,20 @@ import re
 
 from attrs import evolve
 
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.lineup import read_lineup
-from houserule.dsl.wording import listed
+from houserule.dsl.model.lineup import read_lineup
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import listed
 from houserule.interpreter import state
 from houserule.interpreter.campaign import company
-from houserule.interpreter.campaign.door import TO_THE_END, Door
+from houserule.interpreter.campaign.prompter import TO_THE_END, Door
 from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.restoring import restore
 from houserule.interpreter.campaign.saved import Being, Clock
 from houserule.interpreter.campaign.stage import ENEMIES, FLED, PARTY, PLAYED, Stage
 from houserule.interpreter.campaign.words import Words
-from houserule.interpreter.runtime import Row
-from houserule.interpreter.stalemate import Sightings, Stalemates
+from houserule.interpreter.odds.stalemate import Sightings, Stalemates
+from houserule.interpreter.runtime.primitives import Row
 
 _VERSUS = re.compile(r"^(vs\.?|versus|against) ", re.IGNORECASE)
 

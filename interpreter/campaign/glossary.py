@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import count
 
-from houserule.dsl.terms import Read, Type, walk
-from houserule.interpreter.cast import Cast
+from houserule.dsl.analysis.reachability import Reachable
+from houserule.dsl.model.terms import Read, Type, walk
 
 _PARTS = {"outcome": Type.OUTCOME, "die": Type.DIE, "faces": Type.FACES}
 
 
 class Glossary:
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: Reachable) -> None:
         self._cast, self._ruleset = cast, cast.ruleset
         self.limits = _named((limit.key for limit, _ in cast.limits()))
         self.whens = _named(hook.key for hook in cast.hooks("", "when"))

@@ -7,7 +7,7 @@ from attrs import evolve
 from houserule.dsl.english.phrases import first_sentence
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.status import summary
-from houserule.interpreter.doors import Option, Question
+from houserule.interpreter.runtime.ports import Option, Question
 
 
 def described(stage: Stage, question: Question) -> Question:

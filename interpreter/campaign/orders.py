@@ -6,16 +6,16 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.model import Event
-from houserule.dsl.wording import quoted
-from houserule.interpreter.asking import PASS, Offer, Tags
+from houserule.dsl.model.declarations import Event
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import quoted
 from houserule.interpreter.campaign import answers
 from houserule.interpreter.campaign.refusals import why_not
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words, by_name
-from houserule.interpreter.doors import Question
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.runtime.ports import Question
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.session.asking import PASS, Offer, Tags
 
 VERBS = ("does", "do", "uses", "use", "casts")
 AT = ("on", "at", "against", "to", "toward")

@@ -10,20 +10,20 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter import state
 from houserule.interpreter.campaign import fights
-from houserule.interpreter.campaign.cup import Rolling
-from houserule.interpreter.campaign.door import TO_THE_END, Door, Waiting
+from houserule.interpreter.campaign.dice_source import Rolling
+from houserule.interpreter.campaign.prompter import TO_THE_END, Door, Waiting
 from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.saved import Moment
 from houserule.interpreter.campaign.script import StaleError
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.table import Table
 from houserule.interpreter.compiler import loop
-from houserule.interpreter.doors import stream
 from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.sampling import Tally
+from houserule.interpreter.runtime.ports import stream
 from houserule.interpreter.state import Scene
 
 # Told fights are slow, so the work is bounded by how much is told: a few seconds' worth.

@@ -7,15 +7,15 @@ from typing import Any
 
 from attrs import evolve
 
-from houserule.dsl.model import VISITOR, Store
-from houserule.dsl.terms import SYMBOLS, Type
+from houserule.dsl.model.declarations import VISITOR, Store
+from houserule.dsl.model.terms import SYMBOLS, Type
 from houserule.interpreter import state
 from houserule.interpreter.campaign.saved import FULL, Being, Ledger, Moment, Timer, Values
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
-from houserule.interpreter.results import held_by, read_store
-from houserule.interpreter.runtime import Row
-from houserule.interpreter.sheets import copies, sheet_of
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.session.results import held_by, read_store
 from houserule.interpreter.state import Sheet
+from houserule.interpreter.state.sheets import copies, sheet_of
 
 
 def record(stage: Stage) -> Moment:

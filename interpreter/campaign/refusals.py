@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from houserule.dsl import terms as t
 from houserule.dsl.english import conditions, selections
 from houserule.dsl.english.phrases import a
-from houserule.dsl.model import Ban, Event
-from houserule.dsl.wording import listed, quoted
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Ban, Event
+from houserule.dsl.text.wording import listed, quoted
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.compiler import actions, values
 from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.muster import evaluate
-from houserule.interpreter.results import held_by
-from houserule.interpreter.runtime import Row
-from houserule.interpreter.story_bans import ban_in_words, voice_for
+from houserule.interpreter.narration.bans import ban_in_words, voice_for
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.setup import evaluate
+from houserule.interpreter.session.results import held_by
 
 
 def why_not(stage: Stage, event: Event, actor: Row, targets: list[Row], tags: set[str]) -> str:

@@ -9,19 +9,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.model import VISITOR, Store
-from houserule.dsl.terms import SYMBOLS, Type
-from houserule.dsl.wording import closest, counted
+from houserule.dsl.model.declarations import VISITOR, Store
+from houserule.dsl.model.terms import SYMBOLS, Type
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import closest, counted
 from houserule.interpreter import state
 from houserule.interpreter.campaign.saved import FULL, Being, Ledger, Moment
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
 from houserule.interpreter.campaign.words import number_in
-from houserule.interpreter.results import read_store
-from houserule.interpreter.runtime import Row
-from houserule.interpreter.sheets import copies, hold, sheet_of
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.session.results import read_store
 from houserule.interpreter.state import Cell, Scene, Sheet
+from houserule.interpreter.state.sheets import copies, hold, sheet_of
 
 
 class MisfitError(UsageError):

@@ -5,22 +5,22 @@ These go through the rules, so that what follows from them follows. `anyway` goe
 
 from __future__ import annotations
 
-from houserule.dsl import limits
-from houserule.dsl import terms as t
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.source import NOWHERE
-from houserule.dsl.terms import Type
-from houserule.dsl.wording import suggest
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.terms import Type
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.source import NOWHERE
+from houserule.dsl.text.wording import suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign import setting
-from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.prompter import Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.stores import store_for, stores_by_name
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.compiler import traits
 from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.runtime import Row
-from houserule.interpreter.sheets import hold
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.state.sheets import hold
 
 
 def give(door: Door, words: Words) -> None:

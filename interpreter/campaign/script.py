@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.campaign.saved import Line
-from houserule.interpreter.record import Event
+from houserule.interpreter.narration.record import Event
 
 
 class StaleError(Exception):

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from houserule.dsl import limits
-from houserule.dsl import terms as t
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.model import Store
-from houserule.dsl.source import NOWHERE
-from houserule.dsl.terms import Type
-from houserule.dsl.wording import spaced, suggest
-from houserule.interpreter import runtime, state
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Store
+from houserule.dsl.model.terms import Type
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.source import NOWHERE
+from houserule.dsl.text.wording import spaced, suggest
+from houserule.interpreter import state
 from houserule.interpreter.campaign import orders
-from houserule.interpreter.campaign.door import Door
+from houserule.interpreter.campaign.prompter import Door
 from houserule.interpreter.campaign.stage import ENEMIES, PARTY, Stage
 from houserule.interpreter.campaign.stores import (
     keeper_of,
@@ -21,9 +21,10 @@ from houserule.interpreter.campaign.stores import (
     stores_of,
 )
 from houserule.interpreter.campaign.words import Words, number_in
-from houserule.interpreter.muster import evaluate
-from houserule.interpreter.results import read_store
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.runtime import primitives
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.setup import evaluate
+from houserule.interpreter.session.results import read_store
 
 _FORM = "set NAME VALUE to NUMBER"
 _NOTHING = ("none", "nobody", "nothing")
@@ -136,7 +137,7 @@ def _set_entry(stage: Stage, row: Row, store: Store, words: Words) -> None:
     _check_bounds(stage, row, store, value)
     keeper, column = keeper_of(stage, row, store), state.stored(store.key)
     start = evaluate(stage.program, store.base, row)
-    stage.put(keeper, column, runtime.with_entry(stage.get(keeper, column), key, value, start))
+    stage.put(keeper, column, primitives.with_entry(stage.get(keeper, column), key, value, start))
     stage.changed(row if row[0] else stage.program.nobody)
     stage.say(f"{_whose(stage, row, store)} for {shown}: {value}.")
 

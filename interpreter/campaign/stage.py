@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from houserule.dsl import terms as t
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.model import Ruleset
-from houserule.dsl.wording import plural, quoted, suggest
+from houserule.dsl.analysis.reachability import Reachable
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import plural, quoted, suggest
 from houserule.interpreter import state
-from houserule.interpreter.asking import Offer
 from houserule.interpreter.campaign.glossary import Glossary
 from houserule.interpreter.campaign.saved import Clock, Cup
 from houserule.interpreter.campaign.words import Words, by_name, squashed
-from houserule.interpreter.cast import Cast
 from houserule.interpreter.compiler import counters, procedures, statements
 from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.doors import SeededDice
-from houserule.interpreter.roster import key_of
-from houserule.interpreter.runtime import Row
-from houserule.interpreter.session import Session
+from houserule.interpreter.narration.roster import key_of
+from houserule.interpreter.runtime.ports import SeededDice
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.session.asking import Offer
+from houserule.interpreter.session.session import Session
 from houserule.interpreter.state import Cell, Column
 
 PARTY, ENEMIES = 0, 1
@@ -33,7 +33,7 @@ GROUPS = ("party", "all", "everyone", "enemies")
 class Stage:
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
-        self.session = Session(Cast(ruleset, None), SeededDice(0))
+        self.session = Session(Reachable(ruleset, None), SeededDice(0))
         self.session.asking.asks_all = True
         self.program = self.session.program
         self.roster = self.session.story.roster

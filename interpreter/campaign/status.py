@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Event, Store
-from houserule.dsl.terms import Type
-from houserule.dsl.vocabulary import FIGHT_PERIODS
-from houserule.dsl.wording import counted, spaced
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Event, Store
+from houserule.dsl.model.terms import Type
+from houserule.dsl.text.vocabulary import FIGHT_PERIODS
+from houserule.dsl.text.wording import counted, spaced
 from houserule.interpreter import state
 from houserule.interpreter.campaign import recording
 from houserule.interpreter.campaign.saved import Timer
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
 from houserule.interpreter.campaign.stores import keeper_of, stores_of
-from houserule.interpreter.muster import evaluate
-from houserule.interpreter.results import held_by, read_store
-from houserule.interpreter.runtime import Row
-from houserule.interpreter.sheets import sheet_of
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.setup import evaluate
+from houserule.interpreter.session.results import held_by, read_store
+from houserule.interpreter.state.sheets import sheet_of
 
 
 @frozen

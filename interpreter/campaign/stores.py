@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.model import Store
-from houserule.dsl.terms import Type
+from houserule.dsl.model.declarations import Store
+from houserule.dsl.model.terms import Type
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter import state
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import by_name
-from houserule.interpreter.results import held_by
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.session.results import held_by
 
 
 def spellings(stores: list[Store]) -> dict[str, Store]:

@@ -6,21 +6,21 @@ from functools import partial
 
 from attrs import evolve, frozen
 
-from houserule.dsl.model import Ruleset
+from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.campaign import fights
 from houserule.interpreter.campaign.approval import Approval
 from houserule.interpreter.campaign.commands import Dispatch
-from houserule.interpreter.campaign.cup import Rolling
-from houserule.interpreter.campaign.door import Cancelled, Door, Waiting
+from houserule.interpreter.campaign.dice_source import Rolling
 from houserule.interpreter.campaign.options import described
+from houserule.interpreter.campaign.prompter import Cancelled, Door, Waiting
 from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.restoring import restore
 from houserule.interpreter.campaign.saved import Line, Moment
 from houserule.interpreter.campaign.script import Script, StaleError
 from houserule.interpreter.campaign.stage import Stage
-from houserule.interpreter.doors import Question
-from houserule.interpreter.record import Event
+from houserule.interpreter.narration.record import Event
+from houserule.interpreter.runtime.ports import Question
 
 
 @frozen

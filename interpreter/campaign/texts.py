@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.wording import singular
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import singular
 from houserule.interpreter import state
 from houserule.interpreter.campaign import orders, recording
 from houserule.interpreter.campaign.stage import Stage

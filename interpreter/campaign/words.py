@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.reader import clean
 from houserule.dsl.syntax.lexer import name_of
+from houserule.dsl.text import limits
+from houserule.dsl.text.decode import clean
+from houserule.dsl.text.diagnostics import UsageError
 
 _T = TypeVar("_T")
 _WORD = re.compile(r'"[^"]*"|[^\s,=()".:;]+')

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from functools import reduce
 from itertools import product
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Ban, Event, Repetition
-from houserule.dsl.source import Span
-from houserule.dsl.terms import mentions
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Ban, Event, Repetition
+from houserule.dsl.model.terms import mentions
+from houserule.dsl.text.source import Span
 from houserule.interpreter import state
 from houserule.interpreter.compiler import (
     choices,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import VISITOR, Store
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import VISITOR, Store
 from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import (
@@ -22,7 +22,7 @@ from houserule.interpreter.compiler import (
 from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.compiler.layout import LINEUP
 from houserule.interpreter.compiler.unit import Flow, Frame
-from houserule.interpreter.sheets import sheet_of
+from houserule.interpreter.state.sheets import sheet_of
 
 
 def fill_pools(frame: Frame, who: Code) -> None:

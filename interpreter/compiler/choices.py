@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from houserule.dsl.model import Auto, Event, Field, Hook, Rule
-from houserule.dsl.terms import Type, mentions
+from houserule.dsl.model.declarations import Auto, Event, Field, Hook, Rule
+from houserule.dsl.model.terms import Type, mentions
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import creatures, events, guards, telling, values
 from houserule.interpreter.compiler.code import Code

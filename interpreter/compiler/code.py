@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import NamedTuple
 
-from houserule.dsl import limits
+from houserule.dsl.text import limits
 
 
 class Code(NamedTuple):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from houserule.dsl import limits
-from houserule.dsl import terms as t
-from houserule.dsl.model import Store
-from houserule.dsl.reading import CLOCK, SIDES
-from houserule.dsl.terms import Type
+from houserule.dsl.analysis.dependencies import CLOCK, SIDES
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Store
+from houserule.dsl.model.terms import Type
+from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import (

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Ban, Modifier, Rule, Store
-from houserule.dsl.terms import Type
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Ban, Modifier, Rule, Store
+from houserule.dsl.model.terms import Type
 from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import procedures, telling, values
 from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.compiler.layout import PLANS_READ
 from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.runtime import step
+from houserule.interpreter.runtime.primitives import step
 
 
 def holds(frame: Frame, who: Code, bundle: str) -> Code:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Event, Hook
-from houserule.dsl.terms import Type, walk
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Event, Hook
+from houserule.dsl.model.terms import Type, walk
 from houserule.interpreter.compiler import (
     choices,
     creatures,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from houserule.dsl.model import Rule
-from houserule.dsl.terms import Clause
+from houserule.dsl.model.declarations import Rule
+from houserule.dsl.model.terms import Clause
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import values
 from houserule.interpreter.compiler.code import Code

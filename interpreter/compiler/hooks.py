@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Hook
-from houserule.dsl.terms import walk
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Hook
+from houserule.dsl.model.terms import walk
 from houserule.interpreter import state
 from houserule.interpreter.compiler import (
     choices,

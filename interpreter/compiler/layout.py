@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import islice
 
-from houserule.dsl.model import Ruleset
+from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.state import Cell, Column, Sheet
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from houserule.dsl.reading import CLOCK
+from houserule.dsl.analysis.dependencies import CLOCK
 from houserule.interpreter import state
 from houserule.interpreter.compiler import (
     arrivals,

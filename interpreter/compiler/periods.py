@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from houserule.dsl.model import VISITOR, Event, Hook, Limit
+from houserule.dsl.model.declarations import VISITOR, Event, Hook, Limit
 from houserule.interpreter import state
 from houserule.interpreter.compiler import arrivals, counters, creatures, hooks, traits
 from houserule.interpreter.compiler import code as c

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from houserule.dsl.model import Event, Hook
-from houserule.dsl.wording import singular, spaced
+from houserule.dsl.analysis.reachability import limit_of
+from houserule.dsl.model.declarations import Event, Hook
+from houserule.dsl.text.wording import singular, spaced
 from houserule.interpreter import state
-from houserule.interpreter.cast import limit_of
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import counters, creatures, values
 from houserule.interpreter.compiler.code import Code

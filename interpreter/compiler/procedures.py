@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Sequence
 
-from houserule.dsl import limits
+from houserule.dsl.text import limits
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.compiler.unit import Flow, Frame, Marks, Mode

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Event, Hook, Throwing
-from houserule.dsl.terms import mentions, walk
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Event, Hook, Throwing
+from houserule.dsl.model.terms import mentions, walk
 from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import dice, events, hooks, periods, procedures, telling, values

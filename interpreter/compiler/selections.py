@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from houserule.dsl import terms as t
-from houserule.dsl.terms import Type, has_chance
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.terms import Type, has_chance
 from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import dice, procedures, values

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from houserule.dsl.model import Auto, Event
-from houserule.dsl.terms import Context, mentions, walk
+from houserule.dsl.model.declarations import Auto, Event
+from houserule.dsl.model.terms import Context, mentions, walk
 from houserule.interpreter.compiler import (
     actions,
     creatures,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Auto, Event, Hook, Rule, Store
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Auto, Event, Hook, Rule, Store
 from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import creatures, statements, values

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from houserule.dsl import limits
-from houserule.dsl import terms as t
-from houserule.dsl.model import Hook
-from houserule.dsl.reading import ANY_TRAIT
+from houserule.dsl.analysis.dependencies import ANY_TRAIT
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Hook
+from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler import (

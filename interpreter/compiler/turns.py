@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
-from houserule.dsl.model import Auto, Event
-from houserule.dsl.reading import CLOCK
+from houserule.dsl.analysis.dependencies import CLOCK
+from houserule.dsl.model.declarations import Auto, Event
 from houserule.interpreter import state
 from houserule.interpreter.compiler import (
     actions,

@@ -6,15 +6,15 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
-from houserule.dsl.reading import Readings
+from houserule.dsl.analysis.dependencies import Dependencies
+from houserule.dsl.analysis.reachability import Reachable
 from houserule.interpreter import state
-from houserule.interpreter.cast import Cast
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.compiler.layout import LINEUP, Layout
 from houserule.interpreter.compiler.writer import Writer, numbers
-from houserule.interpreter.sheets import sheet_of
 from houserule.interpreter.state import Column, Symbols
+from houserule.interpreter.state.sheets import sheet_of
 
 
 class Mode(Enum):
@@ -59,11 +59,11 @@ class Happening(NamedTuple):
 
 class Unit:
     def __init__(
-        self, cast: Cast, mode: Mode, layout: Layout, symbols: Symbols, watched: str = ""
+        self, cast: Reachable, mode: Mode, layout: Layout, symbols: Symbols, watched: str = ""
     ) -> None:
         self.cast, self.mode, self.layout, self.symbols = cast, mode, layout, symbols
         self.ruleset = cast.ruleset
-        self.readings = Readings(cast.ruleset)
+        self.readings = Dependencies(cast.ruleset)
         self.told = mode is Mode.TOLD
         # The trait or action whose every chance to fire is to be recorded.
         self.watched = watched

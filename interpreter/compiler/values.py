@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from houserule.dsl import terms as t
-from houserule.dsl.terms import Type, has_chance
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.terms import Type, has_chance
 from houserule.interpreter import state
 from houserule.interpreter.compiler import actions, creatures, rolls, selections
 from houserule.interpreter.compiler import code as c

@@ -12,7 +12,7 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from houserule.dsl.model import Rule
+from houserule.dsl.model.declarations import Rule
 from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.state import Column
 

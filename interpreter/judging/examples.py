@@ -7,13 +7,13 @@ from itertools import groupby, zip_longest
 
 from attrs import frozen
 
-from houserule.dsl.lineup import written
-from houserule.dsl.model import Lineup
+from houserule.dsl.model.declarations import Lineup
+from houserule.dsl.model.lineup import written
 from houserule.interpreter import state
-from houserule.interpreter.doors import SeededDice
 from houserule.interpreter.judging.trials import Trials
-from houserule.interpreter.record import Event
-from houserule.interpreter.session import Session
+from houserule.interpreter.narration.record import Event
+from houserule.interpreter.runtime.ports import SeededDice
+from houserule.interpreter.session.session import Session
 from houserule.interpreter.state import Scene
 
 _FIGHTS = 80

@@ -9,10 +9,10 @@ from collections.abc import Hashable, Iterator
 
 from attrs import evolve, frozen
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Ban, Event, Hook, Modifier, Repetition, Rule, Ruleset
-from houserule.dsl.source import Span
-from houserule.dsl.wording import spaced
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Ban, Event, Hook, Modifier, Repetition, Rule, Ruleset
+from houserule.dsl.text.source import Span
+from houserule.dsl.text.wording import spaced
 from houserule.interpreter.judging.supposing import holder_as, may_hold, supposing
 
 _ROLES = ("actor", "target", "others")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from houserule.dsl.model import PEERS, Criteria, Event, Hook, Member, Ruleset
+from houserule.dsl.model.declarations import PEERS, Criteria, Event, Hook, Member, Ruleset
 from houserule.interpreter.judging import examples, form, peers, variants
 from houserule.interpreter.judging.examples import Example
 from houserule.interpreter.judging.shape import form_findings

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Hook, Ruleset
-from houserule.dsl.wording import spaced
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Hook, Ruleset
+from houserule.dsl.text.wording import spaced
 from houserule.interpreter.judging.form import Effect
 from houserule.interpreter.judging.supposing import may_hold
 from houserule.interpreter.judging.trials import Trials
-from houserule.interpreter.muster import evaluate
+from houserule.interpreter.runtime.setup import evaluate
 
 _WIDEST = 60
 

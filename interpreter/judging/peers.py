@@ -7,8 +7,8 @@ from statistics import fmean
 
 from attrs import frozen
 
-from houserule.dsl.model import Event, Member, Ruleset
-from houserule.dsl.wording import a, plural
+from houserule.dsl.model.declarations import Event, Member, Ruleset
+from houserule.dsl.text.wording import a, plural
 from houserule.interpreter.judging.form import effects_of
 from houserule.interpreter.judging.trials import Trials, margin, mean
 from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, points

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from houserule.dsl.model import Criteria
-from houserule.dsl.wording import a, listed, spelt
+from houserule.dsl.model.declarations import Criteria
+from houserule.dsl.text.wording import a, listed, spelt
 from houserule.interpreter.judging import form
 from houserule.interpreter.judging.form import Effect
 from houserule.interpreter.judging.verdict import REFER, REJECT, Finding

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from houserule.dsl import terms as t
+from houserule.dsl.model import terms as t
 
 # Gives the value of a term, if it is one of the things that are supposed.
 Supposition = Callable[[t.Term], int | None]

@@ -8,18 +8,18 @@ from statistics import fmean
 
 from attrs import evolve, frozen
 
-from houserule.dsl.lineup import written
-from houserule.dsl.model import HOLDER, PEERS, Criteria, Lineup, Member, Ruleset
+from houserule.dsl.analysis.reachability import Reachable
+from houserule.dsl.model.declarations import HOLDER, PEERS, Criteria, Lineup, Member, Ruleset
+from houserule.dsl.model.lineup import written
 from houserule.interpreter import state
-from houserule.interpreter.cast import Cast
 from houserule.interpreter.compiler import counters
 from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.doors import SeededDice
-from houserule.interpreter.muster import named_in
 from houserule.interpreter.odds import methods
-from houserule.interpreter.session import Session
-from houserule.interpreter.sheets import hold
+from houserule.interpreter.runtime.ports import SeededDice
+from houserule.interpreter.runtime.setup import named_in
+from houserule.interpreter.session.session import Session
 from houserule.interpreter.state import Scene, Symbols
+from houserule.interpreter.state.sheets import hold
 
 _SEED = 1
 _SOLVING = methods.Effort(plays=60_000, worst_error=1e-6, turns=400_000, most_fights=40_000)
@@ -97,7 +97,7 @@ class Trials:
     def stage(self, lineup: Lineup, trait: str, watched: str = "") -> tuple[Session, Scene]:
         """The holder gets the trait even if it has no room for it, since it is only on trial."""
         whole, _, place = self.filled(lineup)
-        cast = Cast(self.ruleset, named_in(whole) | ({trait} if trait else set()))
+        cast = Reachable(self.ruleset, named_in(whole) | ({trait} if trait else set()))
         session = Session(cast, SeededDice(_SEED), Symbols(), watched)
         session.set_up(whole)
         scene = session.program.scene()

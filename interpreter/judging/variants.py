@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from houserule.dsl import terms as t
-from houserule.dsl.model import Auto, Event, Hook, Modifier, Rule, Ruleset
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Auto, Event, Hook, Modifier, Rule, Ruleset
 from houserule.interpreter.judging.supposing import holder_as, supposing
 
 

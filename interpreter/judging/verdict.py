@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from houserule.dsl.model import Label, Lineup
+from houserule.dsl.model.declarations import Label, Lineup
 from houserule.interpreter.judging.examples import Example
 
 ACCEPT, REFER, REJECT = "accept", "refer", "reject"

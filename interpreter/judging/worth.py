@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from houserule.dsl.lineup import written
-from houserule.dsl.model import PEERS, Event, Hook, Lineup
-from houserule.dsl.wording import a
+from houserule.dsl.model.declarations import PEERS, Event, Hook, Lineup
+from houserule.dsl.model.lineup import written
+from houserule.dsl.text.wording import a
 from houserule.interpreter.judging import never, variants
 from houserule.interpreter.judging.form import Effect
 from houserule.interpreter.judging.trials import Shift, Trials, margin, mean

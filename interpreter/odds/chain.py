@@ -11,15 +11,15 @@ from collections.abc import Callable, Hashable, Iterator
 from math import lcm
 from typing import Any
 
-from houserule.dsl.model import Ruleset
+from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.compiler import loop
 from houserule.interpreter.compiler.unit import Mode
-from houserule.interpreter.fight import PARTS, Fight
 from houserule.interpreter.odds.distributions import TOO_FAR, TooBigError
-from houserule.interpreter.odds.freezing import Freezer, Frozen, NeededError, Thawed
-from houserule.interpreter.odds.walk import Meeting, RandomWalk, Walk
-from houserule.interpreter.program import Program
+from houserule.interpreter.odds.enumerate import Meeting, RandomWalk, Walk
+from houserule.interpreter.odds.state_key import Freezer, Frozen, NeededError, Thawed
+from houserule.interpreter.runtime.loop import PARTS, Fight
+from houserule.interpreter.runtime.program import Program
 from houserule.interpreter.state import Scene
 
 START, UNKNOWN = 0, 1

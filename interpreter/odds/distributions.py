@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import Any, NamedTuple
 
-from houserule.interpreter.runtime import check_dice
+from houserule.interpreter.runtime.primitives import check_dice
 
 # Stands for all the throws that explode further than is followed. It counts toward the error.
 TOO_FAR = None

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 
 from attrs import frozen
 
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.model import Ruleset
+from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds.distributions import TooBigError
 from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.sampling import Sampler, Tally, batch_size

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from houserule.dsl.model import Event, Ruleset
-from houserule.dsl.terms import Say, walk
+from houserule.dsl.model.declarations import Event, Ruleset
+from houserule.dsl.model.terms import Say, walk
 from houserule.interpreter import state
 from houserule.interpreter.odds.estimate import Estimate
-from houserule.interpreter.program import held_in
+from houserule.interpreter.runtime.program import held_in
 from houserule.interpreter.state import Scene
 
 

@@ -13,16 +13,17 @@ from itertools import repeat
 
 from attrs import frozen
 
-from houserule.dsl import limits
-from houserule.dsl.model import Ruleset
-from houserule.interpreter import runtime, state
+from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.text import limits
+from houserule.interpreter import state
 from houserule.interpreter.compiler import batch
 from houserule.interpreter.compiler.unit import Mode
-from houserule.interpreter.doors import stream
-from houserule.interpreter.fight import PARTS, Fight
 from houserule.interpreter.odds.estimate import Estimate, half_width
-from houserule.interpreter.program import Program
-from houserule.interpreter.stalemate import Sightings, Stalemates
+from houserule.interpreter.odds.stalemate import Sightings, Stalemates
+from houserule.interpreter.runtime import primitives
+from houserule.interpreter.runtime.loop import PARTS, Fight
+from houserule.interpreter.runtime.ports import stream
+from houserule.interpreter.runtime.program import Program
 from houserule.interpreter.state import Scene
 
 _BATCHES_TO_REPAY = 25
@@ -116,7 +117,7 @@ class Sampler:
             self._fight = Fight(program)
             self._start_here(self._resume)
             return
-        program.globals |= runtime.dice_from(_no_dice)
+        program.globals |= primitives.dice_from(_no_dice)
         self._start_here(self._open)
         with program.guarded(), suppress(_ChanceError):
             program["opening"]()
@@ -147,7 +148,7 @@ class Sampler:
         fates = [[0] * size for _ in program.ruleset.fates]
         rounds = 0
         for number, count in batches:
-            program.globals |= runtime.dice_from(stream(seed, number).random)
+            program.globals |= primitives.dice_from(stream(seed, number).random)
             self._stalemates.begin_batch()
             try:
                 if self._is_hopeless:

@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from fractions import Fraction
 from itertools import count
 
-from houserule.dsl.graphs import components
-from houserule.dsl.model import Ruleset
+from houserule.dsl.analysis.graphs import components
+from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
-from houserule.interpreter.odds import flow
+from houserule.interpreter.odds import linear_solve
 from houserule.interpreter.odds.chain import START, UNKNOWN, Chain, Fates, is_ending, opens_round
 from houserule.interpreter.odds.distributions import TooBigError
 from houserule.interpreter.odds.estimate import Estimate, Progress
-from houserule.interpreter.odds.freezing import standing_in
+from houserule.interpreter.odds.state_key import standing_in
 from houserule.interpreter.state import Scene
 
 _CLOSE_ENOUGH = 1e-13
@@ -126,7 +126,7 @@ def _estimate(
     chain: Chain, groups: list[list[int]], scene: Scene, fractions: bool, interrupted: bool = False
 ) -> Estimate:
     edges, size = chain.edges, len(scene.creatures)
-    visits, lost = flow.in_floats(edges, groups)
+    visits, lost = linear_solve.in_floats(edges, groups)
     error = (
         lost + visits[UNKNOWN] + sum(visits[n] for n, onward in enumerate(edges) if onward is None)
     )
@@ -174,7 +174,7 @@ def _win_fractions(chain: Chain, groups: Sequence[list[int]], count: int) -> lis
     }
     edges = [e and (tuple(winners.get(t, t) for t in e[0]), e[1], e[2]) for e in chain.edges]
     fighting = [group for group in groups if group[0] not in winners]
-    visits = flow.in_fractions(
+    visits = linear_solve.in_fractions(
         [*edges, *[None] * count], [*fighting, *([first + n] for n in range(count))]
     )
     return visits[first:] if visits else None

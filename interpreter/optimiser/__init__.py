@@ -9,13 +9,14 @@ from __future__ import annotations
 
 import ast
 
-from houserule.dsl import limits
-from houserule.interpreter import runtime, state
+from houserule.dsl.text import limits
+from houserule.interpreter import state
 from houserule.interpreter.optimiser import foes, searches, shortcuts
 from houserule.interpreter.optimiser.effects import Change, Effects
 from houserule.interpreter.optimiser.expressions import Folder
 from houserule.interpreter.optimiser.statements import simplify
-from houserule.interpreter.program import Program
+from houserule.interpreter.runtime import primitives
+from houserule.interpreter.runtime.program import Program
 
 
 def optimise(program: Program, last: str) -> None:
@@ -42,7 +43,7 @@ def optimise(program: Program, last: str) -> None:
         if name in early:
             foes.keep_them_up(function.body, side, set())
     ladder, dice = program.ruleset.ladder, range(limits.DIE_SIDES + 1)
-    program.globals["RUNGS"] = {by: [runtime.step(ladder, d, by) for d in dice] for by in steps}
+    program.globals["RUNGS"] = {by: [primitives.step(ladder, d, by) for d in dice] for by in steps}
     program.globals |= foes.Foes(program.line, side, len(program.sides)).globals
     program.redefine(module)
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator, Mapping
 
-from houserule.interpreter import runtime
 from houserule.interpreter.optimiser.trees import called_by, column_of, name_of, statements
+from houserule.interpreter.runtime import primitives
 
 Change = str | int
 EVERY_COLUMN = "(every column)"
-_HARMLESS = {*runtime.GLOBALS, *runtime.DICE, "around"}
+_HARMLESS = {*primitives.GLOBALS, *primitives.DICE, "around"}
 
 
 class Effects:

@@ -6,7 +6,7 @@ import ast
 from math import inf
 from typing import NamedTuple
 
-from houserule.dsl import limits
+from houserule.dsl.text import limits
 from houserule.interpreter.optimiser.effects import Change
 from houserule.interpreter.optimiser.facts import Fact, Facts
 from houserule.interpreter.optimiser.trees import at, column_of, is_variable, name_of

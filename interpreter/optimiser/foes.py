@@ -6,7 +6,7 @@ import ast
 
 from houserule.interpreter.optimiser import searches, trees
 from houserule.interpreter.optimiser.trees import at, name_of, row_of
-from houserule.interpreter.runtime import Row
+from houserule.interpreter.runtime.primitives import Row
 
 
 class Foes:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from houserule.api.files import SHIPPED
 from houserule.api.highlighting import highlight
-from houserule.dsl.editing.buffer import Buffer
+from houserule.dsl.editor.buffer import Buffer
 from houserule.dsl.syntax.lexer import words_in
 
 AWKWARD = st.lists(

@@ -5,9 +5,9 @@ import pytest
 
 from houserule import RulesError
 from houserule.api.formatting import format_text
-from houserule.dsl import formatter
-from houserule.dsl.source import Source
+from houserule.dsl.syntax import formatter
 from houserule.dsl.syntax.lexer import words_in
+from houserule.dsl.text.source import Source
 from support import ROOT
 
 SHIPPED = sorted((ROOT / "rulesets").rglob("*.rules"))

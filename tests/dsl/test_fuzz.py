@@ -9,19 +9,19 @@ from hypothesis import strategies as st
 
 import houserule
 from houserule.api.formatting import format_text
-from houserule.dsl.lineup import read_lineup
-from houserule.dsl.reader import read
-from houserule.dsl.source import Source
+from houserule.dsl.analysis.reachability import Reachable
+from houserule.dsl.model.lineup import read_lineup
 from houserule.dsl.syntax.parser import parse
 from houserule.dsl.syntax.tokens import terminals
-from houserule.interpreter.cast import Cast
+from houserule.dsl.text.decode import read
+from houserule.dsl.text.source import Source
 from houserule.interpreter.compiler.unit import Mode
-from houserule.interpreter.doors import SeededDice
-from houserule.interpreter.fight import PARTS
-from houserule.interpreter.fighting import play_out
-from houserule.interpreter.program import Program
-from houserule.interpreter.session import Session, scene_of
-from houserule.interpreter.stalemate import Stalemates
+from houserule.interpreter.odds.stalemate import Stalemates
+from houserule.interpreter.runtime.loop import PARTS
+from houserule.interpreter.runtime.ports import SeededDice
+from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.session.narrated_fight import play_out
+from houserule.interpreter.session.session import Session, scene_of
 from support import ROOT, text
 
 LINEUPS = {
@@ -180,7 +180,7 @@ def test_what_a_file_says_never_reaches_generated_source(hostile):
     ruleset = houserule.load("hitdie", text(rules, f"{title}.rules"))._ruleset
     lineup = read_lineup(ruleset, f'marker_beast(hp=50) "{title}" vs goblin')
     scene = scene_of(ruleset, lineup)
-    session = Session(Cast(ruleset, {"marker_beast", "goblin"}), SeededDice(1))
+    session = Session(Reachable(ruleset, {"marker_beast", "goblin"}), SeededDice(1))
     session.set_up(lineup)
     play_out(session, session.open(renew=False), Stalemates(ruleset, scene))
     assert any(title in event.text for event in session.story.events if event.kind == "say")

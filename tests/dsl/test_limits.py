@@ -8,7 +8,7 @@ import re
 import pytest
 
 import houserule
-from houserule.dsl import limits
+from houserule.dsl.text import limits
 from support import ROOT, text
 
 LAB = ROOT / "tests" / "interpreter" / "laws" / "lab.rules"

@@ -16,11 +16,11 @@ from houserule.api.files import find_layers
 from houserule.api.loading import layer
 from houserule.dsl.checker import rewording
 from houserule.dsl.checker.names import Names
-from houserule.dsl.diagnostics import Report, diagnose
-from houserule.dsl.idioms import IDIOMS
-from houserule.dsl.layers import in_order
-from houserule.dsl.patching import Catalogue
+from houserule.dsl.mods.layers import in_order
+from houserule.dsl.mods.patching import Catalogue
+from houserule.dsl.syntax.idioms import IDIOMS
 from houserule.dsl.syntax.lexer import lines_of
+from houserule.dsl.text.diagnostics import Report, diagnose
 
 FILES = sorted((Path(__file__).parent / "mistakes").glob("*.txt"))
 CASE = re.compile(r"^=== (\w+): ([^\n]+)\n(.*?)^---\n(.*?)(?=^=== |\Z)", re.MULTILINE | re.DOTALL)

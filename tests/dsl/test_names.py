@@ -4,7 +4,7 @@ import pytest
 
 import houserule
 from houserule.dsl.syntax.tokens import terminals
-from houserule.dsl.vocabulary import RESERVED
+from houserule.dsl.text.vocabulary import RESERVED
 from support import ROOT, text
 
 LAB = ROOT / "tests" / "interpreter" / "laws" / "lab.rules"

@@ -12,10 +12,10 @@ from random_rules import KNACKS, MOODS, homebrew
 import houserule
 from houserule.api.formatting import format_text
 from houserule.api.showing import describe
-from houserule.dsl.lineup import read_lineup
+from houserule.dsl.model.lineup import read_lineup
 from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.sampling import Sampler
-from houserule.interpreter.session import scene_of
+from houserule.interpreter.session.session import scene_of
 from support import ROOT, text
 
 LAB = ROOT / "tests" / "interpreter" / "laws" / "lab.rules"

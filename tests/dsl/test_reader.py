@@ -5,7 +5,7 @@ import codecs
 import pytest
 
 import houserule
-from houserule.dsl.reader import read
+from houserule.dsl.text.decode import read
 
 RULES = 'monster ogre "Ogré":\n  hp 9\n  armor 2\n  ability weak:\n    armor -1\n'
 SAVED = {

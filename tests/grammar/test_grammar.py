@@ -1,7 +1,7 @@
 import re
 
 from houserule.dsl.syntax.builder import Builder
-from houserule.dsl.vocabulary import RESERVED
+from houserule.dsl.text.vocabulary import RESERVED
 from houserule.grammar import build_parser
 from support import ROOT
 

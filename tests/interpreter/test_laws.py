@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 import houserule
-from houserule.dsl.lineup import read_lineup
+from houserule.dsl.model.lineup import read_lineup
 from houserule.interpreter import state
 from houserule.interpreter.compiler.unit import Mode
-from houserule.interpreter.fight import PARTS
-from houserule.interpreter.program import Program
-from houserule.interpreter.session import scene_of
+from houserule.interpreter.runtime.loop import PARTS
+from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.session.session import scene_of
 from support import ROOT, text
 
 LAWS = Path(__file__).parent / "laws"

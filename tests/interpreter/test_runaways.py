@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import houserule
-from houserule.dsl import limits
+from houserule.dsl.text import limits
 from support import run, text
 
 LAB = Path(__file__).parent / "laws" / "lab.rules"

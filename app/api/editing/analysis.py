@@ -9,13 +9,13 @@ from attrs import frozen
 from houserule.api.files import Found
 from houserule.api.game import Game
 from houserule.api.loading import layer
-from houserule.dsl.building import build
+from houserule.dsl.build import build
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.ruleset import check
-from houserule.dsl.diagnostics import Diagnostic, Report, RulesError
-from houserule.dsl.layers import Layer, in_order
-from houserule.dsl.model import Ruleset
-from houserule.dsl.patching import Catalogue
+from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.mods.layers import Layer, in_order
+from houserule.dsl.mods.patching import Catalogue
+from houserule.dsl.text.diagnostics import Diagnostic, Report, RulesError
 
 
 @frozen(slots=False)

@@ -8,10 +8,10 @@ from attrs import frozen
 
 from houserule.api.editing.analysis import Analysis
 from houserule.api.files import Found, RuleText
-from houserule.dsl.editing.buffer import Buffer, Place
-from houserule.dsl.editing.cursor import cursor_at
-from houserule.dsl.editing.fitting import fitting
-from houserule.dsl.editing.symbols import Index, Symbol
+from houserule.dsl.editor.buffer import Buffer, Place
+from houserule.dsl.editor.cursor import cursor_at
+from houserule.dsl.editor.fitting import fitting
+from houserule.dsl.editor.symbols import Index, Symbol
 
 
 @frozen

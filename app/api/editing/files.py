@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 
 from houserule.api.files import MODS, SHIPPED, is_rules_file, read_file
-from houserule.dsl.diagnostics import HouseruleError
-from houserule.dsl.editing.buffer import Buffer
-from houserule.dsl.source import Source
+from houserule.dsl.editor.buffer import Buffer
+from houserule.dsl.text.diagnostics import HouseruleError
+from houserule.dsl.text.source import Source
 
 GAMES = SHIPPED.resolve()
 # A rule file may lie in a folder that holds a great deal else, such as someone's home.

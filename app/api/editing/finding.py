@@ -12,10 +12,10 @@ from attrs import evolve, frozen
 from houserule.api.editing.files import GAMES, Files, real
 from houserule.api.files import MODS, SUFFIX, mods_of, shipped_games
 from houserule.api.listing import plain
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.editing.outline import Header, has_chapters, header_of, vocabulary_of
+from houserule.dsl.editor.outline import Header, has_chapters, header_of, vocabulary_of
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.wording import singulars, suggest
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import singulars, suggest
 
 # How many folders up a game or a mod is looked for.
 _HEIGHT = 4

@@ -9,17 +9,17 @@ from houserule.api.editing.analysis import Analysis
 from houserule.api.game import rules_in
 from houserule.api.listing import Thing, entry_of, things_in
 from houserule.api.showing import Reading, reading_of
-from houserule.dsl.editing.cursor import cursor_at
-from houserule.dsl.editing.lines import Placed, placed_lines
-from houserule.dsl.editing.meaning import meaning
-from houserule.dsl.editing.outline import block_of
-from houserule.dsl.editing.symbols import Index, Symbol
+from houserule.dsl.editor.cursor import cursor_at
+from houserule.dsl.editor.lines import Placed, placed_lines
+from houserule.dsl.editor.meaning import meaning
+from houserule.dsl.editor.outline import block_of
+from houserule.dsl.editor.symbols import Index, Symbol
 from houserule.dsl.english import rules
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
-from houserule.dsl.model import Bundle, Event, State, Store
-from houserule.dsl.source import NOWHERE, Source, Span
-from houserule.dsl.wording import listed
+from houserule.dsl.model.declarations import Bundle, Event, State, Store
+from houserule.dsl.text.source import NOWHERE, Source, Span
+from houserule.dsl.text.wording import listed
 
 _MARKUP = re.compile(r"[\\*_\[\]<>&~|#!]")
 _CODE = re.compile(r"(`[^`\n]+`)")

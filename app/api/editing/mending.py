@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from houserule.dsl.diagnostics import Diagnostic
+from houserule.dsl.text.diagnostics import Diagnostic
 
 _LIKELY = re.compile(r"Did you mean `(\w+)`\?")
 

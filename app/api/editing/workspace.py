@@ -19,16 +19,16 @@ from houserule.api.editing.finding import Finder, Project, Settings, Stratum
 from houserule.api.editing.mending import marked
 from houserule.api.files import Found
 from houserule.api.loading import keep_the_parser
-from houserule.dsl.diagnostics import Diagnostic, RulesError, UsageError, diagnose
-from houserule.dsl.editing.buffer import Buffer, Place
-from houserule.dsl.editing.cursor import cursor_at
-from houserule.dsl.editing.meaning import meaning
-from houserule.dsl.editing.outline import vocabulary_of
-from houserule.dsl.editing.symbols import Index, Symbol
-from houserule.dsl.reader import read
-from houserule.dsl.source import NOWHERE, Span
+from houserule.dsl.editor.buffer import Buffer, Place
+from houserule.dsl.editor.cursor import cursor_at
+from houserule.dsl.editor.meaning import meaning
+from houserule.dsl.editor.outline import vocabulary_of
+from houserule.dsl.editor.symbols import Index, Symbol
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.wording import singulars, suggest
+from houserule.dsl.text.decode import read
+from houserule.dsl.text.diagnostics import Diagnostic, RulesError, UsageError, diagnose
+from houserule.dsl.text.source import NOWHERE, Span
+from houserule.dsl.text.wording import singulars, suggest
 
 
 @frozen

@@ -14,7 +14,7 @@ from nicegui import background_tasks, ui
 
 from houserule.api.files import RuleText
 from houserule.api.formatting import format_text
-from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.folder import Folder
 from houserule.web.page import library, prompts
 from houserule.web.page.bars import FileBar, TopBar

@@ -9,10 +9,10 @@ from typing import Any
 from attrs import evolve
 from nicegui import ui
 
-from houserule.dsl import limits
-from houserule.dsl.lineup import written
-from houserule.dsl.model import Lineup, Member
-from houserule.dsl.source import NOWHERE
+from houserule.dsl.model.declarations import Lineup, Member
+from houserule.dsl.model.lineup import written
+from houserule.dsl.text import limits
+from houserule.dsl.text.source import NOWHERE
 from houserule.web.page.widgets import (
     SELECT,
     Text,

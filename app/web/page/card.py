@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from nicegui import background_tasks, ui
 
-from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.page.widgets import Text, box, button, failure
 from houserule.web.pool import Pool
 from houserule.web.work.trials import Progress

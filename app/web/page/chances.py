@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from nicegui import ui
 
 from houserule.api.phrasing import assumptions, chance_to_win, percent, side_wins
-from houserule.dsl.wording import capital, counted, spaced
+from houserule.dsl.text.wording import capital, counted, spaced
 from houserule.interpreter.odds.report import Odds
 from houserule.web.page.card import Gist
 from houserule.web.page.widgets import Text, box

@@ -12,7 +12,7 @@ from typing import Any
 from nicegui import ui
 
 from houserule.api.files import SUFFIX
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.web.folder import MOST_BYTES, Folder, Listing
 from houserule.web.page.editor import Document, Editor
 from houserule.web.page.widgets import Text, box, button, complain, dialog, prose

@@ -11,7 +11,7 @@ from attrs import frozen
 from nicegui import ui
 
 from houserule.api.highlighting import Token
-from houserule.dsl.diagnostics import Diagnostic
+from houserule.dsl.text.diagnostics import Diagnostic
 from houserule.web.folder import MOST_BYTES
 from houserule.web.page.widgets import STATIC
 

@@ -10,11 +10,11 @@ from typing import TypeVar
 from nicegui import ui
 
 from houserule.api import phrasing
-from houserule.dsl.wording import capital, counted
+from houserule.dsl.text.wording import capital, counted
 from houserule.interpreter.judging.verdict import Verdict, points
-from houserule.interpreter.record import Event, Origin
-from houserule.interpreter.results import FightResult
-from houserule.interpreter.testing import TestResult
+from houserule.interpreter.narration.record import Event, Origin
+from houserule.interpreter.session.results import FightResult
+from houserule.interpreter.testing.runner import TestResult
 from houserule.web.page.card import Gist
 from houserule.web.page.widgets import GoTo, Text, box, button, link, prose
 from houserule.web.work.trials import Tested

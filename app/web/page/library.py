@@ -10,8 +10,8 @@ from nicegui import ui
 
 from houserule.api.highlighting import highlight
 from houserule.api.listing import Entry
-from houserule.dsl.diagnostics import HouseruleError
-from houserule.dsl.wording import capital, listed, spaced
+from houserule.dsl.text.diagnostics import HouseruleError
+from houserule.dsl.text.wording import capital, listed, spaced
 from houserule.web.page.editor import Editor
 from houserule.web.page.widgets import Handler, Text, box, button, dialog, failure, reading
 from houserule.web.pool import Pool

@@ -7,8 +7,8 @@ from functools import partial
 from nicegui import ui
 
 from houserule.api.editing.mending import marked, replacement
-from houserule.dsl.diagnostics import Diagnostic
-from houserule.dsl.wording import counted, listed
+from houserule.dsl.text.diagnostics import Diagnostic
+from houserule.dsl.text.wording import counted, listed
 from houserule.web.page.editor import Editor
 from houserule.web.page.widgets import GoTo, Text, box, button, link, prose
 

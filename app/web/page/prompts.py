@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from nicegui import ui
 
-from houserule.dsl.diagnostics import HouseruleError
-from houserule.dsl.wording import capital, spaced
+from houserule.dsl.text.diagnostics import HouseruleError
+from houserule.dsl.text.wording import capital, spaced
 from houserule.web.page.widgets import SELECT, Text, box, button, dialog, failure
 
 _FIELD = "outlined dense autofocus"

@@ -10,7 +10,7 @@ from nicegui import ui
 
 from houserule.api.game import new_seed
 from houserule.api.showing import Reading
-from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.page import chances, findings
 from houserule.web.page.builder import Builder
 from houserule.web.page.card import Card

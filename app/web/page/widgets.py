@@ -10,9 +10,9 @@ from typing import Any
 from nicegui import ui
 
 from houserule.api.showing import Reading
-from houserule.dsl.diagnostics import HouseruleError
 from houserule.dsl.english.phrases import Passage
-from houserule.dsl.wording import spaced
+from houserule.dsl.text.diagnostics import HouseruleError
+from houserule.dsl.text.wording import spaced
 
 STATIC = Path(__file__).parent.parent / "static"
 SELECT = "dense outlined options-dense"

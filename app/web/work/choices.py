@@ -11,12 +11,12 @@ from attrs import evolve, frozen
 
 from houserule.api.files import MODS, SHIPPED, SUFFIX, mods_of, read_file
 from houserule.api.game import check, games, load, rules_in
-from houserule.dsl.diagnostics import HouseruleError
-from houserule.dsl.editing.outline import header_of
-from houserule.dsl.reader import clean
-from houserule.dsl.source import Source
+from houserule.dsl.editor.outline import header_of
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.wording import title_of
+from houserule.dsl.text.decode import clean
+from houserule.dsl.text.diagnostics import HouseruleError
+from houserule.dsl.text.source import Source
+from houserule.dsl.text.wording import title_of
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.mirror import laid_over
 

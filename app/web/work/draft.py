@@ -10,7 +10,7 @@ from attrs import frozen
 
 from houserule.api.files import find_layers
 from houserule.api.game import Game, load, rules_in, sources_in
-from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.work.mirror import laid_over
 
 

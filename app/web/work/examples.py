@@ -13,10 +13,10 @@ from houserule.api.excerpts import excerpt_at
 from houserule.api.files import MODS, SHIPPED, SUFFIX, mods_of, read_file
 from houserule.api.game import games, load, rules_in
 from houserule.api.starters import starter
-from houserule.dsl.diagnostics import HouseruleError, UsageError
-from houserule.dsl.source import Source
 from houserule.dsl.syntax.lexer import Line, lines_of, nest
-from houserule.dsl.wording import title_of
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
+from houserule.dsl.text.source import Source
+from houserule.dsl.text.wording import title_of
 from houserule.web.work.choices import home_of, own_games
 from houserule.web.work.draft import Draft, own
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from houserule.api.game import Game, rules_in
-from houserule.dsl.lineup import read_lineup, written
-from houserule.dsl.model import Bundle, Lineup, Member, Ruleset
-from houserule.dsl.source import NOWHERE
-from houserule.dsl.terms import Type
+from houserule.dsl.model.declarations import Bundle, Lineup, Member, Ruleset
+from houserule.dsl.model.lineup import read_lineup, written
+from houserule.dsl.model.terms import Type
+from houserule.dsl.text.source import NOWHERE
 from houserule.interpreter.judging.judge import criteria_for
-from houserule.interpreter.odds.family import without_strangers
+from houserule.interpreter.odds.sweep import without_strangers
 from houserule.web.work.draft import Draft
 
 

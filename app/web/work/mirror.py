@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from houserule.dsl.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.web.folder import Folder, Listing
 
 

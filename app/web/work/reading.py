@@ -13,10 +13,10 @@ from houserule.api.highlighting import highlight
 from houserule.api.listing import Entry, Group, Thing, contents, label_of, things_in
 from houserule.api.loading import ruleset_of
 from houserule.api.showing import Reading, reading_of
-from houserule.dsl.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
-from houserule.dsl.wording import title_of
+from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
+from houserule.dsl.text.wording import title_of
 from houserule.web.work.choices import Heading, heading_of
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.lineups import Roster, roster_of

@@ -9,13 +9,13 @@ from attrs import frozen
 from houserule.api.game import opposed, rules_in
 from houserule.api.judging import validate
 from houserule.api.testing import run_tests
-from houserule.dsl.diagnostics import UsageError
-from houserule.dsl.lineup import written
+from houserule.dsl.model.lineup import written
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.judging.verdict import Verdict
+from houserule.interpreter.narration.record import Origin
 from houserule.interpreter.odds.report import Odds
-from houserule.interpreter.record import Origin
-from houserule.interpreter.results import FightResult
-from houserule.interpreter.testing import TestResult
+from houserule.interpreter.session.results import FightResult
+from houserule.interpreter.testing.runner import TestResult
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.lineups import within
 from houserule.web.work.worker import tell

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from houserule.api.highlighting import highlight
-from houserule.dsl.diagnostics import HouseruleError
+from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.folder import Folder
 from houserule.web.work.mirror import Mirror
 

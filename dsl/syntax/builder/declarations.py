@@ -6,10 +6,10 @@ from typing import Any
 
 from attrs import evolve
 
-from houserule.dsl.source import Span
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder.statements import Statements
 from houserule.dsl.syntax.builder.walk import word_at
+from houserule.dsl.text.source import Span
 
 
 class Builder(Statements):

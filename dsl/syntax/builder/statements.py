@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import evolve
 
-from houserule.dsl import limits
-from houserule.dsl.source import Span
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder.values import Values
 from houserule.dsl.syntax.builder.walk import TooDeepError, word_at
+from houserule.dsl.text import limits
+from houserule.dsl.text.source import Span
 
 _TOLD = frozenset({"say", "note"})
 

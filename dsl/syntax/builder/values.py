@@ -6,9 +6,9 @@ from typing import Any
 
 from attrs import evolve
 
-from houserule.dsl.source import Span
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder.walk import Walk, word_at
+from houserule.dsl.text.source import Span
 
 
 class Values(Walk):

@@ -8,10 +8,10 @@ from typing import Any
 from attrs import evolve
 from lark import Token, Tree
 
-from houserule.dsl import limits
-from houserule.dsl.diagnostics import Report
-from houserule.dsl.source import Source, Span
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.text import limits
+from houserule.dsl.text.diagnostics import Report
+from houserule.dsl.text.source import Source, Span
 
 ParseText = Callable[[t.Text], t.Text]
 # These rules wrap a word or two, or are blocks, which have a limit of their own.

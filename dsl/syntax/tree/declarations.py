@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from attrs import field, frozen
 
-from houserule.dsl.diagnostics import Diagnostic
-from houserule.dsl.source import Source
 from houserule.dsl.syntax.tree.statements import Body, Shift
 from houserule.dsl.syntax.tree.values import (
     Details,
@@ -17,6 +15,8 @@ from houserule.dsl.syntax.tree.values import (
     Selection,
     Value,
 )
+from houserule.dsl.text.diagnostics import Diagnostic
+from houserule.dsl.text.source import Source
 
 # ---------------------------------------------------------------- Members
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from attrs import field, fields, frozen
 
-from houserule.dsl.source import Span
+from houserule.dsl.text.source import Span
 
 
 @frozen

@@ -9,7 +9,7 @@ from houserule.api.editing.finding import Settings
 from houserule.api.editing.workspace import Workspace
 from houserule.dsl.checker.values import FUNCTIONS
 from houserule.dsl.checker.verbs import VERBS
-from houserule.dsl.editing import glosses
+from houserule.dsl.editor import glosses
 
 RULE = "ability a:\n  "
 BODY = "ability a:\n  after my hit:\n    "

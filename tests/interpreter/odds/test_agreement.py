@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from houserule.interpreter.doors import SeededDice
+from houserule.interpreter.runtime.ports import SeededDice
 from lineups import game, homebrew_in, lineups
 from support import ROOT
 

@@ -6,17 +6,17 @@ from hypothesis import strategies as st
 
 import houserule
 from houserule.api.game import opposed
-from houserule.interpreter.cast import Cast
-from houserule.interpreter.doors import SeededDice
-from houserule.interpreter.muster import named_in
+from houserule.dsl.analysis.reachability import Reachable
 from houserule.interpreter.odds.sampling import Sampler
-from houserule.interpreter.session import Session, scene_of
+from houserule.interpreter.runtime.ports import SeededDice
+from houserule.interpreter.runtime.setup import named_in
+from houserule.interpreter.session.session import Session, scene_of
 from lineups import game, homebrew_in, lineups
 from support import text
 
 
 def scene_after(ruleset, lineup, slots):
-    session = Session(Cast(ruleset, named_in(lineup)), SeededDice(1))
+    session = Session(Reachable(ruleset, named_in(lineup)), SeededDice(1))
     session.set_up(lineup)
     winner = session.open(renew=False) if slots else None
     for _ in range(slots):

@@ -1,0 +1,106 @@
+"""The names that fit inside a value, going by the word or two before them."""
+
+from __future__ import annotations
+
+import re
+
+from houserule.dsl.checker import stores
+from houserule.dsl.checker.rolling import PARTS
+from houserule.dsl.editor import glosses
+from houserule.dsl.editor.lines import STORES
+from houserule.dsl.editor.surroundings import Surroundings
+from houserule.dsl.editor.symbols import Symbol, built_in
+from houserule.dsl.model.terms import Type
+
+TRAITS = ("trait", "trait kind")
+DESCRIBING = ("state", "relation", "mark", "creature kind", "creature", "trait")
+
+_ALWAYS = ("yes", "no", "nobody", "fighting", "winner", "round", "slot")
+_BEFORE_A_TEST = ("", "if", "unless", "and", "or", "not")
+_CLOSES = r"(?:where|with|of|if|and|or|to|by|from|is|for|against|times)"
+_SELECTION = re.compile(rf"\b(every|any|first|random|choose) (\(\) )?((?!{_CLOSES} )\w+ )*$")
+_DESCRIPTION = re.compile(rf"(?:(\w+) )?\b(?:is|am) (?:not )?((?:(?!{_CLOSES} |at )\w+ )*)$")
+_AFTER = {
+    **dict.fromkeys(("passes", "fails", "pass", "fail"), ("roll",)),
+    **dict.fromkeys(("has", "have", "no"), (*TRAITS, "mark", "counter", "pool")),
+    **dict.fromkeys(("can", "cannot"), ("action",)),
+    "during": ("event", "action", "roll", "trait", "rule"),
+}
+
+
+def operands(here: Surroundings, phrase: str) -> list[Symbol]:
+    index = here.index
+    *_, before, last = ["", "", *phrase.split()]
+    if last == ".":
+        return _after_dot(here, before, bare=not re.search(r"(\.|\bmy) \w+ \. $", phrase))
+    if last == "my":
+        return _of_creature(here)
+    if last == "roll":
+        return [*index.of("roll"), *here.values()]
+    if last == "from" and before in (*_BEFORE_A_TEST, "when", "where", "while"):
+        return index.of(*_AFTER["during"])
+    if last in _AFTER:
+        considered = [each for each in here.values() if each.name == "it" or each.sort == "local"]
+        return index.of(*_AFTER[last]) + considered * ("trait" in _AFTER[last])
+    if _SELECTION.search(phrase):
+        is_first = last in ("every", "any", "first", "random", "choose")
+        words = ["text" if last == "choose" else "face"]
+        others = [*index.of("trait kind"), *built_in("keyword", {}, words)] * is_first
+        return [*index.of(*DESCRIBING), *others]
+    if said := _DESCRIPTION.search(phrase):
+        return index.of(*DESCRIBING) if said[2] else _after_is(here, said[1] or "", phrase)
+    of_event = index.of("tag") + built_in("value", glosses.VALUES, ["chosen"])
+    asks = last in _BEFORE_A_TEST and here.timing not in ("", "when")
+    functions = [f for f in index.of("function") if f.name != "told" or here.cursor.in_test]
+    always = built_in("value", glosses.VALUES, _ALWAYS)
+    # A field may keep a trait, and a test may name a creature that joined on the way.
+    others = index.of("trait") * (last == "=") + index.of("creature") * here.cursor.in_test
+    return [*here.values(), *of_event * asks, *functions, *always, *others]
+
+
+def _after_is(here: Surroundings, subject: str, phrase: str) -> list[Symbol]:
+    index = here.index
+    owner = re.search(r"(\w+) \. outcome is (not )?$", phrase)
+    bare = here.event if subject == "outcome" else subject
+    roll = here.roll_called(owner[1] if owner else bare)
+    if re.search(r"(\(\)|roll \w+) is (not )?$", phrase):
+        rolls = (word.text for word in here.cursor.words[::-1] if here.is_roll(word.text))
+        roll = next(rolls, "")
+    if outcomes := here.outcomes(roll) if roll else []:
+        return outcomes
+    sorts = {"plan": ("action",), "action": ("action",), "kind": ("creature",)}
+    if subject in sorts:
+        return [*index.of(*sorts[subject]), *here.values()]
+    if index.sorts_of(subject) & {"counter", "pool"}:
+        return [*here.values(), *index.of("function")]
+    nobody = built_in("value", glosses.VALUES, ["nobody"])
+    return [*index.of(*DESCRIBING), *here.values(), *nobody]
+
+
+def _of_creature(here: Surroundings) -> list[Symbol]:
+    lineage = here.index.names.lineages.get(here.owner, ())
+    kept = here.index.of(*STORES)
+    kept.sort(key=lambda each: 0 if each.owner in lineage else 2 if each.owner else 1)
+    return [*kept, *here.index.of("attribute", "roll")]
+
+
+def _after_dot(here: Surroundings, owner: str, bare: bool) -> list[Symbol]:
+    """`bare` is whether the word before the dot stands alone, and is not itself someone's."""
+    index = here.index
+    sorts = index.sorts_of(owner)
+    local = next((each for each in here.values() if each.name == owner), None) if bare else None
+    if local and local.sort not in STORES:
+        sorts = set()
+    roll = here.roll_called(owner)
+    parts = [*PARTS, "matches"] * bool(roll or (local and "= roll" in local.about.replace("(", "")))
+    parts += ["number"] * (owner in ("round", "slot")) + ["max"] * ("pool" in sorts)
+    parts += ["base"] * bool(sorts & {"pool", "stat"}) + ["sides"] * ("stat" in sorts)
+    parts += ["source"] * ("trait" in sorts and not bare)
+    found = [*built_in("value", glosses.VALUES, parts), *index.fields(roll)]
+    # A stat or a link may itself hold a creature.
+    key = index.names.store_key(owner, here.owner)
+    if key and sorts & {"stat", "link"}:
+        held = stores.type_of(index.names, key)
+        found = [each for each in found if each.name != "sides" or held is Type.DIE]
+        return [*_of_creature(here), *found] if held is Type.CREATURE else found
+    return found if found or "counter" in sorts else _of_creature(here)

@@ -1,0 +1,375 @@
+"""The checked ruleset: everything that a game and its mods declare, resolved and immutable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from houserule.dsl.model.terms import Body, Condition, Duration, Fields, Node, Ranking, Term, Type
+from houserule.dsl.text.diagnostics import Diagnostic
+from houserule.dsl.text.source import Span
+
+if TYPE_CHECKING:
+    from attrs import frozen as node
+else:
+    from houserule.dsl.model.terms import node
+
+# The trait of a newcomer that stays only for a while. No ruleset can spell this name.
+VISITOR = "(visitor)"
+# In criteria: the creature that is judged or holds what is, and the ceiling that is no one trait.
+HOLDER, PEERS = "holder", "peers"
+
+
+@node
+class Label:
+    """How a declaration is called and where it stands. `word` is `monster`, `roll` and the like."""
+
+    word: str
+    name: str
+    title: str
+    about: str
+    span: Span
+
+
+@node
+class Rule(Node):
+    """Anything that can fire. `owner` is the trait or creature that it is written in, or ""."""
+
+    key: str
+    owner: str
+    span: Span
+
+
+@node
+class Limit(Node):
+    """Rules with the same key share their uses, which come back when `every` periods have begun."""
+
+    key: str
+    times: Term
+    period: str
+    every: int = 1
+
+
+@node
+class Price(Node):
+    limit: Limit | None = None
+    costs: Fields = ()
+
+
+@node
+class Field(Node):
+    """`default` is None if it must be given. `options` is a selection, or the ends of a range."""
+
+    name: str
+    type: Type
+    default: Term | None = None
+    options: Term | tuple[Term, Term] | None = None
+
+
+@node
+class Auto(Rule):
+    """What an unattended creature does about `subject`. With a `holder`, only one that holds it."""
+
+    subject: str
+    holder: str = ""
+    condition: Condition = ()
+    target: Term | None = None
+    where: Term | None = None
+    ranking: Ranking = ()
+    fields: Fields = ()
+    tags: tuple[str, ...] = ()
+
+
+@node
+class Hook(Rule):
+    """A rule on an event.
+
+    `timing` is before, instead, after, on or when. `role` is the holder's part in the event:
+    actor, target, any, or game. `event` may also be "gain X", "lose X", "begin X" or "end X".
+    Lower tiers run first. On a roll, `stage` 0 is before the throw, 1 after it, 2 after the total.
+    """
+
+    timing: str
+    event: str
+    role: str
+    condition: Condition
+    body: Body
+    price: Price
+    choices: tuple[Field, ...]
+    autos: tuple[Auto, ...]
+    optional: bool
+    repeats: bool
+    tier: int
+    stage: int
+
+
+@node
+class Modifier(Rule):
+    """A standing change to a stat. `verb` is set, add or step.
+
+    With `others`, it changes not its holder but each creature `it` of which that is true.
+    """
+
+    store: str
+    verb: str
+    value: Term
+    condition: Condition
+    others: Term | None = None
+
+
+@node
+class Ban(Rule):
+    """`role` is doing, suffering or gaining an event or trait, or ignoring a trait's rules."""
+
+    role: str
+    names: frozenset[str]
+    condition: Condition
+    even_if_declared: bool = False
+
+
+@node
+class Repetition(Rule):
+    action: str
+    count: Term
+    condition: Condition
+    one_target: bool = False
+
+
+@node
+class Row(Node):
+    low: int
+    high: int
+    outcome: str
+    title: str
+
+
+@node
+class Throwing(Node):
+    """What makes an event a roll."""
+
+    count: Term
+    die: Term
+    bonus: Term | None
+    needs: Term | None
+    under: bool
+    least: Term | None
+    most: Term | None
+    rows: tuple[Row, ...]
+
+
+@node
+class Event(Rule):
+    """An event, an action or a roll. `target` is what must be true of `it`, if it takes one."""
+
+    label: Label
+    fields: tuple[Field, ...] = ()
+    amount: str = ""
+    target: Term | None = None
+    condition: Condition = ()
+    body: Body = ()
+    tags: frozenset[str] = frozenset()
+    tag_choices: tuple[tuple[str, ...], ...] = ()
+    price: Price = Price()
+    flags: frozenset[str] = frozenset()
+    throwing: Throwing | None = None
+
+    @property
+    def is_action(self) -> bool:
+        return self.label.word == "action"
+
+    @property
+    def in_fights(self) -> bool:
+        return self.is_action and not self.flags & {"downtime", "referee"}
+
+
+@node
+class Store(Node):
+    """A stat, counter, pool or link. The key of one inside a trait is "trait.name"."""
+
+    key: str
+    owner: str
+    label: Label
+    type: Type
+    base: Term
+    least: Term | None = None
+    most: Term | None = None
+    period: str = ""
+    flags: frozenset[str] = frozenset()
+
+    @property
+    def is_stored(self) -> bool:
+        return self.label.word != "stat"
+
+    @property
+    def is_derived(self) -> bool:
+        """A pool is both: its maximum is derived, and what is in it is stored."""
+        return self.label.word in ("stat", "pool")
+
+    @property
+    def is_pool(self) -> bool:
+        return self.label.word == "pool"
+
+
+@node
+class State(Node):
+    label: Label
+    test: Term
+
+
+@node
+class Pick(Node):
+    """With no options of its own, it is more from the creature's other picks."""
+
+    name: str
+    count: Term
+    options: tuple[str, ...]
+    optional: bool
+    period: str
+    span: Span
+
+
+@node
+class Bundle(Node):
+    """Something that can be held, and may carry rules.
+
+    `sort` is creature, trait, rule (held by the game), tactics, tag, or kind.
+    `family` is the bundle itself and all that it is like, nearest first, its creature tags too.
+    """
+
+    label: Label
+    sort: str
+    family: tuple[str, ...]
+    tags: frozenset[str] = frozenset()
+    has: tuple[str, ...] = ()
+    picks: tuple[Pick, ...] = ()
+    bases: Fields = ()
+    durations: tuple[Duration, ...] = ()
+    flags: frozenset[str] = frozenset()
+    notes: tuple[str, ...] = ()
+
+
+@node
+class Member:
+    """One entry of a line-up. `values` are (store, part, value); `most` and `*` are for sweeps."""
+
+    kind: str
+    span: Span
+    count: int = 1
+    name: str = ""
+    traits: tuple[str, ...] = ()
+    values: tuple[tuple[str, str, int], ...] = ()
+    most: int | None = None
+    every_pick: bool = False
+
+
+Lineup = tuple[tuple[Member, ...], ...]
+
+
+@node
+class Test(Node):
+    label: Label
+    layer: str
+    lineup: Lineup
+    steps: Body
+
+
+@node
+class Criteria:
+    """How homebrew of one kind is judged. In its line-ups, the kind `holder` stands for `holder`.
+
+    `direction` is 1 if it must help, -1 if it must harm, and 0 if either will do. `ceiling` is the
+    trait that it may be worth at most, or "peers" to place it among the game's own.
+    """
+
+    label: Label
+    holder: Member | None
+    panel: tuple[Lineup, ...]
+    probes: tuple[Lineup, ...]
+    mechanics: int | None
+    integers: int | None
+    direction: int
+    ceiling: str
+    holder_alone: bool
+    tiebreak: str
+    # Events and traits that a trait may not inflict directly.
+    reserved: frozenset[str]
+
+
+@node
+class Change:
+    """What one mod did to one declaration."""
+
+    layer: str
+    verb: str
+    word: str
+    name: str
+    span: Span
+
+
+@node
+class Ruleset:
+    label: Label
+    mods: tuple[Label, ...]
+    chapters: tuple[Label, ...]
+    ladder: tuple[int, ...]
+    tags: Mapping[str, Label]
+    bundles: Mapping[str, Bundle]
+    stores: Mapping[str, Store]
+    states: Mapping[str, State]
+    events: Mapping[str, Event]
+    # Hooks, modifiers, bans and repetitions, as declared.
+    rules: tuple[Rule, ...]
+    tactics: tuple[Auto, ...]
+    tells: Mapping[str, Body]
+    order: Ranking
+    order_flags: frozenset[str]
+    fates: tuple[tuple[str, Term], ...]
+    tests: tuple[Test, ...]
+    changes: tuple[Change, ...]
+    criteria: Mapping[str, Criteria]
+    # A referee's `approve` or `veto`, by the name of what it is about. The title is the reason.
+    rulings: Mapping[str, Label]
+    # The keys of the hooks that can be reached from their own consequences.
+    reentrant: frozenset[str] = frozenset()
+    warnings: tuple[Diagnostic, ...] = ()
+    # Tests that name what a later mod has taken away, and so cannot be run.
+    unfit_tests: tuple[Label, ...] = ()
+
+    def of_sort(self, sort: str) -> Iterator[Bundle]:
+        return (bundle for bundle in self.bundles.values() if bundle.sort == sort)
+
+    def title(self, name: str) -> str:
+        found = self.bundles.get(name) or self.events.get(name) or self.stores.get(name)
+        return found.label.title if found else name
+
+    def is_game_rule(self, owner: str) -> bool:
+        return owner in self.bundles and self.bundles[owner].sort == "rule"
+
+    @cached_property
+    def rules_of(self) -> Mapping[str, list[Rule]]:
+        """The rules and actions written in each bundle."""
+        found: dict[str, list[Rule]] = {}
+        for rule in (*self.rules, *self.events.values()):
+            found.setdefault(rule.owner, []).append(rule)
+        return found
+
+    @cached_property
+    def stores_of(self) -> Mapping[str, list[Store]]:
+        found: dict[str, list[Store]] = {}
+        for store in self.stores.values():
+            found.setdefault(store.owner, []).append(store)
+        return found
+
+    def implied(self, name: str) -> list[str]:
+        """What holding a trait brings with it: itself, what it is like, and what it has."""
+        found = [name]
+        for each in found:
+            bundle = self.bundles[each]
+            found += [n for n in dict.fromkeys((*bundle.family, *bundle.has)) if n not in found]
+        return found
+
+    def answers_to(self, owner: str) -> frozenset[str]:
+        """The names by which `ignore` and `from` can mean this bundle's rules."""
+        bundle = self.bundles.get(owner)
+        return frozenset((*bundle.family, *bundle.tags)) if bundle else frozenset()

@@ -1,0 +1,271 @@
+"""Reads a line-up: `fighter(eagle_eye, hp=3), 2 Thieves vs 1..4 orc "Grub"`.
+
+Line-ups are typed in a hurry, so this is forgiving, and it does not wait for the grammar to load.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NoReturn
+
+from houserule.dsl.model.declarations import Bundle, Lineup, Member, Ruleset, Store
+from houserule.dsl.model.terms import Type
+from houserule.dsl.syntax.lexer import Word, name_of, words_in
+from houserule.dsl.text import limits
+from houserule.dsl.text.decode import clean
+from houserule.dsl.text.diagnostics import UsageError, diagnose
+from houserule.dsl.text.source import Source, Span
+from houserule.dsl.text.wording import a, singulars, spelt, suggest
+
+_VERSUS = frozenset({"vs", "versus", "v", "against"})
+_COMMAS = frozenset({",", "and", "&", ";", "+"})
+_APOSTROPHES = ("'", "\u2019")
+_ENCLOSED = re.compile(r"\s*(?:['\u2018](.+)['\u2019]|[\"\u201c](.+)[\"\u201d])\s*")
+_TIMES = re.compile(r"x[0-9]+")
+_IN_WORDS = {spelt(number): str(number) for number in range(1, 11)}
+_END = Word("end", "", 0, 0)
+
+
+def read_lineup(ruleset: Ruleset, text: str) -> Lineup:
+    text = _unquoted(clean(text).replace("\n", " "))
+    return lineup_at(ruleset.bundles, ruleset.stores, Span(Source("line-up", text), 0, len(text)))
+
+
+def read_faces(text: str) -> tuple[int, ...]:
+    """Dice as they are typed: `4,6,1`, `4 6 1`, `4 + 6 and 1`."""
+    source = Source("dice", _unquoted(clean(text).replace("\n", " ")))
+    faces = []
+    for word in words_in(source, 0, len(source.text)):
+        if word.text.isdecimal() and len(word.text) < 10:
+            faces.append(int(word.text))
+        elif word.text not in _COMMAS | {*"[]()"} and (word.text, word.end) != (
+            ".",
+            len(source.text),
+        ):
+            span = Span(source, word.start, word.end)
+            message = f"`{span.text}` is not the face of a die."
+            raise UsageError([diagnose(span, "dice", message, "Give the numbers rolled: 4, 6, 1")])
+    return tuple(faces)
+
+
+def _unquoted(text: str) -> str:
+    """Some shells pass single or curly quotes on as part of what they enclose."""
+    found = _ENCLOSED.fullmatch(text)
+    return found[1] or found[2] if found else text
+
+
+def lineup_at(bundles: Mapping[str, Bundle], stores: Mapping[str, Store], span: Span) -> Lineup:
+    return _Reader(bundles, stores, span).lineup()
+
+
+def written(lineup: Lineup) -> str:
+    """A line-up as it would be typed."""
+    return " vs ".join(", ".join(map(_written, side)) for side in lineup)
+
+
+def _written(member: Member) -> str:
+    values = [
+        f"{store.rpartition('.')[2]}{'.max' * (part == 'max')}={'d' * (part == 'die')}{value}"
+        for store, part, value in member.values
+    ]
+    extras = ", ".join((*values, *member.traits, *"*" * member.every_pick))
+    count = f"{member.count}..{member.most} " if member.most else f"{member.count} "
+    name = f' "{member.name}"' if member.name else ""
+    return f"{count * (count != '1 ')}{member.kind}{name}{f'({extras})' * bool(extras)}"
+
+
+class _Reader:
+    def __init__(
+        self, bundles: Mapping[str, Bundle], stores: Mapping[str, Store], span: Span
+    ) -> None:
+        self._bundles, self._stores, self._span = bundles, stores, span
+        words = words_in(span.source, span.start, span.end)
+        self._words = [word for word in words if word.sort != "comment"][::-1]
+        self._last = Word("end", "", span.start, span.start)
+
+    def lineup(self) -> Lineup:
+        sides = [self._side()]
+        while self._take(*_VERSUS):
+            self._take(".")
+            sides.append(self._side())
+        self._take(".")
+        if self._words:
+            self._unexpected("a comma, or `vs`")
+        if sum(m.most or m.count for side in sides for m in side) > limits.CREATURES:
+            self._fail(self._span, f"A line-up has at most {limits.CREATURES:,} creatures.")
+        return tuple(sides)
+
+    def _side(self) -> tuple[Member, ...]:
+        members = [self._member()]
+        while self._take(*_COMMAS):
+            self._take("and")
+            if self._words and self._next.text not in _VERSUS:
+                members.append(self._member())
+        return tuple(members)
+
+    def _member(self) -> Member:
+        start = self._next.start
+        count, most = self._count()
+        kinds = [name for name, bundle in self._bundles.items() if bundle.sort == "creature"]
+        word, at = self._name("a creature")
+        # A whole kind, such as `monster`, is for sweeps.
+        groups = (
+            n for n in singulars(word) if n in self._bundles and self._bundles[n].sort == "kind"
+        )
+        group = next((n for n in groups if "creature" in self._bundles[n].family), None)
+        kind = group or self._known(word, at, kinds, "creature")
+        name = self._pop().text if self._next.sort == "STRING" else ""
+        traits: list[str] = []
+        values: dict[tuple[str, str], int] = {}
+        every_pick = False
+        if self._take("("):
+            while not self._take(")"):
+                if self._take("*"):
+                    every_pick = True
+                else:
+                    self._extra(kind, traits, values)
+                if not self._take(*_COMMAS) and self._next.text != ")":
+                    self._unexpected("a comma, or `)`")
+        name = name or (self._pop().text if self._next.sort == "STRING" else "")
+        if (count, most) == (1, None):
+            count = self._count_after()
+        given = tuple((store, part, value) for (store, part), value in values.items())
+        span = Span(self._span.source, start, self._last.end)
+        return Member(kind, span, count, name, tuple(traits), given, most, every_pick)
+
+    def _count(self) -> tuple[int, int | None]:
+        word = self._next
+        if word.sort == "NAME" and word.text in _IN_WORDS and not self._starts_a_name(word.text):
+            self._words[-1] = Word("INT", _IN_WORDS[word.text], word.start, word.end)
+        elif word.sort == "stray" and word.text[-1:] == "x" and word.text[:-1].isdecimal():
+            self._words[-1] = Word("INT", word.text[:-1], word.start, word.end)
+        elif word.sort != "INT":
+            return 1, None
+        count = self._number(1, limits.CREATURES, "A count")
+        if self._take("..", "-", "to"):
+            return count, self._number(count, limits.CREATURES, "The end of this range")
+        self._take("x", "*")
+        return count, None
+
+    def _count_after(self) -> int:
+        """`orc x2`, or `orc x 2`."""
+        word = self._next
+        if word.sort == "NAME" and _TIMES.fullmatch(word.text):
+            self._words[-1] = Word("INT", word.text[1:], word.start, word.end)
+        elif not self._take("x", "*"):
+            return 1
+        return self._number(1, limits.CREATURES, "A count")
+
+    def _extra(self, kind: str, traits: list[str], values: dict[tuple[str, str], int]) -> None:
+        name, span = self._name("a trait, or NAME=NUMBER")
+        part = self._name("`max`")[0] if self._take(".") else ""
+        stores = {store.label.name: store for store in reversed(list(self._stores.values()))}
+        held = (*self._bundles[kind].family, *self._bundles[kind].has, *traits)
+        stores |= {s.label.name: s for s in self._stores.values() if s.owner in ("", *held)}
+        if not self._take("=", ":") and self._next.sort not in ("INT", "DICE"):
+            if name in stores and name not in self._bundles:
+                self._fail(span, f"`{name}` needs a value.", f"Write it as {name}=2.")
+            known = [n for n, each in self._bundles.items() if each.sort in ("trait", "tag")]
+            traits.append(self._known(name, span, known, "trait"))
+            return
+        if name not in stores:
+            hint = suggest(name, stores, "stats and counters")
+            self._fail(span, f"There is no stat or counter called `{name}`.", hint)
+        store = stores[name]
+        if part and (part != "max" or store.label.word != "pool"):
+            self._fail(span, f"`{name}` has no `{part}`.", "Only a pool has a `.max`.")
+        if store.type not in (Type.DIE, Type.NUMBER) or "keyed" in store.flags:
+            self._fail(span, f"`{name}` cannot be set in a line-up.", "Only numbers and dice can.")
+        part = "die" if store.type is Type.DIE else part or "value"
+        if (store.key, part) in values:
+            self._fail(span, f"`{name}` is set twice.", "Keep one of them.")
+        values[store.key, part] = self._die() if part == "die" else self._signed(name)
+
+    def _die(self) -> int:
+        word = self._next
+        count, _, sides = word.text.rpartition("d")
+        if word.sort not in ("INT", "DICE") or count not in ("", "1"):
+            self._unexpected("one die, such as d8")
+        self._words[-1] = Word("INT", sides, word.start, word.end)
+        return self._number(1, limits.DIE_SIDES, "A die's number of sides")
+
+    def _signed(self, name: str) -> int:
+        sign = -1 if self._take("-") else 1
+        self._take("+")
+        return sign * self._number(0, limits.NUMBER, f"`{name}`")
+
+    def _number(self, least: int, most: int, what: str) -> int:
+        if self._next.sort != "INT":
+            self._unexpected("a number")
+        word = self._pop()
+        if len(word.text) > 20 or not least <= int(word.text) <= most:
+            self._fail(self._at(word), f"{what} must be from {least} to {most:,}.")
+        return int(word.text)
+
+    def _name(self, wanted: str) -> tuple[str, Span]:
+        words: list[Word] = []
+        while self._next.sort == "NAME" and not (words and self._ends_name(words)):
+            words.append(self._pop())
+            if self._next.text in ("-", *_APOSTROPHES) and self._next.start == words[-1].end:
+                mark = self._pop()
+                if mark.text != "-" and self._next.sort == "NAME" and self._next.start == mark.end:
+                    rest = self._pop()
+                    words[-1] = Word("NAME", words[-1].text + rest.text, words[-1].start, rest.end)
+        if not words:
+            self._unexpected(wanted)
+        return "_".join(w.text for w in words), self._at(words[0]).to(self._at(words[-1]))
+
+    def _ends_name(self, words: list[Word]) -> bool:
+        """`and` and `vs` end a name, unless one goes on through them, as `Rake and Tear` does."""
+        text = self._next.text
+        if text not in _VERSUS | _COMMAS | {"x"} and not _TIMES.fullmatch(text):
+            return False
+        ahead = self._words[:-3:-1] if text in _VERSUS | _COMMAS else [self._next]
+        return not self._starts_a_name("_".join(word.text for word in (*words, *ahead)))
+
+    def _starts_a_name(self, start: str) -> bool:
+        names = (each for n, b in self._bundles.items() for each in (n, _as_name(b.label.title)))
+        return any(f"{name}_".startswith(f"{start}_") for name in names)
+
+    def _known(self, name: str, span: Span, known: Iterable[str], what: str) -> str:
+        names = {_as_name(self._bundles[each].label.title): each for each in known}
+        names |= {each: each for each in names.values()}
+        bare = name.removeprefix("a_").removeprefix("an_").removeprefix("the_")
+        found = [names[each] for each in (*singulars(name), *singulars(bare)) if each in names]
+        if not found and name in self._bundles:
+            word = self._bundles[name].label.word
+            self._fail(span, f"`{name}` is {a(word)}, and {a(what)} belongs here.")
+        if not found:
+            hint = suggest(name, names.values(), f"{what}s")
+            self._fail(span, f"There is no {what} called `{span.text}`.", hint)
+        return found[0]
+
+    @property
+    def _next(self) -> Word:
+        return self._words[-1] if self._words else _END
+
+    def _pop(self) -> Word:
+        self._last = self._words.pop()
+        return self._last
+
+    def _take(self, *texts: str) -> bool:
+        return self._next.sort != "STRING" and self._next.text in texts and bool(self._pop())
+
+    def _at(self, word: Word) -> Span:
+        return Span(self._span.source, word.start, word.end)
+
+    def _unexpected(self, wanted: str) -> NoReturn:
+        hint = "A line-up looks like this: NAME(TRAIT, COUNTER=3), NAME vs 3 NAME"
+        if self._words:
+            place = self._at(self._next)
+            self._fail(place, f"`{place.text}` does not fit here: {wanted} should come.", hint)
+        end = Span(self._span.source, self._last.end, self._last.end + 1)
+        self._fail(end, f"The line-up stops too soon: {wanted} should come.", hint)
+
+    def _fail(self, span: Span, message: str, hint: str = "") -> NoReturn:
+        raise UsageError([diagnose(span, "line-up", message, hint)])
+
+
+def _as_name(title: str) -> str:
+    return "_".join(re.sub("['\u2019]", "", name_of(title)).replace("-", " ").split())

@@ -1,0 +1,156 @@
+"""Writes down each sentence of a told fight, with the rules that had a hand in it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import Factory, define
+
+from houserule.dsl.model import declarations
+from houserule.dsl.model.declarations import Hook, Rule
+from houserule.dsl.text import limits
+from houserule.dsl.text.wording import capital
+from houserule.interpreter import state
+from houserule.interpreter.narration.record import Event, Origin
+from houserule.interpreter.narration.roster import Roster
+from houserule.interpreter.narration.sums import Sum
+from houserule.interpreter.runtime.ports import Dice
+from houserule.interpreter.runtime.primitives import Row, RunawayError
+from houserule.interpreter.runtime.program import Program
+
+
+@define(eq=False)
+class Scope:
+    """A rule, event or roll that is under way."""
+
+    rule: Rule
+    holder: Row
+    actor: Row
+    target: Row
+    # Whether the story has named it yet.
+    named: bool = False
+    sum: Sum | None = None
+    # On a roll: the rules that changed it, and what they had to say, which waits for the result.
+    helpers: list[Rule] = Factory(list)
+    waiting: list[Event] | None = None
+
+
+class Scribe:
+    def __init__(self, program: Program, dice: Dice) -> None:
+        self.dice = dice
+        self.events: list[Event] = []
+        self._length = 0
+        # The keys of all the rules that have fired.
+        self.fired: set[str] = set()
+        self.roster = Roster(program)
+        self._program, self._ruleset = program, program.ruleset
+        self._scopes: list[Scope] = []
+        self._touched: list[Rule] = []
+        self._origins: dict[Rule, Origin] = {}
+        self._paragraph = 0
+        self._loose = Sum()
+        # The roll or change that the next sentence is about, and that sentence by default.
+        self._subject: tuple[str, str, Row, dict[str, object]] | None = None
+        self._plain = ""
+        self._later: list[Event] = []
+
+    def start_over(self) -> None:
+        """Forget whatever was under way when a door stopped the fight."""
+        self._scopes.clear()
+        self._touched.clear()
+        self._subject = None
+
+    def new_paragraph(self) -> None:
+        self._paragraph += 1
+        self._touched.clear()
+
+    @property
+    def _is_between_turns(self) -> bool:
+        return self._program.clock[state.SLOT] == 0
+
+    def tell(
+        self, kind: str, text: str, name: str = "", actor: Row | None = None, **details: object
+    ) -> None:
+        scope = self._scopes[-1] if self._scopes else None
+        if self._subject:
+            kind, name, actor, details = self._subject
+        text = text if kind == "why" else self._credited(kind, text)
+        rules = [each.rule for each in self._scopes if isinstance(each.rule, Hook) or each is scope]
+        rules += [*(scope.helpers if scope else ()), *self._touched]
+        for each in self._scopes if kind != "why" else ():
+            each.named = True
+        self._touched.clear()
+        people = (actor or (scope and scope.actor), scope and scope.target)
+        who, whom = (
+            self.roster.name(row) if row and row is not self._program.nobody else None
+            for row in people
+        )
+        origins = tuple(
+            dict.fromkeys(self._origin(rule) for rule in rules if rule.span.source.text)
+        )
+        round = self._program.clock[state.ROUND]
+        self._file(
+            Event(kind, capital(text), round, self._paragraph, name, who, whom, origins, details)
+        )
+
+    def close_change(self, plainly: int) -> None:
+        if plainly:
+            self.tell("", self._plain)
+        self._subject = None
+
+    def _file(self, event: Event) -> None:
+        waiting = next(
+            (s.waiting for s in reversed(self._scopes) if s.waiting is not None), self.events
+        )
+        is_first = waiting is self.events and not waiting
+        self._length = (0 if is_first else self._length) + 1 + len(event.text) // 100
+        if self._length > limits.SENTENCES and self._scopes:
+            raise RunawayError(f"the story went past {limits.SENTENCES:,} sentences")
+        waiting.append(event)
+
+    def _credited(self, kind: str, text: str) -> str:
+        """The first sentence that a trait's rule gives rise to names it, unless it is its own."""
+        unnamed = [s for s in self._scopes if not s.named and self._is_trait_rule(s.rule)]
+        if not unnamed or (kind in ("say", "note") and unnamed[-1] is self._scopes[-1]):
+            return text
+        holder, title = self.roster.name(unnamed[-1].holder), self.title(unnamed[-1].rule)
+        if not text.startswith(holder):
+            return f"{holder}'s {title}: {text}"
+        return text if text.endswith(f" {title}.") else f"{title}: {text}"
+
+    def _is_trait_rule(self, rule: Rule) -> bool:
+        """Bar those on a trait's coming and going, where the story has just named it."""
+        if not isinstance(rule, Hook):
+            return False
+        bundle = self._ruleset.bundles[rule.owner]
+        is_named = rule.event.startswith(("begin ", "end ")) and "quiet" not in bundle.flags
+        return bundle.sort == "trait" and not is_named
+
+    def title(self, rule: Rule) -> str:
+        return (
+            rule.label.title
+            if isinstance(rule, declarations.Event)
+            else self._ruleset.title(rule.owner)
+        )
+
+    def _origin(self, rule: Rule) -> Origin:
+        if rule not in self._origins:
+            self._origins[rule] = Origin(self.title(rule), rule.span.source.path, rule.span.line)
+        return self._origins[rule]
+
+    def mark(self) -> int:
+        return len(self._scopes)
+
+    def unwind(self, mark: int) -> None:
+        while len(self._scopes) > mark:
+            for event in self._scopes.pop().waiting or ():
+                self._file(event)
+
+    def touch(self, rule: Rule, value: Any) -> Any:
+        self.fired.add(rule.key)
+        if value and rule not in self._touched:
+            self._touched.append(rule)
+        return value
+
+    def follow(self, auto: Rule, actor: Row) -> None:
+        self.fired.add(auto.key)

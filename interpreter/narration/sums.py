@@ -1,0 +1,83 @@
+"""Puts a roll into words: "1 and 4, best of two from Gang Up", "5 - 1 from Injuries = 4"."""
+
+from __future__ import annotations
+
+from attrs import Factory, define
+
+from houserule.dsl.text.wording import listed, spaced, spelt
+
+
+@define
+class Sum:
+    """One roll as it is being made. Each change carries the title of the rule that made it."""
+
+    # Each throw is a list of tries, and each try a list of faces. There are several after a reroll.
+    throws: list[list[list[int]]] = Factory(list)
+    sides: int = 0
+    kept: tuple[int, ...] = ()
+    bonuses: list[tuple[int, str]] = Factory(list)
+    remarks: list[str] = Factory(list)
+    rerolls: list[str] = Factory(list)
+    dice_from: str = ""
+    # What the roll needs: set outright, or moved by so much.
+    needs: list[str] = Factory(list)
+    moves: list[str] = Factory(list)
+    # Changes to the total of the throw in hand, which a reroll sweeps away.
+    overrides: list[str] = Factory(list)
+
+    def adjust(self, how: str, outcome: str, amount: int, by: str) -> None:
+        source = f" from {by}" if by else ""
+        needs = f"{spaced(outcome)} needs" if outcome else "needing"
+        if how == "bonus":
+            self.bonuses += [(amount, source)] * bool(amount)
+        elif how == "reroll":
+            self.rerolls.append(by)
+            self.overrides.clear()
+        elif how in ("best", "worst"):
+            self.remarks.append(f"{how} of {spelt(amount)}{source}")
+        elif how == "explode":
+            self.remarks.append(f"exploding{source}")
+        elif how == "move":
+            self.moves.append(f"{needs} {abs(amount)} {'more' if amount > 0 else 'less'}{source}")
+        else:
+            self.needs.append(f"{needs} {amount} or {'less' if how == 'most' else 'more'}{source}")
+
+    def change(self, part: str, now: str, by: str) -> None:
+        if part in ("total", "natural"):
+            self.overrides.append(f"counts as {now} from {by}")
+        elif part == "outcome":
+            self.overrides.append(f"overruled by {by}")
+        elif part == "dice":
+            self.dice_from = by
+        else:
+            self.remarks.append(f"{now if part == 'die' else f'{spaced(part)} {now}'} from {by}")
+
+    def text(self, natural: int | None = None, total: int | None = None) -> str:
+        """With no `total`, the roll as far as it has got."""
+        if not self.throws:
+            return ""
+        natural = sum(self.kept) if natural is None else natural
+        text = _throw(self.throws[0])
+        for by, throw in zip(self.rerolls, self.throws[1:], strict=False):
+            text += f", rerolled by {by} to {_throw(throw)}"
+        handful = [f"{len(self.throws[0][0])}d{self.sides} from {self.dice_from}"]
+        text = ", ".join((text, *(handful if self.dice_from else ()), *self.remarks))
+        added = natural + sum(amount for amount, _ in self.bonuses)
+        if self.bonuses:
+            terms = "".join(
+                f" {'+' if n > 0 else '-'} {abs(n)}{source}" for n, source in self.bonuses
+            )
+            text = (
+                f"{natural}{terms} = {added}"
+                if text == str(natural)
+                else f"{text}; {natural}{terms} = {added}"
+            )
+        held = [] if total in (None, added) else [f"held to {total}"]
+        return ", ".join((text, *(self.overrides or held), *self.needs, *self.moves))
+
+
+def _throw(tries: list[list[int]]) -> str:
+    return listed(
+        f"{' + '.join(map(str, faces))} = {sum(faces)}" if len(faces) > 1 else str(sum(faces))
+        for faces in tries
+    )

@@ -1,0 +1,104 @@
+"""The two doors of a told fight: one for all its dice, and one for all its choices.
+
+A door may raise an exception to stop the fight where it stands. Whoever catches it can load the
+scene from before and play again with one more answer, since the same answers give the same fight.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from random import Random
+from typing import Protocol
+
+from attrs import frozen
+
+from houserule.dsl.text.diagnostics import UsageError
+
+
+class Dice(Protocol):
+    def roll(self, sides: int, purpose: str) -> int: ...
+
+
+@frozen
+class Option:
+    """`key` is what one types to pick it."""
+
+    key: str
+    label: str
+    about: str = ""
+
+
+@frozen
+class Question:
+    """`name` is `action`, `target`, or the name of the trait, field or event that asks.
+
+    The answer is an option's key; or one of `numbers`; or, if there are neither, any text.
+    `who` is the name of the creature whose choice it is, and `creature` its number.
+    """
+
+    name: str
+    prompt: str
+    creature: int
+    default: str
+    options: tuple[Option, ...] = ()
+    numbers: range | None = None
+    who: str = ""
+
+    def accepts(self, answer: str) -> bool:
+        if self.numbers is not None:
+            return (
+                len(answer) < 20
+                and answer.removeprefix("-").isdecimal()
+                and int(answer) in self.numbers
+            )
+        return (
+            any(answer == option.key for option in self.options) if self.options else bool(answer)
+        )
+
+
+class Reconsider(Exception):
+    """A chooser raises this when things changed while a turn's action was being chosen."""
+
+
+class Chooser(Protocol):
+    def plays(self, creature: int) -> bool:
+        """Whether to be asked for this creature's actions, or else leave them to the tactics."""
+
+    def answer(self, question: Question) -> str: ...
+
+
+def stream(seed: int, fight: int = 0) -> Random:
+    """The random numbers of a seed. Only `random()` is drawn, which Python promises not to change.
+
+    Python gives 5 and -5 the same stream, so the sign goes into the lowest bit.
+    """
+    return Random(((2 * abs(seed) + (seed < 0)) << 64) + fight)
+
+
+class SeededDice:
+    def __init__(self, seed: int) -> None:
+        self._random = stream(seed).random
+
+    def roll(self, sides: int, purpose: str) -> int:
+        return int(self._random() * sides) + 1
+
+
+class GivenDice:
+    """Faces that were given beforehand. When they run out, `then` takes over."""
+
+    def __init__(self, faces: Iterable[int], then: Dice) -> None:
+        self.faces = deque(faces)
+        self.used = 0
+        self._then = then
+
+    def roll(self, sides: int, purpose: str) -> int:
+        if not self.faces:
+            return self._then.roll(sides, purpose)
+        face = self.faces.popleft()
+        self.used += 1
+        if not 1 <= face <= max(sides, 1):
+            raise UsageError(
+                f"Given die number {self.used} is {face}, but it falls to {purpose}, on a d{sides}."
+            )
+        return face
