@@ -65,15 +65,15 @@ _HOMES = {
     "api.judging": ("validate",),
     "api.sweep": ("SweepRow",),
     "api.testing": ("TestReport", "run_tests"),
-    "dsl.diagnostics": ("Diagnostic", "HouseruleError", "RulesError", "UsageError"),
+    "dsl.text.diagnostics": ("Diagnostic", "HouseruleError", "RulesError", "UsageError"),
     "interpreter.campaign.status": ("Character", "Status", "Uses"),
-    "interpreter.doors": ("Option", "Question"),
+    "interpreter.runtime.ports": ("Option", "Question"),
     "interpreter.judging.examples": ("Example",),
     "interpreter.judging.verdict": ("Verdict",),
     "interpreter.odds.report": ("CreatureOdds", "Odds"),
-    "interpreter.record": ("Event", "Origin"),
-    "interpreter.results": ("Creature", "FightResult"),
-    "interpreter.testing": ("TestResult",),
+    "interpreter.narration.record": ("Event", "Origin"),
+    "interpreter.session.results": ("Creature", "FightResult"),
+    "interpreter.testing.runner": ("TestResult",),
 }
 
 if not TYPE_CHECKING:
