@@ -12,6 +12,7 @@ from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model.declarations import Bundle, Pick, Price
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.terms import ME, Const, Duration, Term, Type
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.wording import a, capital, counted, suggest
@@ -68,7 +69,7 @@ def bundle(names: Names, name: str) -> Bundle:
     own = _durations(names, (each for each in lineage if each not in names.kinds))
     return Bundle(
         label_of(definition),
-        names.sorts[name],
+        Sort(names.sorts[name]),
         tuple(dict.fromkeys((*lineage, *holdings.marks))),
         tags=frozenset(word for word in flagged if word in names.tags),
         has=tuple(dict.fromkeys(holdings.has)),

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from houserule.dsl.checker import events, lookups, rolling, statements, values
 from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model.enums import Adjustment, Facet, ModifierVerb, Operator, WriteVerb
 from houserule.dsl.model.terms import (
     INVALID,
     Adjust,
@@ -13,6 +14,7 @@ from houserule.dsl.model.terms import (
     Const,
     Local,
     Op,
+    Place,
     Read,
     Statement,
     Take,
@@ -35,10 +37,10 @@ def place(scope: Scope, node: t.Value, verb: str, term: Term | None = None) -> T
         return term
     if isinstance(term, Read):
         store = scope.names.stores[term.store].definition
-        if store.word.text != "stat" and term.part == "value":
+        if store.word.text != "stat" and term.part == Facet.VALUE:
             return term
         if scope.timing == "test" and verb == "set":
-            return evolve(term, part="base")
+            return evolve(term, part=Facet.BASE)
         hint = f"Put `{store.name.text} +1` in a trait, and `give` that. It then undoes itself."
         message = f"`{text}` is worked out from what a creature holds, so it cannot be written to."
         return scope.error(node.span, "type", message, hint)
@@ -50,6 +52,11 @@ def place(scope: Scope, node: t.Value, verb: str, term: Term | None = None) -> T
     elif isinstance(term, Local) and scope.timing in ("after", "instead"):
         hint = "By now it is too late. Change it in a `before` rule, or `on` a roll."
     return scope.error(node.span, "type", f"`{text}` cannot be changed here.", hint)
+
+
+def write(span: Span, verb: WriteVerb, into: Term, value: Term) -> list[Statement]:
+    """`into` comes from `place`, so if it is no place, that has been reported."""
+    return [Write(span, verb, into, value)] if isinstance(into, Place) else []
 
 
 def assign(scope: Scope, node: t.Assign) -> list[Statement]:
@@ -75,20 +82,30 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
             other,
         ):
             scope.error(node.span, "type", "A place can only be swapped with another's place.")
-        return [Write(node.span, "swap", into, other)]
+        return write(node.span, WriteVerb.SWAP, into, other)
     if node.verb != "set":
         if into.type not in (Type.NUMBER, Type.UNKNOWN):
             message = f"`{node.place.span.text}` is {into.type.value}, not a number."
             scope.error(node.place.span, "type", message, "Use `set ... to ...`.")
-        return [Write(node.span, node.verb, into, values.number(scope, node.value))]
+        return write(node.span, WriteVerb(node.verb), into, values.number(scope, node.value))
     if into.type is Type.OUTCOME:
-        return [Write(node.span, "set", into, rolling.outcome(scope, into, node.value))]
+        return write(node.span, WriteVerb.SET, into, rolling.outcome(scope, into, node.value))
     new = values.value(scope, node.value, into.type)
-    if scope.on_roll and is_local(into, "die") and isinstance(new, Op) and new.operator == "of":
+    if (
+        scope.on_roll
+        and is_local(into, "die")
+        and isinstance(new, Op)
+        and new.operator == Operator.DICE
+    ):
         count, die = new.operands
         dice = scope.locals["dice"]
-        return [Write(node.span, "set", dice, count), Write(node.span, "set", into, die)]
-    return [Write(node.span, "set", into, values.coerce(scope, new, into.type, node.value.span))]
+        return [
+            *write(node.span, WriteVerb.SET, dice, count),
+            *write(node.span, WriteVerb.SET, into, die),
+        ]
+    return write(
+        node.span, WriteVerb.SET, into, values.coerce(scope, new, into.type, node.value.span)
+    )
 
 
 def _take_held(scope: Scope, node: t.Assign, traits: t.Selection) -> list[Statement]:
@@ -122,7 +139,7 @@ def signed(scope: Scope, node: t.Shift) -> Term:
     return values.negative(amount) if node.negative else amount
 
 
-def shift_verb(scope: Scope, node: t.Shift, type: Type) -> str:
+def shift_verb(scope: Scope, node: t.Shift, type: Type) -> ModifierVerb:
     """A die moves in steps, and a number does not."""
     name = node.name.text if node.name else ""
     if type is Type.DIE and not node.steps:
@@ -137,7 +154,7 @@ def shift_verb(scope: Scope, node: t.Shift, type: Type) -> str:
         )
     elif type not in (Type.DIE, Type.NUMBER, Type.UNKNOWN):
         scope.error(node.span, "type", f"`{name}` is {type.value}, so nothing can be added to it.")
-    return "step" if node.steps else "add"
+    return ModifierVerb.STEP if node.steps else ModifierVerb.ADD
 
 
 def shift(scope: Scope, node: t.Shift) -> list[Statement]:
@@ -145,7 +162,7 @@ def shift(scope: Scope, node: t.Shift) -> list[Statement]:
     name = node.name
     if name is None:
         if scope.timing == "on":
-            return [Adjust(node.span, "bonus", amount)]
+            return [Adjust(node.span, Adjustment.BONUS, amount)]
         counts = [f.name for f in events.signature(scope.names, scope.event) if f.default is None]
         field = "amount" if " " in scope.event else counts[0] if counts else ""
         if field not in scope.writable or scope.timing != "before":
@@ -160,7 +177,7 @@ def shift(scope: Scope, node: t.Shift) -> list[Statement]:
         scope.error(name.span, "misplaced", f"`{name.text}` cannot be changed this way here.", hint)
         return []
     into = place(scope, name, "add")
-    return [Write(node.span, shift_verb(scope, node, into.type), into, amount)]
+    return write(node.span, WriteVerb(shift_verb(scope, node, into.type)), into, amount)
 
 
 def only_on_a_roll(scope: Scope, span: Span) -> list[Statement]:
@@ -180,7 +197,7 @@ def keep(scope: Scope, node: t.Keep) -> list[Statement]:
     elif not 1 <= node.count <= limits.DICE_IN_A_THROW:
         scope.error(node.span, "limit", f"It can be of 1 to {limits.DICE_IN_A_THROW:,} throws.")
     elif scope.timing == "on":
-        return [Adjust(node.span, word, Const(Type.NUMBER, node.count))]
+        return [Adjust(node.span, Adjustment(word), Const(Type.NUMBER, node.count))]
     else:
         only_on_a_roll(scope, node.span)
     return []
@@ -211,4 +228,4 @@ def boundary(scope: Scope, node: t.Boundary) -> list[Statement]:
     value = values.number(scope, node.needs.value)
     if how in ("less", "more"):
         how, value = "move", value if how == "more" else values.negative(value)
-    return [Adjust(node.span, how, value, outcome if tabled else "")]
+    return [Adjust(node.span, Adjustment(how), value, outcome if tabled else "")]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from houserule.dsl.checker import events, lookups, rolling, selections, stores, values
 from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model.enums import Operator
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
@@ -29,10 +30,12 @@ def are_die_sizes(terms: Sequence[Term]) -> bool:
 
 def ordering(scope: Scope, node: t.Operation) -> Term:
     terms = [values.value(scope, operand) for operand in node.operands]
-    return _compared(scope, node.operator, terms, node.operands)
+    return _compared(scope, Operator(node.operator), terms, node.operands)
 
 
-def _compared(scope: Scope, operator: str, terms: list[Term], nodes: Sequence[t.Value]) -> Term:
+def _compared(
+    scope: Scope, operator: Operator, terms: list[Term], nodes: Sequence[t.Value]
+) -> Term:
     if any(term.type is Type.UNKNOWN for term in terms):
         return INVALID
     if are_die_sizes(terms) or all(term.type is Type.SIDE for term in terms):
@@ -62,8 +65,10 @@ def sameness(scope: Scope, node: t.Is) -> Term:
         return rolling.has_outcome(scope, left, other)
     right = values.value(scope, other, left.type)
     if left.type in (Type.NUMBER, Type.ROLL, Type.DIE, Type.DICE):
-        return _compared(scope, "==", [left, right], (node.subject, other))
-    return Op(Type.YES_NO, "==", (left, values.coerce(scope, right, left.type, other.span)))
+        return _compared(scope, Operator.EQUAL, [left, right], (node.subject, other))
+    return Op(
+        Type.YES_NO, Operator.EQUAL, (left, values.coerce(scope, right, left.type, other.span))
+    )
 
 
 def _creature_is(scope: Scope, who: Term, other: t.Value) -> Term:
@@ -77,7 +82,9 @@ def _creature_is(scope: Scope, who: Term, other: t.Value) -> Term:
     right = values.value(scope, other, Type.CREATURE)
     if right.type in (Type.TRAIT, Type.KIND):
         return Holds(Type.YES_NO, who, right)
-    return Op(Type.YES_NO, "==", (who, values.coerce(scope, right, Type.CREATURE, other.span)))
+    return Op(
+        Type.YES_NO, Operator.EQUAL, (who, values.coerce(scope, right, Type.CREATURE, other.span))
+    )
 
 
 def having(scope: Scope, node: t.Has) -> Term:
@@ -90,7 +97,7 @@ def having(scope: Scope, node: t.Has) -> Term:
         key = names.store_key(what.text, scope.owner)
         if key and stores.type_of(names, key) is Type.NUMBER:
             amount = lookups.dot(scope, t.Dot(what.span, node.subject, what))
-            return Op(Type.YES_NO, ">", (amount, Const(Type.NUMBER, 0)))
+            return Op(Type.YES_NO, Operator.MORE, (amount, Const(Type.NUMBER, 0)))
         if names.is_excused(what):
             return NO
     return Holds(Type.YES_NO, who, values.typed(scope, what, Type.TRAIT))
@@ -108,4 +115,4 @@ def able(scope: Scope, node: t.Able) -> Term:
         scope.error(node.target.span, "type", f"`{action}` takes no target.")
     target = values.typed(scope, node.target, Type.CREATURE) if node.target else None
     can = Able(Type.YES_NO, values.typed(scope, node.subject, Type.CREATURE), action, target)
-    return can if node.able else Op(Type.YES_NO, "not", (can,))
+    return can if node.able else Op(Type.YES_NO, Operator.NOT, (can,))

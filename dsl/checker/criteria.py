@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.model.declarations import HOLDER, PEERS, Bundle, Criteria, Label, Lineup, Store
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.lineup import lineup_at
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import UsageError
@@ -31,7 +32,7 @@ _DIRECTIONS = {"better": 1, "worse": -1, "either": 0}
 def criteria(
     names: Names, bundles: Mapping[str, Bundle], stores: Mapping[str, Store]
 ) -> dict[str, Criteria]:
-    holder = Bundle(Label("creature", HOLDER, "Holder", "", NOWHERE), "creature", (HOLDER,))
+    holder = Bundle(Label("creature", HOLDER, "Holder", "", NOWHERE), Sort.CREATURE, (HOLDER,))
     found = {}
     for kind, entry in names.catalogue.of("criteria").items():
         if kind not in names.kinds and kind not in names.catalogue.removed:

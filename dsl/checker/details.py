@@ -10,12 +10,13 @@ from houserule.dsl.checker import lookups, values
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model.declarations import Limit, Price
+from houserule.dsl.model.enums import Phase
 from houserule.dsl.model.terms import ME, ONE, Const, Duration, Read, Term, Type
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text import limits
 from houserule.dsl.text.wording import quoted
 
-_Sort = TypeVar("_Sort", bound=t.Detail)
+_Detail = TypeVar("_Detail", bound=t.Detail)
 _BELONGS = {
     t.Period: "A limit goes on a rule, an action or a trait. `per EVENT` also resets a counter.",
     t.Until: "A duration goes on a trait, or after `give ... to ...`.",
@@ -39,12 +40,12 @@ class Details:
         self._offered: list[str] = []
         self._takes_tags = False
 
-    def take(self, sort: type[_Sort]) -> list[_Sort]:
+    def take(self, sort: type[_Detail]) -> list[_Detail]:
         taken = [detail for detail in self._left if isinstance(detail, sort)]
         self._left = [detail for detail in self._left if not isinstance(detail, sort)]
         return taken
 
-    def one(self, sort: type[_Sort]) -> _Sort | None:
+    def one(self, sort: type[_Detail]) -> _Detail | None:
         taken = self.take(sort)
         for extra in taken[1:]:
             message = f"This clashes with `{taken[0].span.text}`."
@@ -135,10 +136,10 @@ class Details:
         if not 1 <= plain <= limits.DURATION:
             message = f"A duration is from 1 to {limits.DURATION:,} events long."
             scope.error(until.span, "limit", message)
-        duration = Duration(scope.names.period(until.event), until.phase, count)
+        duration = Duration(scope.names.period(until.event), Phase(until.phase), count)
         # There are no turns or rounds outside a fight, so it could never run out there.
         ends_too = duration.event in ("turn", "round")
-        return (duration, Duration("fight", "after")) if ends_too else (duration,)
+        return (duration, Duration("fight", Phase.AFTER)) if ends_too else (duration,)
 
     def finish(self, what: str) -> None:
         scope = self._scope

@@ -11,6 +11,7 @@ from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model.declarations import Event, Field, Label, Price, Row, Throwing
+from houserule.dsl.model.enums import Operator
 from houserule.dsl.model.terms import (
     ACTOR,
     CAUSE,
@@ -228,13 +229,15 @@ def _throwing(scope: Scope, definition: t.Store, details: Details) -> Throwing:
     while isinstance(node, t.Operation) and node.operator in ("+", "-"):
         term = values.number(scope, node.operands[1])
         term = term if node.operator == "+" else values.negative(term)
-        bonus = Op(Type.NUMBER, "+", (term, bonus)) if bonus else term
+        bonus = Op(Type.NUMBER, Operator.ADD, (term, bonus)) if bonus else term
         node = node.operands[0]
     dice = values.value(scope, node) if node else INVALID
     if node is None or definition.key or dice.type not in (Type.DIE, Type.DICE, Type.UNKNOWN):
         hint = f"The usual form is: {FORMS['roll']}"
         scope.error((node or definition).span, "type", "A roll starts with its dice.", hint)
-    count, die = dice.operands if isinstance(dice, Op) and dice.operator == "of" else (ONE, dice)
+    count, die = (
+        dice.operands if isinstance(dice, Op) and dice.operator == Operator.DICE else (ONE, dice)
+    )
     needs = details.one(t.Needs)
     rows = _rows(scope, name)
     if needs and (rows or needs.how not in ("least", "most")):

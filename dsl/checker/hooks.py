@@ -11,6 +11,7 @@ from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model.declarations import Hook
+from houserule.dsl.model.enums import Adjustment, ControlKind, Role, Timing
 from houserule.dsl.model.terms import (
     ACTOR,
     CAUSE,
@@ -46,7 +47,7 @@ def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings
     """One hook for each event that a rule names. They share its key, and so its uses."""
     scope = Scope(names, owner, {} if names.sorts[owner] == "rule" else {"me": ME})
     if node.trigger is None:
-        role = "actor" if scope.locals else "game"
+        role = Role.ACTOR if scope.locals else Role.GAME
         yield _hook(evolve(scope, timing="when"), key, node, role, (), orderings)
         return
     subjects, found = _events(scope, node.trigger)
@@ -56,7 +57,7 @@ def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings
         inner = events.seen_from(scope, event, timing)
         _warn_if_passive(inner, node.trigger)
         role, clauses = _role(inner, node.trigger, subjects)
-        if role in ("actor", "game") and "target" in inner.locals:
+        if role in (Role.ACTOR, Role.GAME) and "target" in inner.locals:
             inner = evolve(inner, aim=TARGET)
         yield _hook(inner, key, node, role, clauses, orderings)
 
@@ -141,20 +142,20 @@ def _timing(scope: Scope, trigger: t.Trigger, event: str) -> str:
     return timing
 
 
-def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[str, tuple[Clause, ...]]:
+def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[Role, tuple[Clause, ...]]:
     against, span = trigger.against, trigger.span
     # `against my ward` names a link, and `against my ally` describes someone.
     if isinstance(against, t.Dot) and RELATIONS.keys() & singulars(against.name.text):
         against = against if scope.names.stores_called(against.name.text) else against.name
-    role = "any" if "me" in scope.locals else "game"
+    role = Role.ANY if "me" in scope.locals else Role.GAME
     clauses: list[Clause] = []
     if trigger.whose in ("my", "i", "this") and "actor" in scope.locals:
-        if role == "game":
+        if role == Role.GAME:
             hint = "Write `any`, or put the rule in a trait."
             scope.error(
                 span, "misplaced", "No creature holds this rule, so there is no `my`.", hint
             )
-        role = "actor"
+        role = Role.ACTOR
     tags = [word for word in subjects if _is_only_a_tag(scope.names, word)]
     subjects = tuple(word for word in subjects if word not in tags)
     if isinstance(against, t.Name) and _is_only_a_tag(scope.names, against):
@@ -166,8 +167,8 @@ def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[str, tup
         actor = values.typed(scope, t.Name(span, "actor"), Type.CREATURE)
         words = subjects[0].span.to(subjects[-1].span)
         clauses.append(Clause(selections.described_as(scope, actor, subjects), words))
-    if against == t.Name(span, "me") and role == "any" and "target" in scope.locals:
-        role = "target"
+    if against == t.Name(span, "me") and role == Role.ANY and "target" in scope.locals:
+        role = Role.TARGET
     elif against:
         clause = values.clause(scope, t.Is(span, t.Name(against.span, "target"), against))
         clauses.append(Clause(clause.test, span, (("the target", TARGET),)))
@@ -175,7 +176,7 @@ def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[str, tup
         origin = t.Inside(trigger.origin.span, "from", trigger.origin)
         clauses.append(Clause(values.value(scope, origin), span))
     plain = not (trigger.whose or subjects or against or " " in scope.event)
-    if plain and role == "any" and ACTOR in scope.locals.values():
+    if plain and role == Role.ANY and ACTOR in scope.locals.values():
         said = span.text.rpartition(trigger.words[-1].span.text)[0]
         hint = f"Write `{said}my {scope.event}` for the holder's, or `{said}any {scope.event}`."
         scope.names.report.warn(span, "whose", f"This fires on anyone's `{scope.event}`.", hint)
@@ -206,7 +207,7 @@ def _warn_if_passive(scope: Scope, trigger: t.Trigger) -> None:
 
 
 def _hook(
-    scope: Scope, key: str, node: t.Hook, role: str, clauses: tuple[Clause, ...], order: Orderings
+    scope: Scope, key: str, node: t.Hook, role: Role, clauses: tuple[Clause, ...], order: Orderings
 ) -> Hook:
     names, owner = scope.names, scope.owner
     details = Details(scope, node.details)
@@ -221,21 +222,24 @@ def _hook(
     body = statements.body(inner.with_locals(*[CAUSE] * (node.trigger is None)), node.body)
     optional = "optional" in flags or "optional" in names.flagged(owner)
     autos = tactics.for_hook(scope, node, choices) if optional or choices else ()
-    ignores = any(isinstance(each, Control) and each.how == "ignore" for each in walk(body))
+    ignores = any(
+        isinstance(each, Control) and each.how == ControlKind.IGNORE for each in walk(body)
+    )
     tier = LAST if "last" in flags else _FIRST if "first" in flags else _IGNORING * ignores
     stage = _stage(scope, (condition, body, choices, autos)) if scope.timing == "on" else 0
     span = (node.trigger or node).span
-    timing, event = scope.timing, scope.event
+    timing, event = Timing(scope.timing), scope.event
     shape = (condition, body, price, choices, autos, optional, "repeats" in flags)
     return Hook(key, owner, span, timing, event, role, *shape, tier, stage)
 
 
 def _stage(scope: Scope, parts: object) -> int:
     adjustments = [each for each in walk(parts) if isinstance(each, Adjust)]
-    rerolls = any(each.how == "reroll" for each in adjustments)
+    rerolls = any(each.how == Adjustment.REROLL for each in adjustments)
     late = rerolls or mentions(parts, "total", "outcome")
     stage = 2 if late else 1 if mentions(parts, "natural", "faces") else 0
-    early = [each for each in adjustments if each.how in ("best", "worst", "explode")]
+    before_throw = (Adjustment.BEST, Adjustment.WORST, Adjustment.EXPLODE)
+    early = [each for each in adjustments if each.how in before_throw]
     dice = [e for e in walk(parts) if isinstance(e, Write) and is_local(e.place, "die", "dice")]
     for each in (*early, *dice) if stage and not rerolls else ():
         message = "This rule looks at what was rolled, so it runs too late to change the dice."

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from houserule.dsl.checker import rolling, stores, values
 from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model.enums import AttributeName, ContextKind, Facet, Operator, WorldValue
 from houserule.dsl.model.terms import (
     GAME,
     INVALID,
@@ -42,8 +43,8 @@ _ALWAYS: dict[str, Term] = {
     "yes": YES,
     "no": NO,
     "nobody": NOBODY,
-    "fighting": World(Type.YES_NO, "fighting"),
-    "winner": World(Type.SIDE, "winner"),
+    "fighting": World(Type.YES_NO, WorldValue.FIGHTING),
+    "winner": World(Type.SIDE, WorldValue.WINNER),
 }
 _PEOPLE = ("me", "actor", "target", "it", "nobody", "source")
 _ROLL_WORDS = ("natural", "total", "outcome", "faces", "matches")
@@ -70,17 +71,17 @@ def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
     if scope.cast is not None and _is_cast(scope, text):
         return _cast_member(scope, node)
     if text in names.tags or (text == "chosen" and text not in names.bundles):
-        how = "tag" if text in names.tags else "chosen"
+        how = ContextKind.TAG if text in names.tags else ContextKind.CHOSEN
         return _of_event(scope, node, Context(Type.YES_NO, how, text))
     if text in _ALWAYS:
         return _ALWAYS[text]
     if names.root(scope.owner) == "trait" and "me" in scope.locals:
         if text == "source":
-            return Attribute(Type.CREATURE, "source", ME, scope.owner)
+            return Attribute(Type.CREATURE, AttributeName.SOURCE, ME, scope.owner)
         if text == "this":
             return Symbol(Type.TRAIT, scope.owner)
     if text == "matches" and "faces" in scope.locals:
-        return Op(Type.NUMBER, "matches", (scope.locals["faces"],))
+        return Op(Type.NUMBER, Operator.MATCHES, (scope.locals["faces"],))
     if want is None and text not in names.stores:
         found = (_symbol(scope, text, each) for each in (Type.TRAIT, Type.ACTION))
         if symbol := next(filter(None, found), None):
@@ -208,14 +209,14 @@ def read(scope: Scope, key: str, who: Term, node: t.Node, keyless: bool = False)
 def dot(scope: Scope, node: t.Dot, keyless: bool = False) -> Term:
     owner, text = node.owner, node.name.text
     if isinstance(owner, t.Name) and owner.text in ("round", "slot") and text == "number":
-        return World(Type.NUMBER, owner.text)
+        return World(Type.NUMBER, WorldValue(owner.text))
     if (
         text == "source"
         and isinstance(owner, t.Dot)
         and scope.names.root(owner.name.text) == "trait"
     ):
         who = values.typed(scope, owner.owner, Type.CREATURE)
-        return Attribute(Type.CREATURE, "source", who, owner.name.text)
+        return Attribute(Type.CREATURE, AttributeName.SOURCE, who, owner.name.text)
     wanted = Type.CREATURE if isinstance(owner, t.Name) else None
     base = values.value(scope, owner, wanted)
     if base.type is Type.UNKNOWN:
@@ -226,11 +227,11 @@ def dot(scope: Scope, node: t.Dot, keyless: bool = False) -> Term:
         return rolling.named_part(scope, base, node.name)
     parts: dict[str, Term] = {}
     if base.type is Type.DIE:
-        parts["sides"] = Op(Type.NUMBER, "sides", (base,))
-    if isinstance(base, Read) and base.part == "value":
+        parts["sides"] = Op(Type.NUMBER, Operator.SIDES, (base,))
+    if isinstance(base, Read) and base.part == Facet.VALUE:
         word = scope.names.stores[base.store].definition.word.text
-        parts |= {"max": evolve(base, part="max")} if word == "pool" else {}
-        parts |= {"base": evolve(base, part="base")} if word in ("stat", "pool") else {}
+        parts |= {"max": evolve(base, part=Facet.MAX)} if word == "pool" else {}
+        parts |= {"base": evolve(base, part=Facet.BASE)} if word in ("stat", "pool") else {}
     if text in parts:
         return parts[text]
     hint = f"It has {' and '.join(f'`.{part}`' for part in parts)}." if parts else ""
@@ -244,7 +245,7 @@ def _of_creature(scope: Scope, who: Term, node: t.Dot, keyless: bool) -> Term:
         held_by_game = scope.holder_of(names.stores[key].owner) is GAME
         return read(scope, key, GAME if held_by_game else who, node, keyless)
     if text in ATTRIBUTE_TYPES:
-        return Attribute(ATTRIBUTE_TYPES[text], text, who)
+        return Attribute(ATTRIBUTE_TYPES[text], AttributeName(text), who)
     if names.event_word(text) == "roll":
         return Latest(Type.ROLL, text, who)
     if several := names.stores_called(text):
@@ -306,4 +307,4 @@ def inside(scope: Scope, node: t.Inside) -> Term:
     if text == "round" or (node.how == "from" and text in ("fight", "turn", "arrival")):
         hint = "Write `during turn`, or `during fight`."
         return scope.error(node.span, "misplaced", f"Nothing happens `{node.how} {text}`.", hint)
-    return _of_event(scope, node, Context(Type.YES_NO, node.how, text))
+    return _of_event(scope, node, Context(Type.YES_NO, ContextKind(node.how), text))

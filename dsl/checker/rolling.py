@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from houserule.dsl.checker import events, lookups, values
 from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model.enums import Operator
 from houserule.dsl.model.terms import (
     INVALID,
     NOBODY,
@@ -49,7 +50,9 @@ def thrown(scope: Scope, dice: Term, span: Span) -> Term:
         return dice
     if not may_roll(scope, span):
         return INVALID
-    count, die = dice.operands if isinstance(dice, Op) and dice.operator == "of" else (ONE, dice)
+    count, die = (
+        dice.operands if isinstance(dice, Op) and dice.operator == Operator.DICE else (ONE, dice)
+    )
     return Throw(Type.ROLL, count, die)
 
 
@@ -104,7 +107,7 @@ def tries(scope: Scope, node: t.Tries) -> Term:
         # Whoever forces the roll is the one that it is made against.
         roll = Roll(Type.ROLL, roll.roll, roll.actor, scope.doer)
     passed = succeeds(scope, roll, node.span)
-    return passed if node.passes else Op(Type.YES_NO, "not", (passed,))
+    return passed if node.passes else Op(Type.YES_NO, Operator.NOT, (passed,))
 
 
 def roll_name(term: Term) -> str:
@@ -128,7 +131,7 @@ def named_part(scope: Scope, roll: Term, name: t.Name) -> Term:
     if name.text in fields:
         return Part(fields[name.text], roll, name.text)
     if name.text == "matches":
-        return Op(Type.NUMBER, "matches", (part(roll, "faces"),))
+        return Op(Type.NUMBER, Operator.MATCHES, (part(roll, "faces"),))
     if name.text == "outcome" and not scope.names.outcomes(roll_name(roll)):
         return _no_outcomes(scope, name.span)
     if name.text in PARTS:
@@ -147,7 +150,9 @@ def faces(scope: Scope, roll: t.Value | None, span: Span) -> Term:
 def succeeds(scope: Scope, roll: Term, span: Span) -> Term:
     outcomes = scope.names.outcomes(roll_name(roll))
     if roll.type is Type.UNKNOWN or "success" in outcomes:
-        return Op(Type.YES_NO, "==", (part(roll, "outcome"), Symbol(Type.OUTCOME, "success")))
+        return Op(
+            Type.YES_NO, Operator.EQUAL, (part(roll, "outcome"), Symbol(Type.OUTCOME, "success"))
+        )
     if not outcomes:
         return _no_outcomes(scope, span)
     hint = f"Ask for one of its outcomes with `is`: {quoted(outcomes, 'or')}."
@@ -162,7 +167,7 @@ def _no_outcomes(scope: Scope, span: Span) -> Term:
 def has_outcome(scope: Scope, roll: Term, name: t.Name) -> Term:
     left = part(roll, "outcome") if roll.type is Type.ROLL else roll
     right = outcome(scope, roll, name)
-    return INVALID if right is INVALID else Op(Type.YES_NO, "==", (left, right))
+    return INVALID if right is INVALID else Op(Type.YES_NO, Operator.EQUAL, (left, right))
 
 
 def outcome(scope: Scope, of: Term, node: t.Value) -> Term:

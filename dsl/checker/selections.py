@@ -5,6 +5,7 @@ from __future__ import annotations
 from houserule.dsl.checker import rolling, values
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model.enums import Quantifier
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
@@ -55,7 +56,7 @@ def selection(scope: Scope, node: t.Selection) -> Term:
     single = ELEMENT_OF[among] if node.quantifier != "every" and not count else among
     return Selection(
         Type.YES_NO if node.quantifier == "any" else single,
-        node.quantifier,
+        Quantifier(node.quantifier),
         among,
         values.all_of(described, where),
         ranking(inner.diceless("A ranking"), node.ranking),

@@ -7,6 +7,7 @@ from houserule.dsl.checker.details import Details
 from houserule.dsl.checker.names import Names
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model.declarations import Ban, Modifier, Repetition, Rule
+from houserule.dsl.model.enums import BanRole, ModifierVerb
 from houserule.dsl.model.terms import GAME, Type
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.vocabulary import LOOP_EVENTS
@@ -24,7 +25,7 @@ def standing_rules(names: Names, owner: str, key: str, member: t.Member) -> list
         case t.Ignore():
             ignored = set(names.traits_called(verbs.ignorable(scope, member.name))) - {owner}
             condition = values.condition(scope, member.condition)
-            return [Ban(key, owner, member.span, "ignoring", frozenset(ignored), condition)]
+            return [Ban(key, owner, member.span, BanRole.IGNORING, frozenset(ignored), condition)]
         case t.Repetition():
             action = member.action.text
             if names.event_word(action) != "action":
@@ -53,7 +54,7 @@ def _modifier(scope: Scope, key: str, member: t.Setting | t.Modifier) -> list[Ru
         return []
     type = stores.type_of(scope.names, store)
     if isinstance(member, t.Setting):
-        verb, value = "set", values.typed(scope, member.value, type)
+        verb, value = ModifierVerb.SET, values.typed(scope, member.value, type)
     else:
         verb = changes.shift_verb(scope, member.shift, type)
         value = changes.signed(scope, member.shift)
@@ -94,4 +95,6 @@ def _ban(scope: Scope, key: str, member: t.Cannot, name: t.Name) -> Ban | None:
         banned = [name.text]
         scope = events.seen_from(scope, name.text, "", with_fields=False)
     condition = values.condition(scope, member.condition)
-    return Ban(key, scope.owner, member.span, member.role, frozenset(banned), condition, firm)
+    return Ban(
+        key, scope.owner, member.span, BanRole(member.role), frozenset(banned), condition, firm
+    )

@@ -9,6 +9,7 @@ from houserule.dsl.checker import statements, values
 from houserule.dsl.checker.names import Names, label_of
 from houserule.dsl.checker.scope import Scope
 from houserule.dsl.model.declarations import Bundle, Lineup, Store, Test
+from houserule.dsl.model.enums import DirectionKind
 from houserule.dsl.model.lineup import lineup_at
 from houserule.dsl.model.terms import Direction, Expect, Statement, walk
 from houserule.dsl.syntax import tree as t
@@ -54,12 +55,12 @@ def step(scope: Scope, node: t.Statement) -> list[Statement]:
     names = scope.names
     match node:
         case t.GivenDice():
-            return [Direction(node.span, "dice", node.faces)]
+            return [Direction(node.span, DirectionKind.DICE, node.faces)]
         case t.Answer():
             known = _questions(names)
             if node.question.text not in known:
                 names.unknown(node.question, "choice", known)
-            return [Direction(node.span, "answer", (node.question.text, *node.replies))]
+            return [Direction(node.span, DirectionKind.ANSWER, (node.question.text, *node.replies))]
         case t.Expect() if scope.cast is None:
             scope.error(node.span, "misplaced", "Only a test can `expect`.", "In a rule, use `if`.")
             return []

@@ -11,6 +11,7 @@ from attrs import evolve
 
 from houserule.dsl.checker import comparisons, lookups, rolling, selections
 from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model.enums import COMPARISONS, Operator
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
@@ -53,7 +54,7 @@ def value(scope: Scope, node: t.Value, want: Type | None = None) -> Term:
             return Const(Type.DIE, node.sides)
         case t.Dice():
             dice = (Const(Type.NUMBER, node.count), Const(Type.DIE, node.sides))
-            return Op(Type.DICE, "of", dice)
+            return Op(Type.DICE, Operator.DICE, dice)
         case t.Text():
             return Symbol(Type.TEXT, node.text)
         case t.Name():
@@ -147,7 +148,7 @@ def clause(scope: Scope, node: t.Value) -> Clause:
     sides: tuple[t.Value, ...] = (inner.subject, inner.other) if isinstance(inner, t.Is) else ()
     sides = inner.operands if isinstance(inner, t.Operation) else sides
     shown: list[tuple[str, Term]] = []
-    if isinstance(term, Op) and term.operator in ("==", "<", "<=", ">", ">="):
+    if isinstance(term, Op) and term.operator in COMPARISONS:
         pairs = zip(sides, term.operands, strict=False)
         shown = [(_brief(s.span), o) for s, o in pairs if not isinstance(o, Const | Symbol)]
     return Clause(test, node.span, tuple(each for each in shown if not has_chance(each[1])))
@@ -163,19 +164,20 @@ def conjuncts(node: t.Value | None) -> Iterator[t.Value]:
 
 def all_of(*tests: Term) -> Term:
     kept = tuple(test for test in tests if test is not YES)
-    return Op(Type.YES_NO, "and", kept) if len(kept) > 1 else kept[0] if kept else YES
+    return Op(Type.YES_NO, Operator.AND, kept) if len(kept) > 1 else kept[0] if kept else YES
 
 
 def negative(term: Term) -> Term:
     if isinstance(term, Const):
         return evolve(term, value=-term.value)
-    return Op(Type.NUMBER, "-", (Const(Type.NUMBER, 0), term))
+    return Op(Type.NUMBER, Operator.SUBTRACT, (Const(Type.NUMBER, 0), term))
 
 
 def _operation(scope: Scope, node: t.Operation) -> Term:
     operator, operands = node.operator, node.operands
     if operator in ("and", "or", "not"):
-        return Op(Type.YES_NO, operator, tuple(typed(scope, o, Type.YES_NO) for o in operands))
+        tests = tuple(typed(scope, operand, Type.YES_NO) for operand in operands)
+        return Op(Type.YES_NO, Operator(operator), tests)
     if operator in ("<", "<=", ">", ">="):
         return comparisons.ordering(scope, node)
     if operator == "of":
@@ -184,14 +186,16 @@ def _operation(scope: Scope, node: t.Operation) -> Term:
             hint = f"Write `{f'my {what}' if whose == 'me' else f'{whose}.{what}'}`."
             return scope.error(node.span, "syntax", "The creature comes first.", hint)
         return Op(
-            Type.DICE, "of", (number(scope, operands[0]), typed(scope, operands[1], Type.DIE))
+            Type.DICE,
+            Operator.DICE,
+            (number(scope, operands[0]), typed(scope, operands[1], Type.DIE)),
         )
     terms = tuple(number(scope, operand) for operand in operands)
     if operator == "minus":
         return negative(terms[0])
     if operator in ("/", "up") and operands[1] == t.Number(node.span, 0):
         return scope.error(operands[1].span, "type", "Nothing can be divided by 0.")
-    return Op(Type.NUMBER, operator, terms)
+    return Op(Type.NUMBER, Operator(operator), terms)
 
 
 def _apply(scope: Scope, node: t.Apply) -> Term:
@@ -212,26 +216,25 @@ def _apply(scope: Scope, node: t.Apply) -> Term:
         case "face":
             owner = function.owner if isinstance(function, t.Dot) else None
             faces = rolling.faces(scope, owner, node.span)
-            return Op(Type.NUMBER, "face", (faces, number(scope, arguments[0])))
+            return Op(Type.NUMBER, Operator.FACE, (faces, number(scope, arguments[0])))
         case "step":
             die = typed(scope, arguments[0], Type.DIE)
-            return Op(Type.DIE, "step", (die, number(scope, arguments[1])))
+            return Op(Type.DIE, Operator.STEP, (die, number(scope, arguments[1])))
         case "count" | "sum":
-            return _tally(scope, name.text, arguments, form)
+            return _tally(scope, Operator(name.text), arguments, form)
         case "told" if scope.cast is None:
             return scope.error(node.span, "misplaced", "Only a test can ask what was told.")
         case "told":
-            return Op(Type.YES_NO, "told", (typed(scope, arguments[0], Type.TEXT),))
+            return Op(Type.YES_NO, Operator.TOLD, (typed(scope, arguments[0], Type.TEXT),))
     terms = [value(scope, argument) for argument in arguments]
     if name.text in ("min", "max") and comparisons.are_die_sizes(terms):
-        return Op(Type.DIE, name.text, tuple(terms))
+        return Op(Type.DIE, Operator(name.text), tuple(terms))
     pairs = zip(terms, arguments, strict=True)
-    return Op(
-        Type.NUMBER, name.text, tuple(coerce(scope, x, Type.NUMBER, n.span) for x, n in pairs)
-    )
+    numbers = tuple(coerce(scope, term, Type.NUMBER, each.span) for term, each in pairs)
+    return Op(Type.NUMBER, Operator(name.text), numbers)
 
 
-def _tally(scope: Scope, function: str, arguments: tuple[t.Value, ...], form: str) -> Term:
+def _tally(scope: Scope, function: Operator, arguments: tuple[t.Value, ...], form: str) -> Term:
     group = value(scope, arguments[0])
     if group.type is Type.UNKNOWN:
         return INVALID

@@ -5,6 +5,7 @@ from __future__ import annotations
 from houserule.dsl.checker import changes, lookups, statements, values
 from houserule.dsl.checker.members import members_of
 from houserule.dsl.checker.scope import Scope
+from houserule.dsl.model.enums import Adjustment, ControlKind, DirectionKind, Operator, WriteVerb
 from houserule.dsl.model.terms import (
     Adjust,
     Const,
@@ -18,7 +19,6 @@ from houserule.dsl.model.terms import (
     Term,
     Transform,
     Type,
-    Write,
 )
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.vocabulary import FIGHT_PERIODS
@@ -55,8 +55,9 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
             parts = (p if isinstance(p, str) else _shown(scope, p) for p in operand.parts)
             return [Say(span, tuple(parts), is_note=name == "note")]
         case "reroll" | "explode", None:
-            on_roll = scope.timing == "on"
-            return [Adjust(span, name)] if on_roll else changes.only_on_a_roll(scope, span)
+            if scope.timing != "on":
+                return changes.only_on_a_roll(scope, span)
+            return [Adjust(span, Adjustment(name))]
         case "cancel", None | t.Name():
             return _cancel(scope, node, operand)
         case "tag" | "ignore", t.Name():
@@ -72,15 +73,16 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
         case "reset", t.Value():
             store = changes.place(scope, operand, "reset", lookups.whole_store(scope, operand))
             if isinstance(store, Read) or store.type is Type.UNKNOWN:
-                return [Write(span, "reset", store, store)]
+                return changes.write(span, WriteVerb.RESET, store, store)
         case "halve" | "double", t.Value():
             into = changes.place(scope, operand, "set")
             if into.type in (Type.NUMBER, Type.UNKNOWN):
-                scaled = Op(Type.NUMBER, "/" if name == "halve" else "*", (into, _TWO))
-                return [Write(span, "set", into, scaled)]
+                operator = Operator.DIVIDE if name == "halve" else Operator.MULTIPLY
+                scaled = Op(Type.NUMBER, operator, (into, _TWO))
+                return changes.write(span, WriteVerb.SET, into, scaled)
         case "play", t.Name() if scope.timing == "test":
             if operand.text in PLAYS:
-                return [Direction(span, "play", (operand.text,))]
+                return [Direction(span, DirectionKind.PLAY, (operand.text,))]
             hint = suggest(operand.text, PLAYS, "things to play")
             scope.error(operand.span, "unknown-name", f"`{operand.text}` cannot be played.", hint)
             return []
@@ -101,13 +103,13 @@ def _cancel(scope: Scope, node: t.Call, event: t.Name | None) -> list[Statement]
     if event and event.text != scope.event:
         known = [each for each in names.event_names("event", "action") if each not in _UNSTOPPABLE]
         if event.text in known:
-            return [Control(node.span, "cancel", event.text)]
+            return [Control(node.span, ControlKind.CANCEL, event.text)]
         names.unknown(event, "event that can be cancelled", known)
     elif scope.event in _UNSTOPPABLE or scope.on_roll or scope.event.startswith(("begin ", "end ")):
         hint = "Cancel the event that it is part of, by name: `cancel turn`."
         scope.error(node.span, "misplaced", f"`{scope.event}` cannot be cancelled.", hint)
     elif scope.timing == "before":
-        return [Control(node.span, "cancel")]
+        return [Control(node.span, ControlKind.CANCEL)]
     else:
         hint = "Write `before` for it, or name an event that is still going on: `cancel turn`."
         scope.error(node.span, "misplaced", "Only a `before` rule can cancel its event.", hint)
@@ -115,11 +117,11 @@ def _cancel(scope: Scope, node: t.Call, event: t.Name | None) -> list[Statement]
 
 
 def _mark(scope: Scope, node: t.Call, name: t.Name) -> list[Statement]:
-    names, how = scope.names, node.name.text
+    names, how = scope.names, ControlKind(node.name.text)
     if scope.timing not in ("before", "on", "body"):
         message = f"`{how}` must come before its event is under way."
         scope.error(node.span, "misplaced", message, "Put it in a `before` rule, or `on` a roll.")
-    elif how == "ignore":
+    elif how == ControlKind.IGNORE:
         ignored = ignorable(scope, name)
         _warn_if_nothing_is_ignored(scope, node, ignored)
         return [Control(node.span, how, ignored)]

@@ -6,6 +6,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from houserule.dsl.model.enums import BanRole as BanRole
+from houserule.dsl.model.enums import ModifierVerb as ModifierVerb
+from houserule.dsl.model.enums import Role as Role
+from houserule.dsl.model.enums import Sort as Sort
+from houserule.dsl.model.enums import Timing as Timing
 from houserule.dsl.model.terms import Body, Condition, Duration, Fields, Node, Ranking, Term, Type
 from houserule.dsl.text.diagnostics import Diagnostic
 from houserule.dsl.text.source import Span
@@ -85,14 +90,13 @@ class Auto(Rule):
 class Hook(Rule):
     """A rule on an event.
 
-    `timing` is before, instead, after, on or when. `role` is the holder's part in the event:
-    actor, target, any, or game. `event` may also be "gain X", "lose X", "begin X" or "end X".
+    `event` may also be "gain X", "lose X", "begin X" or "end X". For WHEN, it is "".
     Lower tiers run first. On a roll, `stage` 0 is before the throw, 1 after it, 2 after the total.
     """
 
-    timing: str
+    timing: Timing
     event: str
-    role: str
+    role: Role
     condition: Condition
     body: Body
     price: Price
@@ -106,13 +110,13 @@ class Hook(Rule):
 
 @node
 class Modifier(Rule):
-    """A standing change to a stat. `verb` is set, add or step.
+    """A standing change to a stat.
 
     With `others`, it changes not its holder but each creature `it` of which that is true.
     """
 
     store: str
-    verb: str
+    verb: ModifierVerb
     value: Term
     condition: Condition
     others: Term | None = None
@@ -120,9 +124,9 @@ class Modifier(Rule):
 
 @node
 class Ban(Rule):
-    """`role` is doing, suffering or gaining an event or trait, or ignoring a trait's rules."""
+    """Forbids doing or suffering events, or gaining traits; or switches traits' rules off."""
 
-    role: str
+    role: BanRole
     names: frozenset[str]
     condition: Condition
     even_if_declared: bool = False
@@ -233,12 +237,11 @@ class Pick(Node):
 class Bundle(Node):
     """Something that can be held, and may carry rules.
 
-    `sort` is creature, trait, rule (held by the game), tactics, tag, or kind.
     `family` is the bundle itself and all that it is like, nearest first, its creature tags too.
     """
 
     label: Label
-    sort: str
+    sort: Sort
     family: tuple[str, ...]
     tags: frozenset[str] = frozenset()
     has: tuple[str, ...] = ()
@@ -344,7 +347,7 @@ class Ruleset:
         return found.label.title if found else name
 
     def is_game_rule(self, owner: str) -> bool:
-        return owner in self.bundles and self.bundles[owner].sort == "rule"
+        return owner in self.bundles and self.bundles[owner].sort == Sort.RULE
 
     @cached_property
     def rules_of(self) -> Mapping[str, list[Rule]]:

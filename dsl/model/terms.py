@@ -8,6 +8,18 @@ from typing import TYPE_CHECKING
 
 from attrs import define
 
+from houserule.dsl.model.enums import COMPARISONS as COMPARISONS
+from houserule.dsl.model.enums import Adjustment as Adjustment
+from houserule.dsl.model.enums import AttributeName as AttributeName
+from houserule.dsl.model.enums import ContextKind as ContextKind
+from houserule.dsl.model.enums import ControlKind as ControlKind
+from houserule.dsl.model.enums import DirectionKind as DirectionKind
+from houserule.dsl.model.enums import Facet as Facet
+from houserule.dsl.model.enums import Operator as Operator
+from houserule.dsl.model.enums import Phase as Phase
+from houserule.dsl.model.enums import Quantifier as Quantifier
+from houserule.dsl.model.enums import WorldValue as WorldValue
+from houserule.dsl.model.enums import WriteVerb as WriteVerb
 from houserule.dsl.text.source import Span
 
 if TYPE_CHECKING:
@@ -61,28 +73,24 @@ def walk(root: object) -> Iterator[Node]:
 
 
 @node
-class Term(Node):
+class BaseTerm(Node):
     type: Type
 
 
-Fields = tuple[tuple[str, Term], ...]
-Ranking = tuple[tuple[bool, Term], ...]  # whether most comes first, and of what
-
-
 @node
-class Const(Term):
+class Const(BaseTerm):
     """A number, a yes or no, a die by its sides, or 0 for nobody."""
 
     value: int
 
 
 @node
-class Symbol(Term):
+class Symbol(BaseTerm):
     name: str
 
 
 @node
-class Local(Term):
+class Local(BaseTerm):
     """`me`, `actor`, `target`, `it`, a field, a `let`. `roll` names the roll it came from."""
 
     name: str
@@ -90,39 +98,35 @@ class Local(Term):
 
 
 @node
-class World(Term):
-    """One of round, slot, fighting, winner, or game: the holder of the game's own rules."""
-
-    name: str
+class World(BaseTerm):
+    name: WorldValue
 
 
 @node
-class Read(Term):
-    """`part` is value, max or base."""
-
+class Read(BaseTerm):
     store: str
     who: Term
-    part: str = "value"
+    part: Facet = Facet.VALUE
     key: Term | None = None
 
 
 @node
-class Attribute(Term):
-    """One of vocabulary.ATTRIBUTES, or `source`: who gave `trait`."""
+class Attribute(BaseTerm):
+    """What every creature has, whatever the game. SOURCE is whoever gave it `trait`."""
 
-    name: str
+    name: AttributeName
     who: Term
     trait: str = ""
 
 
 @node
-class Holds(Term):
+class Holds(BaseTerm):
     who: Term
     trait: Term
 
 
 @node
-class Fits(Term):
+class Fits(BaseTerm):
     """Whether a state, or one of vocabulary.RELATIONS, is true of `who` as `viewer` sees it."""
 
     who: Term
@@ -131,24 +135,24 @@ class Fits(Term):
 
 
 @node
-class Context(Term):
-    """What a rule asks of the event it is in. `how` is tag, from, during or chosen."""
+class Context(BaseTerm):
+    """What a rule asks of the event it is in."""
 
-    how: str
+    how: ContextKind
     name: str
 
 
 @node
-class Op(Term):
-    operator: str
+class Op(BaseTerm):
+    operator: Operator
     operands: tuple[Term, ...]
 
 
 @node
-class Selection(Term):
+class Selection(BaseTerm):
     """`among` is CREATURES, FACES of the roll `owner`, or TRAITS: those of `traits` it holds."""
 
-    quantifier: str
+    quantifier: Quantifier
     among: Type
     condition: Term
     ranking: Ranking = ()
@@ -158,7 +162,7 @@ class Selection(Term):
 
 
 @node
-class Throw(Term):
+class Throw(BaseTerm):
     """Plain dice, which no rule can touch."""
 
     count: Term
@@ -166,7 +170,7 @@ class Throw(Term):
 
 
 @node
-class Roll(Term):
+class Roll(BaseTerm):
     roll: str
     actor: Term
     target: Term
@@ -175,7 +179,7 @@ class Roll(Term):
 
 
 @node
-class Latest(Term):
+class Latest(BaseTerm):
     """The last roll of that name which a creature made."""
 
     roll: str
@@ -183,7 +187,7 @@ class Latest(Term):
 
 
 @node
-class Part(Term):
+class Part(BaseTerm):
     """The total, natural, outcome, die, faces or a field of a roll that has been made."""
 
     of: Term
@@ -192,7 +196,7 @@ class Part(Term):
 
 
 @node
-class Named(Term):
+class Named(BaseTerm):
     """A creature as a test names it."""
 
     label: str
@@ -200,10 +204,35 @@ class Named(Term):
 
 
 @node
-class Able(Term):
+class Able(BaseTerm):
     who: Term
     action: str
     target: Term | None
+
+
+Term = (
+    Const
+    | Symbol
+    | Local
+    | World
+    | Read
+    | Attribute
+    | Holds
+    | Fits
+    | Context
+    | Op
+    | Selection
+    | Throw
+    | Roll
+    | Latest
+    | Part
+    | Named
+    | Able
+)
+# What a statement can write to.
+Place = Local | Read | Attribute
+Fields = tuple[tuple[str, Term], ...]
+Ranking = tuple[tuple[bool, Term], ...]  # whether most comes first, and of what
 
 
 @node
@@ -228,7 +257,7 @@ ACTOR = Local(Type.CREATURE, "actor")
 TARGET = Local(Type.CREATURE, "target")
 # Who brought about a gain or a loss, or turned a `when` true.
 CAUSE = Local(Type.CREATURE, "cause")
-GAME = World(Type.CREATURE, "game")
+GAME = World(Type.CREATURE, WorldValue.GAME)
 
 
 def is_local(term: object, *names: str) -> bool:
@@ -242,7 +271,7 @@ def mentions(root: object, *names: str) -> bool:
 def has_chance(root: object) -> bool:
     return any(
         isinstance(each, Throw | Roll)
-        or (isinstance(each, Selection) and each.quantifier == "random")
+        or (isinstance(each, Selection) and each.quantifier == Quantifier.RANDOM)
         for each in walk(root)
     )
 
@@ -255,20 +284,17 @@ class Duration(Node):
     """Until `phase` an event, once `count` more of them have begun."""
 
     event: str
-    phase: str
+    phase: Phase
     count: Term | None = None
 
 
 @node
-class Statement(Node):
+class BaseStatement(Node):
     span: Span
 
 
-Body = tuple[Statement, ...]
-
-
 @node
-class Start(Statement):
+class Start(BaseStatement):
     """Start an event or action. With `extra`, one of that kind from outside the line-up does it."""
 
     event: str
@@ -281,22 +307,22 @@ class Start(Statement):
 
 
 @node
-class Let(Statement):
+class Let(BaseStatement):
     name: str
     value: Term
 
 
 @node
-class Write(Statement):
-    """`verb` is set, add, take, step, swap or reset. `place` is a Local, a Read or an Attribute."""
+class Write(BaseStatement):
+    """For SWAP, `value` is the other place. For RESET, it is `place` again."""
 
-    verb: str
-    place: Term
+    verb: WriteVerb
+    place: Place
     value: Term
 
 
 @node
-class Give(Statement):
+class Give(BaseStatement):
     trait: Term
     who: Term
     giver: Term
@@ -305,13 +331,13 @@ class Give(Statement):
 
 
 @node
-class Take(Statement):
+class Take(BaseStatement):
     trait: Term
     who: Term
 
 
 @node
-class Summon(Statement):
+class Summon(BaseStatement):
     count: Term
     kind: str
     side: Term
@@ -320,7 +346,7 @@ class Summon(Statement):
 
 
 @node
-class Transform(Statement):
+class Transform(BaseStatement):
     """Become another kind, or with no kind leave the line-up."""
 
     who: Term
@@ -328,36 +354,36 @@ class Transform(Statement):
 
 
 @node
-class Adjust(Statement):
-    """Change a roll. `how`: bonus, best, worst, explode, reroll, move, least or most."""
+class Adjust(BaseStatement):
+    """Change a roll."""
 
-    how: str
+    how: Adjustment
     value: Term = ONE
     outcome: str = ""
 
 
 @node
-class Control(Statement):
-    """Act on the event in hand. `how` is cancel, tag or ignore."""
+class Control(BaseStatement):
+    """Act on the event in hand."""
 
-    how: str
+    how: ControlKind
     name: str = ""
 
 
 @node
-class Say(Statement):
+class Say(BaseStatement):
     parts: tuple[str | Term, ...]
     is_note: bool = False
 
 
 @node
-class If(Statement):
+class If(BaseStatement):
     branches: tuple[tuple[Term, Body], ...]
     otherwise: Body = ()
 
 
 @node
-class Loop(Statement):
+class Loop(BaseStatement):
     """Over a selection, or over the numbers from `over` to `last`."""
 
     name: str
@@ -367,13 +393,32 @@ class Loop(Statement):
 
 
 @node
-class Expect(Statement):
+class Expect(BaseStatement):
     condition: Condition
 
 
 @node
-class Direction(Statement):
-    """A step that only a test has. `how` is dice, answer or play."""
+class Direction(BaseStatement):
+    """A step that only a test has."""
 
-    how: str
+    how: DirectionKind
     items: tuple[str | int, ...]
+
+
+Statement = (
+    Start
+    | Let
+    | Write
+    | Give
+    | Take
+    | Summon
+    | Transform
+    | Adjust
+    | Control
+    | Say
+    | If
+    | Loop
+    | Expect
+    | Direction
+)
+Body = tuple[Statement, ...]

@@ -179,7 +179,7 @@ def test_a_test_reads_too(sampled):
 def test_these_tests_reach_every_sort_of_node(sampled):
     ruleset = ruleset_of(sampled._found, tests_from=1)
     parts = (*ruleset.rules, *ruleset.events.values(), *ruleset.tactics, *ruleset.tests)
-    bases = (terms.Term, terms.Statement, declarations.Rule)
+    bases = (terms.BaseTerm, terms.BaseStatement, declarations.Rule)
     every = {sort.__name__ for base in bases for sort in base.__subclasses__()}
     assert every - {type(node).__name__ for node in terms.walk(parts)} == set()
 
