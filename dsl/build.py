@@ -31,5 +31,5 @@ def build(game: Layer, mods: Sequence[Layer] = ()) -> Ruleset:
         raise RulesError(report.diagnostics) from None
     if not cycles.check_stats(ruleset, report) or report.failed:
         raise RulesError(report.diagnostics)
-    reentrant = cycles.check_rules(ruleset, report)
-    return evolve(ruleset, reentrant=reentrant, warnings=report.diagnostics)
+    cycles.warn_of_feedback(ruleset, report)
+    return evolve(ruleset, reentrant=cycles.reentrant_hooks(ruleset), warnings=report.diagnostics)

@@ -6,8 +6,10 @@ Only this much is compiled, which is why abilities that nobody holds cost nothin
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
+from houserule.dsl.analysis import effects as fx
+from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import (
     VISITOR,
     Auto,
@@ -20,35 +22,13 @@ from houserule.dsl.model.declarations import (
     Ruleset,
     Store,
 )
-from houserule.dsl.model.terms import (
-    Able,
-    Attribute,
-    Const,
-    Context,
-    Control,
-    Duration,
-    Give,
-    Latest,
-    Node,
-    Op,
-    Read,
-    Roll,
-    Selection,
-    Start,
-    Summon,
-    Symbol,
-    Transform,
-    Type,
-    World,
-    Write,
-    walk,
-)
+from houserule.dsl.model.enums import AttributeName, ControlKind, Sort, WorldValue, WriteVerb
+from houserule.dsl.model.terms import Const, Duration, Type
 from houserule.dsl.text import limits
 from houserule.dsl.text.vocabulary import LOOP_EVENTS
-from houserule.interpreter import state
-from houserule.interpreter.state import Column
 
 _Rule = TypeVar("_Rule", bound=Rule)
+_GIVABLE = (Sort.TRAIT, Sort.TAG)
 
 
 class Reachable:
@@ -57,19 +37,22 @@ class Reachable:
         self.ruleset = ruleset
         self.bundles: set[str] = set()
         self.events: set[str] = set()
-        # The marks that some rule asks about: "tag X", "from X", "during X", "ignore X".
+        # The context that some rule asks about: "tag X", "from X", "during X", "ignore X".
         self.asked: set[str] = set()
         self.cancellable: set[str] = set()
         self.remembered_rolls: set[str] = set()
         self.reads_places = False
-        # The rules cannot tell any later round from this one.
+        # The keys of the stores that some statement adds to or sets. A swap sets both of its own.
+        self.added_to: set[str] = set()
+        # Those of them that are added to.
+        self.incremented: set[str] = set()
+        # No rule can tell any later round from this one.
         self.last_round = 0
-        self._round_readings: set[Node] = set()
-        self._compared: set[Node] = set()
-        self._added_to: set[str] = set()
+        self._round_readings: set[t.World] = set()
+        self._compared: set[t.World] = set()
         self._durations: dict[str, list[Duration]] = {}
         self._mentioned: set[str] = set()
-        self._gives_any: list[Give] = []
+        self._gives_any: list[fx.Gives] = []
         self._whole = held is None
         self._waiting: list[object] = [extra, ruleset.order, ruleset.fates]
         self._waiting += [
@@ -79,7 +62,7 @@ class Reachable:
         self._waiting += (auto for auto in ruleset.tactics if not auto.holder)
         for name in ruleset.bundles if held is None else held:
             self._admit(name)
-        for bundle in (*ruleset.of_sort("rule"), *ruleset.of_sort("tactics")):
+        for bundle in (*ruleset.of_sort(Sort.RULE), *ruleset.of_sort(Sort.TACTICS)):
             self._admit(bundle.label.name)
         self._admit_rules("")
         self._close()
@@ -94,15 +77,9 @@ class Reachable:
         self.periods |= {each.event for found in self._durations.values() for each in found}
         if self._round_readings - self._compared:
             self.last_round = limits.ROUNDS
-        self.has_common_stores = any(
-            "shared" in store.flags or ruleset.is_game_rule(store.owner) for store in self.stores
-        ) or any(
-            hook.role == "game" and (hook.price.limit or hook.timing == "when")
-            for hook in self.rules_of_sort(Hook)
-        )
         self._bearers: dict[str, list[str]] = {}
         for name in (name for name in ruleset.bundles if name in self.bundles):
-            is_trait = ruleset.bundles[name].sort == "trait"
+            is_trait = ruleset.bundles[name].sort == Sort.TRAIT
             for implied in ruleset.implied(name) if is_trait else (name,):
                 self._bearers.setdefault(implied, []).append(name)
 
@@ -121,15 +98,15 @@ class Reachable:
         """The bundles whose own column, if set, means that this one is held."""
         found = self._bearers.get(bundle, [])
         is_trait_kind = "trait" in self.ruleset.bundles[bundle].family
-        has_no_column = is_trait_kind and self.ruleset.bundles[bundle].sort == "kind"
+        has_no_column = is_trait_kind and self.ruleset.bundles[bundle].sort == Sort.KIND
         return [name for name in found if not has_no_column or self.is_trait(name)]
 
     def is_trait(self, name: str) -> bool:
-        return self.ruleset.bundles[name].sort == "trait"
+        return self.ruleset.bundles[name].sort == Sort.TRAIT
 
     def traits(self) -> list[str]:
-        sorts = ("trait", "tag")
-        return [n for n, b in self.ruleset.bundles.items() if n in self.bundles and b.sort in sorts]
+        bundles = self.ruleset.bundles.items()
+        return [name for name, each in bundles if name in self.bundles and each.sort in _GIVABLE]
 
     def actions(self) -> list[Event]:
         events = self.ruleset.events.values()
@@ -148,11 +125,6 @@ class Reachable:
         """Every duration that this trait can be given with."""
         return self._durations.get(trait, [])
 
-    def timers(self, trait: str) -> list[Column]:
-        return list(
-            dict.fromkeys(state.timer(trait, d.event, d.phase) for d in self.durations(trait))
-        )
-
     def timed(self) -> list[str]:
         return [name for name in (*self.traits(), VISITOR) if self.durations(name)]
 
@@ -160,14 +132,6 @@ class Reachable:
         priced: list[Hook | Event] = [*self.rules_of_sort(Hook), *self.actions()]
         found = {limit.key: (limit, rule) for rule in priced if (limit := limit_of(rule))}
         return list(found.values())
-
-    def may_grow(self, written: set[Column]) -> bool:
-        """Whether a fight in which these columns change might have no end of states."""
-        stores = [self.ruleset.stores[key] for key in self._added_to]
-        open_ended = [state.stored(s.key) for s in stores if not (s.most or s.is_derived)]
-        stacking = [n for n in self.traits() if "stacks" in self.ruleset.bundles[n].flags]
-        columns = (*open_ended, *map(state.holds, stacking))
-        return self.last_round == limits.ROUNDS or not written.isdisjoint(columns)
 
     def picks(self) -> list[Pick]:
         return [pick for name in sorted(self.bundles) for pick in self.ruleset.bundles[name].picks]
@@ -209,68 +173,86 @@ class Reachable:
             if event.owner:
                 self._admit(event.owner)
 
+    def _admit_store(self, key: str) -> None:
+        if owner := self.ruleset.stores[key].owner:
+            self._admit(owner)
+
     def _close(self) -> None:
+        """Admit what the waiting nodes lead to, until nothing new turns up."""
         self._waiting += self.ruleset.tells.values()
         while self._waiting:
-            for node in walk(self._waiting.pop()):
-                self._note(node)
+            for effect in fx.effects(self._waiting.pop()):
+                self._note(effect)
+            # A trait that is not given by name can be any that some rule has as a value.
             if not self._waiting and self._gives_any:
-                for name in self._mentioned:
+                for name in sorted(self._mentioned):
                     self._admit(name)
         for give in self._gives_any:
             for name in self.traits():
-                self._durations[name] += give.durations or ()
+                self._durations[name] += give.durations
 
-    def _note(self, node: Node) -> None:
-        match node:
-            case Start():
-                self._admit_event(node.event)
-                if node.extra:
-                    self._admit(node.extra)
-            case Able():
-                self._admit_event(node.action)
-            case Latest():
-                self.remembered_rolls.add(node.roll)
-            case Roll():
-                self._admit_event(node.roll)
-            case Give(trait=Symbol(name=name)):
-                self._admit(name)
-                self._durations[name] += node.durations or ()
-            case Give():
-                self._gives_any.append(node)
-            case Summon() | Transform() if node.kind:
-                self._admit(node.kind)
-                self._durations.setdefault(VISITOR, []).extend(getattr(node, "durations", ()))
-            case Selection(owner=None):
-                self._mentioned.update(node.traits)
-            case Symbol(type=Type.TRAIT) if self.ruleset.bundles[node.name].sort in (
-                "trait",
-                "tag",
-            ):
-                self._mentioned.add(node.name)
-            case Context():
-                self.asked.add(f"{node.how} {node.name}")
-            case Control(how="ignore"):
-                self.asked.add(f"ignore {node.name}")
-            case Control(how="cancel") if node.name:
-                self.asked.add(f"during {node.name}")
-                self.cancellable.add(node.name)
-            case Attribute(name="place"):
-                self.reads_places = True
-            case World(name="round"):
-                self._round_readings.add(node)
-            case Op(
-                operands=(World(name="round"), Const(value=last))
-                | (Const(value=last), World(name="round"))
-            ) if node.type is Type.YES_NO:
-                self._compared.update(node.operands)
-                self.last_round = min(limits.ROUNDS, max(self.last_round, last + 1))
-            case Write(place=Read(store=key), verb="add"):
-                self._added_to.add(key)
-            case _ if owner := getattr(
-                self.ruleset.stores.get(getattr(node, "store", "")), "owner", ""
-            ):
-                self._admit(owner)
+    def _note(self, effect: fx.Effect) -> None:
+        match effect:
+            case fx.Reads():
+                self._note_reading(effect.term)
+            case fx.Starts():
+                self._admit_event(effect.event)
+            case fx.Gives():
+                if effect.trait is None:
+                    self._gives_any.append(effect)
+                else:
+                    self._admit(effect.trait)
+                    self._durations[effect.trait] += effect.durations
+            case fx.Summons():
+                self._admit(effect.kind)
+                self._durations.setdefault(VISITOR, []).extend(effect.durations)
+            case fx.Transforms():
+                if effect.kind:
+                    self._admit(effect.kind)
+            case fx.NamesTrait():
+                if self.ruleset.bundles[effect.trait].sort in _GIVABLE:
+                    self._mentioned.add(effect.trait)
+            case fx.NamesStore():
+                self._admit_store(effect.store)
+            case fx.WritesStore():
+                self._admit_store(effect.store)
+                if effect.verb in (WriteVerb.ADD, WriteVerb.SET, WriteVerb.SWAP):
+                    self.added_to.add(effect.store)
+                if effect.verb == WriteVerb.ADD:
+                    self.incremented.add(effect.store)
+            case fx.AsksContext():
+                self.asked.add(f"{effect.how} {effect.name}")
+            case fx.Controls():
+                if effect.how == ControlKind.IGNORE:
+                    self.asked.add(f"ignore {effect.name}")
+                elif effect.how == ControlKind.CANCEL and effect.name:
+                    self.asked.add(f"during {effect.name}")
+                    self.cancellable.add(effect.name)
+            case fx.ComparesRound():
+                self._compared.add(effect.reading)
+                self.last_round = min(limits.ROUNDS, max(self.last_round, effect.constant + 1))
+            case fx.Takes() | fx.WritesAttribute():
+                pass
+            case _:
+                assert_never(effect)
+
+    def _note_reading(self, term: fx.Reading) -> None:
+        match term:
+            case t.Read():
+                self._admit_store(term.store)
+            case t.Able():
+                self._admit_event(term.action)
+            case t.Latest():
+                self.remembered_rolls.add(term.roll)
+            case t.Attribute():
+                self.reads_places |= term.name == AttributeName.PLACE
+            case t.World():
+                if term.name == WorldValue.ROUND:
+                    self._round_readings.add(term)
+            case t.Holds() | t.Fits() | t.Selection():
+                pass
+            case _:
+                assert_never(term)
 
 
 def limit_of(rule: Hook | Event) -> Limit | None:

@@ -18,6 +18,7 @@ from houserule.interpreter import state
 from houserule.interpreter.campaign.saved import FULL, Being, Ledger, Moment
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
 from houserule.interpreter.campaign.words import number_in
+from houserule.interpreter.compiler import layout
 from houserule.interpreter.runtime.primitives import Row
 from houserule.interpreter.session.results import read_store
 from houserule.interpreter.state import Cell, Scene, Sheet
@@ -129,7 +130,7 @@ class _Reader:
             column = state.timer(trait, event, phase)
             if timer.trait and not copies(sheet, trait):
                 continue
-            if column in self._cast.timers(trait):
+            if column in layout.timers(self._cast, trait):
                 left = self._check(f"A timer of {being.name}'s", timer.left, limits.DURATION)
                 so_far = sheet.get(column, 0)
                 assert isinstance(so_far, int)

@@ -13,6 +13,7 @@ from houserule.interpreter.compiler import (
     creatures,
     events,
     hooks,
+    layout,
     procedures,
     selections,
     telling,
@@ -189,7 +190,7 @@ def _become(frame: Frame, who: Code, kind: str) -> None:
     for store in (store for store in unit.cast.stores if store.is_derived):
         put(state.base(store.key))
     for name in sorted(unit.cast.bundles):
-        timers = unit.cast.timers(name)
+        timers = layout.timers(unit.cast, name)
         for _ in frame.out.when(
             c.negate(c.either(*(frame.read(who, column) for column in timers)))
         ):

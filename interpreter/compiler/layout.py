@@ -11,7 +11,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import islice
 
-from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.analysis.reachability import Reachable
+from houserule.dsl.model.declarations import Hook, Role, Ruleset, Timing
+from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.state import Cell, Column, Sheet
 
@@ -23,6 +25,34 @@ SLOT_READ: Column = ("(slot read)",)
 PLANS_READ: Column = ("(plans read)",)
 _FLAGS = ("holds", "used", "gone", "arriving", "newcomer", "halted", "busy")
 _NEVER_FIXED = (state.NUMBER, state.SIDE, state.HOME)
+
+
+def timers(reachable: Reachable, trait: str) -> list[Column]:
+    durations = reachable.durations(trait)
+    return list(dict.fromkeys(state.timer(trait, each.event, each.phase) for each in durations))
+
+
+def may_grow(reachable: Reachable, written: set[Column]) -> bool:
+    """Whether a fight in which these columns change might have no end of states."""
+    ruleset = reachable.ruleset
+    stores = [ruleset.stores[key] for key in reachable.incremented]
+    open_ended = [
+        state.stored(store.key) for store in stores if not (store.most or store.is_derived)
+    ]
+    stacking = [name for name in reachable.traits() if "stacks" in ruleset.bundles[name].flags]
+    columns = (*open_ended, *map(state.holds, stacking))
+    return reachable.last_round == limits.ROUNDS or not written.isdisjoint(columns)
+
+
+def has_common_stores(reachable: Reachable) -> bool:
+    """Whether the row of the game, or of a side, keeps anything."""
+    is_game_rule = reachable.ruleset.is_game_rule
+    return any(
+        "shared" in store.flags or is_game_rule(store.owner) for store in reachable.stores
+    ) or any(
+        hook.role == Role.GAME and (hook.price.limit or hook.timing == Timing.WHEN)
+        for hook in reachable.rules_of_sort(Hook)
+    )
 
 
 class Layout:

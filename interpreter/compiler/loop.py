@@ -11,6 +11,7 @@ from houserule.interpreter.compiler import (
     creatures,
     events,
     hooks,
+    layout,
     periods,
     procedures,
     telling,
@@ -136,7 +137,9 @@ def rounds(frame: Frame) -> None:
 
     # Only rules, and durations that run out, can end a fight between slots.
     timed = any(
-        column[2] == "round" for trait in unit.cast.timed() for column in unit.cast.timers(trait)
+        column[2] == "round"
+        for trait in unit.cast.timed()
+        for column in layout.timers(unit.cast, trait)
     )
     eventful = timed or bool(hooks.possible(frame, "", "when"))
     with out.each(most):

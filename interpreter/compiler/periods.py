@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from houserule.dsl.model.declarations import VISITOR, Event, Hook, Limit
 from houserule.interpreter import state
-from houserule.interpreter.compiler import arrivals, counters, creatures, hooks, traits
+from houserule.interpreter.compiler import arrivals, counters, creatures, hooks, layout, traits
 from houserule.interpreter.compiler import code as c
 from houserule.interpreter.compiler.code import Code
 from houserule.interpreter.compiler.unit import Frame
@@ -98,7 +98,10 @@ def _timers(frame: Frame, event: str) -> list[tuple[str, state.Column]]:
     cast = frame.unit.cast
     order = sorted(cast.timed(), key=lambda trait: traits.ending_tier(frame, trait))
     return [
-        (trait, column) for trait in order for column in cast.timers(trait) if column[2] == event
+        (trait, column)
+        for trait in order
+        for column in layout.timers(cast, trait)
+        if column[2] == event
     ]
 
 

@@ -14,6 +14,7 @@ from houserule.interpreter.compiler import (
     counters,
     events,
     hooks,
+    layout,
     procedures,
     telling,
     values,
@@ -120,7 +121,7 @@ def _refresh(
     given: dict[str, Code],
 ) -> None:
     """Start its time afresh. What was held for good does not become passing."""
-    timers = frame.unit.cast.timers(trait)
+    timers = layout.timers(frame.unit.cast, trait)
     for column in timers:
         frame.unit.layout.will_write(column)
     for _ in frame.out.when(c.either(*(frame.read(who, column) for column in timers))):
@@ -218,7 +219,7 @@ def lose(frame: Frame, trait: str, who: Code) -> None:
 def forget(frame: Frame, trait: str, who: Code) -> None:
     """Clear all that a creature kept for a trait which it no longer holds, bar its uses."""
     _reset_own(frame, trait, who, pools=False)
-    columns = [state.source(trait), *frame.unit.cast.timers(trait)]
+    columns = [state.source(trait), *layout.timers(frame.unit.cast, trait)]
     whens = frame.unit.cast.hooks("", "when")
     columns += [state.was_true(hook.key) for hook in whens if hook.owner == trait]
     for column in columns:

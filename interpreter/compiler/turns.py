@@ -20,6 +20,7 @@ from houserule.interpreter.compiler import (
     events,
     guards,
     hooks,
+    layout,
     periods,
     procedures,
     selections,
@@ -110,7 +111,7 @@ def _turn(frame: Frame, actor: Code, before: Sequence[object] = ()) -> Frame:
 def _may_fall(frame: Frame) -> bool:
     """Whether anything can happen to a creature between the opening of its slot and its action."""
     cast = frame.unit.cast
-    timers = (column for trait in cast.timed() for column in cast.timers(trait))
+    timers = (column for trait in cast.timed() for column in layout.timers(cast, trait))
     events = (("turn", "before"), ("turn", "instead"), ("", "when"))
     return (
         any(column[2:] == ("turn", "before") for column in timers)

@@ -16,7 +16,7 @@ from attrs import frozen
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.text import limits
 from houserule.interpreter import state
-from houserule.interpreter.compiler import batch
+from houserule.interpreter.compiler import batch, layout
 from houserule.interpreter.compiler.unit import Mode
 from houserule.interpreter.odds.estimate import Estimate, half_width
 from houserule.interpreter.odds.stalemate import Sightings, Stalemates
@@ -128,7 +128,9 @@ class Sampler:
 
     def _start_here(self, begin: Callable[[], object] | None) -> None:
         program = self.program
-        common = [program.game, *program.sides] if program.unit.cast.has_common_stores else []
+        common = (
+            [program.game, *program.sides] if layout.has_common_stores(program.unit.cast) else []
+        )
         program.globals |= {
             "STARTS": [(row, row[:]) for row in (*program.rows[1:], *common, program.clock)],
             "FIRST": program.rows[1 : len(self._scene.creatures) + 1],

@@ -12,6 +12,7 @@ from itertools import count
 from houserule.dsl.analysis.graphs import components
 from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
+from houserule.interpreter.compiler import layout
 from houserule.interpreter.odds import linear_solve
 from houserule.interpreter.odds.chain import START, UNKNOWN, Chain, Fates, is_ending, opens_round
 from houserule.interpreter.odds.distributions import TooBigError
@@ -76,7 +77,7 @@ def solve(
 def _explore(chain: Chain, most_plays: int, pulse: Callable[[], None]) -> None:
     for _ in chain.wander(120):
         pass
-    may_grow = chain.program.unit.cast.may_grow(chain.program.unit.layout.written)
+    may_grow = layout.may_grow(chain.program.unit.cast, chain.program.unit.layout.written)
     chain.explore(1e-9 if may_grow else 0.0, min(_FIRST_LOOK, most_plays), pulse)
     if not chain.is_whole and chain.plays >= _FIRST_LOOK and _is_vast(chain, most_plays, may_grow):
         raise TooBigError

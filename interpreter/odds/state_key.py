@@ -14,6 +14,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn
 
 from houserule.interpreter import state
+from houserule.interpreter.compiler.layout import has_common_stores
 from houserule.interpreter.runtime.primitives import Row
 from houserule.interpreter.runtime.program import Program
 
@@ -79,7 +80,9 @@ class Freezer:
         self._place, self._gone = layout.places[state.PLACE], layout.places.get(state.GONE)
         self._last_round = program.unit.cast.last_round
         self._first_rows = program.rows[:]
-        self._others = [program.game, *program.sides] if program.unit.cast.has_common_stores else []
+        self._others = (
+            [program.game, *program.sides] if has_common_stores(program.unit.cast) else []
+        )
         self._starts = [row[:] for row in program.rows]
         self._other_starts = [row[:] for row in self._others]
         self._newcomers: dict[Hashable, Row] = {}
