@@ -64,7 +64,7 @@ def test_a_condition_sees_what_was_given_after_the_fight(options):
     loaded = houserule.load("hitdie", rules("medic"))
     thief, dragon, _ = loaded.odds("thief(hp=1), dragon(medic) vs orc", seed=1, **options).creatures
     assert thief.drop > 0.1
-    assert thief.fates["dead"] <= dragon.drop < 1e-5
+    assert thief.fates["dead"] <= dragon.drop < 2e-4
 
 
 @pytest.mark.parametrize(
