@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from houserule.api import precision
 from houserule.dsl.text.wording import listed
 
 if TYPE_CHECKING:
@@ -16,24 +17,6 @@ if TYPE_CHECKING:
 _LONGEST_SIDE = 34
 # Anything less rounds to 0.0 points.
 LEAST_SHOWN = 5e-4
-
-
-def percent(share: float, digits: int = 1) -> str:
-    """Only what is impossible shows as 0, and only what is certain as 100."""
-    step = 10**-digits
-    if 1e-12 < share * 100 < step / 2:
-        return f"<{step:.{digits}f}%"
-    if 1e-10 < (1 - share) * 100 < step / 2:
-        return f">{100 - step:.{digits}f}%"
-    return f"{share:.{digits}%}"
-
-
-def chance_to_win(found: Odds, side: int, digits: int = 1) -> str:
-    """No sample shows that a win is certain, or impossible."""
-    share = found.win[side]
-    if found.method == "sampled" and found.rounds:
-        share = min(max(share, 1e-9), 1 - 1e-9)
-    return percent(share, digits)
 
 
 def side_wins(found: Odds, side: int) -> str:
@@ -74,11 +57,12 @@ def mends(verdict: Verdict) -> list[str]:
 
 @frozen
 class Gauge:
-    """A change in the chance to win, and the share of a bar that it fills."""
+    """A change in the chance to win, in points, and the share of a bar that it fills."""
 
     name: str
-    change: float
+    change: str
     filled: float
+    margin: str = ""
 
 
 def gauges(verdict: Verdict) -> tuple[Gauge | None, Gauge | None]:
@@ -87,8 +71,13 @@ def gauges(verdict: Verdict) -> tuple[Gauge | None, Gauge | None]:
     if change is None:
         return None, None
     scale = max(abs(change), abs(limit or 0.0), 1e-9)
+    is_sampled = verdict.error > LEAST_SHOWN
+    own = precision.Interval(change, verdict.error, verdict.error, is_sampled)
     # What leans the other way from its limit fills none of the bar.
-    worth = Gauge("Worth", change, 0.0 if change * (limit or 0.0) < 0 else abs(change) / scale)
+    filled = 0.0 if change * (limit or 0.0) < 0 else abs(change) / scale
+    worth = Gauge("Worth", precision.points(own), filled, precision.margin(own) * is_sampled)
     if limit is None:
         return worth, None
-    return worth, Gauge("Floor" if limit < 0 else "Ceiling", limit, abs(limit) / scale)
+    # The limit was measured on the same panel, so it is about as precise.
+    most = precision.points(own._replace(value=limit))
+    return worth, Gauge("Floor" if limit < 0 else "Ceiling", most, abs(limit) / scale)

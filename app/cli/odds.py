@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import attrs
 import typer
 
-from houserule.api.phrasing import assumptions, chance_to_win, percent, side_wins
+from houserule.api import precision
+from houserule.api.phrasing import assumptions, side_wins
 from houserule.cli import output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.options import (
@@ -62,22 +63,18 @@ def as_document(found: "Odds") -> dict[str, object]:
 
 
 def print_odds(found: "Odds") -> None:
-    margin = f"+/- {found.error * 100:.2g}" if found.method == "sampled" else ""
-    digits = 1 if found.error > 0.001 else 2
     rows: list[list[Piece]] = []
     for side, share in enumerate(found.win):
+        shown, note = _with_margin(found, share)
         fraction = found.win_fraction[side] if found.win_fraction else ""
-        note = fraction if "/" in fraction and len(fraction) <= _LONGEST_FRACTION else margin
+        if "/" in fraction and len(fraction) <= _LONGEST_FRACTION:
+            note = fraction
         rows.append(
-            [
-                side_wins(found, side),
-                bar(share, 24, "green"),
-                (chance_to_win(found, side, digits), "bold"),
-                (note, "dim"),
-            ]
+            [side_wins(found, side), bar(share, 24, "green"), (shown, "bold"), (note, "dim")]
         )
     if found.draw:
-        rows.append(["Draw", bar(found.draw, 24, "yellow"), percent(found.draw, digits)])
+        shown, note = _with_margin(found, found.draw)
+        rows.append(["Draw", bar(found.draw, 24, "yellow"), shown, (note, "dim")])
     output.line()
     table(rows, right=[2])
     output.line()
@@ -87,6 +84,12 @@ def print_odds(found: "Odds") -> None:
         output.paragraph(sentence, 2)
 
 
+def _with_margin(found: "Odds", share: float) -> tuple[str, str]:
+    figure = precision.interval(found, share)
+    has_margin = figure.is_sampled and not precision.is_one_sided(figure, 2)
+    return precision.percent(figure, 2), f"+/- {precision.margin(figure, 2)}" * has_margin
+
+
 def _print_creatures(found: "Odds") -> None:
     fates = list(found.creatures[0].fates)
     heads: list[Piece] = [""]
@@ -94,9 +97,13 @@ def _print_creatures(found: "Odds") -> None:
         heads += [(capital(spaced(name)), "dim"), ""]
     rows = [heads]
     for creature in found.creatures:
-        row: list[Piece] = [creature.name, percent(creature.drop), bar(creature.drop, 12, "yellow")]
+        row: list[Piece] = [
+            creature.name,
+            precision.chance(found, creature.drop),
+            bar(creature.drop, 12, "yellow"),
+        ]
         for share in (creature.fates[fate] for fate in fates):
-            row += [percent(share), bar(share, 12, "red")]
+            row += [precision.chance(found, share), bar(share, 12, "red")]
         rows.append(row)
     table(rows, right=range(1, len(heads), 2))
 
@@ -105,17 +112,17 @@ def _remarks(found: "Odds") -> list[str]:
     if found.method == "sampled":
         how = (
             f"Sampled from {counted(found.fights or 0, 'fight')} with seed {found.seed}. "
-            "The margin is a 95% interval."
+            "Margins and bounds are 95% intervals."
         )
     elif found.method == "exact":
         how = f"Exact, from all {counted(found.states or 0, 'state')} of the fight."
     else:
         how = (
-            f"Solved to within a bound: no chance is more than {found.error * 100:.2g} points too "
-            "low."
+            "Solved to within a bound: no chance is more than "
+            f"{precision.solver_bound(found)} points too low."
         )
-    length = f"The fight lasts {found.rounds:.1f} rounds on average."
-    if found.draw > 0.999999 and not found.rounds:
+    length = f"The fight lasts {precision.mean_rounds(found)} rounds on average."
+    if precision.is_unwinnable(found):
         length = "Nobody can win this fight."
     stopped = ["Stopped early. This is what was known by then."] if found.interrupted else []
     return [*stopped, length, how, *assumptions(found)]

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from houserule.api.phrasing import LEAST_SHOWN, chance_to_win, percent
+from houserule.api import precision
+from houserule.api.phrasing import LEAST_SHOWN
 from houserule.cli import output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import require
@@ -149,7 +150,9 @@ def _print_table(rows: list["SweepRow"], seed: int) -> None:
     output.paragraph("The chances are the first side's. Changes and margins are in points.", 2)
     if any(each and each.method == "sampled" for row in rows for each in (row.odds, row.baseline)):
         output.paragraph(
-            f"Rows with a margin are sampled with seed {seed}, and it is a 95% interval.", 2
+            f"Rows that are not solved are sampled with seed {seed}. "
+            "Margins and bounds are 95% intervals.",
+            2,
         )
     output.paragraph(f"Tactics assumed: {rows[0].odds.tactics}.", 2)
     if left_out := dict.fromkeys(
@@ -159,21 +162,23 @@ def _print_table(rows: list["SweepRow"], seed: int) -> None:
 
 
 def _cells(row: "SweepRow") -> list[Piece]:
-    odds, win = row.odds, (chance_to_win(row.odds, 0), "bold")
-    if row.baseline is None or row.change is None or row.change_error is None:
-        share = bar(odds.win[0], 16, "green")
-        return [win, share, percent(odds.draw), f"{odds.rounds:.1f}", _margin(odds.error)]
-    style = "green" if row.change > 0 else "red"
-    if abs(row.change) <= max(row.change_error, LEAST_SHOWN):
+    odds = row.odds
+    win = precision.interval(odds, odds.win[0])
+    shown = precision.percent(win), "bold"
+    if row.baseline is None:
+        margin = "" if win.is_sampled and precision.is_one_sided(win) else _margin(win)
+        draw = precision.chance(odds, odds.draw)
+        return [shown, bar(win.value, 16, "green"), draw, precision.mean_rounds(odds), margin]
+    without = precision.interval(row.baseline, row.baseline.win[0])
+    change = precision.difference(win, without)
+    style = "green" if change.value > 0 else "red"
+    if abs(change.value) <= max(change.margin, LEAST_SHOWN):
         style = "dim"
-    change = f"{row.change * 100:+z.1f}", style
-    return [chance_to_win(row.baseline, 0), win, change, _margin(row.change_error)]
+    return [precision.percent(without), shown, (precision.points(change), style), _margin(change)]
 
 
-def _margin(error: float) -> Piece:
-    if error >= LEAST_SHOWN:
-        return f"{error * 100:.1f}", "dim"
-    return "solved" if error < 1e-4 else "<0.1", "dim"
+def _margin(figure: precision.Interval) -> Piece:
+    return precision.margin(figure) if figure.is_sampled else "solved", "dim"
 
 
 def _short_names(lineups: list[str]) -> list[str]:

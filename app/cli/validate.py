@@ -66,11 +66,11 @@ def print_verdict(verdict: "Verdict") -> None:
         output.paragraph(mend, 2, "cyan")
     worth, limit = phrasing.gauges(verdict)
     if worth:
-        margin = f"+/- {verdict.error * 100:.1f}" if verdict.error > phrasing.LEAST_SHOWN else ""
+        margin = f"+/- {worth.margin}" if worth.margin else ""
         rows = [_row(worth, style, margin)]
         rows += [_row(limit, "blue", verdict.ceiling_name)] if limit else []
         table(rows, right=[1])
 
 
 def _row(gauge: phrasing.Gauge, style: str, note: str) -> list[Piece]:
-    return [gauge.name, f"{gauge.change * 100:+.1f}", bar(gauge.filled, 24, style), (note, "dim")]
+    return [gauge.name, gauge.change, bar(gauge.filled, 24, style), (note, "dim")]

@@ -174,4 +174,4 @@ def test_a_line_up_needs_no_quotes():
 
 def test_a_sample_never_shows_a_certainty():
     out = run("odds", "hitdie", "dragon vs goblin", "--fights", 50, "--seed", 1).out
-    assert ">99.9%" in out.splitlines()[2]
+    assert out.splitlines()[2].endswith(" >92%")

@@ -3,16 +3,6 @@ from attrs import evolve
 
 import houserule
 from houserule.api import phrasing
-from support import run
-
-SURE = "duellist(dice=30) vs duellist(dice=1)"
-
-
-@pytest.mark.parametrize("command", ["odds", "sweep"])
-def test_no_sample_shows_that_a_win_is_certain(command):
-    assert houserule.load("duel").odds(SURE, fights=20, seed=1).win == (1, 0)
-    out = run(command, "duel", SURE, "--fights", 20, "--seed", 1, "--jobs", 1).out
-    assert ">99.9%" in out
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from nicegui import ui
 
-from houserule.api.phrasing import assumptions, chance_to_win, percent, side_wins
+from houserule.api import precision
+from houserule.api.phrasing import assumptions, side_wins
 from houserule.dsl.text.wording import capital, counted, spaced
 from houserule.interpreter.odds.report import Odds
 from houserule.web.page.card import Gist
@@ -20,12 +21,11 @@ _MOST_CREATURES = 30
 
 
 class _Outcome(NamedTuple):
-    """Its chance under each of the rules that are compared, as numbers and in words."""
+    """Its chance under each of the rules that are compared."""
 
     name: str
     colour: str
-    shares: list[float]
-    said: list[str]
+    chances: list[precision.Interval]
 
 
 def odds(found: Comparison) -> Gist:
@@ -37,32 +37,26 @@ def odds(found: Comparison) -> Gist:
         _Outcome(
             side_wins(after, side),
             _SIDES[side % len(_SIDES)],
-            [each.win[side] for each in every],
-            [chance_to_win(each, side) for each in every],
+            [precision.interval(each, each.win[side]) for each in every],
         )
         for side in range(len(after.win))
     ]
-    draws = [each.draw for each in every]
-    if max(draws) > 5e-5:
-        outcomes.append(_Outcome("Draw", _DRAW, draws, [percent(each) for each in draws]))
+    if max(each.draw for each in every) > 5e-5:
+        draws = [precision.interval(each, each.draw) for each in every]
+        outcomes.append(_Outcome("Draw", _DRAW, draws))
     chart = ui.echart(_chart(list(columns), outcomes), renderer="svg").classes("chart")
     chart.style(f"height: {26 + 36 * len(columns)}px")
     chart.props.update({"role": "img", "aria-label": "Chart of the odds in the table below"})
     with box("figures", "table"):
         _row("th", ["", *columns, *["Change"] * bool(before)])
-        for name, colour, shares, said in outcomes:
-            change = [_change((shares[-1] - shares[0]) * 100)] * bool(before)
-            _row("td", [name, *said, *change], colour)
-        rounds = [each.rounds for each in every]
-        change = [_change(rounds[-1] - rounds[0])] * bool(before)
-        _row("td", ["Rounds, on average", *(f"{each:.1f}" for each in rounds), *change])
+        for name, colour, chances in outcomes:
+            change = precision.points(precision.difference(chances[-1], chances[0]))
+            _row("td", [name, *map(precision.percent, chances), *[change] * bool(before)], colour)
+        longer = [precision.change_in_rounds(after, before)] if before else []
+        _row("td", ["Rounds, on average", *map(precision.mean_rounds, every), *longer])
     Text(" ".join(filter(None, _remarks(found))), "quiet small")
     _creatures(after)
-    return " \u2192 ".join(outcomes[0].said), ""
-
-
-def _change(difference: float) -> str:
-    return f"{difference:+.1f}" if abs(difference) >= 0.05 else "0.0"
+    return " \u2192 ".join(map(precision.percent, outcomes[0].chances)), ""
 
 
 def _row(tag: str, cells: list[str], colour: str = "") -> None:
@@ -98,21 +92,28 @@ def _chart(rows: list[str], outcomes: list[_Outcome]) -> dict[str, Any]:
                 "barWidth": 26,
                 "silent": True,
                 "color": colour,
-                "label": {"formatter": "{c}%", "color": "#fff", "fontWeight": 600},
-                "data": [{"value": round(s * 100, 1), "label": {"show": s > 0.1}} for s in shares],
+                "label": {"color": "#fff", "fontWeight": 600},
+                "data": [_segment(each) for each in chances],
             }
-            for _, colour, shares, _ in outcomes
+            for _, colour, chances in outcomes
         ],
     }
+
+
+def _segment(chance: precision.Interval) -> dict[str, Any]:
+    label = {"show": chance.value > 0.1, "formatter": precision.percent(chance)}
+    return {"value": round(chance.value * 100, 1), "label": label}
 
 
 def _method(found: Odds) -> str:
     if found.method == "sampled":
         fights = counted(found.fights or 0, "fight")
-        return f"sampled from {fights}, give or take {found.error * 100:.1f} points"
+        wins = [precision.interval(found, share) for share in found.win]
+        widest = max(wins, key=lambda each: each.margin)
+        return f"sampled from {fights}, give or take {precision.margin(widest)} points"
     if found.method == "exact":
         return "exact"
-    return f"solved to within {max(found.error * 100, 0.01):.2f} points"
+    return f"solved to within {precision.solver_bound(found)} points"
 
 
 def _remarks(found: Comparison) -> list[str]:
@@ -134,6 +135,7 @@ def _creatures(found: Odds) -> None:
         with box("figures", "table"):
             _row("th", ["", "Drops", *(capital(spaced(each)) for each in found.creatures[0].fates)])
             for each in found.creatures[:_MOST_CREATURES]:
-                _row("td", [each.name, *map(percent, (each.drop, *each.fates.values()))])
+                shares = each.drop, *each.fates.values()
+                _row("td", [each.name, *(precision.chance(found, share) for share in shares)])
         if more := found.creatures[_MOST_CREATURES:]:
             Text(f"And {len(more):,} more.", "quiet")

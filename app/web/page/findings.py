@@ -11,7 +11,7 @@ from nicegui import ui
 
 from houserule.api import phrasing
 from houserule.dsl.text.wording import capital, counted
-from houserule.interpreter.judging.verdict import Verdict, points
+from houserule.interpreter.judging.verdict import Verdict
 from houserule.interpreter.narration.record import Event, Origin
 from houserule.interpreter.session.results import FightResult
 from houserule.interpreter.testing.runner import TestResult
@@ -68,7 +68,7 @@ def _verdict(go: GoTo, verdict: Verdict) -> None:
             prose(mend, "mend")
         worth, limit = phrasing.gauges(verdict)
         if worth:
-            margin = f" \xb1 {verdict.error * 100:.1f}" * (verdict.error > phrasing.LEAST_SHOWN)
+            margin = f" \xb1 {worth.margin}" if worth.margin else ""
             with box("worth"):
                 _gauge(worth, worth.name, tone, margin)
                 if limit:
@@ -79,7 +79,7 @@ def _gauge(gauge: phrasing.Gauge, name: str, tone: str = "", margin: str = "") -
     Text(name, "quiet")
     with box("track"):
         box(f"fill {tone}").style(f"width: {gauge.filled:.1%}")
-    Text(points(gauge.change) + margin, "figure")
+    Text(f"{gauge.change} points{margin}", "figure")
 
 
 def tests(go: GoTo, path: str, found: Tested) -> Gist:

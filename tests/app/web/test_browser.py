@@ -92,7 +92,7 @@ def test_a_misspelt_strength_is_marked_mended_judged_charted_saved_and_reloaded(
     lineup = page.get_by_label("Line-up").input_value()
     assert "spite" in lineup
     for each in (lineup, lineup.replace(", spite", "")):
-        share = f"{round(game.odds(each).win[0] * 100, 1):g}%"
+        share = f"{game.odds(each).win[0]:.1%}"
         expect(page.locator(".chart svg text", has_text=share)).to_be_visible()
 
     assert list(folder.iterdir()) == []
