@@ -19,6 +19,7 @@ from houserule.dsl.model.declarations import (
     Store,
     Test,
 )
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.decode import clean
 from houserule.dsl.text.diagnostics import UsageError
@@ -124,9 +125,9 @@ def label_of(ruleset: Ruleset, thing: Thing) -> Label | None:
 
 
 def things_in(ruleset: Ruleset) -> Iterator[Thing]:
-    for bundle in sorted(ruleset.bundles.values(), key=lambda each: each.sort != "creature"):
+    for bundle in sorted(ruleset.bundles.values(), key=lambda each: each.sort != Sort.CREATURE):
         entry = entry_of(bundle.label)
-        if bundle.sort == "tag":
+        if bundle.sort == Sort.TAG:
             entry = evolve(entry, word="tag of creatures")
         yield Thing(_GROUPS.get(bundle.label.word, plural(bundle.label.word)), entry, bundle)
     for event in ruleset.events.values():

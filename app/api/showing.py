@@ -24,6 +24,7 @@ from houserule.dsl.english import declarations, settings, values
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.model.declarations import Bundle, Criteria, Event, Label, State, Store, Test
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.diagnostics import RulesError, UsageError
 from houserule.dsl.text.wording import closest, singulars, spaced
 
@@ -81,7 +82,7 @@ def reading_of(game: Game, thing: Thing, glossary: Glossary | None = None) -> Re
     if not isinstance(node, Bundle):
         return reading
     bundles = glossary.ruleset.bundles
-    marks = (name for name in node.family[1:] if bundles[name].sort == "tag")
+    marks = (name for name in node.family[1:] if bundles[name].sort == Sort.TAG)
     reading = evolve(reading, tags=tuple(map(spaced, (*marks, *sorted(node.tags)))))
     if "creature" not in node.family:
         return reading
@@ -89,7 +90,7 @@ def reading_of(game: Game, thing: Thing, glossary: Glossary | None = None) -> Re
     picks = sorted(node.picks, key=lambda pick: not pick.options)
     return evolve(
         reading,
-        stats=tuple(_stats(glossary, node)) if node.sort == "creature" else (),
+        stats=tuple(_stats(glossary, node)) if node.sort == Sort.CREATURE else (),
         traits=tuple(reading_of(game, each, glossary) for each in held),
         picks=tuple(declarations.pick(glossary, pick) for pick in picks),
     )
@@ -120,7 +121,7 @@ def _rules(glossary: Glossary, thing: Thing) -> Iterable[Passage]:
 def _stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
     """Those in which the game's creatures differ, as they are before any trait changes them."""
     ruleset, own = glossary.ruleset, dict(creature.bases)
-    varied = {key for each in ruleset.of_sort("creature") for key, _ in each.bases}
+    varied = {key for each in ruleset.of_sort(Sort.CREATURE) for key, _ in each.bases}
     # Where all are alike, what they have to lose still belongs on a card.
     varied = varied or {key for key, store in ruleset.stores.items() if store.label.word == "pool"}
     for key, store in ruleset.stores.items():

@@ -20,6 +20,7 @@ from houserule.api.formatting import format_text
 from houserule.api.game import Game, layers_in, load, rules_in
 from houserule.api.listing import contents
 from houserule.api.testing import run_tests
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.decode import clean
 from houserule.dsl.text.diagnostics import RulesError, UsageError
@@ -104,7 +105,7 @@ def _own_starters(home: Path) -> dict[str, Path]:
 
 def _kinds(game: Game) -> dict[str, str]:
     """Each kind that can be declared in a game, and whether it is a creature or a trait."""
-    kinds = rules_in(game).of_sort("kind")
+    kinds = rules_in(game).of_sort(Sort.KIND)
     return {k.label.name: "creature" if "creature" in k.family else "trait" for k in kinds}
 
 
@@ -132,7 +133,7 @@ def _template(game: Game, kind: str) -> Path:
 
 def _example(game: Game, template: Path) -> dict[str, str]:
     """A creature of the game, for a plain starter to test with."""
-    for creature in rules_in(game).of_sort("creature"):
+    for creature in rules_in(game).of_sort(Sort.CREATURE):
         return {"creature": creature.label.name, "creature_kind": creature.label.word}
     if template.parent == SHIPPED / _FOLDER:
         raise UsageError(f"{game.title} has no creature yet to test with. Add one first.")

@@ -15,6 +15,7 @@ from houserule.api.loading import ruleset_of
 from houserule.api.showing import Reading, reading_of, sources_of
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.model.declarations import Bundle, Change, Event, Label, Ruleset, Store
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.diagnostics import RulesError
 from houserule.dsl.text.wording import title_of
 
@@ -56,11 +57,11 @@ class Article:
 
     @property
     def is_creature(self) -> bool:
-        return self.bundle is not None and self.bundle.sort == "creature"
+        return self.bundle is not None and self.bundle.sort == Sort.CREATURE
 
     @property
     def is_card(self) -> bool:
-        return self.bundle is not None and self.bundle.sort in ("creature", "trait")
+        return self.bundle is not None and self.bundle.sort in (Sort.CREATURE, Sort.TRAIT)
 
 
 def articles_of(game: Game) -> list[Article]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple, assert_never
 
 from houserule.dsl.english import selections, values
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import IT, Noun, a, common, is_adjective, is_plural
 from houserule.dsl.model import terms as t
+from houserule.dsl.model.enums import ContextKind, Facet, Operator
 from houserule.dsl.model.terms import Term, Type
 from houserule.dsl.text.wording import listed
 
@@ -17,18 +19,24 @@ _SHARED = re.compile("it comes from (?!.* (or|and) )")
 _SUBJECT = re.compile(
     r"(it|you) |(the|that|your|its) ((?!that |whose |where )[\w']+ )+?(?=(is|are|has|have) )"
 )
-_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-_NUMBERS = {"<": "less than {}", "<=": "at most {}", ">": "more than {}", ">=": "at least {}"}
-_SIZES = {
-    "<": "smaller than {}",
-    "<=": "{} or smaller",
-    ">": "larger than {}",
-    ">=": "{} or larger",
+
+
+class _Ordering(NamedTuple):
+    opposite: Operator
+    of_numbers: str
+    of_dice: str
+
+
+_ORDERINGS = {
+    Operator.LESS: _Ordering(Operator.AT_LEAST, "less than {}", "smaller than {}"),
+    Operator.AT_MOST: _Ordering(Operator.MORE, "at most {}", "{} or smaller"),
+    Operator.MORE: _Ordering(Operator.AT_MOST, "more than {}", "larger than {}"),
+    Operator.AT_LEAST: _Ordering(Operator.LESS, "at least {}", "{} or larger"),
 }
 
 
 def conjuncts(term: Term) -> Iterator[Term]:
-    if isinstance(term, t.Op) and term.operator == "and":
+    if isinstance(term, t.Op) and term.operator == Operator.AND:
         for operand in term.operands:
             yield from conjuncts(operand)
     elif not (isinstance(term, t.Const) and term.value):
@@ -49,18 +57,8 @@ def clause(voice: Voice, term: Term, truly: bool = True) -> str:
     match term:
         case t.Const():
             return "the answer is yes" if bool(term.value) == truly else "the answer is no"
-        case t.Op(operator="not"):
-            return clause(voice, term.operands[0], not truly)
-        case t.Op(operator="and" | "or"):
-            word = "and" if (term.operator == "and") == truly else "or"
-            parts = list(conjuncts(term)) if term.operator == "and" else term.operands
-            return _joined(voice, parts, word, truly)
-        case t.Op(operator="told"):
-            return Noun("the story").does(f"say {values.value(voice, term.operands[0])}", truly)
-        case t.Op(operator="=="):
-            return _sameness(voice, term.operands[0], term.operands[1], truly)
-        case t.Op(operator=operator) if operator in _OPPOSITES:
-            return _ordering(voice, operator if truly else _OPPOSITES[operator], *term.operands)
+        case t.Op():
+            return _operation(voice, term, truly)
         case t.Holds():
             return values.noun(voice, term.who).does(holding(voice, term.trait), truly)
         case t.Fits():
@@ -83,7 +81,48 @@ def clause(voice: Voice, term: Term, truly: bool = True) -> str:
             return Noun(f'"{name}"').does(f"be true of {values.value(voice, term.who)}", truly)
         case t.Local() | t.Part():
             return values.noun(voice, term).does("be yes" if truly else "be no")
-    raise TypeError(f"There is no English for {type(term).__name__}.")
+        case t.Symbol() | t.Attribute() | t.Throw() | t.Roll() | t.Latest() | t.Named():
+            raise TypeError(f"{type(term).__name__} is never a yes or no.")
+        case _:
+            assert_never(term)
+
+
+def _operation(voice: Voice, term: t.Op, truly: bool) -> str:
+    operator, operands = term.operator, term.operands
+    match operator:
+        case Operator.NOT:
+            return clause(voice, operands[0], not truly)
+        case Operator.AND:
+            return _joined(voice, conjuncts(term), "and" if truly else "or", truly)
+        case Operator.OR:
+            return _joined(voice, operands, "or" if truly else "and", truly)
+        case Operator.TOLD:
+            return Noun("the story").does(f"say {values.value(voice, operands[0])}", truly)
+        case Operator.EQUAL:
+            return _sameness(voice, operands[0], operands[1], truly)
+        case Operator.LESS | Operator.AT_MOST | Operator.MORE | Operator.AT_LEAST:
+            return _ordering(voice, operator if truly else _ORDERINGS[operator].opposite, *operands)
+        case (
+            Operator.ADD
+            | Operator.SUBTRACT
+            | Operator.MULTIPLY
+            | Operator.DIVIDE
+            | Operator.DIVIDE_UP
+            | Operator.MIN
+            | Operator.MAX
+            | Operator.CLAMP
+            | Operator.ABS
+            | Operator.SIDES
+            | Operator.STEP
+            | Operator.DICE
+            | Operator.COUNT
+            | Operator.SUM
+            | Operator.FACE
+            | Operator.MATCHES
+        ):
+            raise TypeError(f"`{operator}` never gives a yes or no.")
+        case _:
+            assert_never(operator)
 
 
 def holding(voice: Voice, trait: Term) -> str:
@@ -100,12 +139,16 @@ def _joined(voice: Voice, parts: Iterable[Term], word: str, truly: bool) -> str:
     terms = list(parts)
     said = [clause(voice, term, truly) for term in terms]
     for index, term in enumerate(terms if len(terms) > 1 else ()):
-        inner = term.operands[0] if isinstance(term, t.Op) and term.operator == "not" else term
-        if isinstance(inner, t.Op) and inner.operator in ("and", "or"):
-            is_choice = (inner.operator == "or") == (truly == (inner is term))
-            is_whole = all(isinstance(x, t.Context) and x.how == "from" for x in inner.operands)
+        inner = (
+            term.operands[0] if isinstance(term, t.Op) and term.operator == Operator.NOT else term
+        )
+        if isinstance(inner, t.Op) and inner.operator in (Operator.AND, Operator.OR):
+            is_choice = (inner.operator == Operator.OR) == (truly == (inner is term))
+            is_whole = all(
+                isinstance(x, t.Context) and x.how == ContextKind.FROM for x in inner.operands
+            )
             if is_choice and word == "and" and term is terms[-1]:
-                if not (is_whole and inner.operator == "or"):
+                if not (is_whole and inner.operator == Operator.OR):
                     said[index] = f"either {said[index]}"
             elif is_choice != (word == "or"):
                 said[index] = f"({said[index]})"
@@ -143,12 +186,17 @@ def _fitting(voice: Voice, term: t.Fits) -> str:
 
 
 def _context(voice: Voice, term: t.Context) -> str:
-    if term.how == "tag":
-        return f"be {values.manner(voice, term.name)}"
-    if term.how == "chosen":
-        return "be a chosen action"
-    verb = "come from" if term.how == "from" else "happen during"
-    return f"{verb} {voice.glossary.occasion(term.name)}"
+    match term.how:
+        case ContextKind.TAG:
+            return f"be {values.manner(voice, term.name)}"
+        case ContextKind.CHOSEN:
+            return "be a chosen action"
+        case ContextKind.FROM:
+            return f"come from {voice.glossary.occasion(term.name)}"
+        case ContextKind.DURING:
+            return f"happen during {voice.glossary.occasion(term.name)}"
+        case _:
+            assert_never(term.how)
 
 
 def _sameness(voice: Voice, left: Term, right: Term, truly: bool) -> str:
@@ -179,20 +227,20 @@ def _outcome(voice: Voice, left: Term, outcome: str, truly: bool) -> str:
 
 def _tally(voice: Voice, term: Term) -> tuple[str, str] | None:
     """A count of things that someone has, as "you have" and the things."""
-    if isinstance(term, t.Read) and term.part == "value" and term.key is None:
+    if isinstance(term, t.Read) and term.part == Facet.VALUE and term.key is None:
         things = voice.glossary.store(term.store)
         if is_plural(things) and voice.ruleset.stores[term.store].type is Type.NUMBER:
             return values.noun(voice, term.who).does("have"), things
     return None
 
 
-def _ordering(voice: Voice, operator: str, left: Term, right: Term) -> str:
+def _ordering(voice: Voice, operator: Operator, left: Term, right: Term) -> str:
     tally, number = _tally(voice, left), values.number_in(right)
-    if tally and (operator, number) in ((">", 0), (">=", 1)):
+    if tally and (operator, number) in ((Operator.MORE, 0), (Operator.AT_LEAST, 1)):
         return f"{tally[0]} any {tally[1]}"
-    other = (_SIZES if left.type is Type.DIE else _NUMBERS)[operator].format(
-        values.value(voice, right)
-    )
+    ordering = _ORDERINGS[operator]
+    form = ordering.of_dice if left.type is Type.DIE else ordering.of_numbers
+    other = form.format(values.value(voice, right))
     if tally and number is not None and number > 1:
         return f"{tally[0]} {other.replace('less', 'fewer')} {tally[1]}"
     return values.noun(voice, left).does(f"be {other}")
@@ -200,4 +248,4 @@ def _ordering(voice: Voice, operator: str, left: Term, right: Term) -> str:
 
 def tag_in(test: Term) -> str:
     """The tag that a test simply asks for, or ""."""
-    return test.name if isinstance(test, t.Context) and test.how == "tag" else ""
+    return test.name if isinstance(test, t.Context) and test.how == ContextKind.TAG else ""

@@ -21,6 +21,7 @@ from houserule.dsl.model.declarations import (
     Store,
     Throwing,
 )
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.vocabulary import FIGHT_PERIODS
 from houserule.dsl.text.wording import capital, listed, plural, spaced, spelt
 
@@ -195,24 +196,24 @@ def tag(glossary: Glossary, name: str) -> Iterator[Passage]:
 def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
     """Its own rules, and then those of all that it is like."""
     ruleset, name = glossary.ruleset, node.label.name
-    if node.sort == "tactics":
+    if node.sort == Sort.TACTICS:
         yield from _tactics(glossary, name)
         return
-    if node.sort == "tag":
-        marked = [b.label.title for b in ruleset.of_sort("creature") if name in b.family]
+    if node.sort == Sort.TAG:
+        marked = [b.label.title for b in ruleset.of_sort(Sort.CREATURE) if name in b.family]
         yield from [sentence(f"it marks {listed(marked)}")] * bool(marked)
         return
     yield from _own_rules(glossary, name)
     for other in node.family[1:]:
         inherited = tuple(_own_rules(glossary, other))
-        if inherited and ruleset.bundles[other].sort == "kind":
+        if inherited and ruleset.bundles[other].sort == Sort.KIND:
             yield sentence(f"the rules for any {glossary.word(other)} apply too", topic="pointer")
         elif inherited:
             yield sentence(f"like {ruleset.title(other)}", *inherited)
     if "creature" not in node.family and node.has:
         yield sentence(f"it brings {listed(map(glossary.trait, node.has))} with it")
     if node.durations:
-        called = a(glossary.word(name)) if node.sort == "kind" else node.label.title
+        called = a(glossary.word(name)) if node.sort == Sort.KIND else node.label.title
         how_long = statements.lasting(Voice(glossary), node.durations, "your").removeprefix(",")
         other = "less" if how_long.endswith("the fight ends") else "some other time"
         unless = f", unless it is given for {other}" * (name in glossary.timed)
@@ -258,7 +259,7 @@ def _unattended(glossary: Glossary, auto: Auto) -> Passage:
 
 def _tactics(glossary: Glossary, name: str) -> Iterator[Passage]:
     ruleset = glossary.ruleset
-    *_, in_force = ruleset.of_sort("tactics")
+    *_, in_force = ruleset.of_sort(Sort.TACTICS)
     if in_force.label.name != name:
         yield sentence(f"these are not used, since {in_force.label.title} came later")
         return

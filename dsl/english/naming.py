@@ -7,6 +7,7 @@ from functools import cached_property
 
 from attrs import Factory, evolve, frozen
 
+from houserule.dsl.analysis.effects import Gives, effects
 from houserule.dsl.english.phrases import (
     IT,
     YOU,
@@ -21,7 +22,8 @@ from houserule.dsl.english.phrases import (
     quantity,
 )
 from houserule.dsl.model.declarations import Rule, Ruleset
-from houserule.dsl.model.terms import Context, Give, Holds, Symbol, walk
+from houserule.dsl.model.enums import ContextKind, Sort
+from houserule.dsl.model.terms import Context, Holds, Symbol, walk
 from houserule.dsl.text.wording import listed, spaced
 
 _QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
@@ -35,10 +37,9 @@ class Glossary:
         self.narration = narration
 
     @cached_property
-    def _gifts(self) -> list[tuple[str, Give]]:
-        doings = walk((*self.ruleset.rules, *self.ruleset.events.values()))
-        gifts = (node for node in doings if isinstance(node, Give))
-        return [(gift.trait.name, gift) for gift in gifts if isinstance(gift.trait, Symbol)]
+    def _gifts(self) -> list[tuple[str, Gives]]:
+        found = effects((*self.ruleset.rules, *self.ruleset.events.values()))
+        return [(each.trait, each) for each in found if isinstance(each, Gives) and each.trait]
 
     @cached_property
     def _conditions(self) -> frozenset[str]:
@@ -63,20 +64,20 @@ class Glossary:
             for rule in self.ruleset.rules
             if self.ruleset.is_game_rule(rule.owner)
             and any(
-                isinstance(n, Context) and n.how == "tag" and n.name in tags
+                isinstance(n, Context) and n.how == ContextKind.TAG and n.name in tags
                 for n in walk(getattr(rule, "condition", ()))
             )
         ]
 
     def is_quality(self, name: str) -> bool:
         """Whether a trait or a tag of creatures reads as an adjective."""
-        is_tag = self.ruleset.bundles[name].sort == "tag"
+        is_tag = self.ruleset.bundles[name].sort == Sort.TAG
         return not is_initials(name) if is_tag else name in self._conditions
 
     def is_species(self, name: str) -> bool:
         """Whether it is a noun that a creature can be."""
         bundle = self.ruleset.bundles[name]
-        return "creature" in bundle.family or (bundle.sort == "tag" and is_initials(name))
+        return "creature" in bundle.family or (bundle.sort == Sort.TAG and is_initials(name))
 
     def is_manner(self, tag: str) -> bool:
         """Whether a tag is one of the ways to take a common action, and so can follow "in"."""
@@ -87,7 +88,7 @@ class Glossary:
         bundle = self.ruleset.bundles.get(name)
         if bundle is None:
             return f"anything tagged {spaced(name)}"
-        return f"any {self.word(name)}" if bundle.sort == "kind" else bundle.label.title
+        return f"any {self.word(name)}" if bundle.sort == Sort.KIND else bundle.label.title
 
     def word(self, name: str) -> str:
         return common(self.ruleset.title(name))
@@ -102,8 +103,8 @@ class Glossary:
     def kind_of(self, names: Iterable[str]) -> str:
         """The kind or tag that stands for just these traits, or "" if there is none."""
         wanted, ruleset = set(names), self.ruleset
-        held = [*ruleset.of_sort("trait"), *ruleset.of_sort("rule")]
-        kinds = [each.label.name for each in ruleset.of_sort("kind")]
+        held = [*ruleset.of_sort(Sort.TRAIT), *ruleset.of_sort(Sort.RULE)]
+        kinds = [each.label.name for each in ruleset.of_sort(Sort.KIND)]
         for word in (*kinds[::-1], *ruleset.tags):
             members = {b.label.name for b in held if word in b.family or word in b.tags}
             if len(wanted) > 1 and members == wanted:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import assert_never
 
 from attrs import evolve
 
@@ -23,6 +24,15 @@ from houserule.dsl.model.declarations import (
     Price,
     Repetition,
     Rule,
+)
+from houserule.dsl.model.enums import (
+    BanRole,
+    ContextKind,
+    ControlKind,
+    ModifierVerb,
+    Operator,
+    Role,
+    Timing,
 )
 from houserule.dsl.text.vocabulary import FIGHT_PERIODS
 from houserule.dsl.text.wording import counted, listed, spaced
@@ -96,12 +106,12 @@ def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
     hook = hooks[0]
     voice = _voice(glossary, hook)
     tests = [each for clause in hook.condition for each in conditions.conjuncts(clause.test)]
-    if hook.timing == "when":
+    if hook.timing == Timing.WHEN:
         lead = f"as soon as {conditions.all_of(voice, tests)}"
     else:
         manners = [each for each in tests if glossary.is_manner(conditions.tag_in(each))]
-        who = [each for each in tests if _describes(each, "actor") and hook.role != "actor"]
-        whom = [each for each in tests if _describes(each, "target") and hook.role != "target"]
+        who = [each for each in tests if _describes(each, "actor") and hook.role != Role.ACTOR]
+        whom = [each for each in tests if _describes(each, "target") and hook.role != Role.TARGET]
         lead = _trigger(
             voice, hooks, _someone(voice, who, "actor"), _someone(voice, whom, "target")
         )
@@ -109,7 +119,7 @@ def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
         if rest := [each for each in tests if each not in (*manners, *who, *whom)]:
             lead += f", if {conditions.all_of(voice, rest)}"
     lead = ", ".join((*price(voice, hook.price), lead))
-    modal = "you may " * hook.optional + "instead " * (hook.timing == "instead")
+    modal = "you may " * hook.optional + "instead " * (hook.timing == Timing.INSTEAD)
     if hook.choices:
         inner = choosing(voice, hook.choices)
         choices = [sentence(choice(inner, field)) for field in hook.choices]
@@ -120,7 +130,9 @@ def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
     if hook.repeats:
         yield sentence("this rule can set itself off again")
     # A rule that switches others off goes before them as a matter of course.
-    ignores = any(isinstance(x, t.Control) and x.how == "ignore" for x in t.walk(hook.body))
+    ignores = any(
+        isinstance(x, t.Control) and x.how == ControlKind.IGNORE for x in t.walk(hook.body)
+    )
     if hook.tier > 0 or (hook.tier and not ignores):
         side = "after" if hook.tier > 0 else "before"
         yield sentence(f"this goes {side} other rules at that moment", topic="timing")
@@ -133,9 +145,9 @@ def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
 def _voice(glossary: Glossary, hook: Hook) -> Voice:
     other = Noun("the roller") if glossary.is_roll(hook.event) else _THAT_CREATURE
     voice = Voice(glossary, event=hook.event, owner=hook.owner).calling(
-        actor=YOU if hook.role == "actor" else other, cause=Noun("whoever caused it")
+        actor=YOU if hook.role == Role.ACTOR else other, cause=Noun("whoever caused it")
     )
-    return voice.calling(target=YOU) if hook.role == "target" else voice
+    return voice.calling(target=YOU) if hook.role == Role.TARGET else voice
 
 
 def _describes(test: t.Term, name: str) -> bool:
@@ -146,7 +158,7 @@ def _someone(voice: Voice, tests: list[t.Term], name: str) -> str:
     """Who a rule is about, by the tests that describe them, or "" if it is anyone."""
     if voice.local(name) is YOU:
         return "you"
-    test = t.Op(t.Type.YES_NO, "and", tuple(tests))
+    test = t.Op(t.Type.YES_NO, Operator.AND, tuple(tests))
     return a(selections.creature(voice.calling(**{name: IT}), test, subject=name)) if tests else ""
 
 
@@ -169,25 +181,30 @@ def _moment(voice: Voice, hook: Hook, actor: Noun, whom: str) -> tuple[str, str]
     glossary, timing = voice.glossary, hook.timing
     change, _, what = hook.event.partition(" ")
     if change in ("begin", "end") and what:
-        change, timing = "gain" if change == "begin" else "lose", "on"
+        change, timing = "gain" if change == "begin" else "lose", Timing.ON
     if what:
         verb = f"{change} {glossary.gainable(what)}"
         if what in voice.ruleset.bundles and glossary.is_quality(what):
             verb = glossary.turning(what, into=change == "gain")
     elif change in FIGHT_PERIODS or ("referee" in voice.ruleset.events[change].flags and not whom):
         whose = actor.own if change == "turn" else "a" if hook.price.limit else "each"
-        edge = "at the end of" if timing == "after" else "at the start of"
+        edge = "at the end of" if timing == Timing.AFTER else "at the start of"
         return edge, f"{whose} {spaced(change)}"
     else:
         event = voice.ruleset.events[change]
         whom = whom or ("someone" if event.target else "")
         verb = glossary.upon(change, whom) if whom else glossary.verb(change)
-    if timing == "instead":
-        return f"when {actor} would", verb
-    if timing == "before":
-        return f"when {actor.does('be about to')}", verb
-    word = "when" if timing == "on" else "after"
-    return f"{word} {actor}", actor.does(verb).removeprefix(f"{actor} ")
+    match timing:
+        case Timing.INSTEAD:
+            return f"when {actor} would", verb
+        case Timing.BEFORE:
+            return f"when {actor.does('be about to')}", verb
+        case Timing.ON | Timing.WHEN:
+            return f"when {actor}", actor.does(verb).removeprefix(f"{actor} ")
+        case Timing.AFTER:
+            return f"after {actor}", actor.does(verb).removeprefix(f"{actor} ")
+        case _:
+            assert_never(timing)
 
 
 def _standing(glossary: Glossary, rule: Rule) -> Passage:
@@ -214,36 +231,50 @@ def _modifier(voice: Voice, rule: Modifier) -> str:
     down, size = values.signed(rule.value)
     if store.type is t.Type.YES_NO and isinstance(rule.value, t.Const):
         return conditions.clause(voice, t.Read(store.type, store.key, t.ME), bool(rule.value.value))
-    if rule.verb == "set":
-        return stat.does(f"be {value(voice, rule.value)}")
-    if rule.verb == "step":
-        return stat.does(f"go {'down' if down else 'up'} {values.steps(voice, size)}")
-    return stat.does(f"go {'down' if down else 'up'} by {value(voice, size)}")
+    match rule.verb:
+        case ModifierVerb.SET:
+            return stat.does(f"be {value(voice, rule.value)}")
+        case ModifierVerb.STEP:
+            return stat.does(f"go {'down' if down else 'up'} {values.steps(voice, size)}")
+        case ModifierVerb.ADD:
+            return stat.does(f"go {'down' if down else 'up'} by {value(voice, size)}")
+        case _:
+            assert_never(rule.verb)
 
 
 def _ban(voice: Voice, rule: Ban) -> str:
     glossary = voice.glossary
     names = sorted(rule.names)
     manners = [c for c in rule.condition if glossary.is_manner(conditions.tag_in(c.test))]
-    chosen = [c for c in rule.condition if isinstance(c.test, t.Context) and c.test.how == "chosen"]
-    chosen = chosen if rule.role == "doing" else []
-    if rule.role == "doing":
-        said = f"you cannot {'choose to ' * bool(chosen)}{listed(map(glossary.verb, names), 'or')}"
-    elif rule.role == "suffering":
-        voice = voice.calling(actor=Noun("the one who tries"), target=YOU)
-        said = f"nobody can {listed((glossary.upon(name, 'you') for name in names), 'or')}"
-    elif rule.role == "ignoring":
-        said = f"you get nothing from {glossary.any_of(names)}"
-    elif len(names) == 1 and names[0] in voice.ruleset.bundles and glossary.is_quality(names[0]):
-        said = f"you cannot {glossary.turning(names[0], into=True)}"
-    else:
-        said = f"you cannot gain {glossary.any_of(names)}"
+    chosen: list[t.Clause] = []
+    match rule.role:
+        case BanRole.DOING:
+            chosen = [each for each in rule.condition if _asks_if_chosen(each.test)]
+            deeds = listed(map(glossary.verb, names), "or")
+            said = f"you cannot {'choose to ' * bool(chosen)}{deeds}"
+        case BanRole.SUFFERING:
+            voice = voice.calling(actor=Noun("the one who tries"), target=YOU)
+            said = f"nobody can {listed((glossary.upon(name, 'you') for name in names), 'or')}"
+        case BanRole.IGNORING:
+            said = f"you get nothing from {glossary.any_of(names)}"
+        case BanRole.GAINING:
+            is_one_trait = len(names) == 1 and names[0] in voice.ruleset.bundles
+            if is_one_trait and glossary.is_quality(names[0]):
+                said = f"you cannot {glossary.turning(names[0], into=True)}"
+            else:
+                said = f"you cannot gain {glossary.any_of(names)}"
+        case _:
+            assert_never(rule.role)
     declared = ", even if the action is already declared" * rule.even_if_declared
     said += "".join(f" {values.manner(voice, conditions.tag_in(each.test))}" for each in manners)
     tags = [c for c in rule.condition if conditions.tag_in(c.test) and c not in manners]
-    tags = tags[:1] if rule.role == "suffering" else []
+    tags = tags[:1] if rule.role == BanRole.SUFFERING else []
     said += "".join(
         f" with anything {values.manner(voice, conditions.tag_in(c.test))}" for c in tags
     )
     rest = tuple(each for each in rule.condition if each not in (*manners, *chosen, *tags))
     return said + provided(voice, rest) + declared
+
+
+def _asks_if_chosen(test: t.Term) -> bool:
+    return isinstance(test, t.Context) and test.how == ContextKind.CHOSEN

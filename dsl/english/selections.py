@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import assert_never
+
 from houserule.dsl.english import conditions, values
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import IT, Noun, common, is_plural
 from houserule.dsl.model import terms as t
+from houserule.dsl.model.enums import Operator, Quantifier
 from houserule.dsl.model.terms import Term, Type
 from houserule.dsl.text import wording
 from houserule.dsl.text.wording import listed
@@ -18,11 +21,16 @@ def selection(voice: Voice, term: t.Selection) -> Noun:
     what = described(voice, term, plural=several)
     count = f"{values.operand(voice, term.count)} " if term.count and several else ""
     order = ranked(voice, term.ranking)
-    if term.quantifier == "every":
-        return Noun(f"every {what}" + f", starting with the one with {order}" * bool(order))
-    if term.quantifier == "random":
-        return Noun(f"{count or 'a '}random {what}" + f" with {order}" * bool(order), several)
-    return Noun(f"the {count}{what} with {order}" if order else f"the first {count}{what}", several)
+    match term.quantifier:
+        case Quantifier.EVERY:
+            return Noun(f"every {what}" + f", starting with the one with {order}" * bool(order))
+        case Quantifier.RANDOM:
+            return Noun(f"{count or 'a '}random {what}" + f" with {order}" * bool(order), several)
+        case Quantifier.FIRST | Quantifier.ANY:
+            said = f"the {count}{what} with {order}" if order else f"the first {count}{what}"
+            return Noun(said, several)
+        case _:
+            assert_never(term.quantifier)
 
 
 def ranked(voice: Voice, ranking: t.Ranking) -> str:
@@ -115,7 +123,7 @@ def _relative(voice: Voice, tests: list[Term], plural: bool, subject: str = "it"
         said = conditions.clause(voice.calling(**{subject: _IT_PLURAL if plural else IT}), test)
         mentions = sum(t.is_local(each, subject) for each in t.walk(test))
         first, _, rest = said.partition(" ")
-        simple = not (isinstance(test, t.Op) and test.operator in ("and", "or"))
+        simple = not (isinstance(test, t.Op) and test.operator in (Operator.AND, Operator.OR))
         if mentions == 1 and simple and first in ("it", "its"):
             clauses.append(f"{'that' if first == 'it' else 'whose'} {rest}")
         elif mentions == 1 and simple and said.endswith("have it"):

@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 import re
+from typing import assert_never
 
 from houserule.dsl.english import conditions, values
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import Noun, Passage, a, participle, sentence, times
 from houserule.dsl.english.values import number_in, signed, value
 from houserule.dsl.model import terms as t
+from houserule.dsl.model.enums import (
+    Adjustment,
+    ControlKind,
+    DirectionKind,
+    Operator,
+    Phase,
+    WriteVerb,
+)
 from houserule.dsl.text.wording import listed, plural, spaced
 
 _LONGEST_INLINE = 110
-_FIGHT_ENDS = ("fight", "after", None)
+_FIGHT_ENDS = ("fight", Phase.AFTER, None)
 
 
 def led(voice: Voice, lead: str, body: t.Body, modal: str = "") -> Passage:
@@ -38,11 +47,18 @@ def attempt(voice: Voice, body: t.Body) -> str:
     """A body that is one roll and what hangs on it, as one phrase. Any other is ""."""
     match _kept(voice, body):
         case (t.If(branches=((test, then),), otherwise=()),) if said := inline(voice, then):
-            asked = test.operands[0] if isinstance(test, t.Op) and test.operator == "not" else test
+            asked = (
+                test.operands[0]
+                if isinstance(test, t.Op) and test.operator == Operator.NOT
+                else test
+            )
         case _:
             return ""
     match asked:
-        case t.Op(operator="==", operands=(t.Part(of=t.Roll() as roll), t.Symbol(name="success"))):
+        case t.Op(
+            operator=Operator.EQUAL,
+            operands=(t.Part(of=t.Roll() as roll), t.Symbol(name="success")),
+        ):
             throwing = voice.ruleset.events[roll.roll].throwing
             failing = "on a failure" if throwing and throwing.needs else "short of a success"
             result = "on a success" if asked is test else failing
@@ -132,18 +148,8 @@ def _simple(voice: Voice, node: t.Statement) -> str:
             return f"turn {f'{who} ' * (who != 'you')}into {a(glossary.word(node.kind))}"
         case t.Adjust():
             return _adjust(voice, node)
-        case t.Control(how="cancel"):
-            if (node.name or voice.event) == "turn":
-                return "skip the rest of the turn" if node.name else "skip the turn"
-            return (
-                f"cancel the {glossary.period(node.name)}"
-                if node.name
-                else "stop it from happening"
-            )
-        case t.Control(how="tag"):
-            return f"count it as {spaced(node.name)}"
         case t.Control():
-            return f"ignore {glossary.trait(node.name)} this time"
+            return _control(voice, node)
         case t.Say():
             parts = (p if isinstance(p, str) else f"[{value(voice, p)}]" for p in node.parts)
             text = "".join(parts).replace("[you]", "[your name]")
@@ -152,7 +158,10 @@ def _simple(voice: Voice, node: t.Statement) -> str:
             return f"expect{conditions.provided(voice, node.condition, 'that')}"
         case t.Direction():
             return _direction(node)
-    raise TypeError(f"There is no English for {type(node).__name__}.")
+        case t.If() | t.Loop():
+            raise TypeError("A statement with a body is a passage, not a phrase.")
+        case _:
+            assert_never(node)
 
 
 def _start(voice: Voice, node: t.Start) -> str:
@@ -176,23 +185,50 @@ def _start(voice: Voice, node: t.Start) -> str:
 def _write(voice: Voice, node: t.Write) -> str:
     place = value(voice, node.place)
     down, size = signed(node.value)
-    match node.verb, node.value:
-        case "set", t.Op(operator="/" | "*" as how, operands=(same, t.Const(value=2))) if (
-            same is node.place
-        ):
-            return f"double {place}" if how == "*" else f"halve {place}, rounding down"
-        case "set", _ if t.is_local(node.place, "target"):
-            whom = value(voice, node.value)
-            return "become the target instead" if whom == "you" else f"turn it on {whom} instead"
-        case "set", _:
-            return f"set {place} to {value(voice, node.value)}"
-        case "swap", _:
+    match node.verb:
+        case WriteVerb.SET:
+            return _set(voice, node, place)
+        case WriteVerb.SWAP:
             return f"swap {place} with {value(voice, node.value)}"
-        case "reset", _:
+        case WriteVerb.RESET:
             return f"reset {place}"
-        case "step", _:
+        case WriteVerb.STEP:
             return f"move {place} {'down' if down else 'up'} {values.steps(voice, size)}"
-    return _change(voice, down != (node.verb == "take"), size, place)
+        case WriteVerb.ADD:
+            return _change(voice, down, size, place)
+        case WriteVerb.TAKE:
+            return _change(voice, not down, size, place)
+        case _:
+            assert_never(node.verb)
+
+
+def _set(voice: Voice, node: t.Write, place: str) -> str:
+    match node.value:
+        case t.Op(operator=how, operands=(same, t.Const(value=2))) if same is node.place:
+            if how == Operator.MULTIPLY:
+                return f"double {place}"
+            if how == Operator.DIVIDE:
+                return f"halve {place}, rounding down"
+    new = value(voice, node.value)
+    if t.is_local(node.place, "target"):
+        return "become the target instead" if new == "you" else f"turn it on {new} instead"
+    return f"set {place} to {new}"
+
+
+def _control(voice: Voice, node: t.Control) -> str:
+    match node.how:
+        case ControlKind.CANCEL:
+            if (node.name or voice.event) == "turn":
+                return "skip the rest of the turn" if node.name else "skip the turn"
+            if node.name:
+                return f"cancel the {voice.glossary.period(node.name)}"
+            return "stop it from happening"
+        case ControlKind.TAG:
+            return f"count it as {spaced(node.name)}"
+        case ControlKind.IGNORE:
+            return f"ignore {voice.glossary.trait(node.name)} this time"
+        case _:
+            assert_never(node.how)
 
 
 def _change(voice: Voice, down: bool, size: t.Term, place: str) -> str:
@@ -228,30 +264,40 @@ def _adjust(voice: Voice, node: t.Adjust) -> str:
     amount, mine = value(voice, node.value), voice.local("actor").text == "you"
     goal = voice.glossary.outcome(node.outcome or "success", voice.event)
     match node.how:
-        case "bonus":
+        case Adjustment.BONUS:
             return _change(voice, down, size, "the roll")
-        case "best" | "worst":
-            kept = {"best": "better", "worst": "worse"}[node.how] if amount == "2" else node.how
+        case Adjustment.BEST | Adjustment.WORST:
+            of_two = "better" if node.how == Adjustment.BEST else "worse"
+            kept = of_two if amount == "2" else node.how
             if mine:
                 return f"roll {times(amount)} and keep the {kept}"
             return f"have it rolled {times(amount)}, keeping the {kept}"
-        case "explode":
+        case Adjustment.EXPLODE:
             return "roll again and add whenever a die shows its highest face"
-        case "reroll":
+        case Adjustment.REROLL:
             return "roll again" if mine else "have it rolled again"
-        case "move":
+        case Adjustment.MOVE:
             verb = "lower" if down else "raise"
             return f"{verb} the number needed for {goal} by {value(voice, size)}"
-    return f"count {amount} or {'more' if node.how == 'least' else 'less'} as {goal}"
+        case Adjustment.LEAST:
+            return f"count {amount} or more as {goal}"
+        case Adjustment.MOST:
+            return f"count {amount} or less as {goal}"
+        case _:
+            assert_never(node.how)
 
 
 def _direction(node: t.Direction) -> str:
     first, *rest = items = [spaced(str(item)) for item in node.items]
-    if node.how == "dice":
-        return f"let the next dice show {listed(items)}"
-    if node.how == "answer":
-        return f"when asked about {first}, answer {', then '.join(rest)}"
-    return f"play out the {first}"
+    match node.how:
+        case DirectionKind.DICE:
+            return f"let the next dice show {listed(items)}"
+        case DirectionKind.ANSWER:
+            return f"when asked about {first}, answer {', then '.join(rest)}"
+        case DirectionKind.PLAY:
+            return f"play out the {first}"
+        case _:
+            assert_never(node.how)
 
 
 def lasting(voice: Voice, durations: tuple[t.Duration, ...], whose: str) -> str:
@@ -265,7 +311,7 @@ def lasting(voice: Voice, durations: tuple[t.Duration, ...], whose: str) -> str:
 
 
 def _duration(voice: Voice, duration: t.Duration, whose: str) -> str:
-    name, after, count = duration.event, duration.phase == "after", duration.count
+    name, after, count = duration.event, duration.phase == Phase.AFTER, duration.count
     glossary, edge = voice.glossary, "end" if after else "start"
     event = glossary.period(name)
     shared = "referee" in voice.ruleset.events[name].flags

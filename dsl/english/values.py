@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
+from typing import assert_never
+
 from houserule.dsl.english import conditions, selections
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import Noun, a, is_adjective, is_plural
 from houserule.dsl.model import terms as t
+from houserule.dsl.model.enums import AttributeName, Facet, Operator, WorldValue
 from houserule.dsl.model.terms import Term, Type
 from houserule.dsl.text.wording import capital, listed, spaced
 
-_WORLD = {
-    "round": "the number of the round",
-    "slot": "the number of the slot",
-    "winner": "the winning side",
-    "game": "the game",
-}
-_ATTRIBUTES = {
-    "side": "side",
-    "home": "original side",
-    "kind": "kind",
-    "place": "place in the turn order",
-    "plan": "declared action",
-    "aim": "declared target",
-    "plan_side": "side when declaring",
-}
 _ROLL_PARTS = {"natural": "natural result", "dice": "number of dice", "faces": "dice rolled"}
-_SUMS = {"+": "plus", "-": "minus"}
-_PRODUCTS = ("*", "/", "up")
+_SUMS = (Operator.ADD, Operator.SUBTRACT)
+# Those whose wording has parts that could run into the words around it.
+_LOOSE = frozenset(
+    {
+        *_SUMS,
+        Operator.MULTIPLY,
+        Operator.DIVIDE,
+        Operator.DIVIDE_UP,
+        Operator.MIN,
+        Operator.MAX,
+        Operator.CLAMP,
+        Operator.SUM,
+        Operator.STEP,
+    }
+)
 
 
 def value(voice: Voice, term: Term) -> str:
@@ -45,20 +46,16 @@ def noun(voice: Voice, term: Term) -> Noun:
             return voice.local(term.name)
         case t.Read():
             return _read(voice, term)
-        case t.Attribute(name="source") if term.trait == voice.owner and t.is_local(term.who, "me"):
-            return Noun("the giver")
-        case t.Attribute(name="source"):
-            return Noun(
-                f"whoever gave {voice.glossary.trait(term.trait)} to {value(voice, term.who)}"
-            )
+        case t.Attribute():
+            return Noun(_attribute(voice, term))
         case t.Latest():
             return Noun(belonging(voice, term.who, f"latest {voice.glossary.roll(term.roll)}"))
-        case t.Attribute():
-            return Noun(belonging(voice, term.who, _ATTRIBUTES.get(term.name, spaced(term.name))))
-        case _ if term.type is Type.YES_NO:
-            return Noun(f"whether {conditions.clause(voice, term)}")
+        case t.Holds() | t.Fits() | t.Context() | t.Able():
+            return _whether(voice, term)
+        case t.Selection() | t.Part() if term.type is Type.YES_NO:
+            return _whether(voice, term)
         case t.World():
-            return Noun(_WORLD[term.name])
+            return _world(voice, term)
         case t.Op():
             return Noun(_operation(voice, term))
         case t.Selection():
@@ -68,17 +65,63 @@ def noun(voice: Voice, term: Term) -> Noun:
         case t.Roll():
             by = "" if is_doer(voice, term.actor) else f" by {value(voice, term.actor)}"
             return Noun(roll(voice, term) + by)
-        case t.Part(name="total"):
-            return noun(voice, term.of)
-        case t.Part(name="faces"):
-            return Noun(f"the dice of {value(voice, term.of)}", plural=True)
         case t.Part():
-            return Noun(
-                f"the {_ROLL_PARTS.get(term.name, spaced(term.name))} of {value(voice, term.of)}"
-            )
+            return _part(voice, term)
         case t.Named():
             return Noun(capital(spaced(term.label)))
-    raise TypeError(f"There is no English for {type(term).__name__}.")
+        case _:
+            assert_never(term)
+
+
+def _whether(voice: Voice, term: Term) -> Noun:
+    return Noun(f"whether {conditions.clause(voice, term)}")
+
+
+def _world(voice: Voice, term: t.World) -> Noun:
+    match term.name:
+        case WorldValue.ROUND | WorldValue.SLOT:
+            return Noun(f"the number of the {term.name}")
+        case WorldValue.FIGHTING:
+            return _whether(voice, term)
+        case WorldValue.WINNER:
+            return Noun("the winning side")
+        case WorldValue.GAME:
+            return Noun("the game")
+        case _:
+            assert_never(term.name)
+
+
+def _attribute(voice: Voice, term: t.Attribute) -> str:
+    match term.name:
+        case AttributeName.SOURCE:
+            if term.trait == voice.owner and t.is_local(term.who, "me"):
+                return "the giver"
+            return f"whoever gave {voice.glossary.trait(term.trait)} to {value(voice, term.who)}"
+        case AttributeName.SIDE:
+            thing = "side"
+        case AttributeName.HOME:
+            thing = "original side"
+        case AttributeName.KIND:
+            thing = "kind"
+        case AttributeName.PLACE:
+            thing = "place in the turn order"
+        case AttributeName.PLAN:
+            thing = "declared action"
+        case AttributeName.AIM:
+            thing = "declared target"
+        case AttributeName.PLAN_SIDE:
+            thing = "side when declaring"
+        case _:
+            assert_never(term.name)
+    return belonging(voice, term.who, thing)
+
+
+def _part(voice: Voice, term: t.Part) -> Noun:
+    if term.name == "total":
+        return noun(voice, term.of)
+    if term.name == "faces":
+        return Noun(f"the dice of {value(voice, term.of)}", plural=True)
+    return Noun(f"the {_ROLL_PARTS.get(term.name, spaced(term.name))} of {value(voice, term.of)}")
 
 
 def is_doer(voice: Voice, term: Term) -> bool:
@@ -95,7 +138,7 @@ def signed(term: Term) -> tuple[bool, Term]:
     match term:
         case t.Const(value=number) if number < 0:
             return True, t.Const(term.type, -number)
-        case t.Op(operator="-", operands=(t.Const(value=0), size)):
+        case t.Op(operator=Operator.SUBTRACT, operands=(t.Const(value=0), size)):
             return True, size
     return False, term
 
@@ -151,20 +194,23 @@ def manner(voice: Voice, tag: str) -> str:
 
 def operand(voice: Voice, term: Term) -> str:
     """A value among others, in brackets if it has parts of its own that could run into them."""
-    loose = (*_SUMS, *_PRODUCTS, "min", "max", "clamp", "sum", "step")
     text = value(voice, term)
     if (held := _bounded(term)) and not isinstance(held[0], t.Op):
         side = "least" if held[2] else "most"
         return f"{value(voice, held[0])} (counted as at {side} {value(voice, held[1])})"
-    return f"({text})" if isinstance(term, t.Op) and term.operator in loose else text
+    return f"({text})" if isinstance(term, t.Op) and term.operator in _LOOSE else text
 
 
 def _bounded(term: Term) -> tuple[Term, Term, bool] | None:
     """A `min` or `max` of a value and a number: the two, and whether the number is a floor."""
-    if isinstance(term, t.Op) and term.operator in ("min", "max") and len(term.operands) == 2:
+    if (
+        isinstance(term, t.Op)
+        and term.operator in (Operator.MIN, Operator.MAX)
+        and len(term.operands) == 2
+    ):
         other, bound = sorted(term.operands, key=lambda each: isinstance(each, t.Const))
         if isinstance(bound, t.Const) and not isinstance(other, t.Const):
-            return other, bound, term.operator == "max"
+            return other, bound, term.operator == Operator.MAX
     return None
 
 
@@ -191,8 +237,16 @@ def _symbol(voice: Voice, term: t.Symbol) -> str:
 def _read(voice: Voice, term: t.Read) -> Noun:
     name = voice.glossary.store(term.store)
     if term.type is Type.YES_NO:
-        return Noun(f"whether {conditions.clause(voice, term)}")
-    part = {"max": "maximum ", "base": "unmodified "}.get(term.part, "")
+        return _whether(voice, term)
+    match term.part:
+        case Facet.VALUE:
+            part = ""
+        case Facet.MAX:
+            part = "maximum "
+        case Facet.BASE:
+            part = "unmodified "
+        case _:
+            assert_never(term.part)
     key = f" for {value(voice, term.key)}" if term.key else ""
     return Noun(belonging(voice, term.who, part + name) + key, is_plural(name))
 
@@ -209,44 +263,61 @@ def _throw(voice: Voice, term: t.Throw) -> str:
 def _operation(voice: Voice, term: t.Op) -> str:
     operator, operands = term.operator, term.operands
     first, last = operands[0], operands[-1]
-    if operator in _SUMS:
-        return _sum(voice, operator, first, last)
-    if operator == "of":
-        return dice(voice, first, last)
-    if operator == "count" and isinstance(first, t.Selection) and first.count is None:
-        return f"the number of {selections.described(voice, first, plural=True)}"
-    said = [operand(voice, each) for each in operands]
+
+    def said(index: int) -> str:
+        return operand(voice, operands[index])
+
     match operator:
-        case "*":
+        case Operator.ADD | Operator.SUBTRACT:
+            return _sum(voice, operator, first, last)
+        case Operator.MULTIPLY:
             if 2 in (number_in(first), number_in(last)):
-                return f"twice {said[number_in(first) == 2]}"
-            return " times ".join(said)
-        case "/" | "up":
-            share = f"half of {said[0]}" if number_in(last) == 2 else " divided by ".join(said)
-            return f"{share}, rounded {'up' if operator == 'up' else 'down'}"
-        case "min" | "max":
-            return _extreme(voice, term, said)
-        case "abs":
-            if isinstance(first, t.Op) and first.operator == "-":
+                return f"twice {said(number_in(first) == 2)}"
+            return " times ".join(operand(voice, each) for each in operands)
+        case Operator.DIVIDE | Operator.DIVIDE_UP:
+            halved = number_in(last) == 2
+            share = f"half of {said(0)}" if halved else f"{said(0)} divided by {said(1)}"
+            return f"{share}, rounded {'up' if operator == Operator.DIVIDE_UP else 'down'}"
+        case Operator.MIN | Operator.MAX:
+            return _extreme(voice, term)
+        case Operator.ABS:
+            if isinstance(first, t.Op) and first.operator == Operator.SUBTRACT:
                 return f"the difference between {listed(operand(voice, x) for x in first.operands)}"
-            return f"{said[0]} (ignoring any minus sign)"
-        case "clamp":
-            return f"{said[0]}, kept between {said[1]} and {said[2]}"
-        case "step":
+            return f"{said(0)} (ignoring any minus sign)"
+        case Operator.CLAMP:
+            return f"{said(0)}, kept between {said(1)} and {said(2)}"
+        case Operator.STEP:
             down, size = signed(last)
-            return f"{said[0]} moved {'down' if down else 'up'} {steps(voice, size)}"
-        case "sides":
-            return f"the number of sides on {said[0]}"
-        case "count":
-            return f"the number of {said[0]}"
-        case "sum":
-            each = "" if t.is_local(last, "it") else f" {said[1]}, taken over"
-            return f"the total of{each} {said[0]}"
-        case "face":
-            return f"die number {said[1]} of {said[0]}"
-        case "matches":
-            return f"the number of repeats among {said[0]}"
-    raise TypeError(f"There is no English for the operator {operator}.")
+            return f"{said(0)} moved {'down' if down else 'up'} {steps(voice, size)}"
+        case Operator.DICE:
+            return dice(voice, first, last)
+        case Operator.SIDES:
+            return f"the number of sides on {said(0)}"
+        case Operator.COUNT:
+            if isinstance(first, t.Selection) and first.count is None:
+                return f"the number of {selections.described(voice, first, plural=True)}"
+            return f"the number of {said(0)}"
+        case Operator.SUM:
+            each = "" if t.is_local(last, "it") else f" {said(1)}, taken over"
+            return f"the total of{each} {said(0)}"
+        case Operator.FACE:
+            return f"die number {said(1)} of {said(0)}"
+        case Operator.MATCHES:
+            return f"the number of repeats among {said(0)}"
+        case (
+            Operator.AND
+            | Operator.OR
+            | Operator.NOT
+            | Operator.TOLD
+            | Operator.EQUAL
+            | Operator.LESS
+            | Operator.AT_MOST
+            | Operator.MORE
+            | Operator.AT_LEAST
+        ):
+            return _whether(voice, term).text
+        case _:
+            assert_never(operator)
 
 
 def steps(voice: Voice, count: Term) -> str:
@@ -256,19 +327,20 @@ def steps(voice: Voice, count: Term) -> str:
     return "one step" if number == 1 else f"{number} steps"
 
 
-def _sum(voice: Voice, operator: str, left: Term, right: Term) -> str:
-    if operator == "-" and number_in(left) == 0:
+def _sum(voice: Voice, operator: Operator, left: Term, right: Term) -> str:
+    if operator == Operator.SUBTRACT and number_in(left) == 0:
         return f"minus {operand(voice, right)}"
     chained = isinstance(left, t.Op) and left.operator in _SUMS
     negative, size = signed(right)
-    word = "minus" if negative == (operator == "+") else "plus"
+    word = "minus" if negative == (operator == Operator.ADD) else "plus"
     return f"{(value if chained else operand)(voice, left)} {word} {operand(voice, size)}"
 
 
-def _extreme(voice: Voice, term: t.Op, said: list[str]) -> str:
-    highest = term.operator == "max"
+def _extreme(voice: Voice, term: t.Op) -> str:
+    highest = term.operator == Operator.MAX
     if held := _bounded(term):
         bound = f"{'less' if highest else 'more'} than {value(voice, held[1])}"
         return f"{value(voice, held[0])}, but never {bound}"
+    said = [operand(voice, each) for each in term.operands]
     word = ("high" if highest else "low") + ("er" if len(said) == 2 else "est")
     return f"the {word} of {listed(said)}"

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import NoReturn
 
 from houserule.dsl.model.declarations import Bundle, Lineup, Member, Ruleset, Store
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.terms import Type
 from houserule.dsl.syntax.lexer import Word, name_of, words_in
 from houserule.dsl.text import limits
@@ -107,11 +108,11 @@ class _Reader:
     def _member(self) -> Member:
         start = self._next.start
         count, most = self._count()
-        kinds = [name for name, bundle in self._bundles.items() if bundle.sort == "creature"]
+        kinds = [name for name, bundle in self._bundles.items() if bundle.sort == Sort.CREATURE]
         word, at = self._name("a creature")
         # A whole kind, such as `monster`, is for sweeps.
         groups = (
-            n for n in singulars(word) if n in self._bundles and self._bundles[n].sort == "kind"
+            n for n in singulars(word) if n in self._bundles and self._bundles[n].sort == Sort.KIND
         )
         group = next((n for n in groups if "creature" in self._bundles[n].family), None)
         kind = group or self._known(word, at, kinds, "creature")
@@ -166,7 +167,7 @@ class _Reader:
         if not self._take("=", ":") and self._next.sort not in ("INT", "DICE"):
             if name in stores and name not in self._bundles:
                 self._fail(span, f"`{name}` needs a value.", f"Write it as {name}=2.")
-            known = [n for n, each in self._bundles.items() if each.sort in ("trait", "tag")]
+            known = [n for n, each in self._bundles.items() if each.sort in (Sort.TRAIT, Sort.TAG)]
             traits.append(self._known(name, span, known, "trait"))
             return
         if name not in stores:

@@ -6,11 +6,13 @@ This looks only at the checked tree, so two spellings of one thing have one form
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from typing import assert_never
 
 from attrs import evolve, frozen
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Ban, Event, Hook, Modifier, Repetition, Rule, Ruleset
+from houserule.dsl.model.enums import Adjustment, Operator, Sort, Timing, WorldValue, WriteVerb
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import spaced
 from houserule.interpreter.judging.supposing import holder_as, may_hold, supposing
@@ -79,7 +81,7 @@ def _rounds(effect: Effect) -> list[str]:
 
 
 def _is_round(term: t.Term) -> bool:
-    return isinstance(term, t.World) and term.name == "round"
+    return isinstance(term, t.World) and term.name == WorldValue.ROUND
 
 
 def _shape(item: object) -> Hashable:
@@ -103,7 +105,9 @@ class _Reader:
     def trait(
         self, name: str, tests: tuple[t.Term, ...], extents: tuple[str, ...]
     ) -> Iterator[Effect]:
-        own = [n for n in self._ruleset.implied(name) if self._ruleset.bundles[n].sort == "trait"]
+        own = [
+            n for n in self._ruleset.implied(name) if self._ruleset.bundles[n].sort == Sort.TRAIT
+        ]
         own = [each for each in own if each not in self._open]
         self._open += own
         for rule in (rule for owner in own for rule in self._ruleset.rules_of.get(owner, ())):
@@ -138,6 +142,11 @@ class _Reader:
                 yield from [evolve(base, mechanic=name)] * (not found)
             case Hook():
                 yield from self._hook(base, rule)
+            case Event():
+                # An event or a roll changes nothing until some rule starts it.
+                pass
+            case _:
+                raise TypeError(f"{type(rule).__name__} has no form.")
 
     def _hook(self, base: Effect, hook: Hook) -> Iterator[Effect]:
         event = self._ruleset.events.get(hook.event)
@@ -152,115 +161,99 @@ class _Reader:
             }[role]
             changes_event = evolve(base, on_others=role == "others")
             found = list(self._body(changes_event, hook.body, subject))
-            if hook.timing == "instead" and not found:
+            if hook.timing == Timing.INSTEAD and not found:
                 found = [evolve(changes_event, mechanic=subject)]
             yield from (each for each in found if may_hold(holder_as(role), each.tests))
 
     def _body(self, base: Effect, body: t.Body, subject: str) -> Iterator[Effect]:
         for statement in body:
-            if isinstance(statement, t.If):
-                earlier = base.tests
-                for test, inner in (*statement.branches, (t.YES, statement.otherwise)):
-                    own = earlier if test is t.YES else (*earlier, test)
-                    yield from self._body(evolve(base, tests=own), inner, subject)
-                    earlier += (t.Op(t.Type.YES_NO, "not", (test,)),)
-            elif isinstance(statement, t.Loop):
-                times = statement.last.value if isinstance(statement.last, t.Const) else 1
-                for each in self._body(base, statement.body, subject):
-                    once = each.amount or t.ONE
-                    yield (
-                        evolve(
-                            each,
-                            amount=_plain(
-                                t.Op(t.Type.NUMBER, "*", (once, t.Const(t.Type.NUMBER, times)))
-                            ),
-                        )
-                        if times > 1
-                        else each
-                    )
-            else:
-                yield from self._statement(evolve(base, span=statement.span), statement, subject)
+            yield from self._statement(evolve(base, span=statement.span), statement, subject)
 
     def _statement(self, base: Effect, statement: t.Statement, subject: str) -> Iterator[Effect]:
-        # What it does to itself, or to the other party, concerns nobody else whatever sets it off.
+        # Only a change to the event itself counts as changing the rules for others.
         acting = evolve(base, on_others=False)
         match statement:
-            case t.Adjust(how="bonus"):
-                yield evolve(base, mechanic=subject, amount=_plain(statement.value))
-            case t.Adjust(how="move" | "least" | "most"):
-                amount = _plain(statement.value) if statement.how == "move" else None
-                row = (
-                    f"the {spaced(statement.outcome)} row"
-                    if statement.outcome
-                    else "the target number"
-                )
-                yield evolve(base, mechanic=f"{row} of {subject}", amount=amount)
+            case t.If():
+                yield from self._branches(base, statement, subject)
+            case t.Loop():
+                yield from self._loop(base, statement, subject)
             case t.Adjust():
-                amount = statement.value if statement.how in ("best", "worst") else None
-                yield evolve(base, mechanic=f"the dice of {subject}", amount=amount)
-            case t.Write(place=t.Local(name=name)):
-                mechanic = (
-                    subject if name in ("total", "natural") else f"the {spaced(name)} of {subject}"
-                )
-                amount = (
-                    _plain(statement.value, statement.verb == "take")
-                    if statement.verb != "set"
-                    else None
-                )
-                yield evolve(base, mechanic=mechanic, amount=amount)
-            case t.Write(place=t.Read(store=key, who=who)) if not self._ruleset.stores[key].owner:
-                amount = (
-                    _plain(statement.value, statement.verb == "take")
-                    if statement.verb in ("add", "take")
-                    else None
-                )
-                yield evolve(acting, mechanic=self._store(key, who), amount=amount)
-            case t.Write(place=t.Attribute(name=name)):
-                yield evolve(acting, mechanic=f"someone's {name}")
+                yield _adjusted(base, statement, subject)
+            case t.Write():
+                yield from self._written(base, statement, subject)
             case t.Start():
-                amount = dict(statement.fields).get(self._ruleset.events[statement.event].amount)
-                whom = statement.target or statement.actor
-                mechanic = f"`{statement.event}` on {_whom(whom)}"
-                yield evolve(
-                    acting,
-                    mechanic=mechanic,
-                    amount=_plain(amount or t.ONE),
-                    extents=(*base.extents, *_how_many(whom)),
-                    inflicts=_if_other(whom, statement.event),
-                )
+                yield self._started(acting, statement)
             case t.Give():
                 yield from self._given(acting, statement)
-            case t.Take() if not (
-                isinstance(statement.trait, t.Symbol) and statement.trait.name in self._open
-            ):
-                yield evolve(
-                    acting, mechanic=f"what {_whom(statement.who)} holds (`{statement.span.text}`)"
-                )
+            case t.Take():
+                trait, whom = statement.trait, _whom(statement.who)
+                if not (isinstance(trait, t.Symbol) and trait.name in self._open):
+                    yield evolve(acting, mechanic=f"what {whom} holds (`{statement.span.text}`)")
             case t.Summon():
                 yield evolve(acting, mechanic="who is in the fight", amount=_plain(statement.count))
             case t.Transform():
                 yield evolve(acting, mechanic=f"what {_whom(statement.who)} is")
             case t.Control():
                 yield evolve(base, mechanic=f"{subject} (`{statement.span.text}`)")
+            case t.Let() | t.Say() | t.Expect() | t.Direction():
+                pass
+            case _:
+                assert_never(statement)
+
+    def _branches(self, base: Effect, statement: t.If, subject: str) -> Iterator[Effect]:
+        earlier = base.tests
+        for test, body in (*statement.branches, (t.YES, statement.otherwise)):
+            own = earlier if test is t.YES else (*earlier, test)
+            yield from self._body(evolve(base, tests=own), body, subject)
+            earlier += (t.Op(t.Type.YES_NO, Operator.NOT, (test,)),)
+
+    def _loop(self, base: Effect, loop: t.Loop, subject: str) -> Iterator[Effect]:
+        times = loop.last.value if isinstance(loop.last, t.Const) else 1
+        for each in self._body(base, loop.body, subject):
+            factors = each.amount or t.ONE, t.Const(t.Type.NUMBER, times)
+            product = t.Op(t.Type.NUMBER, Operator.MULTIPLY, factors)
+            yield evolve(each, amount=_plain(product)) if times > 1 else each
+
+    def _written(self, base: Effect, write: t.Write, subject: str) -> Iterator[Effect]:
+        place, verb = write.place, write.verb
+        change = _plain(write.value, negative=verb == WriteVerb.TAKE)
+        match place:
+            case t.Local():
+                is_result = place.name in ("total", "natural")
+                mechanic = subject if is_result else f"the {spaced(place.name)} of {subject}"
+                amount = None if verb == WriteVerb.SET else change
+                yield evolve(base, mechanic=mechanic, amount=amount)
+            case t.Read():
+                # A trait's own counters are its bookkeeping, not a mechanic of the game.
+                if not self._ruleset.stores[place.store].owner:
+                    mechanic = self._store(place.store, place.who)
+                    amount = change if verb in (WriteVerb.ADD, WriteVerb.TAKE) else None
+                    yield evolve(base, mechanic=mechanic, amount=amount, on_others=False)
+            case t.Attribute():
+                yield evolve(base, mechanic=f"someone's {place.name}", on_others=False)
+            case _:
+                assert_never(place)
+
+    def _started(self, base: Effect, start: t.Start) -> Effect:
+        amount = dict(start.fields).get(self._ruleset.events[start.event].amount)
+        whom = start.target or start.actor
+        return evolve(
+            base,
+            mechanic=f"`{start.event}` on {_whom(whom)}",
+            amount=_plain(amount or t.ONE),
+            extents=(*base.extents, *_how_many(whom)),
+            inflicts=_if_other(whom, start.event),
+        )
 
     def _given(self, base: Effect, give: t.Give) -> Iterator[Effect]:
         """A trait that is given is only the carrier of what its own rules do."""
         name = give.trait.name if isinstance(give.trait, t.Symbol) else ""
         durations = give.durations or (self._ruleset.bundles[name].durations if name else ())
-        lengths = [
-            d
-            for d in durations
-            if d.count
-            and not (
-                isinstance(d.count, t.Const)
-                and d.count.type is t.Type.NUMBER
-                and d.count.value == 1
-            )
-        ]
+        is_counted = any(each.count and _shape(each.count) != _shape(t.ONE) for each in durations)
         extents = (
             *base.extents,
             *_how_many(give.who),
-            *(f"how long `{name}` lasts" for _ in lengths[:1]),
+            *[f"how long `{name}` lasts"] * is_counted,
         )
         base = evolve(base, extents=extents, inflicts=_if_other(give.who, name))
         is_own = name and self._ruleset.bundles[name].label.span.source is give.span.source
@@ -276,6 +269,23 @@ class _Reader:
     def _store(self, key: str, who: t.Term = t.ME) -> str:
         whose = "its" if t.is_local(who, "me") else "another's"
         return f"{whose} {self._ruleset.stores[key].label.title.lower()}"
+
+
+def _adjusted(base: Effect, adjust: t.Adjust, subject: str) -> Effect:
+    row = f"the {spaced(adjust.outcome)} row" if adjust.outcome else "the target number"
+    match adjust.how:
+        case Adjustment.BONUS:
+            return evolve(base, mechanic=subject, amount=_plain(adjust.value))
+        case Adjustment.MOVE:
+            return evolve(base, mechanic=f"{row} of {subject}", amount=_plain(adjust.value))
+        case Adjustment.LEAST | Adjustment.MOST:
+            return evolve(base, mechanic=f"{row} of {subject}", amount=None)
+        case Adjustment.BEST | Adjustment.WORST:
+            return evolve(base, mechanic=f"the dice of {subject}", amount=adjust.value)
+        case Adjustment.EXPLODE | Adjustment.REROLL:
+            return evolve(base, mechanic=f"the dice of {subject}", amount=None)
+        case _:
+            assert_never(adjust.how)
 
 
 def _whom(who: t.Term) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from houserule.dsl.model.declarations import PEERS, Criteria, Event, Hook, Member, Ruleset
+from houserule.dsl.model.enums import Sort
 from houserule.interpreter.judging import examples, form, peers, variants
 from houserule.interpreter.judging.examples import Example
 from houserule.interpreter.judging.shape import form_findings
@@ -16,7 +17,7 @@ from houserule.interpreter.odds.report import is_prose
 
 def criteria_for(ruleset: Ruleset, name: str) -> Criteria | None:
     bundle = ruleset.bundles[name]
-    kinds = bundle.family if bundle.sort in ("creature", "trait") else ()
+    kinds = bundle.family if bundle.sort in (Sort.CREATURE, Sort.TRAIT) else ()
     return next((ruleset.criteria[kind] for kind in kinds if kind in ruleset.criteria), None)
 
 
@@ -31,7 +32,7 @@ class Judge:
         ruleset, label = self._ruleset, self._ruleset.bundles[name].label
         criteria = criteria_for(ruleset, name)
         assert criteria is not None
-        is_creature = ruleset.bundles[name].sort == "creature"
+        is_creature = ruleset.bundles[name].sort == Sort.CREATURE
         holder = (
             Member(name, label.span, name=label.title) if is_creature else holder or criteria.holder
         )
@@ -97,7 +98,7 @@ def _is_only_prose(ruleset: Ruleset, name: str) -> bool:
 
 def _example(trials: Trials, name: str, finding: Finding) -> Example | None:
     lineups = finding.shown_in or trials.criteria.panel
-    if trials.ruleset.bundles[name].sort == "creature":
+    if trials.ruleset.bundles[name].sort == Sort.CREATURE:
         return examples.a_fight(trials, lineups[0])
     keen = trials.under(variants.always_taken(trials.ruleset, name))
     found = examples.contrast(keen, lineups[:1], name, finding.sign)

@@ -8,6 +8,7 @@ from statistics import fmean
 from attrs import frozen
 
 from houserule.dsl.model.declarations import Event, Member, Ruleset
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.wording import a, plural
 from houserule.interpreter.judging.form import effects_of
 from houserule.interpreter.judging.trials import Trials, margin, mean
@@ -28,7 +29,7 @@ class Placing:
 def place(trials: Trials, name: str, known: float | None) -> Placing | None:
     """None if the game has no other of its kind. `known` is a trait's worth, as it was judged."""
     ruleset, kind, panel = trials.ruleset, trials.criteria.label.name, trials.criteria.panel
-    is_creature = ruleset.bundles[name].sort == "creature"
+    is_creature = ruleset.bundles[name].sort == Sort.CREATURE
     worths: dict[str, float] = {}
     error = 0.0
     for each in (*_peers(ruleset, kind, name), name):
@@ -93,10 +94,10 @@ def _peers(ruleset: Ruleset, kind: str, name: str) -> list[str]:
     found = []
     for each, bundle in ruleset.bundles.items():
         is_shipped = each not in added and bundle.label.span.source.path in own_files
-        if kind in bundle.family and bundle.sort != "kind" and each != name and is_shipped:
+        if kind in bundle.family and bundle.sort != Sort.KIND and each != name and is_shipped:
             rules = ruleset.rules_of.get(each, ())
             fights = any(rule.in_fights if isinstance(rule, Event) else True for rule in rules)
-            if bundle.sort == "creature" or (
+            if bundle.sort == Sort.CREATURE or (
                 fights and not is_prose(ruleset, each) and not is_unused(ruleset, each)
             ):
                 found.append(each)

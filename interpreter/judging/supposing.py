@@ -7,23 +7,25 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from houserule.dsl.model import terms as t
+from houserule.dsl.model.enums import Operator
 
 # Gives the value of a term, if it is one of the things that are supposed.
 Supposition = Callable[[t.Term], int | None]
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "==": operator.eq,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": lambda left, right: left // right if right else 0,
-    "not": operator.not_,
-    "abs": abs,
-    "min": min,
-    "max": max,
+# Any other operator is taken to give an unknown value, which is always safe.
+_OPERATIONS: dict[Operator, Callable[..., Any]] = {
+    Operator.EQUAL: operator.eq,
+    Operator.LESS: operator.lt,
+    Operator.AT_MOST: operator.le,
+    Operator.MORE: operator.gt,
+    Operator.AT_LEAST: operator.ge,
+    Operator.ADD: operator.add,
+    Operator.SUBTRACT: operator.sub,
+    Operator.MULTIPLY: operator.mul,
+    Operator.DIVIDE: lambda left, right: left // right if right else 0,
+    Operator.NOT: operator.not_,
+    Operator.ABS: abs,
+    Operator.MIN: min,
+    Operator.MAX: max,
 }
 
 
@@ -35,8 +37,8 @@ def supposing(known: Supposition, term: t.Term) -> int | None:
     if not isinstance(term, t.Op):
         return None
     parts = [supposing(known, operand) for operand in term.operands]
-    if term.operator in ("and", "or"):
-        settles = term.operator == "or"
+    if term.operator in (Operator.AND, Operator.OR):
+        settles = term.operator == Operator.OR
         if any(part is not None and bool(part) == settles for part in parts):
             return int(settles)
         return None if None in parts else int(not settles)
@@ -53,21 +55,16 @@ def holder_as(role: str) -> Supposition:
     """That the holder is the event's actor, or its target, or ("others") neither."""
 
     def known(term: t.Term) -> int | None:
-        if isinstance(term, t.Op) and term.operator == "==":
-            names = {
-                getattr(each, "name", "") for each in term.operands if isinstance(each, t.Local)
-            }
+        if isinstance(term, t.Op) and term.operator == Operator.EQUAL:
+            names = {each.name for each in term.operands if isinstance(each, t.Local)}
             if names in ({"me", "actor"}, {"me", "target"}):
                 return int(role in names)
-        is_mine = (
+        if (
             isinstance(term, t.Fits)
             and t.is_local(term.who, role)
             and t.is_local(term.viewer, "me")
-        )
-        return (
-            {"ally": 0, "enemy": 0, "other": 0, "friend": 1}.get(term.adjective)
-            if isinstance(term, t.Fits) and is_mine
-            else None
-        )
+        ):
+            return {"ally": 0, "enemy": 0, "other": 0, "friend": 1}.get(term.adjective)
+        return None
 
     return known

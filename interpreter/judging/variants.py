@@ -8,11 +8,12 @@ from attrs import evolve
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Auto, Event, Hook, Modifier, Rule, Ruleset
+from houserule.dsl.model.enums import Sort, Timing
 from houserule.interpreter.judging.supposing import holder_as, supposing
 
 
 def _bent(ruleset: Ruleset, trait: str, bend: Callable[[Rule], Rule]) -> Ruleset:
-    own = {name for name in ruleset.implied(trait) if ruleset.bundles[name].sort == "trait"}
+    own = {name for name in ruleset.implied(trait) if ruleset.bundles[name].sort == Sort.TRAIT}
     rules = tuple(bend(rule) if rule.owner in own else rule for rule in ruleset.rules)
     bent = {name: bend(event) for name, event in ruleset.events.items() if event.owner in own}
     events = {
@@ -45,7 +46,7 @@ def unconditional(ruleset: Ruleset, trait: str) -> Ruleset:
     """Its rules apply in any circumstances. They still ask what was rolled, and who rolled it."""
 
     def bend(rule: Rule) -> Rule:
-        if isinstance(rule, Hook) and rule.timing != "when":
+        if isinstance(rule, Hook) and rule.timing != Timing.WHEN:
             return evolve(rule, condition=_kept(rule.condition), body=_body(rule.body))
         return evolve(rule, condition=()) if isinstance(rule, Modifier) else rule
 

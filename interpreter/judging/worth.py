@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from houserule.dsl.model.declarations import PEERS, Event, Hook, Lineup
+from houserule.dsl.model.enums import Timing
 from houserule.dsl.model.lineup import written
 from houserule.dsl.text.wording import a
 from houserule.interpreter.judging import never, variants
@@ -232,7 +233,7 @@ class Worth:
                 yield fault or (unseen if criteria.ceiling == PEERS else Finding(ACCEPT, reason))
                 return
         rules = [effect.rule for effect in self._effects]
-        if any(isinstance(rule, Hook) and rule.timing != "on" for rule in rules):
+        if any(isinstance(rule, Hook) and rule.timing != Timing.ON for rule in rules):
             reason = (
                 "No fight tried shows it changing anything, though that is only not seen, "
                 "not proved."

@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 from houserule.api.files import MODS, SHIPPED, SUFFIX, mods_of, read_file
 from houserule.api.game import check, games, load, rules_in
 from houserule.dsl.editor.outline import header_of
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.decode import clean
 from houserule.dsl.text.diagnostics import HouseruleError
@@ -94,7 +95,7 @@ def _own_games(headings: dict[str, Heading]) -> Iterator[tuple[str, Heading]]:
 
 def _stands_alone(name: str) -> bool:
     with suppress(HouseruleError):
-        return any(rules_in(load(own(name))).of_sort("creature"))
+        return any(rules_in(load(own(name))).of_sort(Sort.CREATURE))
     return False
 
 

@@ -10,6 +10,7 @@ from attrs import frozen
 
 from houserule.api.files import find_layers
 from houserule.api.game import Game, load, rules_in, sources_in
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.work.mirror import laid_over
 
@@ -53,7 +54,7 @@ class Draft:
         """The game to compare with, and whether that has the saved file, as it can't do without."""
         with suppress(HouseruleError), laid_over(self.name, None):
             game = load(self.game, self.other_mods)
-            if any(rules_in(game).of_sort("creature")):
+            if any(rules_in(game).of_sort(Sort.CREATURE)):
                 return game, False
         with suppress(HouseruleError):
             game = load(self.game, self.other_mods)

@@ -13,6 +13,7 @@ from houserule.api.excerpts import excerpt_at
 from houserule.api.files import MODS, SHIPPED, SUFFIX, mods_of, read_file
 from houserule.api.game import games, load, rules_in
 from houserule.api.starters import starter
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.syntax.lexer import Line, lines_of, nest
 from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.dsl.text.source import Source
@@ -54,7 +55,9 @@ def kinds(game: str) -> list[str]:
     except HouseruleError:
         return ["game"]
     words = [each.label.word for each in ruleset.bundles.values()]
-    others = sorted((k.label.name for k in ruleset.of_sort("kind")), key=lambda k: -words.count(k))
+    others = sorted(
+        (k.label.name for k in ruleset.of_sort(Sort.KIND)), key=lambda k: -words.count(k)
+    )
     prepared = {path.stem for path in home_of(game).glob("*/*.starter")}
     others = [kind for kind in others if kind in words or kind in prepared] or others
     wanted = [*ruleset.criteria, *others, *["trait"] * (len(others) < 2), "mod", "game"]

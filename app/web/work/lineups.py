@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 from houserule.api.game import Game, rules_in
 from houserule.dsl.model.declarations import Bundle, Lineup, Member, Ruleset
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.lineup import read_lineup, written
 from houserule.dsl.model.terms import Type
 from houserule.dsl.text.source import NOWHERE
@@ -32,7 +33,7 @@ def roster_of(game: Game, path: str) -> Roster:
     mine = [
         bundle
         for name, bundle in ruleset.bundles.items()
-        if bundle.sort in ("creature", "trait")
+        if bundle.sort in (Sort.CREATURE, Sort.TRAIT)
         and (bundle.label.span.source.path == path or name in changed)
     ]
     # What the file is named after comes first, and then its own before what it only changes.
@@ -40,7 +41,7 @@ def roster_of(game: Game, path: str) -> Roster:
         key=lambda each: (
             each.label.name != Path(path).stem,
             each.label.span.source.path != path,
-            each.sort != "creature",
+            each.sort != Sort.CREATURE,
             not criteria_for(ruleset, each.label.name),
         )
     )
@@ -59,14 +60,14 @@ def roster_of(game: Game, path: str) -> Roster:
 
 def _suggested(ruleset: Ruleset, mine: list[Bundle]) -> Lineup:
     """A fight from the game's panel if it has one, with the draft's chief item in it."""
-    creatures = [each.label.name for each in ruleset.of_sort("creature")]
+    creatures = [each.label.name for each in ruleset.of_sort(Sort.CREATURE)]
     if not creatures:
         return ()
     subject = mine[0] if mine else None
     criteria = criteria_for(ruleset, subject.label.name) if subject else None
     criteria = criteria or next((c for c in ruleset.criteria.values() if c.holder), None)
     holder = (criteria and criteria.holder) or Member(creatures[0], NOWHERE)
-    if subject and subject.sort == "creature":
+    if subject and subject.sort == Sort.CREATURE:
         holder = Member(subject.label.name, NOWHERE)
     elif subject:
         holder = evolve(holder, traits=tuple(dict.fromkeys((*holder.traits, subject.label.name))))
