@@ -12,7 +12,7 @@ from functools import cache
 
 from attrs import evolve
 
-from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.idioms import IDIOMS, Idiom
 from houserule.dsl.text.diagnostics import Diagnostic

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import takewhile
 
-from houserule.dsl.checker import (
+from houserule.dsl.checker.declarations import (
     bundles,
     criteria,
     events,
     hooks,
-    selections,
-    standing,
-    statements,
+    passives,
     stores,
     tactics,
     tests,
 )
-from houserule.dsl.checker.details import Details
-from houserule.dsl.checker.members import members_of
-from houserule.dsl.checker.names import Names, label_of
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment.details import Details
+from houserule.dsl.checker.environment.members import members_of
+from houserule.dsl.checker.environment.names import Names, label_of
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import selections, signatures
+from houserule.dsl.checker.statements import blocks
 from houserule.dsl.model.declarations import Bundle, Hook, Label, Rule, Ruleset, Store, Test
 from houserule.dsl.model.terms import IT, ME, NO, Body, Local, Ranking, Term, Type
 from houserule.dsl.mods.layers import Layer, followed
@@ -39,7 +39,7 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
         hint = "Add a line such as: state standing if it.COUNTER > 0"
         report.error(game.span, "missing", "The game must say who is `standing`.", hint)
     actions = names.stores["actions"].definition
-    if actions.word.text != "stat" or stores.type_of(names, "actions") not in _COUNTS:
+    if actions.word.text != "stat" or signatures.store_type(names, "actions") not in _COUNTS:
         message = "`actions` is the stat for how many actions a turn has, so it is a number."
         report.error(actions.span, "built-in", message, "Write: stat actions: 1")
     for name, entry in names.tables.items():
@@ -119,7 +119,7 @@ def _rules(names: Names) -> tuple[Rule, ...]:
         count = 0
         for member in members_of(names, owner):
             key = f"{owner}#{count + 1}"
-            made: list[Rule] = standing.standing_rules(names, owner, key, member)
+            made: list[Rule] = passives.passive_rules(names, owner, key, member)
             if isinstance(member, t.Hook):
                 made += hooks.hooks(names, owner, key, member, orderings)
             if made and names.sorts[owner] == "tactics":
@@ -188,7 +188,7 @@ def _tells(names: Names) -> dict[str, Body]:
         else:
             event = first.text
         if event:
-            scope = events.seen_from(scope, event, "tell")
+            scope = events.rule_scope(scope, event, "tell")
             scope = scope.with_locals(*[Local(Type.TEXT, "sum")] * scope.on_roll)
-            found[event] = statements.body(scope, tell.body)
+            found[event] = blocks.body(scope, tell.body)
     return found

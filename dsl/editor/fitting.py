@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from houserule.dsl.checker.verbs import PLAYS
+from houserule.dsl.checker.statements.verbs import PLAYS
 from houserule.dsl.editor import glosses
 from houserule.dsl.editor.cursor import Cursor
 from houserule.dsl.editor.details import details

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from houserule.dsl.checker import stores
-from houserule.dsl.checker.rolling import PARTS
+from houserule.dsl.checker.expressions import signatures
+from houserule.dsl.checker.expressions.rolls import PARTS
 from houserule.dsl.editor import glosses
 from houserule.dsl.editor.lines import STORES
 from houserule.dsl.editor.surroundings import Surroundings
@@ -100,7 +100,7 @@ def _after_dot(here: Surroundings, owner: str, bare: bool) -> list[Symbol]:
     # A stat or a link may itself hold a creature.
     key = index.names.store_key(owner, here.owner)
     if key and sorts & {"stat", "link"}:
-        held = stores.type_of(index.names, key)
+        held = signatures.store_type(index.names, key)
         found = [each for each in found if each.name != "sides" or held is Type.DIE]
         return [*_of_creature(here), *found] if held is Type.CREATURE else found
     return found if found or "counter" in sorts else _of_creature(here)

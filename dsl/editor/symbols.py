@@ -7,9 +7,9 @@ from functools import cached_property
 
 from attrs import frozen
 
-from houserule.dsl.checker import events
-from houserule.dsl.checker.names import Names
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.declarations import events
+from houserule.dsl.checker.environment.names import Names
+from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.editor import glosses
 from houserule.dsl.editor.outline import headings
 from houserule.dsl.mods.patching import Entry
@@ -84,7 +84,7 @@ class Index:
     def seen_in(self, event: str, owner: str) -> list[Symbol]:
         """What a rule on an event can name without saying whose it is."""
         fields = self.fields(event)
-        seen = events.seen_from(Scope(self.names, owner), event, "after").locals
+        seen = events.rule_scope(Scope(self.names, owner), event, "after").locals
         others = [name for name in seen if all(name != each.name for each in fields)]
         return [
             *fields,

@@ -15,7 +15,7 @@ import houserule
 from houserule.api.files import find_layers
 from houserule.api.loading import layer
 from houserule.dsl.checker import rewording
-from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.mods.layers import in_order
 from houserule.dsl.mods.patching import Catalogue
 from houserule.dsl.syntax.idioms import IDIOMS

@@ -10,7 +10,7 @@ from houserule.api.files import Found
 from houserule.api.game import Game
 from houserule.api.loading import layer
 from houserule.dsl.build import build
-from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.ruleset import check
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.mods.layers import Layer, in_order

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from houserule.api.editing.files import GAMES
 from houserule.api.editing.finding import Settings
 from houserule.api.editing.workspace import Workspace
-from houserule.dsl.checker.values import FUNCTIONS
-from houserule.dsl.checker.verbs import VERBS
+from houserule.dsl.checker.expressions.values import FUNCTIONS
+from houserule.dsl.checker.statements.verbs import VERBS
 from houserule.dsl.editor import glosses
 
 RULE = "ability a:\n  "

@@ -70,7 +70,7 @@ class Names:
             if like.text not in self.bundles or (self.word(like.text) == "kind") != is_kind:
                 self.unknown(like, "kind" if is_kind else self.word(name), peers)
                 break
-            if self._goes_round(like, chain):
+            if self._is_cyclic_or_too_long(like, chain):
                 break
             chain.append(like.text)
         if is_kind and chain[-1] not in ROOTS:
@@ -81,7 +81,7 @@ class Names:
             chain.append("trait")
         return tuple(chain)
 
-    def _goes_round(self, like: t.Name, chain: list[str]) -> bool:
+    def _is_cyclic_or_too_long(self, like: t.Name, chain: list[str]) -> bool:
         if like.text in chain:
             message = f"`{like.text}` ends up being like itself."
             self.report.error(like.span, "circle", message, "Take one `like` away.")
@@ -154,7 +154,7 @@ class Names:
             if like.text not in peers:
                 self.unknown(like, "action or event", peers)
                 break
-            if self._goes_round(like, chain):
+            if self._is_cyclic_or_too_long(like, chain):
                 break
             chain.append(like.text)
         own = self.events[name].definition
@@ -196,7 +196,7 @@ class Names:
 
     # ------------------------------------------------------------ Messages
 
-    def is_excused(self, name: t.Name) -> bool:
+    def was_removed_later(self, name: t.Name) -> bool:
         """Whether a later mod removed this, so that nobody has it and nothing is it."""
         return self.catalogue.removed.excuses(name)
 

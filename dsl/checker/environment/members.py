@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.syntax import tree as t
 
 

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from houserule.dsl.checker import bundles, events, selections, statements, tactics, values
-from houserule.dsl.checker.details import Details
-from houserule.dsl.checker.names import Names
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.declarations import events, prices, tactics
+from houserule.dsl.checker.environment import participants
+from houserule.dsl.checker.environment.details import Details
+from houserule.dsl.checker.environment.names import Names
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import selections, signatures, values
+from houserule.dsl.checker.statements import blocks
 from houserule.dsl.model.declarations import Hook
 from houserule.dsl.model.enums import Adjustment, ControlKind, Role, Timing
 from houserule.dsl.model.terms import (
@@ -54,11 +57,11 @@ def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings
     for event in found:
         if not (timing := _timing(scope, node.trigger, event)):
             continue
-        inner = events.seen_from(scope, event, timing)
+        inner = events.rule_scope(scope, event, timing)
         _warn_if_passive(inner, node.trigger)
         role, clauses = _role(inner, node.trigger, subjects)
         if role in (Role.ACTOR, Role.GAME) and "target" in inner.locals:
-            inner = evolve(inner, aim=TARGET)
+            inner = evolve(inner, default_target=TARGET)
         yield _hook(inner, key, node, role, clauses, orderings)
 
 
@@ -195,7 +198,7 @@ def _warn_if_passive(scope: Scope, trigger: t.Trigger) -> None:
     spoken = trigger.whose == "i" or trigger.words[-1].text != event
     if " " in event or not spoken or trigger.against or trigger.others:
         return
-    if names.event_word(event) == "event" and events.needs_target(names, event):
+    if names.event_word(event) == "event" and participants.needs_target(names, event):
         who = " ".join(word.text for word in trigger.words[:-1])
         timing = trigger.timing.replace("instead", "instead of")
         hint = (
@@ -213,13 +216,13 @@ def _hook(
     details = Details(scope, node.details)
     flags = details.flags(("optional", "repeats", "first", "last"))
     order += [(key, option) for option in details.options("precedes", "follows")]
-    price = bundles.price_in(scope, details, key)
-    choices = events.fields_of(scope, details.take(t.Field))
+    price = prices.price_in(scope, details, key)
+    choices = signatures.fields_of(scope, details.take(t.Field))
     details.finish("a rule")
     asking = evolve(scope, asks_ability=node.trigger is not None)
     condition = clauses + values.condition(asking, node.condition)
     inner = scope.with_locals(*(Local(field.type, field.name) for field in choices))
-    body = statements.body(inner.with_locals(*[CAUSE] * (node.trigger is None)), node.body)
+    body = blocks.body(inner.with_locals(*[CAUSE] * (node.trigger is None)), node.body)
     optional = "optional" in flags or "optional" in names.flagged(owner)
     autos = tactics.for_hook(scope, node, choices) if optional or choices else ()
     ignores = any(

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from houserule.dsl.checker import bundles, changes, events, lookups, stores, tests, values, verbs
-from houserule.dsl.checker.details import Details
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment import participants
+from houserule.dsl.checker.environment.details import Details
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import lookups, signatures, values
+from houserule.dsl.checker.statements import assignments, durations, steps, verbs
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
+    INVALID,
     NOBODY,
     ONE,
     Body,
@@ -21,6 +24,7 @@ from houserule.dsl.model.terms import (
     Statement,
     Summon,
     Symbol,
+    Take,
     Term,
     Type,
     walk,
@@ -28,7 +32,7 @@ from houserule.dsl.model.terms import (
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text import limits
 from houserule.dsl.text.vocabulary import LOOP_EVENTS
-from houserule.dsl.text.wording import closest, quoted, singulars
+from houserule.dsl.text.wording import closest, quoted
 
 
 def body(scope: Scope, nodes: t.Body) -> Body:
@@ -36,7 +40,7 @@ def body(scope: Scope, nodes: t.Body) -> Body:
     scope = evolve(scope, asks_ability=True)
     for node in nodes:
         if isinstance(node, t.Let):
-            term = values.settled(scope, node.value)
+            term = values.bound_value(scope, node.value)
             local = Local(term.type, _new_name(scope, node.name), getattr(term, "roll", ""))
             scope = scope.with_locals(local, writable=values.is_keepable(term.type))
             checked.append(Let(node.span, local.name, term))
@@ -73,15 +77,17 @@ def _statement(scope: Scope, node: t.Statement) -> list[Statement]:
             return [_give(scope, node)]
         case t.Summon():
             return [_summon(scope, node)]
+        case t.Assign(verb="take", value=t.Selection() as traits):
+            return _take_held(scope, node, traits)
         case t.Assign():
-            return changes.assign(scope, node)
+            return assignments.assign(scope, node)
         case t.Shift():
-            return changes.shift(scope, node)
+            return assignments.shift(scope, node)
         case t.Keep():
-            return changes.keep(scope, node)
+            return assignments.keep(scope, node)
         case t.Boundary():
-            return changes.boundary(scope, node)
-    return tests.step(scope, node)
+            return assignments.boundary(scope, node)
+    return steps.step(scope, node)
 
 
 def _loop(scope: Scope, node: t.Loop) -> Loop:
@@ -114,24 +120,6 @@ def _loop_depth(loop: Loop) -> int:
     return 1 + max(map(_loop_depth, inner), default=0)
 
 
-def creatures(scope: Scope, node: t.Value) -> Term:
-    """One creature or several."""
-    term = values.value(scope, node, Type.CREATURE)
-    return (
-        term
-        if term.type is Type.CREATURES
-        else values.coerce(scope, term, Type.CREATURE, node.span)
-    )
-
-
-def creature_kind(scope: Scope, name: t.Name) -> str:
-    known = scope.names.of_sort("creature")
-    found = next((each for each in singulars(name.text) if each in known), None)
-    if found is None:
-        scope.names.unknown(name, "creature", known, "creatures")
-    return found or name.text
-
-
 def _call(scope: Scope, node: t.Call) -> list[Statement]:
     names, name = scope.names, node.name.text
     if name in names.events and names.event_word(name) != "roll":
@@ -161,28 +149,28 @@ def _start(scope: Scope, node: t.Call) -> Start:
     assert isinstance(definition, t.Event)
     actor = values.typed(scope, node.doer, Type.CREATURE) if node.doer else scope.doer
     is_action = definition.word.text == "action"
-    if not events.has_actor(names, name):
+    if not participants.has_actor(names, name):
         actor = NOBODY
     elif actor is NOBODY and is_action:
         hint = f"Say who: `CREATURE does {node.span.text}`."
         scope.error(node.span, "ambiguous", f"Who does `{name}`?", hint)
-    aimed = events.needs_target(names, name)
+    aimed = participants.needs_target(names, name)
     form = f"It is written: {name}{' target' * aimed}{' by 2' * bool(definition.amount)}"
     target = None
     if node.operand and aimed and not isinstance(node.operand, t.Number | t.Dice):
-        target = creatures(scope, node.operand)
+        target = values.creatures(scope, node.operand)
     elif aimed:
         scope.error(node.span, "type", f"Say whom to {name}.", form)
     elif node.operand:
         scope.error(node.operand.span, "type", f"`{name}` takes no target.", form)
-    fields, tags = events.arguments(scope, name, node.details)
+    fields, tags = signatures.arguments(scope, name, node.details)
     if definition.amount and node.amount:
         fields = ((definition.amount.text, values.number(scope, node.amount)), *fields)
     elif definition.amount and definition.amount.text not in dict(fields):
         scope.error(node.span, "type", f"Say by how much to {name}.", form)
     elif node.amount:
         scope.error(node.amount.span, "type", f"`{name}` takes no `by`.", form)
-    extra = creature_kind(scope, node.extra) if node.extra else ""
+    extra = lookups.creature_kind(scope, node.extra) if node.extra else ""
     chosen = is_action and scope.timing == "test" and not extra
     return Start(node.span, name, actor, target, fields, tags, extra, chosen)
 
@@ -190,10 +178,9 @@ def _start(scope: Scope, node: t.Call) -> Start:
 def _give(scope: Scope, node: t.Give) -> Give:
     trait = lookups.name(scope, node.trait, Type.TRAIT)
     trait = values.coerce(scope, trait, Type.TRAIT, node.trait.span)
-    who = creatures(scope, node.receiver)
+    who = values.creatures(scope, node.receiver)
     details = Details(scope, node.details)
-    durations = details.durations(who)
-    give = Give(node.span, trait, who, scope.doer, durations or None)
+    give = Give(node.span, trait, who, scope.doer, durations.stated(details, who) or None)
     if isinstance(trait, Symbol):
         give = _to_named_trait(scope, give, trait.name, details)
     details.finish("what is given")
@@ -201,29 +188,47 @@ def _give(scope: Scope, node: t.Give) -> Give:
 
 
 def _to_named_trait(scope: Scope, give: Give, trait: str, details: Details) -> Give:
-    own = bundles.own_stores(scope.names, trait)
+    own = signatures.trait_fields(scope.names, trait)
     known = {name: type for name, (_, type) in own.items()}
-    fields = events.given_fields(scope, details.take(t.Field), known, trait)
+    fields = signatures.given_fields(scope, details.take(t.Field), known, trait)
     return evolve(
         give,
         fields=tuple((own[name][0], term) for name, term in fields),
-        durations=give.durations and bundles.backed(scope.names, trait, give.durations),
+        durations=give.durations and durations.with_kinds_limit(scope.names, trait, give.durations),
     )
 
 
 def _summon(scope: Scope, node: t.Summon) -> Summon:
     count = values.number(scope, node.count) if node.count else ONE
     details = Details(scope, node.details)
-    durations = details.durations(NOBODY)
-    kind = creature_kind(scope, node.kind)
+    stay = durations.stated(details, NOBODY)
+    kind = lookups.creature_kind(scope, node.kind)
     given = details.take(t.Field)
     keys = {
         f.name.text: key
         for f in given
-        if (key := bundles.settable(evolve(scope, owner=kind), f.name))
+        if (key := lookups.settable(evolve(scope, owner=kind), f.name))
     }
-    known = {name: stores.type_of(scope.names, key) for name, key in keys.items()}
-    fields = events.given_fields(scope, [f for f in given if f.name.text in keys], known, kind)
+    known = {name: signatures.store_type(scope.names, key) for name, key in keys.items()}
+    fields = signatures.given_fields(scope, [f for f in given if f.name.text in keys], known, kind)
     details.finish("a newcomer")
     side = values.typed(scope, node.side, Type.SIDE)
-    return Summon(node.span, count, kind, side, durations, tuple((keys[n], v) for n, v in fields))
+    return Summon(node.span, count, kind, side, stay, tuple((keys[n], v) for n, v in fields))
+
+
+def _take_held(scope: Scope, node: t.Assign, traits: t.Selection) -> list[Statement]:
+    """`take every status from target` goes through those that the target holds."""
+    held = evolve(traits, owner=traits.owner or node.place)
+    term = values.value(scope, held) if isinstance(node.place, t.Name | t.Dot) else None
+    if term and term.type is Type.TRAIT:
+        return [Take(node.span, term, values.typed(scope, node.place, Type.CREATURE))]
+    if term and term.type is Type.TRAITS:
+        name = traits.words[-1]
+        while name.text in scope.locals:
+            name = evolve(name, text=f"{name.text}_")
+        each = t.Loop(node.span, name, held, None, (evolve(node, value=name),))
+        return list(body(scope, (each,)))
+    if term is not INVALID:
+        hint = "Write `take every KIND from target`. For several, start with `for one in ...:`."
+        scope.error(node.span, "type", "Only traits can be taken so, and from one creature.", hint)
+    return []

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from houserule.dsl.checker import events, lookups, rolling, statements, values
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import lookups, rolls, signatures, values
 from houserule.dsl.model.enums import Adjustment, Facet, ModifierVerb, Operator, WriteVerb
 from houserule.dsl.model.terms import (
     INVALID,
@@ -60,12 +60,10 @@ def write(span: Span, verb: WriteVerb, into: Term, value: Term) -> list[Statemen
 
 
 def assign(scope: Scope, node: t.Assign) -> list[Statement]:
-    if node.verb == "take" and isinstance(node.value, t.Selection):
-        return _take_held(scope, node, node.value)
     names_trait = node.verb in ("add", "take") and _names_trait(scope, node.value)
     if node.verb == "take" and names_trait:
         trait = values.typed(scope, node.value, Type.TRAIT)
-        return [Take(node.span, trait, statements.creatures(scope, node.place))]
+        return [Take(node.span, trait, values.creatures(scope, node.place))]
     if node.verb == "add" and names_trait:
         hint = f"Write: give {node.value.span.text} to {node.place.span.text}"
         scope.error(node.span, "type", "A trait is given, not added.", hint)
@@ -89,7 +87,7 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
             scope.error(node.place.span, "type", message, "Use `set ... to ...`.")
         return write(node.span, WriteVerb(node.verb), into, values.number(scope, node.value))
     if into.type is Type.OUTCOME:
-        return write(node.span, WriteVerb.SET, into, rolling.outcome(scope, into, node.value))
+        return write(node.span, WriteVerb.SET, into, rolls.outcome(scope, into, node.value))
     new = values.value(scope, node.value, into.type)
     if (
         scope.on_roll
@@ -106,24 +104,6 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
     return write(
         node.span, WriteVerb.SET, into, values.coerce(scope, new, into.type, node.value.span)
     )
-
-
-def _take_held(scope: Scope, node: t.Assign, traits: t.Selection) -> list[Statement]:
-    """`take every status from target` goes through those that the target holds."""
-    held = evolve(traits, owner=traits.owner or node.place)
-    term = values.value(scope, held) if isinstance(node.place, t.Name | t.Dot) else None
-    if term and term.type is Type.TRAIT:
-        return [Take(node.span, term, values.typed(scope, node.place, Type.CREATURE))]
-    if term and term.type is Type.TRAITS:
-        name = traits.words[-1]
-        while name.text in scope.locals:
-            name = evolve(name, text=f"{name.text}_")
-        each = t.Loop(node.span, name, held, None, (evolve(node, value=name),))
-        return list(statements.body(scope, (each,)))
-    if term is not INVALID:
-        hint = "Write `take every KIND from target`. For several, start with `for one in ...:`."
-        scope.error(node.span, "type", "Only traits can be taken so, and from one creature.", hint)
-    return []
 
 
 def _names_trait(scope: Scope, node: t.Value) -> bool:
@@ -163,7 +143,9 @@ def shift(scope: Scope, node: t.Shift) -> list[Statement]:
     if name is None:
         if scope.timing == "on":
             return [Adjust(node.span, Adjustment.BONUS, amount)]
-        counts = [f.name for f in events.signature(scope.names, scope.event) if f.default is None]
+        counts = [
+            f.name for f in signatures.signature(scope.names, scope.event) if f.default is None
+        ]
         field = "amount" if " " in scope.event else counts[0] if counts else ""
         if field not in scope.writable or scope.timing != "before":
             return only_on_a_roll(scope, node.span)
@@ -181,8 +163,8 @@ def shift(scope: Scope, node: t.Shift) -> list[Statement]:
 
 
 def only_on_a_roll(scope: Scope, span: Span) -> list[Statement]:
-    rolls = quoted(scope.names.event_names("roll"), "or")
-    hint = f"It belongs in a rule such as `on my ROLL:`, where ROLL is {rolls}."
+    known = quoted(scope.names.event_names("roll"), "or")
+    hint = f"It belongs in a rule such as `on my ROLL:`, where ROLL is {known}."
     if scope.on_roll and scope.timing == "after":
         hint = "After the roll it is too late. Write `on` for `after`."
     scope.error(span, "misplaced", f"`{span.text}` changes a roll, and cannot do so here.", hint)
@@ -214,7 +196,7 @@ def boundary(scope: Scope, node: t.Boundary) -> list[Statement]:
             node.span, "type", f"`{roll}` has no target number.", "Add to it instead: `+1`."
         )
     elif node.outcome and outcome not in outcomes:
-        rolling.no_such_outcome(scope, roll, node.outcome)
+        rolls.no_such_outcome(scope, roll, node.outcome)
     elif outcome not in outcomes:
         hint = f"Start with one of {quoted(outcomes[1:], 'or')}."
         scope.error(node.span, "ambiguous", f"`{roll}` has a table: say which row moves.", hint)

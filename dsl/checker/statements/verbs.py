@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from houserule.dsl.checker import changes, lookups, statements, values
-from houserule.dsl.checker.members import members_of
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment.members import members_of
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import lookups, values
+from houserule.dsl.checker.statements import assignments
 from houserule.dsl.model.enums import Adjustment, ControlKind, DirectionKind, Operator, WriteVerb
 from houserule.dsl.model.terms import (
     Adjust,
@@ -56,7 +57,7 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
             return [Say(span, tuple(parts), is_note=name == "note")]
         case "reroll" | "explode", None:
             if scope.timing != "on":
-                return changes.only_on_a_roll(scope, span)
+                return assignments.only_on_a_roll(scope, span)
             return [Adjust(span, Adjustment(name))]
         case "cancel", None | t.Name():
             return _cancel(scope, node, operand)
@@ -67,19 +68,19 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
             return [Take(span, values.typed(scope, operand, Type.TRAIT), me)]
         case "become", t.Name():
             who = values.typed(scope, node.doer or t.Name(span, "me"), Type.CREATURE)
-            return [Transform(span, who, statements.creature_kind(scope, operand))]
+            return [Transform(span, who, lookups.creature_kind(scope, operand))]
         case "dismiss", t.Value():
-            return [Transform(span, statements.creatures(scope, operand))]
+            return [Transform(span, values.creatures(scope, operand))]
         case "reset", t.Value():
-            store = changes.place(scope, operand, "reset", lookups.whole_store(scope, operand))
+            store = assignments.place(scope, operand, "reset", lookups.whole_store(scope, operand))
             if isinstance(store, Read) or store.type is Type.UNKNOWN:
-                return changes.write(span, WriteVerb.RESET, store, store)
+                return assignments.write(span, WriteVerb.RESET, store, store)
         case "halve" | "double", t.Value():
-            into = changes.place(scope, operand, "set")
+            into = assignments.place(scope, operand, "set")
             if into.type in (Type.NUMBER, Type.UNKNOWN):
                 operator = Operator.DIVIDE if name == "halve" else Operator.MULTIPLY
                 scaled = Op(Type.NUMBER, operator, (into, _TWO))
-                return changes.write(span, WriteVerb.SET, into, scaled)
+                return assignments.write(span, WriteVerb.SET, into, scaled)
         case "play", t.Name() if scope.timing == "test":
             if operand.text in PLAYS:
                 return [Direction(span, DirectionKind.PLAY, (operand.text,))]
@@ -92,9 +93,9 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
 
 def _shown(scope: Scope, node: t.Value) -> Term:
     # A told fight and an untold one must draw the same dice.
-    term = values.value(scope.diceless("What is said"), node)
+    term = values.value(scope.without_dice("What is said"), node)
     if term.type is Type.DICE:
-        return values.coerce(scope.diceless("What is said"), term, Type.NUMBER, node.span)
+        return values.coerce(scope.without_dice("What is said"), term, Type.NUMBER, node.span)
     return term
 
 
@@ -155,6 +156,6 @@ def ignorable(scope: Scope, name: t.Name) -> str:
     known = [*names.of_sort("trait", "rule"), *names.tags]
     known += [kind for kind in names.kinds if names.root(kind) == "trait"]
     found = next((each for each in singulars(name.text) if each in known), None)
-    if found is None and not names.is_excused(name):
+    if found is None and not names.was_removed_later(name):
         names.unknown(name, "trait, rule or tag", known)
     return found or name.text

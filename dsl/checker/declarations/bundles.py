@@ -6,55 +6,19 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from houserule.dsl.checker import stores, values
-from houserule.dsl.checker.details import Details, outlasts_fights
-from houserule.dsl.checker.members import members_of
-from houserule.dsl.checker.names import Names, label_of
-from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model.declarations import Bundle, Pick, Price
+from houserule.dsl.checker.declarations import prices
+from houserule.dsl.checker.environment import participants
+from houserule.dsl.checker.environment.details import Details, header_details
+from houserule.dsl.checker.environment.members import members_of
+from houserule.dsl.checker.environment.names import Names, label_of
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import lookups, signatures, values
+from houserule.dsl.checker.statements import durations
+from houserule.dsl.model.declarations import Bundle, Pick
 from houserule.dsl.model.enums import Sort
-from houserule.dsl.model.terms import ME, Const, Duration, Term, Type
+from houserule.dsl.model.terms import Const, Term
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.wording import a, capital, counted, suggest
-
-
-def _header(names: Names, name: str) -> Details:
-    return Details(Scope(names, name, {"me": ME}), names.bundles[name].definition.details)
-
-
-def price_in(scope: Scope, details: Details, key: str) -> Price:
-    """A rule's limit and costs. A limit in a trait's header is shared by all its rules."""
-    own = details.price(key)
-    if scope.names.root(scope.owner) != "trait":
-        return own
-    shared = _header(scope.names, scope.owner).price(scope.owner)
-    return Price(shared.limit or own.limit, own.costs or shared.costs)
-
-
-def own_stores(names: Names, trait: str) -> dict[str, tuple[str, Type]]:
-    """The counters and links that `give` can fill in: their keys and types, by name."""
-    return {
-        entry.definition.name.text: (key, stores.type_of(names, key))
-        for key, entry in names.stores.items()
-        if entry.owner in names.lineages[trait]
-        and entry.definition.word.text != "stat"
-        and not getattr(entry.definition, "key", None)
-    }
-
-
-def _durations(names: Names, lineage: Iterator[str]) -> tuple[Duration, ...]:
-    return next(filter(None, (_header(names, each).durations() for each in lineage)), ())
-
-
-def backed(names: Names, trait: str, durations: tuple[Duration, ...]) -> tuple[Duration, ...]:
-    """A duration within the fight only brings forward the end that the trait's kind sets."""
-    if outlasts_fights(names, durations):
-        return durations
-    kinds = (each for each in names.lineages[trait] if each in names.kinds)
-    stated = {(each.event, each.phase) for each in durations}
-    return durations + tuple(
-        d for d in _durations(names, kinds) if (d.event, d.phase) not in stated
-    )
 
 
 def bundle(names: Names, name: str) -> Bundle:
@@ -66,7 +30,7 @@ def bundle(names: Names, name: str) -> Bundle:
     holdings = _Holdings(names, marks)
     for each in lineage[::-1] if root == "creature" else (name,):
         holdings.read(each)
-    own = _durations(names, (each for each in lineage if each not in names.kinds))
+    own = durations.inherited(names, (each for each in lineage if each not in names.kinds))
     return Bundle(
         label_of(definition),
         Sort(names.sorts[name]),
@@ -75,7 +39,7 @@ def bundle(names: Names, name: str) -> Bundle:
         has=tuple(dict.fromkeys(holdings.has)),
         picks=tuple(holdings.picks.values()),
         bases=tuple(holdings.bases.items()),
-        durations=backed(names, name, own) if root == "trait" else (),
+        durations=durations.with_kinds_limit(names, name, own) if root == "trait" else (),
         flags=frozenset(flagged) & {"stacks", "quiet", "optional"},
         notes=tuple(
             m.text for each in lineage for m in members_of(names, each) if isinstance(m, t.Note)
@@ -85,16 +49,16 @@ def bundle(names: Names, name: str) -> Bundle:
 
 def _check_header(names: Names, name: str) -> None:
     entry, root = names.bundles[name], names.root(name)
-    details = _header(names, name)
+    details = header_details(names, name)
     if root in ("creature", "trait"):
         details.flags(names.of_sort("tag"))
     if root in ("creature", "trait", "rule"):
         details.tags()
     if root == "trait":
         details.flags(("stacks", "quiet", "optional"))
-        details.durations()
+        durations.stated(details)
         details.take(t.While)
-        details.price(name)
+        prices.stated(details, name)
         _warn_of_idle_price(names, name)
     details.finish(a(names.word(name)))
     if entry.owner and (
@@ -131,7 +95,7 @@ class _Holdings:
 
     def read(self, owner: str) -> None:
         names = self._names
-        scope = stores.holder_scope(names, owner, "A stat")
+        scope = participants.holder_scope(names, owner, "A stat")
         is_creature = names.root(owner) == "creature"
         for member in members_of(names, owner):
             if isinstance(member, t.Bundle) and names.sorts.get(member.name.text) == "trait":
@@ -147,12 +111,14 @@ class _Holdings:
                 scope.error(member.span, "misplaced", message, "It belongs in a creature.")
 
     def _base(self, scope: Scope, member: t.Setting) -> None:
-        if (key := settable(scope, member.name)) is None:
+        if (key := lookups.settable(scope, member.name)) is None:
             return
         if self._names.stores[key].definition.word.text == "counter":
-            self.bases[key] = stores.start_value(scope, member.value)
+            self.bases[key] = signatures.start_value(scope, member.value)
         else:
-            self.bases[key] = values.typed(scope, member.value, stores.type_of(self._names, key))
+            self.bases[key] = values.typed(
+                scope, member.value, signatures.store_type(self._names, key)
+            )
 
     def _traits(self, given: t.Names, whole_kinds: bool = False) -> Iterator[str]:
         names = self._names
@@ -211,22 +177,3 @@ class _Holdings:
             for pick in self.picks.values()
             if pick.name != text and pick.options != (text,)
         }
-
-
-def settable(scope: Scope, name: t.Name) -> str | None:
-    """The store that a line such as `speed 2` or `speed +1` is about."""
-    names = scope.names
-    key = names.store_key(name.text, scope.owner)
-    if key is None:
-        hint = f"To add it to the game, write: stat {name.text}: 0"
-        if names.is_event(name.text):
-            word = "on" if names.event_word(name.text) == "roll" else "after"
-            hint = f"A rule says when it works, and then what: `{word} my {name.text}: ...`"
-        names.unknown(
-            name, "stat", names.store_names(), "" if names.what_is(name.text) else "ones", hint
-        )
-    elif (store := names.stores[key].definition).word.text == "link" or getattr(store, "key", None):
-        hint = f"Set it in a rule: `before fight: set my {name.text} to ...`"
-        scope.error(name.span, "type", f"`{name.text}` always starts empty.", hint)
-        return None
-    return key

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from houserule.dsl.checker import events, lookups, values
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import lookups, signatures, values
 from houserule.dsl.model.enums import Operator
 from houserule.dsl.model.terms import (
     INVALID,
@@ -87,10 +87,10 @@ def _named(
     span: Span,
 ) -> Term:
     actor = values.typed(scope, roller, Type.CREATURE) if roller else scope.doer
-    target = scope.aim if is_local(actor, getattr(scope.doer, "name", "")) else NOBODY
+    target = scope.default_target if is_local(actor, getattr(scope.doer, "name", "")) else NOBODY
     if against:
         target = values.typed(scope, against, Type.CREATURE)
-    fields, tags = events.arguments(scope, name.text, details)
+    fields, tags = signatures.arguments(scope, name.text, details)
     return (
         Roll(Type.ROLL, name.text, actor, target, fields, tags)
         if may_roll(scope, span)
@@ -121,7 +121,9 @@ def part(roll: Term, name: str) -> Term:
 
 
 def named_part(scope: Scope, roll: Term, name: t.Name) -> Term:
-    fields = {field.name: field.type for field in events.signature(scope.names, roll_name(roll))}
+    fields = {
+        field.name: field.type for field in signatures.signature(scope.names, roll_name(roll))
+    }
     if isinstance(roll, Latest) and (
         name.text in ("faces", "matches") or fields.get(name.text) is Type.CREATURE
     ):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from houserule.dsl.checker import rolling, stores, values
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import rolls, signatures, values
 from houserule.dsl.model.enums import AttributeName, ContextKind, Facet, Operator, WorldValue
 from houserule.dsl.model.terms import (
     GAME,
@@ -57,7 +57,9 @@ def is_bound(scope: Scope, text: str) -> bool:
 def names_someone(scope: Scope, text: str) -> bool:
     """After `is`, whether this word is a value rather than a description."""
     described = text in scope.names.bundles or text in scope.names.states
-    return is_bound(scope, text) or (not described and (text in _PEOPLE or _is_cast(scope, text)))
+    return is_bound(scope, text) or (
+        not described and (text in _PEOPLE or _is_test_creature(scope, text))
+    )
 
 
 def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
@@ -68,8 +70,8 @@ def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
         return read(scope, key, scope.holder_of(names.stores[key].owner) or NOBODY, node)
     if want in SYMBOLS and (symbol := _symbol(scope, text, want)):
         return symbol
-    if scope.cast is not None and _is_cast(scope, text):
-        return _cast_member(scope, node)
+    if scope.lineup is not None and _is_test_creature(scope, text):
+        return _test_creature(scope, node)
     if text in names.tags or (text == "chosen" and text not in names.bundles):
         how = ContextKind.TAG if text in names.tags else ContextKind.CHOSEN
         return _of_event(scope, node, Context(Type.YES_NO, how, text))
@@ -86,7 +88,9 @@ def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
         found = (_symbol(scope, text, each) for each in (Type.TRAIT, Type.ACTION))
         if symbol := next(filter(None, found), None):
             return symbol
-    return NO if want is Type.YES_NO and names.is_excused(node) else _unknown(scope, node, want)
+    return (
+        NO if want is Type.YES_NO and names.was_removed_later(node) else _unknown(scope, node, want)
+    )
 
 
 def _own_store(scope: Scope, text: str) -> str | None:
@@ -109,16 +113,16 @@ def _symbol(scope: Scope, text: str, type: Type) -> Term | None:
     return Symbol(type, text) if text in _symbols(scope, type) else None
 
 
-def _is_cast(scope: Scope, text: str) -> bool:
-    if scope.cast is None:
+def _is_test_creature(scope: Scope, text: str) -> bool:
+    if scope.lineup is None:
         return False
     kind, _, number = text.rpartition("_")
     stem = kind if number.isdigit() else text
-    return text in scope.cast or "creature" in map(scope.names.sorts.get, (text, stem))
+    return text in scope.lineup or "creature" in map(scope.names.sorts.get, (text, stem))
 
 
-def _cast_member(scope: Scope, node: t.Name) -> Term:
-    count = (scope.cast or {}).get(node.text, 0)
+def _test_creature(scope: Scope, node: t.Name) -> Term:
+    count = (scope.lineup or {}).get(node.text, 0)
     if count > 1:
         message = f"There are {count} of `{node.text}` in this test."
         hint = f"Say which: `{node.text}_1`, `{node.text}_2`."
@@ -168,7 +172,7 @@ def _unknown(scope: Scope, node: t.Name, want: Type | None) -> Term:
         scope.error(node.span, "type", f"`{text}` is not a yes or no.", hint)
     else:
         own = [each for each in names.store_names() if _own_store(scope, each)]
-        known = [*scope.locals, *own, *(scope.cast or ())]
+        known = [*scope.locals, *own, *(scope.lineup or ())]
         known += list(names.tags) if want in (Type.YES_NO, None) else []
         hint = f"To make it a tag, add the line: tags {text}" * (want is Type.YES_NO)
         names.unknown(
@@ -190,7 +194,7 @@ def _absent(scope: Scope, text: str) -> tuple[str, str]:
     if text in ("source", "this"):
         return f"`{text}` belongs in a trait's own rules.", ""
     if text == "me":
-        others = "the creatures' names" if scope.cast is not None else "`actor` or `target`"
+        others = "the creatures' names" if scope.lineup is not None else "`actor` or `target`"
         return "No creature holds this rule, so there is no `me` or `my`.", f"Use {others}."
     if text == "target" and scope.timing == "body":
         return "This action has no target.", "Give it one: `action ... on standing enemy:`"
@@ -203,7 +207,7 @@ def read(scope: Scope, key: str, who: Term, node: t.Node, keyless: bool = False)
     if getattr(definition, "key", None) and not keyless:
         message = f"There is one `{definition.name.text}` for each of several things."
         return scope.error(node.span, "type", message, f"Say which: `{node.span.text}(...)`.")
-    return Read(stores.type_of(scope.names, key), key, who)
+    return Read(signatures.store_type(scope.names, key), key, who)
 
 
 def dot(scope: Scope, node: t.Dot, keyless: bool = False) -> Term:
@@ -224,7 +228,7 @@ def dot(scope: Scope, node: t.Dot, keyless: bool = False) -> Term:
     if base.type is Type.CREATURE:
         return _of_creature(scope, base, node, keyless)
     if base.type is Type.ROLL:
-        return rolling.named_part(scope, base, node.name)
+        return rolls.named_part(scope, base, node.name)
     parts: dict[str, Term] = {}
     if base.type is Type.DIE:
         parts["sides"] = Op(Type.NUMBER, Operator.SIDES, (base,))
@@ -295,7 +299,7 @@ def whole_store(scope: Scope, node: t.Value) -> Term:
 def inside(scope: Scope, node: t.Inside) -> Term:
     names, text = scope.names, node.name.text
     if not (names.is_event(text) or text in names.bundles):
-        if names.is_excused(node.name):
+        if names.was_removed_later(node.name):
             return NO
         known = [*names.event_names(), *names.of_sort("trait", "rule")]
         names.unknown(
@@ -308,3 +312,30 @@ def inside(scope: Scope, node: t.Inside) -> Term:
         hint = "Write `during turn`, or `during fight`."
         return scope.error(node.span, "misplaced", f"Nothing happens `{node.how} {text}`.", hint)
     return _of_event(scope, node, Context(Type.YES_NO, ContextKind(node.how), text))
+
+
+def settable(scope: Scope, name: t.Name) -> str | None:
+    """The store that a line such as `speed 2` or `speed +1` is about."""
+    names = scope.names
+    key = names.store_key(name.text, scope.owner)
+    if key is None:
+        hint = f"To add it to the game, write: stat {name.text}: 0"
+        if names.is_event(name.text):
+            word = "on" if names.event_word(name.text) == "roll" else "after"
+            hint = f"A rule says when it works, and then what: `{word} my {name.text}: ...`"
+        names.unknown(
+            name, "stat", names.store_names(), "" if names.what_is(name.text) else "ones", hint
+        )
+    elif (store := names.stores[key].definition).word.text == "link" or getattr(store, "key", None):
+        hint = f"Set it in a rule: `before fight: set my {name.text} to ...`"
+        scope.error(name.span, "type", f"`{name.text}` always starts empty.", hint)
+        return None
+    return key
+
+
+def creature_kind(scope: Scope, name: t.Name) -> str:
+    known = scope.names.of_sort("creature")
+    found = next((each for each in singulars(name.text) if each in known), None)
+    if found is None:
+        scope.names.unknown(name, "creature", known, "creatures")
+    return found or name.text

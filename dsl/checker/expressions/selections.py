@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from houserule.dsl.checker import rolling, values
-from houserule.dsl.checker.names import Names
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment.names import Names
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import rolls, values
 from houserule.dsl.model.enums import Quantifier
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
@@ -32,12 +32,12 @@ _SIDED = ("enemy", "ally", "friend", "other")
 
 def selection(scope: Scope, node: t.Selection) -> Term:
     among = _among(scope.names, node)
-    inner = scope.with_locals(Local(ELEMENT_OF[among], "it")).diceless("A condition")
+    inner = scope.with_locals(Local(ELEMENT_OF[among], "it")).without_dice("A condition")
     owner: Term | None = None
     traits: tuple[str, ...] = ()
     described: Term = YES
     if among is Type.FACES:
-        owner = rolling.faces(scope, node.owner, node.span)
+        owner = rolls.faces(scope, node.owner, node.span)
     elif among is Type.TRAITS:
         owner = values.typed(scope, node.owner, Type.CREATURE) if node.owner else None
         traits = _traits(scope.names, node.words)
@@ -45,13 +45,13 @@ def selection(scope: Scope, node: t.Selection) -> Term:
         viewer = values.typed(inner, node.owner, Type.CREATURE) if node.owner else None
         described = described_as(scope, IT, node.words, viewer)
         if node.quantifier in ("first", "random"):
-            warn_of_the_fallen(scope, node)
+            warn_if_includes_fallen(scope, node)
     where = values.typed(inner, node.where, Type.YES_NO) if node.where else YES
     count = values.number(scope, node.count) if node.count else None
     if node.count and node.quantifier in ("every", "any"):
         hint = "Use `first 2 ...`, or ask `count(every ...) >= 2`."
         return scope.error(node.count.span, "syntax", f"`{node.quantifier}` takes no number.", hint)
-    if node.quantifier == "random" and not rolling.may_roll(scope, node.span):
+    if node.quantifier == "random" and not rolls.may_roll(scope, node.span):
         return INVALID
     single = ELEMENT_OF[among] if node.quantifier != "every" and not count else among
     return Selection(
@@ -59,7 +59,7 @@ def selection(scope: Scope, node: t.Selection) -> Term:
         Quantifier(node.quantifier),
         among,
         values.all_of(described, where),
-        ranking(inner.diceless("A ranking"), node.ranking),
+        ranking(inner.without_dice("A ranking"), node.ranking),
         count,
         owner,
         traits,
@@ -91,7 +91,7 @@ def _traits(names: Names, words: t.Names) -> tuple[str, ...]:
         known = [
             each for each in singulars(word.text) if each in names.bundles or each in names.tags
         ]
-        if not known and names.is_excused(word):
+        if not known and names.was_removed_later(word):
             return ()
         if not known:
             names.unknown(word, "kind or tag of trait", [*names.kinds, *names.tags])
@@ -124,7 +124,7 @@ def _adjective(scope: Scope, who: Term, word: t.Name, viewer: Term) -> Term:
             )
         if text in RELATIONS:
             return Fits(Type.YES_NO, who, text, viewer)
-    if names.is_excused(word):
+    if names.was_removed_later(word):
         return NO
     if word.text in _NOT_DESCRIBING and not names.what_is(word.text):
         hint = "Only words that describe a creature can stand here, such as `standing enemy`."
@@ -141,10 +141,18 @@ def _adjective(scope: Scope, who: Term, word: t.Name, viewer: Term) -> Term:
     return INVALID
 
 
-def warn_of_the_fallen(scope: Scope, node: t.Selection) -> None:
+def warn_if_includes_fallen(scope: Scope, node: t.Selection) -> None:
     """`first enemy` goes on meaning the same one after it has dropped, which is seldom meant."""
     if node.where is None and len(node.words) == 1 and node.words[0].text in ("enemy", "enemies"):
         word = node.words[0]
         message = "This takes in enemies that are no longer standing."
         hint = f"Write `standing {word.text}`."
         scope.names.report.warn(word.span, "includes-fallen", message, hint)
+
+
+def described(scope: Scope, node: t.Selection) -> Term:
+    """Whether the creature `it` fits a description."""
+    inner = scope.with_locals(IT).without_dice("A condition")
+    where = values.typed(inner, node.where, Type.YES_NO) if node.where else YES
+    viewer = values.typed(inner, node.owner, Type.CREATURE) if node.owner else None
+    return values.all_of(described_as(scope, IT, node.words, viewer), where)

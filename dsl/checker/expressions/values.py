@@ -9,8 +9,9 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from houserule.dsl.checker import comparisons, lookups, rolling, selections
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment.details import Details
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import comparisons, lookups, rolls, selections
 from houserule.dsl.model.enums import COMPARISONS, Operator
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
@@ -74,9 +75,9 @@ def value(scope: Scope, node: t.Value, want: Type | None = None) -> Term:
         case t.Inside():
             return lookups.inside(scope, node)
         case t.Throw():
-            return rolling.throw(scope, node)
+            return rolls.throw(scope, node)
         case t.Tries():
-            return rolling.tries(scope, node)
+            return rolls.tries(scope, node)
         case t.Selection():
             return selections.selection(scope, node)
     hint = "`choose` goes in a header: `action ..., NAME = choose standing enemy:`"
@@ -91,11 +92,11 @@ def number(scope: Scope, node: t.Value) -> Term:
     return typed(scope, node, Type.NUMBER)
 
 
-def settled(scope: Scope, node: t.Value) -> Term:
+def bound_value(scope: Scope, node: t.Value) -> Term:
     """A value to be kept under a name. Written dice are thrown there and then."""
     term = value(scope, node)
     is_dice = term.type is Type.DICE or isinstance(node, t.Dice)
-    return rolling.thrown(scope, term, node.span) if is_dice else term
+    return rolls.thrown(scope, term, node.span) if is_dice else term
 
 
 def coerce(scope: Scope, term: Term, want: Type, span: Span) -> Term:
@@ -103,11 +104,11 @@ def coerce(scope: Scope, term: Term, want: Type, span: Span) -> Term:
     if have is want or Type.UNKNOWN in (have, want) or {have, want} == {Type.TEXT, Type.ACTION}:
         return term
     if want is Type.NUMBER and have in (Type.ROLL, Type.DIE, Type.DICE):
-        return rolling.part(rolling.thrown(scope, term, span), "total")
+        return rolls.part(rolls.thrown(scope, term, span), "total")
     if want is Type.YES_NO and have is Type.ROLL:
-        return rolling.succeeds(scope, term, span)
+        return rolls.succeeds(scope, term, span)
     if want is Type.OUTCOME and have is Type.ROLL:
-        return rolling.part(term, "outcome")
+        return rolls.part(term, "outcome")
     message = f"`{_brief(span)}` is {have.value}, and {want.value} belongs here."
     return scope.error(span, "type", message, _type_hint(have, want, _brief(span)))
 
@@ -136,7 +137,7 @@ def _type_hint(have: Type, want: Type, text: str) -> str:
 
 def condition(scope: Scope, node: t.Value | None) -> Condition:
     """A condition, cut at each `and` so that a rule can say which part stopped it."""
-    scope = scope.diceless(scope.no_dice or "A condition")
+    scope = scope.without_dice(scope.no_dice or "A condition")
     return tuple(clause(scope, part) for part in conjuncts(node))
 
 
@@ -215,14 +216,14 @@ def _apply(scope: Scope, node: t.Apply) -> Term:
     match name.text:
         case "face":
             owner = function.owner if isinstance(function, t.Dot) else None
-            faces = rolling.faces(scope, owner, node.span)
+            faces = rolls.faces(scope, owner, node.span)
             return Op(Type.NUMBER, Operator.FACE, (faces, number(scope, arguments[0])))
         case "step":
             die = typed(scope, arguments[0], Type.DIE)
             return Op(Type.DIE, Operator.STEP, (die, number(scope, arguments[1])))
         case "count" | "sum":
             return _tally(scope, Operator(name.text), arguments, form)
-        case "told" if scope.cast is None:
+        case "told" if scope.lineup is None:
             return scope.error(node.span, "misplaced", "Only a test can ask what was told.")
         case "told":
             return Op(Type.YES_NO, Operator.TOLD, (typed(scope, arguments[0], Type.TEXT),))
@@ -241,7 +242,9 @@ def _tally(scope: Scope, function: Operator, arguments: tuple[t.Value, ...], for
     if group.type not in ELEMENT_OF:
         message = f"{capital(group.type.value)} is only one thing, and `{function}` takes several."
         return scope.error(arguments[0].span, "type", message, f"It is written: {form}")
-    inner = scope.with_locals(Local(ELEMENT_OF[group.type], "it")).diceless("What `sum` adds up")
+    inner = scope.with_locals(Local(ELEMENT_OF[group.type], "it")).without_dice(
+        "What `sum` adds up"
+    )
     return Op(Type.NUMBER, function, (group, *(number(inner, each) for each in arguments[1:])))
 
 
@@ -249,3 +252,14 @@ def is_keepable(type: Type) -> bool:
     """Whether a value of this type fits in a stat or a field."""
     simple = (Type.NUMBER, Type.YES_NO, Type.DIE, Type.CREATURE, Type.SIDE, Type.UNKNOWN)
     return type in simple or type in SYMBOLS
+
+
+def creatures(scope: Scope, node: t.Value) -> Term:
+    """One creature or several."""
+    term = value(scope, node, Type.CREATURE)
+    return term if term.type is Type.CREATURES else coerce(scope, term, Type.CREATURE, node.span)
+
+
+def bounds(scope: Scope, details: Details, type: Type) -> tuple[Term | None, Term | None]:
+    found = {b.most: typed(scope, b.value, type) for b in details.take(t.Bound)}
+    return found.get(False), found.get(True)

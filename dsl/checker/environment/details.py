@@ -6,12 +6,9 @@ from collections.abc import Iterable
 from math import prod
 from typing import TypeVar
 
-from houserule.dsl.checker import lookups, values
-from houserule.dsl.checker.names import Names
-from houserule.dsl.checker.scope import Scope
-from houserule.dsl.model.declarations import Limit, Price
-from houserule.dsl.model.enums import Phase
-from houserule.dsl.model.terms import ME, ONE, Const, Duration, Read, Term, Type
+from houserule.dsl.checker.environment.names import Names
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.model.terms import ME
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text import limits
 from houserule.dsl.text.wording import quoted
@@ -35,7 +32,7 @@ _FLAGS = {
 
 class Details:
     def __init__(self, scope: Scope, details: t.Details) -> None:
-        self._scope = scope
+        self.scope = scope
         self._left = list(details)
         self._offered: list[str] = []
         self._takes_tags = False
@@ -49,7 +46,7 @@ class Details:
         taken = self.take(sort)
         for extra in taken[1:]:
             message = f"This clashes with `{taken[0].span.text}`."
-            self._scope.error(extra.span, "duplicate", message, "Keep one of them.")
+            self.scope.error(extra.span, "duplicate", message, "Keep one of them.")
         return taken[0] if taken else None
 
     def flags(self, words: Iterable[str]) -> frozenset[str]:
@@ -66,86 +63,35 @@ class Details:
 
     def tags(self) -> tuple[str, ...]:
         self._takes_tags = True
-        return tuple(sorted(self.flags(self._scope.names.tags)))
+        return tuple(sorted(self.flags(self.scope.names.tags)))
 
     def tag_choices(self) -> tuple[tuple[str, ...], ...]:
-        names = self._scope.names
+        names = self.scope.names
         groups = [d for d in self._left if isinstance(d, t.Flag) and len(d.names) > 1]
         self._left = [detail for detail in self._left if detail not in groups]
         for name in (name for group in groups for name in group.names):
-            if name.text not in names.tags and not names.is_excused(name):
+            if name.text not in names.tags and not names.was_removed_later(name):
                 names.unknown(name, "tag", names.tags, "tags", f"Add the line: tags {name.text}")
         if prod(len(group.names) for group in groups) > limits.WAYS_OF_AN_ACTION:
             message = f"These tags give more than {limits.WAYS_OF_AN_ACTION} ways, the limit."
-            self._scope.error(groups[-1].span, "limit", message, "Make it several actions.")
+            self.scope.error(groups[-1].span, "limit", message, "Make it several actions.")
         kept = (tuple(name for name in _names(group) if name in names.tags) for group in groups)
         return tuple(filter(None, kept))
-
-    def bounds(self, scope: Scope, type: Type) -> tuple[Term | None, Term | None]:
-        found = {b.most: values.typed(scope, b.value, type) for b in self.take(t.Bound)}
-        return found.get(False), found.get(True)
 
     def period(self) -> t.Period | None:
         """A plain `per EVENT`, at which something starts afresh."""
         period = self.one(t.Period)
         if period and (period.times or period.every != 1):
-            event = self._scope.names.period(period.event)
+            event = self.scope.names.period(period.event)
             hint = f"Write just `per {event}`: it then starts afresh each time."
-            self._scope.error(period.span, "misplaced", "There are no uses to count here.", hint)
+            self.scope.error(period.span, "misplaced", "There are no uses to count here.", hint)
         return period
 
-    def price(self, key: str) -> Price:
-        scope = self._scope.diceless("A limit or a cost")
-        limit = None
-        if period := self.one(t.Period):
-            times = values.number(scope, period.times) if period.times else ONE
-            limit = Limit(key, times, scope.names.period(period.event), period.every)
-            if period.every != 1 and not (isinstance(times, Const) and times.value == 1):
-                hint = f"Write `once per {period.every} {period.event.text}`."
-                scope.error(period.span, "misplaced", "Only one use can wait so long.", hint)
-            elif not 1 <= period.every <= limits.DURATION:
-                message = f"A wait is from 1 to {limits.DURATION:,} events long."
-                scope.error(period.span, "limit", message)
-        costs = []
-        for cost in self.take(t.Cost):
-            payer = t.Name(cost.span, getattr(scope.doer, "name", "me"))
-            store = lookups.dot(scope, t.Dot(cost.store.span, payer, cost.store))
-            word = (
-                scope.names.stores[store.store].definition.word if isinstance(store, Read) else None
-            )
-            if isinstance(store, Read) and word and word.text in ("counter", "pool"):
-                amount = values.number(scope, cost.amount) if cost.amount else ONE
-                costs.append((store.store, amount))
-            elif store.type is not Type.UNKNOWN:
-                scope.error(cost.store.span, "type", "Only a counter or a pool can pay a cost.")
-        return Price(limit, tuple(costs))
-
-    def durations(self, holder: Term = ME) -> tuple[Duration, ...]:
-        scope, until = self._scope, self.one(t.Until)
-        if until is None:
-            return ()
-        if until.mine and holder is not ME:
-            message = "A duration counts the events of whoever holds the trait, so `my` misleads."
-            hint = (
-                "To count theirs, leave out `my`. To count the giver's, put this in the trait:\n"
-                f"{until.phase} any {until.event.text} if actor is source: end this"
-            )
-            scope.error(until.span, "misplaced", message, hint)
-        count = values.number(scope, until.count) if until.count else None
-        plain = count.value if isinstance(count, Const) and count.type is Type.NUMBER else 1
-        if not 1 <= plain <= limits.DURATION:
-            message = f"A duration is from 1 to {limits.DURATION:,} events long."
-            scope.error(until.span, "limit", message)
-        duration = Duration(scope.names.period(until.event), Phase(until.phase), count)
-        # There are no turns or rounds outside a fight, so it could never run out there.
-        ends_too = duration.event in ("turn", "round")
-        return (duration, Duration("fight", Phase.AFTER)) if ends_too else (duration,)
-
     def finish(self, what: str) -> None:
-        scope = self._scope
+        scope = self.scope
         for detail in self._left:
             text = detail.span.text
-            if isinstance(detail, t.Flag) and scope.names.is_excused(detail.names[0]):
+            if isinstance(detail, t.Flag) and scope.names.was_removed_later(detail.names[0]):
                 continue
             home = [place for place, flags in _FLAGS.items() if text in flags]
             if isinstance(detail, t.Flag) and not home and not scope.names.what_is(text):
@@ -166,5 +112,5 @@ def _names(detail: t.Detail) -> tuple[str, ...]:
     return tuple(name.text for name in detail.names) if isinstance(detail, t.Flag) else ()
 
 
-def outlasts_fights(names: Names, durations: tuple[Duration, ...]) -> bool:
-    return any(names.event_flags(each.event) & {"downtime", "referee"} for each in durations)
+def header_details(names: Names, name: str) -> Details:
+    return Details(Scope(names, name, {"me": ME}), names.bundles[name].definition.details)

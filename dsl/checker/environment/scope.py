@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from attrs import Factory, evolve, frozen
 
-from houserule.dsl.checker.names import Names
+from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.model.terms import ACTOR, GAME, INVALID, ME, NOBODY, Local, Term
 from houserule.dsl.text.source import Span
 
@@ -22,13 +22,13 @@ class Scope:
     # before, instead, after, on or when in a rule; otherwise body, tell, test or "".
     timing: str = ""
     # Whom a roll is against when nothing else is said.
-    aim: Term = NOBODY
+    default_target: Term = NOBODY
     # Why no dice can be rolled here, as in "A condition". Empty where they can.
     no_dice: str = ""
-    # Whether `can` may be asked. Not in what its answer rests on, which would be a circle.
+    # Whether `can` may be asked. Not in what its answer rests on, which would be a cycle.
     asks_ability: bool = False
     # In a test, how many of each name the line-up has.
-    cast: Mapping[str, int] | None = None
+    lineup: Mapping[str, int] | None = None
 
     @property
     def doer(self) -> Term:
@@ -50,8 +50,11 @@ class Scope:
         open_to_change = self.writable | set(added) if writable else self.writable - set(added)
         return evolve(self, locals={**self.locals, **added}, writable=open_to_change)
 
-    def diceless(self, what: str) -> Scope:
+    def without_dice(self, what: str) -> Scope:
         return evolve(self, no_dice=what)
+
+    def allowing_dice(self) -> Scope:
+        return evolve(self, no_dice="")
 
     def error(self, span: Span, code: str, message: str, hint: str = "") -> Term:
         self.names.report.error(span, code, message, hint)

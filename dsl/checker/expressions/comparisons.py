@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from houserule.dsl.checker import events, lookups, rolling, selections, stores, values
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.environment import participants
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import lookups, rolls, selections, signatures, values
 from houserule.dsl.model.enums import Operator
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
@@ -62,7 +63,7 @@ def sameness(scope: Scope, node: t.Is) -> Term:
         return scope.error(node.span, "type", message, hint)
     named = isinstance(other, t.Name) and not lookups.is_bound(scope, other.text)
     if isinstance(other, t.Name) and named and left.type in (Type.ROLL, Type.OUTCOME):
-        return rolling.has_outcome(scope, left, other)
+        return rolls.has_outcome(scope, left, other)
     right = values.value(scope, other, left.type)
     if left.type in (Type.NUMBER, Type.ROLL, Type.DIE, Type.DICE):
         return _compared(scope, Operator.EQUAL, [left, right], (node.subject, other))
@@ -95,10 +96,10 @@ def having(scope: Scope, node: t.Has) -> Term:
             if names.root(word) in ("trait", "tag") and not lookups.is_bound(scope, what.text):
                 return Holds(Type.YES_NO, who, Symbol(Type.TRAIT, word))
         key = names.store_key(what.text, scope.owner)
-        if key and stores.type_of(names, key) is Type.NUMBER:
+        if key and signatures.store_type(names, key) is Type.NUMBER:
             amount = lookups.dot(scope, t.Dot(what.span, node.subject, what))
             return Op(Type.YES_NO, Operator.MORE, (amount, Const(Type.NUMBER, 0)))
-        if names.is_excused(what):
+        if names.was_removed_later(what):
             return NO
     return Holds(Type.YES_NO, who, values.typed(scope, what, Type.TRAIT))
 
@@ -111,7 +112,7 @@ def able(scope: Scope, node: t.Able) -> Term:
         return scope.error(node.span, "misplaced", message, hint)
     if names.event_word(action) != "action":
         names.unknown(node.action, "action", names.event_names("action"), "actions")
-    elif node.target and not events.needs_target(names, action):
+    elif node.target and not participants.needs_target(names, action):
         scope.error(node.target.span, "type", f"`{action}` takes no target.")
     target = values.typed(scope, node.target, Type.CREATURE) if node.target else None
     can = Able(Type.YES_NO, values.typed(scope, node.subject, Type.CREATURE), action, target)

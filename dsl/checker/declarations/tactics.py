@@ -10,11 +10,12 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve
 
-from houserule.dsl.checker import events, selections, values
-from houserule.dsl.checker.details import Details
-from houserule.dsl.checker.members import members_of
-from houserule.dsl.checker.names import Names
-from houserule.dsl.checker.scope import Scope
+from houserule.dsl.checker.declarations import events
+from houserule.dsl.checker.environment.details import Details
+from houserule.dsl.checker.environment.members import members_of
+from houserule.dsl.checker.environment.names import Names
+from houserule.dsl.checker.environment.scope import Scope
+from houserule.dsl.checker.expressions import selections, signatures, values
 from houserule.dsl.model.declarations import Auto, Event, Field
 from houserule.dsl.model.terms import IT, ME, NO, Local, Type
 from houserule.dsl.syntax import tree as t
@@ -152,7 +153,7 @@ def _listed(
 
 def _for_event(names: Names, event: Event, written: Written) -> Auto:
     scope = Scope(names, written[0], {"me": ME})
-    scope = events.seen_from(scope, event.key, "", with_fields=False)
+    scope = events.rule_scope(scope, event.key, "", with_fields=False)
     return _auto(scope, event.key, written, event.fields, aimed=event.target is not None)
 
 
@@ -160,13 +161,13 @@ def _auto(
     scope: Scope, subject: str, written: Written, fields: tuple[Field, ...], aimed: bool
 ) -> Auto:
     owner, line = written
-    scope = evolve(scope, owner=owner, asks_ability=True).diceless("An `auto` line")
+    scope = evolve(scope, owner=owner, asks_ability=True).without_dice("An `auto` line")
     if not aimed and (line.target or line.where or line.ranking):
         hint = "Use `if` to say when, and `NAME = VALUE` after a comma for what it chooses."
         scope.error(line.span, "misplaced", f"`{subject}` has no target to pick.", hint)
     details = Details(scope, line.details)
     known = {field.name: field.type for field in fields if field.options}
-    given = events.given_fields(scope, details.take(t.Field), known, subject)
+    given = signatures.given_fields(scope, details.take(t.Field), known, subject)
     tags = details.tags() if subject in scope.names.events else ()
     details.finish("an `auto` line")
     unaimed = evolve(scope, locals={k: v for k, v in scope.locals.items() if k != "target"})
@@ -182,7 +183,7 @@ def _auto(
         subject,
         condition=values.condition(scope, line.condition),
         # One may as well pick at random as by a rule, so here dice are allowed.
-        target=values.typed(unaimed.diceless(""), line.target, Type.CREATURE)
+        target=values.typed(unaimed.allowing_dice(), line.target, Type.CREATURE)
         if line.target
         else None,
         where=values.typed(each, line.where, Type.YES_NO) if line.where else None,

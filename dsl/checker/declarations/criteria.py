@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from houserule.dsl.checker.names import Names, label_of
+from houserule.dsl.checker.environment.names import Names, label_of
 from houserule.dsl.model.declarations import HOLDER, PEERS, Bundle, Criteria, Label, Lineup, Store
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.lineup import lineup_at
@@ -167,7 +167,7 @@ class _Reader:
                 )
             except UsageError as error:
                 words = re.findall(r"\w+", inside.text.lower())
-                if not any(self._names.is_excused(t.Name(inside, word)) for word in words):
+                if not any(self._names.was_removed_later(t.Name(inside, word)) for word in words):
                     self._names.report.add(*error.diagnostics)
                 continue
             kinds = [member.kind for side in lineup for member in side for _ in range(member.count)]

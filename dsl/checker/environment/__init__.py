@@ -1,0 +1,1 @@
+"""What the checker knows before it checks anything: the declared names, and scopes over them."""

@@ -1,0 +1,1 @@
+"""Checks what a rule, an event or a test does. `blocks.body` is the way in."""
