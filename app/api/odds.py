@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 from houserule.api import workers
@@ -45,13 +46,18 @@ def odds_from(
     """From any scene between slots: a fresh line-up, or a fight that is under way."""
     check_request(exact, fights, jobs)
 
-    def share(tasks: Iterator[methods.Batches], total: int) -> Iterator[Tally]:
-        return workers.spread(_play, (ruleset, scene, seed, total // jobs), tasks, jobs, executor)
+    with ExitStack() as running:
 
-    shared = share if jobs > 1 or executor else None
-    found = methods.estimate(
-        ruleset, scene, seed, exact=exact, fights=fights, share=shared, progress=progress
-    )
+        def share(tasks: Iterator[methods.Batches], total: int) -> Iterator[Tally]:
+            tallies = workers.spread(
+                _play, (ruleset, scene, seed, total // jobs), tasks, jobs, executor
+            )
+            return running.enter_context(closing(tallies))
+
+        shared = share if jobs > 1 or executor else None
+        found = methods.estimate(
+            ruleset, scene, seed, exact=exact, fights=fights, share=shared, progress=progress
+        )
     return odds_of(ruleset, scene, title, found, seed)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import closing
 from math import hypot
 from typing import TYPE_CHECKING
 
@@ -49,12 +50,13 @@ def sweep_rows(
     effort = methods.USUAL if count <= 2 else methods.BRIEF
     common = ruleset, baseline, seed, exact, fights, effort
     rows = workers.spread(_row, common, map(written, lineups), min(jobs, count), executor)
-    for done, row in enumerate(rows, 1):
-        if row.odds.interrupted or (row.baseline and row.baseline.interrupted):
-            raise KeyboardInterrupt
-        if progress:
-            progress(done, count)
-        yield row
+    with closing(rows):
+        for done, row in enumerate(rows, 1):
+            if row.odds.interrupted or (row.baseline and row.baseline.interrupted):
+                raise KeyboardInterrupt
+            if progress:
+                progress(done, count)
+            yield row
 
 
 def _row(packed: bytes, text: str) -> SweepRow:

@@ -7,7 +7,7 @@ import typer
 
 from houserule.api import precision
 from houserule.api.phrasing import assumptions, side_wins
-from houserule.cli import output
+from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.options import (
     AsJson,
@@ -55,7 +55,7 @@ def odds(
         output.line((f"{full_title(rules)}: {found.lineup}", "bold"))
         print_odds(found)
     if found.interrupted:
-        raise typer.Exit(output.INTERRUPTED)
+        raise typer.Exit(INTERRUPTED)
 
 
 def as_document(found: "Odds") -> dict[str, object]:

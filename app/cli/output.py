@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
 # Plain text, or text and a Rich style.
 Piece = str | tuple[str, str]
-# The status that shells give a command which Ctrl-C stopped.
-INTERRUPTED = 130
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212\xd7\ufffd", "''\"\"---x?")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -3,14 +3,14 @@
 import csv
 import io
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from houserule.api import precision
 from houserule.api.phrasing import LEAST_SHOWN
-from houserule.cli import output
+from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import require
 from houserule.cli.odds import as_document
@@ -19,6 +19,8 @@ from houserule.cli.output import Piece
 from houserule.dsl.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from houserule.api.sweep import SweepRow
 
 
@@ -64,9 +66,9 @@ def sweep(
     baseline = load(game, mods or ()) if compare else None
     seed = new_seed() if seed is None else seed
     rows: list[SweepRow] = []
-    stopped = False
+    stopped: BaseException | None = None
     with (
-        workers.dask_executor(dask) if dask else nullcontext() as executor,
+        _executor(dask) as executor,
         progress_bar("Sweeping") as progress,
     ):
         found = rules.sweep(
@@ -84,13 +86,17 @@ def sweep(
                 _print_csv(found)
             else:
                 rows.extend(found)
-        except KeyboardInterrupt:
-            stopped = True
+        except (KeyboardInterrupt, workers.ClusterError) as error:
+            stopped = error
     if ranked:
         rows.sort(key=lambda row: -row.odds.win[0])
     if as_json:
         output.document(
-            {"seed": seed, "interrupted": stopped, "rows": [_as_document(row) for row in rows]}
+            {
+                "seed": seed,
+                "interrupted": bool(stopped),
+                "rows": [_as_document(row) for row in rows],
+            }
         )
     elif as_csv:
         _print_csv(rows)
@@ -100,8 +106,19 @@ def sweep(
         if mods and not compare and len(rows) == 1:
             output.line("  To see the odds with and without a mod, give it with --compare.")
     if stopped:
-        output.line("Stopped early. These are the line-ups that were done by then.", errors=True)
-        raise typer.Exit(output.INTERRUPTED)
+        output.flush()
+        if isinstance(stopped, workers.ClusterError):
+            output.failure(stopped, as_json=False)
+        output.line("Stopped early. Only the line-ups that were done are given.", errors=True)
+        raise typer.Exit(INTERRUPTED if isinstance(stopped, KeyboardInterrupt) else 2)
+
+
+def _executor(dask: str | None) -> "AbstractContextManager[Executor | None]":
+    if not dask:
+        return nullcontext()
+    from houserule.api.cluster import dask_executor
+
+    return dask_executor(dask)
 
 
 def _as_document(row: "SweepRow") -> dict[str, object]:

@@ -1,0 +1,67 @@
+"""Runs the command that was asked for, and turns its errors into messages and an exit status."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from houserule.cli import COMMANDS, output
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
+
+
+def _application(arguments: list[str]) -> typer.Typer:
+    """Only the command that was asked for is loaded, unless the list of them is wanted."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_about)
+    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
+        app.command()(getattr(import_module(f"{__package__}.{name}"), name))
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"houserule {version('houserule')}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Write, change and check the rules of a tabletop game."""
+
+
+def run(arguments: list[str]) -> None:
+    # Start-up makes many objects that stay, so there is little for the collector to find.
+    gc.set_threshold(50_000)
+    output.prepare()
+    try:
+        try:
+            _application(arguments)(arguments, prog_name="houserule")
+        finally:
+            sys.stdout.flush()
+    except HouseruleError as error:
+        output.failure(error, as_json="--json" in arguments)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except BrokenPipeError:
+        output.stop_writing()
+        sys.exit(0)
+    except Exception as error:
+        if os.environ.get("HOUSERULE_DEBUG"):
+            raise
+        output.crash(error)
+        sys.exit(1)
