@@ -63,6 +63,9 @@ def as_document(found: "Odds") -> dict[str, object]:
 
 
 def print_odds(found: "Odds") -> None:
+    if found.interrupted and not found.fights and found.error > 0.99:
+        output.paragraph("Stopped early, before anything was known.", 2)
+        return
     rows: list[list[Piece]] = []
     for side, share in enumerate(found.win):
         shown, note = _with_margin(found, share)

@@ -117,11 +117,8 @@ def test_a_big_sample_with_no_losses_is_not_called_solved():
 
 
 def test_a_solve_that_is_stopped_at_once_claims_nothing(capsys):
-    found = houserule.load("duel").odds("duellist vs duellist")
-    print_odds(evolve(found, method="bounded", win=(0, 0), error=1, win_fraction=None))
-    out = capsys.readouterr().out
-    assert "0% to 100%" in out
-    assert "100 points" in out
+    print_odds(evolve(bounded(1), win=(0, 0), interrupted=True))
+    assert capsys.readouterr().out == "  Stopped early, before anything was known.\n"
 
 
 def test_a_verdicts_worth_follows_from_its_error():
