@@ -109,7 +109,8 @@ class _Cluster(Executor):
             except KilledWorker:
                 future.set_exception(
                     ClusterError(
-                        "One line-up has stopped several Dask workers, perhaps for want of memory."
+                        "Several Dask workers died on one line-up. "
+                        "They may lack memory, or this version of houserule."
                     )
                 )
             except BaseException as error:
