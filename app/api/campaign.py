@@ -284,7 +284,7 @@ class Campaign:
         rules: tuple[Game, Table] | None = None,
         *notes: str,
     ) -> Reply:
-        """Nothing counts until it is in the file. With nothing `said`, there is nothing to undo."""
+        """Write the save before the change takes effect. With no `said`, it cannot be undone."""
         old = self._save
         new = evolve(save or old, now=outcome.moment)
         new = evolve(new, digest=places.digest_of(rules[0])) if rules else new
@@ -336,7 +336,7 @@ def _with_rules(
 
 
 def _heading(outcome: Outcome) -> list[str]:
-    """For what is told again, so that it is not taken for news."""
+    """A heading for events that are told again, so that they are not taken for new ones."""
     if all(event.kind == "round" for event in outcome.events):
         return []
     return ["So far this turn:" if outcome.moment.fight else "So far:"]

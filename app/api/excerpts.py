@@ -41,7 +41,7 @@ def comment_above(source: Source, number: int) -> str:
 
 
 def excerpts_of(sources: Iterable[Source], *words: str) -> Iterator[Excerpt]:
-    """The declaration that starts with these words, and each change to it since its last swap."""
+    """The declaration that starts with these words, and each change since it was replaced."""
     found: list[Line] = []
     for line in (line for source in sources for line in _lines(source)):
         texts = tuple(word.text for word in line.words)

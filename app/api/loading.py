@@ -43,7 +43,7 @@ def layer(found: Found, with_tests: bool) -> Layer:
 
 @lru_cache(maxsize=128)
 def parsed(path: str, text: str, with_tests: bool = True) -> File:
-    """The syntax tree of text that the reader has cleaned."""
+    """The syntax tree of text that `decode` has cleaned."""
     from houserule.dsl.syntax.parser import parse
 
     keep_the_parser()
@@ -52,7 +52,7 @@ def parsed(path: str, text: str, with_tests: bool = True) -> File:
 
 def keep_the_parser() -> None:
     """Have the parser, which is slow to build, kept in the cache."""
-    from houserule.dsl.syntax.tokens import cache_parser_in
+    from houserule.dsl.syntax.lalr import cache_parser_in
 
     parser_file = cache.path_for(("parser",))
     cache_parser_in(str(parser_file) if parser_file else None)

@@ -53,7 +53,7 @@ def describe(game: Game, name: str) -> tuple[Reading, ...]:
         or [each for each in things if each.entry.word == word and rest in spellings(each.entry)]
     )
     if not found and rest:
-        # A fault in some test is no answer to a misspelt name.
+        # If the name is misspelt, report that, and not a fault in some test.
         with suppress(RulesError):
             found = [thing for thing in tests_in(game) if typed in spellings(thing.entry)]
     if not found and (likely := closest(typed, {s for x in things for s in spellings(x.entry)})):
@@ -122,7 +122,7 @@ def _stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
     """Those in which the game's creatures differ, as they are before any trait changes them."""
     ruleset, own = glossary.ruleset, dict(creature.bases)
     varied = {key for each in ruleset.of_sort(Sort.CREATURE) for key, _ in each.bases}
-    # Where all are alike, what they have to lose still belongs on a card.
+    # If no stat differs between creatures, the card still shows their pools.
     varied = varied or {key for key, store in ruleset.stores.items() if store.label.word == "pool"}
     for key, store in ruleset.stores.items():
         if key in own or (key in varied and not store.owner):

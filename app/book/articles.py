@@ -136,7 +136,7 @@ class _Marking:
         return tuple(dict.fromkeys(marks))
 
     def removal(self, old: Article, plain: Game | None) -> tuple[Mark, ...]:
-        """What went along with the creature that it was written in needs no word of its own."""
+        """A part that was removed along with its creature gets no mark of its own."""
         changes = self._changes(old.key, rules_in(plain)) if plain else ()
         removals = (self._mark("removed", c) for c in changes if c.verb == "remove")
         return tuple(dict.fromkeys(removals))

@@ -60,7 +60,7 @@ def kind_title(ruleset: Ruleset, word: str) -> str:
 
 
 def _about(article: Article) -> Element | None:
-    """A description outlives a change to what it describes, and may then say otherwise."""
+    """A mod can change a thing and leave its description, which may then be wrong."""
     about, before = article.reading.entry.about, article.before
     is_old = before is not None and before.entry.about == about
     overruled = before and (_gone(article) or set(before.stats) - set(article.reading.stats))

@@ -53,7 +53,7 @@ def play(
 
 def _rules(game: "Game", name: str) -> None:
     from houserule.api.showing import describe
-    from houserule.cli.reading import print_reading
+    from houserule.cli.description import print_reading
 
     for reading in describe(game, name):
         print_reading(reading)

@@ -8,8 +8,8 @@ import typer
 
 from houserule.cli import output
 from houserule.cli.charts import hanging
+from houserule.cli.description import particulars, print_reading
 from houserule.cli.options import AsJson, GameName, Mods, loaded
-from houserule.cli.reading import particulars, print_reading
 from houserule.dsl.english.phrases import first_sentence
 from houserule.dsl.text.wording import capital, spaced
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from houserule.api.editing.mending import replacement
+from houserule.api.editing.quick_fixes import replacement
 from houserule.api.highlighting import highlight
 from houserule.dsl.editor.buffer import Buffer, Place
 from houserule.dsl.editor.colours import Kind
@@ -107,13 +107,13 @@ class Translator:
         return types.CompletionItem(
             label=symbol.name,
             kind=_ITEMS.get(symbol.sort, _Item.Variable),
-            detail=symbol.owner if symbol.sort == "cast" else symbol.word + inside,
+            detail=symbol.owner if symbol.sort == "test creature" else symbol.word + inside,
             documentation=symbol.about or None,
             sort_text=f"{rank:05}",
             text_edit=types.TextEdit(self.range(place), symbol.name),
         )
 
-    def mend(self, uri: str, found: types.Diagnostic) -> types.CodeAction | None:
+    def quick_fix(self, uri: str, found: types.Diagnostic) -> types.CodeAction | None:
         """The edit that a diagnostic suggests, if it is one word for another."""
         (line, start), (_, end) = self.cursor(found.range.start), self.cursor(found.range.end)
         word = replacement(self._buffer.line(line)[start - 1 : end - 1], found.message)

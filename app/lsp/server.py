@@ -13,8 +13,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from houserule.api.editing.discovery import Settings
 from houserule.api.editing.files import real
-from houserule.api.editing.finding import Settings
 from houserule.api.editing.workspace import Workspace
 from houserule.api.files import SUFFIX
 from houserule.api.formatting import format_text
@@ -80,13 +80,13 @@ class Server(LanguageServer):
         try:
             self._publish()
         except Exception as error:
-            # No request is waiting for an answer, so the marks would just go stale unexplained.
+            # No request is waiting to carry the error, so without this the diagnostics go stale.
             message = f"houserule has a fault of its own, and could not check the rules: {error!r}"
             self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
             raise
 
     def _publish(self) -> None:
-        """Each open file hears after each edit to it. Otherwise only what has changed is sent."""
+        """Sends a file's diagnostics after each edit to it, and otherwise only if they changed."""
         now = {}
         for path, found in self.rules.diagnostics().items():
             uri = self.uris.get(path)
@@ -219,7 +219,9 @@ def outline(ls: Server, params: types.DocumentSymbolParams) -> list[types.Docume
 @server.feature(
     types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
 )
-def mends(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+def quick_fixes(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
     uri = params.text_document.uri
     translator = ls.translator(ls.path(uri))
-    return list(filter(None, (translator.mend(uri, each) for each in params.context.diagnostics)))
+    return list(
+        filter(None, (translator.quick_fix(uri, each) for each in params.context.diagnostics))
+    )

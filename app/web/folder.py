@@ -1,4 +1,4 @@
-"""The one door to the user's files: `.rules` files inside one folder, and nothing else."""
+"""The only access to the user's files: `.rules` files inside one folder, and nothing else."""
 
 from __future__ import annotations
 

@@ -63,8 +63,8 @@ def _application(folder: Folder, port: int, ready: Callable[[], None]) -> ASGIAp
     from nicegui import ui
 
     from houserule.web.guard import Guard
-    from houserule.web.page.bench import open_bench
     from houserule.web.page.widgets import STATIC
+    from houserule.web.page.workbench import open_workbench
     from houserule.web.pool import Pool
 
     # Slow jobs are often cancelled, and checking must not lose its warm workers with them.
@@ -83,7 +83,7 @@ def _application(folder: Folder, port: int, ready: Callable[[], None]) -> ASGIAp
 
     @ui.page("/")
     async def page() -> None:
-        await open_bench(folder, quick, slow)
+        await open_workbench(folder, quick, slow)
 
     application = FastAPI(lifespan=lifespan, openapi_url=None)
     ui.run_with(

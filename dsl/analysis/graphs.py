@@ -1,4 +1,4 @@
-"""Strongly connected components, for circles of rules and for chains of fight states alike."""
+"""Strongly connected components, for cycles of rules and for Markov chains of fight states."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ from houserule.dsl.text.decode import clean
 from houserule.dsl.text.diagnostics import Diagnostic
 from houserule.dsl.text.source import Source
 
-# Editors end a line at these alone, though the reader knows more.
+# Editors end a line only at these, though `decode` knows more line ends.
 _LINE_END = re.compile("\r\n|[\r\n]")
 # Text that cleaning leaves alone, a line end or a terminal's colour code, or else one character.
 _PIECE = re.compile(

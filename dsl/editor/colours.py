@@ -17,8 +17,8 @@ from houserule.dsl.editor.lines import (
     split_heads,
     without_articles,
 )
+from houserule.dsl.syntax.lalr import terminals
 from houserule.dsl.syntax.lexer import Word, words_in
-from houserule.dsl.syntax.tokens import terminals
 from houserule.dsl.text import limits
 from houserule.dsl.text.source import Source
 
@@ -93,7 +93,7 @@ def kinds_of(level: Level, words: Sequence[Word]) -> list[Kind]:
         of_kept = dict(zip(kept, kinds_of(level, kept), strict=True))
         return [of_kept.get(word, "keyword") for word in words]
     known = read(level, words).keywords
-    # Past a fault there is no telling, and most such words are what they look like.
+    # After a fault the parser cannot say, so each word is coloured by its spelling.
     guessed = (word.sort == "NAME" and word.text in terminals() for word in words[len(known) :])
     keywords = [*known, *guessed]
     texts = ["" if word.sort == "STRING" else word.text for word in words]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from houserule.dsl.editor import glosses
+from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.lines import TIMINGS
-from houserule.dsl.editor.surroundings import Surroundings
+from houserule.dsl.editor.local_scope import LocalScope
 from houserule.dsl.editor.symbols import Symbol, built_in
 
 _PRICES = ("once per", "twice per", "costs")
@@ -35,7 +35,7 @@ _TAGGED = ("action", "event", "roll", "trait", "creature", "rule", "auto")
 _PERIOD = re.compile(r"(.*\bper( [0-9]+)?|until \w+( my)?( next( [0-9]+)?)?|for (\S+|my \w+)) ")
 
 
-def details(here: Surroundings, head: str, detail: str) -> list[Symbol] | None:
+def details(here: LocalScope, head: str, detail: str) -> list[Symbol] | None:
     """`head` is the line up to its first comma. None means that a value is being written."""
     index = here.index
     if not detail:
@@ -52,7 +52,7 @@ def details(here: Surroundings, head: str, detail: str) -> list[Symbol] | None:
     return None if re.search(r"^(\w+ =|while|needs|at \w+) |\b(my|\.) $", detail) else []
 
 
-def _openers(here: Surroundings, head: list[str]) -> list[Symbol]:
+def _openers(here: LocalScope, head: list[str]) -> list[Symbol]:
     index, names = here.index, here.index.names
     first, second = [*head, "", ""][:2]
     in_brackets = first == "roll" and ":" not in head
@@ -61,9 +61,9 @@ def _openers(here: Surroundings, head: list[str]) -> list[Symbol]:
         sort = names.root(head[-1]) if first == "kind" else sort
         marks = index.of("mark") * (sort in ("creature", "trait"))
         fields = [each for each in here.values() if sort == "auto" and each.sort in _FIELDS]
-        words = built_in("detail", glosses.DETAILS, _OF_HEADS.get(sort, ()))
+        words = built_in("detail", keyword_help.DETAILS, _OF_HEADS.get(sort, ()))
         return [*words, *fields, *marks, *index.of("tag") * (sort in _TAGGED)]
-    lasting = built_in("detail", glosses.DETAILS, _DURATIONS)
+    lasting = built_in("detail", keyword_help.DETAILS, _DURATIONS)
     if first == "give":
         lineage = names.lineages.get(second, ())
         return lasting + [s for s in index.of("counter", "pool", "link") if s.owner in lineage]

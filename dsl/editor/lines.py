@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from houserule.dsl.syntax import tokens
+from houserule.dsl.syntax import lalr
 from houserule.dsl.syntax.lexer import Line, Word, lines_of, opens_block
 from houserule.dsl.text import limits
 from houserule.dsl.text.source import Source
@@ -56,7 +56,7 @@ class Placed:
 
 
 @frozen
-class Reading:
+class LineParse:
     """`keywords` has one entry for each word that could be read. `stack` is where that led.
 
     If some word could not be read, the stack is empty.
@@ -140,22 +140,22 @@ def without_articles(words: Sequence[Word]) -> list[Word]:
     return kept + list(words[1:][-1:])
 
 
-def read(level: Level, words: Sequence[Word]) -> Reading:
+def read(level: Level, words: Sequence[Word]) -> LineParse:
     return _read(level, tuple((w.sort, "" if w.sort == "STRING" else w.text) for w in words))
 
 
-def following(reading: Reading) -> set[str]:
+def following(reading: LineParse) -> set[str]:
     """What can come next: keywords and marks as written, or NAME, INT, DICE, STRING or _NL."""
-    written = {name: text for text, name in tokens.terminals().items()}
+    written = {name: text for text, name in lalr.terminals().items()}
     return {
         written.get(terminal, terminal)
-        for terminal in (tokens.parse_table().states[reading.stack[-1]] if reading.stack else ())
+        for terminal in (lalr.parse_table().states[reading.stack[-1]] if reading.stack else ())
         if terminal.isupper() and terminal != "$END" and _fed(reading.stack, terminal)
     }
 
 
 @lru_cache(maxsize=8192)
-def _read(level: Level, words: tuple[tuple[str, str], ...]) -> Reading:
+def _read(level: Level, words: tuple[tuple[str, str], ...]) -> LineParse:
     readings: dict[Stack, tuple[bool, ...]] = {_opening(level): ()}
     for sort, text in words[: limits.WORDS_IN_A_LINE]:
         further: dict[Stack, tuple[bool, ...]] = {}
@@ -165,19 +165,19 @@ def _read(level: Level, words: tuple[tuple[str, str], ...]) -> Reading:
                 if moved and len(further) < _MOST_READINGS:
                     further.setdefault(moved, (*keywords, sort == "NAME" != terminal))
         if not further:
-            return Reading(next(iter(readings.values())), ())
+            return LineParse(next(iter(readings.values())), ())
         readings = further
     ending = "$END" if level == "value" else "_NL"
     # `on my damage` is whole if `on` is a stat, but is far likelier to be half a rule.
     best = next(iter(readings.values()))
     likely = {stack: each for stack, each in readings.items() if each[:1] == best[:1]}
     whole = (keywords for stack, keywords in likely.items() if _fed(stack, ending))
-    return Reading(next(whole, best), next(iter(likely)))
+    return LineParse(next(whole, best), next(iter(likely)))
 
 
 def _terminals(sort: str, text: str) -> Iterator[str]:
     """What a word could be, the likeliest first."""
-    if sort in ("NAME", "mark") and (keyword := tokens.terminals().get(text)):
+    if sort in ("NAME", "mark") and (keyword := lalr.terminals().get(text)):
         yield keyword
     if sort != "NAME" or text not in RESERVED:
         yield sort
@@ -186,7 +186,7 @@ def _terminals(sort: str, text: str) -> Iterator[str]:
 @cache
 def _opening(level: Level) -> Stack:
     stack: Stack = (
-        tokens.parse_table().start_states["value" if level == "value" else "declaration"],
+        lalr.parse_table().start_states["value" if level == "value" else "declaration"],
     )
     for terminal in _OPENINGS[level].split():
         stack = _fed(stack, terminal)
@@ -195,13 +195,13 @@ def _opening(level: Level) -> Stack:
 
 def _fed(stack: Stack, terminal: str) -> Stack:
     """The parser's states after one more terminal, or none if it does not fit."""
-    states: Mapping[int, Mapping[str, tuple[Any, Any]]] = tokens.parse_table().states
+    states: Mapping[int, Mapping[str, tuple[Any, Any]]] = lalr.parse_table().states
     while step := states[stack[-1]].get(terminal):
         target = step[1]
         if isinstance(target, int):
             return (*stack, target)
         stack = stack[: len(stack) - len(target.expansion)]
         stack = (*stack, states[stack[-1]][target.origin.name][1])
-        if terminal == "$END" and stack[-1] in tokens.parse_table().end_states.values():
+        if terminal == "$END" and stack[-1] in lalr.parse_table().end_states.values():
             return stack
     return ()

@@ -6,9 +6,9 @@ import re
 
 from houserule.dsl.checker.expressions import signatures
 from houserule.dsl.checker.expressions.rolls import PARTS
-from houserule.dsl.editor import glosses
+from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.lines import STORES
-from houserule.dsl.editor.surroundings import Surroundings
+from houserule.dsl.editor.local_scope import LocalScope
 from houserule.dsl.editor.symbols import Symbol, built_in
 from houserule.dsl.model.terms import Type
 
@@ -28,7 +28,7 @@ _AFTER = {
 }
 
 
-def operands(here: Surroundings, phrase: str) -> list[Symbol]:
+def operands(here: LocalScope, phrase: str) -> list[Symbol]:
     index = here.index
     *_, before, last = ["", "", *phrase.split()]
     if last == ".":
@@ -49,16 +49,16 @@ def operands(here: Surroundings, phrase: str) -> list[Symbol]:
         return [*index.of(*DESCRIBING), *others]
     if said := _DESCRIPTION.search(phrase):
         return index.of(*DESCRIBING) if said[2] else _after_is(here, said[1] or "", phrase)
-    of_event = index.of("tag") + built_in("value", glosses.VALUES, ["chosen"])
+    of_event = index.of("tag") + built_in("value", keyword_help.VALUES, ["chosen"])
     asks = last in _BEFORE_A_TEST and here.timing not in ("", "when")
     functions = [f for f in index.of("function") if f.name != "told" or here.cursor.in_test]
-    always = built_in("value", glosses.VALUES, _ALWAYS)
+    always = built_in("value", keyword_help.VALUES, _ALWAYS)
     # A field may keep a trait, and a test may name a creature that joined on the way.
     others = index.of("trait") * (last == "=") + index.of("creature") * here.cursor.in_test
     return [*here.values(), *of_event * asks, *functions, *always, *others]
 
 
-def _after_is(here: Surroundings, subject: str, phrase: str) -> list[Symbol]:
+def _after_is(here: LocalScope, subject: str, phrase: str) -> list[Symbol]:
     index = here.index
     owner = re.search(r"(\w+) \. outcome is (not )?$", phrase)
     bare = here.event if subject == "outcome" else subject
@@ -73,18 +73,18 @@ def _after_is(here: Surroundings, subject: str, phrase: str) -> list[Symbol]:
         return [*index.of(*sorts[subject]), *here.values()]
     if index.sorts_of(subject) & {"counter", "pool"}:
         return [*here.values(), *index.of("function")]
-    nobody = built_in("value", glosses.VALUES, ["nobody"])
+    nobody = built_in("value", keyword_help.VALUES, ["nobody"])
     return [*index.of(*DESCRIBING), *here.values(), *nobody]
 
 
-def _of_creature(here: Surroundings) -> list[Symbol]:
+def _of_creature(here: LocalScope) -> list[Symbol]:
     lineage = here.index.names.lineages.get(here.owner, ())
     kept = here.index.of(*STORES)
     kept.sort(key=lambda each: 0 if each.owner in lineage else 2 if each.owner else 1)
     return [*kept, *here.index.of("attribute", "roll")]
 
 
-def _after_dot(here: Surroundings, owner: str, bare: bool) -> list[Symbol]:
+def _after_dot(here: LocalScope, owner: str, bare: bool) -> list[Symbol]:
     """`bare` is whether the word before the dot stands alone, and is not itself someone's."""
     index = here.index
     sorts = index.sorts_of(owner)
@@ -96,7 +96,7 @@ def _after_dot(here: Surroundings, owner: str, bare: bool) -> list[Symbol]:
     parts += ["number"] * (owner in ("round", "slot")) + ["max"] * ("pool" in sorts)
     parts += ["base"] * bool(sorts & {"pool", "stat"}) + ["sides"] * ("stat" in sorts)
     parts += ["source"] * ("trait" in sorts and not bare)
-    found = [*built_in("value", glosses.VALUES, parts), *index.fields(roll)]
+    found = [*built_in("value", keyword_help.VALUES, parts), *index.fields(roll)]
     # A stat or a link may itself hold a creature.
     key = index.names.store_key(owner, here.owner)
     if key and sorts & {"stat", "link"}:

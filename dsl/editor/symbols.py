@@ -10,7 +10,7 @@ from attrs import frozen
 from houserule.dsl.checker.declarations import events
 from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.editor import glosses
+from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.outline import headings
 from houserule.dsl.mods.patching import Entry
 from houserule.dsl.syntax import tree as t
@@ -59,7 +59,7 @@ class Index:
             *built_in("event", LOOP_EVENTS),
             *built_in("attribute", ATTRIBUTES),
             *built_in("relation", RELATIONS),
-            *built_in("function", glosses.FUNCTIONS),
+            *built_in("function", keyword_help.FUNCTIONS),
         )
 
     def of(self, *sorts: str) -> list[Symbol]:
@@ -88,7 +88,7 @@ class Index:
         others = [name for name in seen if all(name != each.name for each in fields)]
         return [
             *fields,
-            *built_in("value", glosses.VALUES, others + ["matches"] * ("faces" in seen)),
+            *built_in("value", keyword_help.VALUES, others + ["matches"] * ("faces" in seen)),
         ]
 
     def _parsed(self) -> Iterator[Symbol]:

@@ -144,7 +144,7 @@ def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
     of_game = glossary.ruleset.is_game_rule(node.owner)
     stat = Noun(f"{'the' if of_game else 'your'} {name}", is_plural(name))
     each = f" each {glossary.period(node.period)}" if node.period else ""
-    # A rest or a sunrise refills things, but nobody speaks of starting one full.
+    # Outside a fight a period reads as a refill ("with each rest"), not as a start.
     is_renewal = bool(each) and node.period not in FIGHT_PERIODS
     first = "" if is_renewal else each
     ends = (("less", node.least), ("more", node.most))

@@ -32,7 +32,7 @@ def led(voice: Voice, lead: str, body: t.Body, modal: str = "") -> Passage:
 
 
 def _stated(instruction: str) -> str:
-    """What befalls the reader is stated as a fact, unless it is theirs to choose."""
+    """Turns the passive imperative "be hit" into the statement "you are hit"."""
     return re.sub(r"(^|, |, then )be (?=\w+(ed|en|[gnt]|d)\b)", r"\1you are ", instruction)
 
 
@@ -44,7 +44,7 @@ def _kept(voice: Voice, body: t.Body) -> t.Body:
 
 
 def attempt(voice: Voice, body: t.Body) -> str:
-    """A body that is one roll and what hangs on it, as one phrase. Any other is ""."""
+    """A body that is one `if` on a roll's success, as one phrase. Any other is ""."""
     match _kept(voice, body):
         case (t.If(branches=((test, then),), otherwise=()),) if said := inline(voice, then):
             asked = (

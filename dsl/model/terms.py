@@ -255,7 +255,7 @@ ME = Local(Type.CREATURE, "me")
 IT = Local(Type.CREATURE, "it")
 ACTOR = Local(Type.CREATURE, "actor")
 TARGET = Local(Type.CREATURE, "target")
-# Who brought about a gain or a loss, or turned a `when` true.
+# Who caused a gain or a loss, or turned a `when` true.
 CAUSE = Local(Type.CREATURE, "cause")
 GAME = World(Type.CREATURE, WorldValue.GAME)
 
@@ -364,7 +364,7 @@ class Adjust(BaseStatement):
 
 @node
 class Control(BaseStatement):
-    """Act on the event in hand."""
+    """Act on the current event."""
 
     how: ControlKind
     name: str = ""

@@ -1,4 +1,4 @@
-"""Which mod has set which part of a declaration, so that two that disagree are told so."""
+"""Tracks which mod set which part of a declaration, and reports two that set the same part."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ WHOLE = "the whole"
 Key = tuple[str, str]  # a space of names, and a name in it
 
 
-class Claims:
+class ConflictTracker:
     def __init__(self, layers: Sequence[Layer], report: Report) -> None:
         self._game = layers[0].name
         self._report = report
@@ -23,7 +23,7 @@ class Claims:
     def overrules(self, layer: Layer, other: Layer) -> bool:
         return other is not layer and other in self._beneath[layer]
 
-    def claim(self, key: Key, part: str, layer: Layer, span: Span) -> None:
+    def record(self, key: Key, part: str, layer: Layer, span: Span) -> None:
         """Note that a layer sets a part. The part "" only adds, and clashes just with the whole."""
         set_by = self._set_by.setdefault(key, {})
         for (other_part, other), place in reversed(set_by.items()):

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from houserule.dsl.model.declarations import Change
-from houserule.dsl.mods.conflicts import WHOLE, Claims, Key
+from houserule.dsl.mods.conflicts import WHOLE, ConflictTracker, Key
 from houserule.dsl.mods.layers import Layer
 from houserule.dsl.mods.merging import merged, parts_of
 from houserule.dsl.mods.removals import Removals
@@ -53,9 +53,9 @@ class Catalogue:
         self.tests: list[tuple[Layer, t.Test]] = []
         self.chapters: list[t.Chapter] = []
         self.changes: list[Change] = []
-        self._claims = Claims(layers, report)
-        self.removed = Removals(layers, self._claims)
-        self.misshapen: set[str] = set()
+        self._conflicts = ConflictTracker(layers, report)
+        self.removed = Removals(layers, self._conflicts)
+        self.malformed: set[str] = set()
         self._report = report
         for definition in _built_in():
             stock = isinstance(definition, t.Store)
@@ -89,7 +89,7 @@ class Catalogue:
                 self._remove(patch, layer)
             else:
                 self._patch(patch, layer)
-        # The old sentence for an event may do the old body's sums, and would now tell them wrong.
+        # The event's old `tell` may repeat arithmetic that the new body no longer does.
         for each in t.walk(tuple(patches)):
             key = ("tell", each.name.text) if isinstance(each, t.Event) and each.body else None
             if key and key in tells and self.entries.get(key) is tells[key]:
@@ -103,7 +103,7 @@ class Catalogue:
 
     def _add(self, entry: Entry, logged: bool = True) -> None:
         definition = entry.definition
-        if self._is_misshapen(definition):
+        if self._is_malformed(definition):
             return
         if not definition.name.text and not entry.owner:
             message = f"This {definition.word.text} needs a name."
@@ -113,7 +113,7 @@ class Catalogue:
         definition = _named(definition, entry.owner)
         entry = evolve(entry, definition=definition)
         key = _key(definition, entry.owner)
-        if key in self.entries and not self._gives_way(key, entry):
+        if key in self.entries and not self._yields_as_stock(key, entry):
             return
         self.entries[key] = entry
         self.removed.forget(definition.name.text)
@@ -121,7 +121,7 @@ class Catalogue:
             self._log(entry.layer, "add", definition, definition.span)
         self._lift_parts(definition, entry)
 
-    def _is_misshapen(self, definition: t.Definition) -> bool:
+    def _is_malformed(self, definition: t.Definition) -> bool:
         """A stat or an action that does not parse as one can still parse as a trait would."""
         word = definition.word.text
         is_misshapen = isinstance(definition, t.Bundle) and word in _SPACES and word in _FORMS
@@ -131,7 +131,7 @@ class Catalogue:
 
     def _report_form(self, definition: t.Definition) -> None:
         word = definition.word.text
-        self.misshapen.add(definition.name.text)
+        self.malformed.add(definition.name.text)
         message = f"This `{word}` is not written as the language has it."
         hint = f"The usual form is: {_FORMS[word]}" if word in _FORMS else ""
         self._report.error(definition.word.span, "syntax", message, hint)
@@ -140,7 +140,7 @@ class Catalogue:
         for member in _parts(definition):
             self._add(Entry(member, definition.name.text, entry.layer, entry.stock))
 
-    def _gives_way(self, key: Key, new: Entry) -> bool:
+    def _yields_as_stock(self, key: Key, new: Entry) -> bool:
         old = self.entries[key]
         word, name = old.definition.word.text, old.definition.name.text
         span = new.definition.name.span
@@ -171,10 +171,10 @@ class Catalogue:
 
     def _patch(self, patch: t.Patch, layer: Layer) -> None:
         new = patch.definition
-        if self._is_misshapen(new):
+        if self._is_malformed(new):
             return
         key = self._target(new.word, new.name, _key(new, "")[0])
-        if key is None or (new.word.text == "kind" and self._is_the_engines(key, patch)):
+        if key is None or (new.word.text == "kind" and self._is_built_in(key, patch)):
             return
         entry = self.entries[key]
         if type(new) is not type(entry.definition):
@@ -191,7 +191,7 @@ class Catalogue:
     def _change(self, key: Key, new: t.Definition, layer: Layer, span: Span) -> None:
         entry = self.entries[key]
         for part, _, overrules in parts_of(new):
-            self._claims.claim(key, part if overrules else "", layer, span)
+            self._conflicts.record(key, part if overrules else "", layer, span)
         self.entries[key] = evolve(entry, definition=merged(entry.definition, new))
         for member in _parts(new):
             named = _named(member, new.name.text)
@@ -201,11 +201,11 @@ class Catalogue:
                 self._log(layer, "change", named, member.span)
                 self._change(inner, named, layer, member.span)
             else:
-                self._claims.claim(key, "", layer, span)
+                self._conflicts.record(key, "", layer, span)
                 self._add(Entry(member, new.name.text, layer))
 
-    def _is_the_engines(self, key: Key, patch: t.Patch | t.Remove) -> bool:
-        """What every game rests on can be added to, but must stay what it is."""
+    def _is_built_in(self, key: Key, patch: t.Patch | t.Remove) -> bool:
+        """Built-in definitions can be added to, but not replaced or removed."""
         adds = isinstance(patch, t.Patch) and patch.verb == "change"
         if adds and not getattr(getattr(patch, "definition", None), "like", None):
             return False
@@ -235,7 +235,7 @@ class Catalogue:
         text = " ".join(name.text for name in names)
         name = t.Name(names[0].span.to(names[-1].span), text) if names else word
         key = self._target(word, name, self._space(word.text, name.text))
-        if key and not self._is_the_engines(key, removal):
+        if key and not self._is_built_in(key, removal):
             self._log(layer, "remove", self.entries[key].definition, removal.span)
             self._delete(key, layer, removal.span)
 
@@ -275,10 +275,10 @@ class Catalogue:
         self.removed.note(self.entries.pop(key).definition, span)
         for space in ("table", "tell") if key[0] == "event" else ():
             if self.entries.pop((space, key[1]), None):
-                self._claims.claim((space, key[1]), WHOLE, layer, span)
+                self._conflicts.record((space, key[1]), WHOLE, layer, span)
 
     def _delete_parts(self, key: Key, layer: Layer, span: Span) -> None:
-        self._claims.claim(key, WHOLE, layer, span)
+        self._conflicts.record(key, WHOLE, layer, span)
         for part in [
             k for k, e in self.entries.items() if key[0] == "bundle" and e.owner == key[1]
         ]:

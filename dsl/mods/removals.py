@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from houserule.dsl.mods.conflicts import Claims
+from houserule.dsl.mods.conflicts import ConflictTracker
 from houserule.dsl.mods.layers import Layer
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.source import Span
@@ -12,8 +12,8 @@ from houserule.dsl.text.wording import singulars
 
 
 class Removals:
-    def __init__(self, layers: Sequence[Layer], claims: Claims) -> None:
-        self._claims = claims
+    def __init__(self, layers: Sequence[Layer], conflicts: ConflictTracker) -> None:
+        self._conflicts = conflicts
         self._files = {file.source: (layer, file) for layer in layers for file in layer.files}
         self._gone: dict[str, tuple[t.Definition, Span]] = {}
 
@@ -33,14 +33,14 @@ class Removals:
         """Whether the first is written in a layer that the second's builds on."""
         if span.source not in self._files or other.source not in self._files:
             return False
-        return self._claims.overrules(self._files[other.source][0], self._files[span.source][0])
+        return self._conflicts.overrules(self._files[other.source][0], self._files[span.source][0])
 
-    def excuses(self, name: t.Name) -> bool:
-        """Whether a question about this name is simply answered no: it was asked before it went."""
+    def was_removed_later(self, name: t.Name) -> bool:
+        """Whether a later mod removed this name, so that a test for it is false and no error."""
         found = self._of(name)
         if found is None or not self.is_beneath(name.span, found[1]):
             return False
-        # A state could as well have been true, and a test was written to get another answer.
+        # Not for a state, which might have been true, nor in a test, whose result would change.
         in_test = isinstance(self._declaration_at(name.span), t.Test)
         return not in_test and not isinstance(found[0], t.State)
 

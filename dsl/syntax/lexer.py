@@ -49,7 +49,7 @@ class Word:
 
 @define(eq=False)
 class Line:
-    """One line as it is read aloud, which may span several in the file, and the lines under it."""
+    """One logical line, which may span several in the file, and the lines under it."""
 
     source: Source
     indent: int

@@ -1,6 +1,6 @@
 """Parses a file one declaration at a time, and goes on after a faulty line.
 
-A line that fails is reported, then mended if one small edit makes it parse, or else left out.
+A line that fails is reported, then repaired if one small edit makes it parse, or else left out.
 Either way the rest of its declaration is still read, so that every fault shows in one run.
 """
 
@@ -13,11 +13,11 @@ from typing import Any
 
 from attrs import evolve
 
-from houserule.dsl.syntax import mending
+from houserule.dsl.syntax import recovery
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder import Builder, TooDeepError
+from houserule.dsl.syntax.lalr import Failure, parse_block
 from houserule.dsl.syntax.lexer import Line, lines_of, nest, opens_block, words_in
-from houserule.dsl.syntax.tokens import Failure, parse_block
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import MOST_SHOWN, Diagnostic, Report
 from houserule.dsl.text.source import Source, Span
@@ -58,7 +58,7 @@ class _Parser:
             if not with_tests and _is_test(top):
                 continue
             if _size(top) > limits.LINES_IN_A_DECLARATION:
-                self.report.add(mending.too_long(top))
+                self.report.add(recovery.too_long(top))
                 self._lose(top)
                 continue
             made = self._declaration(top)
@@ -73,9 +73,9 @@ class _Parser:
         if not line.words:
             self.report.error(span, "syntax", "These braces are empty.", "Name a value: {target}")
         elif len(line.words) > limits.WORDS_IN_A_LINE:
-            self.report.add(mending.too_big(line, deep=False))
+            self.report.add(recovery.too_big(line, deep=False))
         elif isinstance(result := parse_block(line, "value", set()), Failure):
-            self.report.add(mending.explain_value(result))
+            self.report.add(recovery.explain_value(result))
         else:
             return self._build(result)
         return None
@@ -87,42 +87,42 @@ class _Parser:
         while waiting:
             line = waiting.pop()
             if len(line.words) > limits.WORDS_IN_A_LINE or depth > limits.BLOCK_DEPTH:
-                self.report.add(mending.too_big(line, deep=depth > limits.BLOCK_DEPTH))
+                self.report.add(recovery.too_big(line, deep=depth > limits.BLOCK_DEPTH))
                 self._lose(line)
                 continue
             if line.children and not opens_block(line):
                 waiting += self._stray_children(line, depth)[::-1]
             elif opens_block(line) and not line.children:
-                while waiting and mending.lacks_indent(waiting[-1], depth):
+                while waiting and recovery.lacks_indent(waiting[-1], depth):
                     line.children.append(waiting.pop())
-                self.report.add(mending.empty_block(line))
+                self.report.add(recovery.empty_block(line))
             line.children = self._usable(line.children, depth + 1)
             usable.append(line)
         for above, below in pairwise(lines if depth else ()):
             if below.indent != above.indent:
-                self.report.add(mending.uneven(below, above))
+                self.report.add(recovery.uneven(below, above))
         return usable
 
     def _stray_children(self, line: Line, depth: int) -> list[Line]:
         """Lines indented under one without a colon: either it lacks one, or they are too deep."""
-        if mending.wants_colon(line, depth):
-            self.report.add(mending.missing_colon(line))
-            line.words.append(mending.inserted(":", line.words[-1].end))
+        if recovery.wants_colon(line, depth):
+            self.report.add(recovery.missing_colon(line))
+            line.words.append(recovery.inserted(":", line.words[-1].end))
             return []
         strays, line.children = line.children, []
         # At the top level this is a block that was pasted with extra indentation.
         if depth:
-            self.report.add(mending.too_indented(strays[0], line))
+            self.report.add(recovery.too_indented(strays[0], line))
         return strays
 
     def _declaration(self, top: Line) -> Any:
-        recast: set[int] = set()
-        while isinstance(result := parse_block(top, "declaration", recast), Failure):
+        reinterpreted: set[int] = set()
+        while isinstance(result := parse_block(top, "declaration", reinterpreted), Failure):
             self._faults += 1 + _size(top) // _LINES_TO_A_FAULT
-            diagnostic, mended, otherwise = mending.explain(result, top)
+            diagnostic, repaired, otherwise = recovery.explain(result, top)
             self.guesses += [(diagnostic, otherwise)] if otherwise else []
             self.report.add(diagnostic)
-            if self._faults >= MOST_SHOWN or (not mended and not self._drop(top, result.line)):
+            if self._faults >= MOST_SHOWN or (not repaired and not self._drop(top, result.line)):
                 self._lose(top)
                 return None
         return self._build(result)
@@ -132,7 +132,7 @@ class _Parser:
             return any(self._drop(child, line) for child in parent.children)
         index = parent.children.index(line)
         self._lose(parent.children.pop(index))
-        # An `else` that has lost its `if` is no second fault.
+        # An `else` whose `if` was dropped is not reported as well.
         while index < len(parent.children) and parent.children[index].words[0].text == "else":
             self._lose(parent.children.pop(index))
         return True

@@ -1,4 +1,4 @@
-"""The one reader: bytes or pasted text, as people save them, to a clean `Source`.
+"""Decodes bytes or pasted text, however they were saved, into a clean `Source`.
 
 Dashes and quotes are left to the lexer, since inside a title they are the author's own.
 """

@@ -1,4 +1,4 @@
-"""How big things may get. Rule files come from strangers, so everything has an end."""
+"""How big things may get. Rule files may be hostile, so everything has a limit."""
 
 # What a file may hold. The shipped games are each under 40 kB.
 FILE_BYTES = 2_000_000

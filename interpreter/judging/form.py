@@ -15,7 +15,7 @@ from houserule.dsl.model.declarations import Ban, Event, Hook, Modifier, Repetit
 from houserule.dsl.model.enums import Adjustment, Operator, Sort, Timing, WorldValue, WriteVerb
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import spaced
-from houserule.interpreter.judging.supposing import holder_as, may_hold, supposing
+from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as, may_hold
 
 _ROLES = ("actor", "target", "others")
 _ROUNDS_LOOKED_AT = range(1, 60)
@@ -65,7 +65,7 @@ def integers(effects: list[Effect]) -> list[str]:
     for effect in effects:
         found |= {extent: extent for extent in (*effect.extents, *_rounds(effect))}
         limit = effect.rule.price.limit if isinstance(effect.rule, Hook | Event) else None
-        # A use limit is free on the least change there is. On a bigger one it is a second dial.
+        # A limit on uses counts as a number only if the change itself is bigger than 1.
         if limit and isinstance(limit.times, t.Const) and limit.times.value > 1 and not is_least:
             found["uses"] = f"how many times ({limit.times.value})"
     return list(found.values())
@@ -93,7 +93,7 @@ def _shape(item: object) -> Hashable:
 
 
 def _plain(amount: t.Term, negative: bool = False) -> t.Term:
-    value = supposing(lambda _: None, amount) if amount.type is t.Type.NUMBER else None
+    value = evaluate(lambda _: None, amount) if amount.type is t.Type.NUMBER else None
     return amount if value is None else t.Const(t.Type.NUMBER, -value if negative else value)
 
 
@@ -246,7 +246,7 @@ class _Reader:
         )
 
     def _given(self, base: Effect, give: t.Give) -> Iterator[Effect]:
-        """A trait that is given is only the carrier of what its own rules do."""
+        """Giving a trait from the same file counts as doing what that trait's rules do."""
         name = give.trait.name if isinstance(give.trait, t.Symbol) else ""
         durations = give.durations or (self._ruleset.bundles[name].durations if name else ())
         is_counted = any(each.count and _shape(each.count) != _shape(t.ONE) for each in durations)

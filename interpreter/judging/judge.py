@@ -8,7 +8,7 @@ from houserule.dsl.model.declarations import PEERS, Criteria, Event, Hook, Membe
 from houserule.dsl.model.enums import Sort
 from houserule.interpreter.judging import examples, form, peers, variants
 from houserule.interpreter.judging.examples import Example
-from houserule.interpreter.judging.shape import form_findings
+from houserule.interpreter.judging.form_findings import form_findings
 from houserule.interpreter.judging.trials import Result, Trials, margin, mean
 from houserule.interpreter.judging.verdict import ACCEPT, REJECT, Finding, Verdict, overruled, worst
 from houserule.interpreter.judging.worth import Worth
@@ -100,7 +100,7 @@ def _example(trials: Trials, name: str, finding: Finding) -> Example | None:
     lineups = finding.shown_in or trials.criteria.panel
     if trials.ruleset.bundles[name].sort == Sort.CREATURE:
         return examples.a_fight(trials, lineups[0])
-    keen = trials.under(variants.always_taken(trials.ruleset, name))
-    found = examples.contrast(keen, lineups[:1], name, finding.sign)
-    found = found or examples.glimpse(keen, lineups, name)
-    return found or examples.contrast(keen, lineups[1:], name, finding.sign)
+    always_acting = trials.under(variants.always_taken(trials.ruleset, name))
+    found = examples.contrast(always_acting, lineups[:1], name, finding.sign)
+    found = found or examples.glimpse(always_acting, lineups, name)
+    return found or examples.contrast(always_acting, lineups[1:], name, finding.sign)

@@ -8,7 +8,7 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, Ruleset
 from houserule.dsl.text.wording import spaced
 from houserule.interpreter.judging.form import Effect
-from houserule.interpreter.judging.supposing import may_hold
+from houserule.interpreter.judging.partial_evaluation import may_hold
 from houserule.interpreter.judging.trials import Trials
 from houserule.interpreter.runtime.setup import evaluate
 

@@ -1,4 +1,4 @@
-"""The same rules with one trait bent a little, to measure what ordinary fights do not show."""
+"""The same rules with one trait altered, to measure what ordinary fights do not show."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from attrs import evolve
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Auto, Event, Hook, Modifier, Rule, Ruleset
 from houserule.dsl.model.enums import Sort, Timing
-from houserule.interpreter.judging.supposing import holder_as, supposing
+from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as
 
 
-def _bent(ruleset: Ruleset, trait: str, bend: Callable[[Rule], Rule]) -> Ruleset:
+def _modified(ruleset: Ruleset, trait: str, modify: Callable[[Rule], Rule]) -> Ruleset:
     own = {name for name in ruleset.implied(trait) if ruleset.bundles[name].sort == Sort.TRAIT}
-    rules = tuple(bend(rule) if rule.owner in own else rule for rule in ruleset.rules)
-    bent = {name: bend(event) for name, event in ruleset.events.items() if event.owner in own}
+    rules = tuple(modify(rule) if rule.owner in own else rule for rule in ruleset.rules)
+    modified = {name: modify(event) for name, event in ruleset.events.items() if event.owner in own}
     events = {
         **ruleset.events,
-        **{name: each for name, each in bent.items() if isinstance(each, Event)},
+        **{name: each for name, each in modified.items() if isinstance(each, Event)},
     }
     return evolve(ruleset, rules=rules, events=events)
 
@@ -35,9 +35,9 @@ def always_taken(ruleset: Ruleset, trait: str) -> Ruleset:
     return evolve(ruleset, tactics=(*autos, *ruleset.tactics)) if autos else ruleset
 
 
-def hollow(ruleset: Ruleset, trait: str) -> Ruleset:
+def with_empty_actions(ruleset: Ruleset, trait: str) -> Ruleset:
     """Its actions cost all that they did, and do nothing."""
-    return _bent(
+    return _modified(
         ruleset, trait, lambda rule: evolve(rule, body=()) if isinstance(rule, Event) else rule
     )
 
@@ -45,16 +45,16 @@ def hollow(ruleset: Ruleset, trait: str) -> Ruleset:
 def unconditional(ruleset: Ruleset, trait: str) -> Ruleset:
     """Its rules apply in any circumstances. They still ask what was rolled, and who rolled it."""
 
-    def bend(rule: Rule) -> Rule:
+    def modify(rule: Rule) -> Rule:
         if isinstance(rule, Hook) and rule.timing != Timing.WHEN:
             return evolve(rule, condition=_kept(rule.condition), body=_body(rule.body))
         return evolve(rule, condition=()) if isinstance(rule, Modifier) else rule
 
-    return _bent(ruleset, trait, bend)
+    return _modified(ruleset, trait, modify)
 
 
 def _is_about_the_roll(test: t.Term) -> bool:
-    is_about_roles = supposing(holder_as("others"), test) == 0
+    is_about_roles = evaluate(holder_as("others"), test) == 0
     return (
         is_about_roles
         or t.has_chance(test)
@@ -67,7 +67,7 @@ def _kept(condition: t.Condition) -> t.Condition:
 
 
 def _body(body: t.Body) -> t.Body:
-    def opened(statement: t.Statement) -> t.Statement:
+    def unguarded(statement: t.Statement) -> t.Statement:
         if not isinstance(statement, t.If):
             return statement
         branches = tuple(
@@ -76,4 +76,4 @@ def _body(body: t.Body) -> t.Body:
         )
         return evolve(statement, branches=branches)
 
-    return tuple(map(opened, body))
+    return tuple(map(unguarded, body))

@@ -1,4 +1,4 @@
-"""The findings on what a trait is worth: whether it applies, which way it leans, and how far."""
+"""The findings on what a trait is worth: whether it applies, helps or harms, and how much."""
 
 from __future__ import annotations
 
@@ -170,7 +170,7 @@ class Worth:
             )
 
     def _of_an_action(self) -> Iterator[Finding]:
-        """Nobody has to take an action, so it is set against an idle one of the same cost."""
+        """An action is optional, so it is compared with one of the same cost that does nothing."""
         if self._criteria.direction < 0:
             yield Finding(
                 REJECT,
@@ -178,18 +178,18 @@ class Worth:
                 "Have it change a roll or a stat.",
             )
             return
-        keen = self._trials.under(variants.always_taken(self._trials.ruleset, self._trait))
-        idle = keen.under(variants.hollow(keen.ruleset, self._trait))
-        self.panel = at_best(keen.shifts(self._criteria.panel, self._trait))
+        always_acting = self._trials.under(variants.always_taken(self._trials.ruleset, self._trait))
+        idle = always_acting.under(variants.with_empty_actions(always_acting.ruleset, self._trait))
+        self.panel = at_best(always_acting.shifts(self._criteria.panel, self._trait))
         for lineups in (self._criteria.panel, self._criteria.probes):
-            gains = keen.shifts(lineups, self._trait, against=idle)
+            gains = always_acting.shifts(lineups, self._trait, against=idle)
             if not _moves(gains):
                 continue
             by_fate = not any(gain.sign() for gain in gains)
             is_panel = lineups is self._criteria.panel
-            used = self.panel if is_panel else at_best(keen.shifts(lineups, self._trait))
+            used = self.panel if is_panel else at_best(always_acting.shifts(lineups, self._trait))
             helps = any(gain.sign(by_fate) > 0 for gain in gains)
-            fault = self._size(keen, used) if helps else self._direction(gains, by_fate)
+            fault = self._size(always_acting, used) if helps else self._direction(gains, by_fate)
             best = max(used, key=lambda shift: shift.win)
             gain = (
                 f"At best it gains {_at(best)}."
@@ -228,7 +228,7 @@ class Worth:
                     "but nothing proves that it cannot. "
                     f"If it always applied it would be worth {points(mean(shifts))}."
                 )
-                # Among peers there is no form to go by, so what does nothing here is flagged.
+                # With peers as the ceiling, form says nothing, so having no effect is flagged.
                 unseen = Finding(REFER, reason, _LOOSER, everywhere)
                 yield fault or (unseen if criteria.ceiling == PEERS else Finding(ACCEPT, reason))
                 return

@@ -11,8 +11,8 @@ import houserule
 from houserule.api.formatting import format_text
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.lineup import read_lineup
+from houserule.dsl.syntax.lalr import terminals
 from houserule.dsl.syntax.parser import parse
-from houserule.dsl.syntax.tokens import terminals
 from houserule.dsl.text.decode import read
 from houserule.dsl.text.source import Source
 from houserule.interpreter.compiler.unit import Mode

@@ -11,18 +11,18 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from houserule.api.editing import hovering
+from houserule.api.editing import hover_text
 from houserule.api.editing.analysis import Analysis
-from houserule.api.editing.completing import Completions, completions
+from houserule.api.editing.completion import Completions, completions
+from houserule.api.editing.discovery import Finder, LayerFiles, Project, Settings
 from houserule.api.editing.files import Files, path_of, shown
-from houserule.api.editing.finding import Finder, Project, Settings, Stratum
-from houserule.api.editing.mending import marked
+from houserule.api.editing.quick_fixes import marked
 from houserule.api.files import Found
 from houserule.api.loading import keep_the_parser
 from houserule.dsl.editor.buffer import Buffer, Place
 from houserule.dsl.editor.cursor import cursor_at
-from houserule.dsl.editor.meaning import meaning
 from houserule.dsl.editor.outline import vocabulary_of
+from houserule.dsl.editor.resolution import symbol_at
 from houserule.dsl.editor.symbols import Index, Symbol
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.decode import read
@@ -70,7 +70,7 @@ class Workspace:
     def definition(self, path: Path, line: int, column: int) -> tuple[Path, Place] | None:
         buffer = self.files.buffer(path)
         cursor = cursor_at(buffer.source, buffer.offset(line, column))
-        symbol = cursor and meaning(self._index(path, self._project(path)[0]), cursor)
+        symbol = cursor and symbol_at(self._index(path, self._project(path)[0]), cursor)
         if not symbol or symbol.span is NOWHERE:
             return None
         file = path_of(symbol.span.source.path)
@@ -80,7 +80,7 @@ class Workspace:
         buffer = self.files.buffer(path)
         project = self._project(path)[0]
         analysis = self._analysis(project)
-        found = hovering.hover(
+        found = hover_text.hover(
             analysis, self._index(path, project), buffer.source, buffer.offset(line, column)
         )
         return found and Hover(buffer.place(found[0].start, found[0].end), found[1])
@@ -96,10 +96,12 @@ class Workspace:
         project = self._trimmed(project)
         # The game beside it does not need this file after all, so it is homebrew for that game.
         is_dropped = path not in project.own.files
-        return evolve(project, own=Stratum(path, (path,), None)) if is_dropped else project, wrong
+        return evolve(
+            project, own=LayerFiles(path, (path,), None)
+        ) if is_dropped else project, wrong
 
     def _trimmed(self, project: Project) -> Project:
-        """Neighbours were taken in on the look of a word. They stay if the checker needs one."""
+        """Drops the files nearby that were included by a guess, unless the checker needs one."""
         own = project.own
         if own.files[0] != own.home or len(own.files) == 1:
             return project
@@ -116,7 +118,7 @@ class Workspace:
     def _analysis(self, project: Project) -> Analysis:
         found = (
             Found(each.home.stem, tuple(map(self.files.source, each.files)), each.home)
-            for each in project.strata
+            for each in project.all_layer_files
         )
         return _analysed(tuple(found), project.game is not None)
 
@@ -128,12 +130,12 @@ class Workspace:
         for game in (*filter(None, [project.game]), *finder.games()):
             yield self._layer_symbol(game, "game")
         for home in finder.mods(project.game).values() if project.game else ():
-            yield self._layer_symbol(finder.stratum(home), "mod")
+            yield self._layer_symbol(finder.layer_files(home), "mod")
 
-    def _layer_symbol(self, stratum: Stratum, sort: str) -> Symbol:
-        header = stratum.header
+    def _layer_symbol(self, layer_files: LayerFiles, sort: str) -> Symbol:
+        header = layer_files.header
         about, span = (header.about, header.span) if header else ("", NOWHERE)
-        return Symbol(stratum.name, sort, sort, about, span)
+        return Symbol(layer_files.name, sort, sort, about, span)
 
     def _checked(self, path: Path) -> dict[Path, list[Diagnostic]]:
         buffer = self.files.buffer(path)

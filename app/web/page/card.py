@@ -12,7 +12,7 @@ from nicegui import background_tasks, ui
 from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.page.widgets import Text, box, button, failure
 from houserule.web.pool import Pool
-from houserule.web.work.trials import Progress
+from houserule.web.work.slow_jobs import Progress
 
 _Result = TypeVar("_Result")
 # A few words for the strip above the cards, and their tone: good, doubtful, bad, or none.
@@ -32,7 +32,7 @@ class Card:
                 Text(title, tag="h2")
                 self._step = Text(classes="step quiet")
                 self._clock = Text(classes="quiet small figure")
-                # Two buttons, lest a press that was meant for one do the work of the other.
+                # Two buttons, so that a late press on one cannot act as the other.
                 self._cancel = button("Cancel", self._cancelled)
                 self._rerun = button("Run again", lambda: self._again())
             self._bar = ui.linear_progress(show_value=False, size="3px")

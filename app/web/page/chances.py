@@ -12,7 +12,7 @@ from houserule.dsl.text.wording import capital, counted, spaced
 from houserule.interpreter.odds.report import Odds
 from houserule.web.page.card import Gist
 from houserule.web.page.widgets import Text, box
-from houserule.web.work.trials import Comparison
+from houserule.web.work.slow_jobs import Comparison
 
 # Each bears white text, stands out on a light page and a dark, and differs for the colour-blind.
 _SIDES = ("#1f7a6d", "#b3541e", "#5b5fc0", "#a23e7a", "#2f6fa8", "#7a6a12")

@@ -34,10 +34,12 @@ class Document:
 
 class Editor(ui.element, component=STATIC / "editor.js", default_classes="editor"):
     @classmethod
-    def for_folder(cls, shelf: str) -> Editor:
-        """Drafts are kept in the browser under `shelf`, apart from those of other folders."""
+    def for_folder(cls, storage_key: str) -> Editor:
+        """Drafts are kept in the browser under `storage_key`, apart from those of other folders."""
         editor = cls()
-        editor.props.update({"shelf": shelf, "label": "Rules", "most-bytes": MOST_BYTES})
+        editor.props.update(
+            {"storage-key": storage_key, "label": "Rules", "most-bytes": MOST_BYTES}
+        )
         return editor
 
     @classmethod

@@ -17,7 +17,7 @@ from houserule.interpreter.session.results import FightResult
 from houserule.interpreter.testing.runner import TestResult
 from houserule.web.page.card import Gist
 from houserule.web.page.widgets import GoTo, Text, box, button, link, prose
-from houserule.web.work.trials import Tested
+from houserule.web.work.slow_jobs import Tested
 
 _Item = TypeVar("_Item")
 # From the worst to the best.

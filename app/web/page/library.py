@@ -15,8 +15,7 @@ from houserule.dsl.text.wording import capital, listed, spaced
 from houserule.web.page.editor import Editor
 from houserule.web.page.widgets import Handler, Text, box, button, dialog, failure, reading
 from houserule.web.pool import Pool
-from houserule.web.work import examples
-from houserule.web.work import reading as jobs
+from houserule.web.work import examples, quick_jobs
 from houserule.web.work.draft import Draft
 
 # Fills the element that it is given.
@@ -30,12 +29,12 @@ class _Item:
     detail: _Detail
 
 
-class _Shelves:
+class _SearchList:
     """A list that can be searched, and beside it the item that was chosen."""
 
     def __init__(self, groups: Mapping[str, Sequence[_Item]]) -> None:
         self._rows: list[tuple[ui.element, ui.element, _Item]] = []
-        with box("shelves"):
+        with box("search-list"):
             with box("index"):
                 search = ui.input("Search", on_change=lambda event: self._filter(event.value or ""))
                 search.props("dense outlined autofocus").on("keydown.enter", self.choose_first, [])
@@ -102,15 +101,15 @@ async def cookbook(pool: Pool, game: str, use: Callable[[str], Awaitable[None]])
             Text("This game has no cookbook. Pick another game, or press New for a starter.")
             return
         items = [_Item(each.title, each.about, partial(detail, each)) for each in recipes]
-        shelves = _Shelves({"Recipes": items})
-    await shelves.choose_first()
+        search_list = _SearchList({"Recipes": items})
+    await search_list.choose_first()
 
 
 async def reference(pool: Pool, draft: Draft) -> None:
-    groups = await pool.run(partial(jobs.reference, draft))
+    groups = await pool.run(partial(quick_jobs.reference, draft))
 
     async def detail(entry: Entry, page: ui.element) -> None:
-        readings = await pool.run(partial(jobs.look_up, draft, entry))
+        readings = await pool.run(partial(quick_jobs.look_up, draft, entry))
         text = "\n\n".join(source.text for each in readings for source in each.sources)
         tokens = await pool.run(partial(highlight, text))
         if not page.is_deleted:
@@ -127,7 +126,7 @@ async def reference(pool: Pool, draft: Draft) -> None:
                     Editor.showing(entry.title, text, tokens)
 
     with dialog("What the game holds", "wide tall"):
-        shelves = _Shelves(
+        search_list = _SearchList(
             {
                 capital(spaced(group.name)): [
                     _Item(each.name, each.about or each.title, partial(detail, each))
@@ -136,11 +135,11 @@ async def reference(pool: Pool, draft: Draft) -> None:
                 for group in groups
             }
         )
-    await shelves.choose_first()
+    await search_list.choose_first()
 
 
 async def source(pool: Pool, draft: Draft, path: str, line: int, edit: Handler | None) -> None:
-    text = await pool.run(partial(jobs.source_of, draft, path))
+    text = await pool.run(partial(quick_jobs.source_of, draft, path))
     tokens = await pool.run(partial(highlight, text))
     with dialog(f"{path}, line {line}", "wide tall") as sheet:
         Editor.showing(path, text, tokens, line)

@@ -6,7 +6,7 @@ from functools import partial
 
 from nicegui import ui
 
-from houserule.api.editing.mending import marked, replacement
+from houserule.api.editing.quick_fixes import marked, replacement
 from houserule.dsl.text.diagnostics import Diagnostic
 from houserule.dsl.text.wording import counted, listed
 from houserule.web.page.editor import Editor

@@ -12,14 +12,14 @@ from houserule.api.game import new_seed
 from houserule.api.showing import Reading
 from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.page import chances, findings
-from houserule.web.page.builder import Builder
 from houserule.web.page.card import Card
+from houserule.web.page.lineup_builder import LineupBuilder
 from houserule.web.page.widgets import GoTo, Text, box, button, reading
 from houserule.web.pool import Pool
-from houserule.web.work import lineups, trials
+from houserule.web.work import lineups, slow_jobs
 from houserule.web.work.choices import Heading
 from houserule.web.work.draft import Draft
-from houserule.web.work.reading import Review
+from houserule.web.work.quick_jobs import Review
 
 _AT_ONCE = 2
 
@@ -69,10 +69,12 @@ class Results:
             if not review.readings:
                 Text("This file declares nothing yet.", "quiet")
         self._tests.start(
-            partial(trials.tests, draft), partial(findings.tests, self._go, draft.path)
+            partial(slow_jobs.tests, draft), partial(findings.tests, self._go, draft.path)
         )
         self._start_fights()
-        self._verdict.start(partial(trials.verdicts, draft), partial(findings.verdicts, self._go))
+        self._verdict.start(
+            partial(slow_jobs.verdicts, draft), partial(findings.verdicts, self._go)
+        )
 
     def _reading(self, found: Reading) -> None:
         places = [partial(self._go, each.file, each.line) for each in found.sources]
@@ -94,7 +96,7 @@ class Results:
             card.clear()
 
     def stop(self) -> None:
-        """Nobody is looking. The next `show` starts again if anything was cut short."""
+        """Stop work while the page is away. The next `show` restarts whatever was cut short."""
         for card in self._cards:
             if card.is_working:
                 card.stop()
@@ -112,7 +114,7 @@ class Results:
         self._field.value = lineup = self.lineup or self._suggested
         if self._draft and lineup:
             self._start_fight()
-            self._odds.start(partial(trials.odds, self._draft, lineup), chances.odds)
+            self._odds.start(partial(slow_jobs.odds, self._draft, lineup), chances.odds)
         elif self._draft:
             for card in (self._odds, self._fight):
                 card.hold("Waiting for a creature to fight")
@@ -120,7 +122,7 @@ class Results:
     def _start_fight(self) -> None:
         if (draft := self._draft) and (lineup := self.lineup or self._suggested):
             show = partial(findings.fight, self._go, draft.path, lineup)
-            self._fight.start(partial(trials.fight, draft, lineup, self._seed), show)
+            self._fight.start(partial(slow_jobs.fight, draft, lineup, self._seed), show)
 
     def _roll_again(self) -> None:
         self._seed = new_seed()
@@ -145,4 +147,4 @@ class Results:
             lineup = await self._pool.run(job)
         except HouseruleError:
             lineup = ()
-        Builder(roster, lineup, self._use)
+        LineupBuilder(roster, lineup, self._use)

@@ -57,7 +57,7 @@ const deeperAfterColon = CM.indentService.of((context, position) => {
 
 export default {
   template: "<div></div>",
-  props: { shelf: String, label: String, mostBytes: Number, readOnly: Boolean, shown: Object },
+  props: { storageKey: String, label: String, mostBytes: Number, readOnly: Boolean, shown: Object },
   mounted() {
     Object.assign(this, { name: "", base: null, version: 0, unstored: false });
     this.listening = new AbortController();
@@ -134,7 +134,7 @@ export default {
     },
 
     key(...parts) {
-      return ["houserule", this.shelf, ...parts].join("\n");
+      return ["houserule", this.storageKey, ...parts].join("\n");
     },
     stored(key, storage = "localStorage") {
       try {

@@ -116,7 +116,7 @@ def home_of(game: str) -> Path:
 def choices(draft: Draft, guess: bool) -> Choices:
     """With `guess`, the draft's game is only a preference."""
     shipped = {name: _heading(SHIPPED / name, "game") for name in games()}
-    # A slip in the editor must not take the game that is being edited off the list.
+    # An error in the editor must not take the game that is being edited off the list.
     saved = own_games()
     with laid_over(draft.name, draft.text):
         mine = saved if any(holds(key, draft.name) for key in saved) else own_games()

@@ -116,7 +116,7 @@ def _unnamed(
 
 
 def _has_questions(names: Names, name: t.Name) -> bool:
-    """Or had, until a mod took them away."""
+    """Whether a trait has a rule that offers a choice, or had one until a mod removed it."""
     trait, removed = name.text, names.catalogue.removed
     if trait in names.bundles and removed.is_beneath(
         name.span, names.bundles[trait].definition.span

@@ -1,4 +1,4 @@
-"""The details that follow commas. Each reader takes those it knows; what is left is reported."""
+"""The details that follow commas. Callers take those they know, and the rest are reported."""
 
 from __future__ import annotations
 

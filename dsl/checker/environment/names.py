@@ -25,7 +25,7 @@ class Names:
         self.report = report
         self.catalogue = catalogue
         self.lost = {n for layer in catalogue.layers for f in layer.files for n in f.lost_names}
-        self.lost |= catalogue.misshapen
+        self.lost |= catalogue.malformed
         named = catalogue.of("bundle")
         self.states = {n: e for n, e in named.items() if isinstance(e.definition, t.State)}
         self.bundles = {n: e for n, e in named.items() if n not in self.states}
@@ -197,8 +197,8 @@ class Names:
     # ------------------------------------------------------------ Messages
 
     def was_removed_later(self, name: t.Name) -> bool:
-        """Whether a later mod removed this, so that nobody has it and nothing is it."""
-        return self.catalogue.removed.excuses(name)
+        """Whether a later mod removed this name, so that any test for it is false."""
+        return self.catalogue.removed.was_removed_later(name)
 
     def what_is(self, name: str) -> str:
         """What a name means in some other place, for saying why it does not fit in this one."""

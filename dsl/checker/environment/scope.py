@@ -17,7 +17,7 @@ class Scope:
     owner: str = ""
     locals: Mapping[str, Term] = Factory(dict)
     writable: frozenset[str] = frozenset()
-    # The event in hand, if there is one.
+    # The current event, if there is one.
     event: str = ""
     # before, instead, after, on or when in a rule; otherwise body, tell, test or "".
     timing: str = ""
@@ -25,7 +25,7 @@ class Scope:
     default_target: Term = NOBODY
     # Why no dice can be rolled here, as in "A condition". Empty where they can.
     no_dice: str = ""
-    # Whether `can` may be asked. Not in what its answer rests on, which would be a cycle.
+    # Whether `can` may be asked. Not in anything that its answer depends on.
     asks_ability: bool = False
     # In a test, how many of each name the line-up has.
     lineup: Mapping[str, int] | None = None

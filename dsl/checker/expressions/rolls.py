@@ -104,7 +104,7 @@ def tries(scope: Scope, node: t.Tries) -> Term:
         return INVALID
     roll = _named(scope, node.roll, node.subject, None, (), node.span)
     if isinstance(roll, Roll) and not is_local(roll.actor, getattr(scope.doer, "name", "")):
-        # Whoever forces the roll is the one that it is made against.
+        # A roll that someone else is made to roll is against whoever forces it.
         roll = Roll(Type.ROLL, roll.roll, roll.actor, scope.doer)
     passed = succeeds(scope, roll, node.span)
     return passed if node.passes else Op(Type.YES_NO, Operator.NOT, (passed,))

@@ -38,7 +38,7 @@ def stated(details: Details, holder: Term = ME) -> tuple[Duration, ...]:
 def with_kinds_limit(
     names: Names, trait: str, durations: tuple[Duration, ...]
 ) -> tuple[Duration, ...]:
-    """A duration within the fight only brings forward the end that the trait's kind sets."""
+    """Adds the durations of the trait's kind, unless the given ones can outlast a fight."""
     if _outlasts_fights(names, durations):
         return durations
     kinds = (each for each in names.lineages[trait] if each in names.kinds)

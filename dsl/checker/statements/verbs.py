@@ -92,7 +92,7 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
 
 
 def _shown(scope: Scope, node: t.Value) -> Term:
-    # A told fight and an untold one must draw the same dice.
+    # A narrated fight must draw the same dice as one that is not narrated.
     term = values.value(scope.without_dice("What is said"), node)
     if term.type is Type.DICE:
         return values.coerce(scope.without_dice("What is said"), term, Type.NUMBER, node.span)

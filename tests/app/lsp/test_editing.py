@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from houserule.api.editing.discovery import Settings
 from houserule.api.editing.files import GAMES
-from houserule.api.editing.finding import Settings
 from houserule.api.editing.workspace import Workspace
 from houserule.dsl.checker.expressions.values import FUNCTIONS
 from houserule.dsl.checker.statements.verbs import VERBS
-from houserule.dsl.editor import glosses
+from houserule.dsl.editor import keyword_help
 
 RULE = "ability a:\n  "
 BODY = "ability a:\n  after my hit:\n    "
@@ -159,7 +159,7 @@ def test_the_checker_takes_each_detail_that_is_offered(asking, line):
 
 
 def test_each_built_in_word_has_its_gloss():
-    assert set(FUNCTIONS) == set(glosses.FUNCTIONS) and set(VERBS) <= set(glosses.VERBS)
+    assert set(FUNCTIONS) == set(keyword_help.FUNCTIONS) and set(VERBS) <= set(keyword_help.VERBS)
 
 
 @pytest.mark.parametrize(

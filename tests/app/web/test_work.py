@@ -9,10 +9,10 @@ from attrs import evolve
 
 import houserule
 from houserule.api.files import SHIPPED
-from houserule.web.work import examples, trials
+from houserule.web.work import examples, slow_jobs
 from houserule.web.work.choices import choices
 from houserule.web.work.draft import Draft
-from houserule.web.work.reading import review, source_of
+from houserule.web.work.quick_jobs import review, source_of
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +28,7 @@ def works(draft):
     found = review(draft)
     assert found.diagnostics == ()
     assert found.readings
-    tested = trials.tests(draft)
+    tested = slow_jobs.tests(draft)
     assert tested.are_own
     assert [each.name for each in tested.results if not each.passed] == []
     assert draft.loaded().fight(found.roster.suggested, seed=1).events
@@ -45,7 +45,7 @@ def test_every_recipe_works_when_copied_out_of_its_cookbook(game):
     for recipe in examples.recipes(game):
         draft = examples.copied(recipe.name, game, ())
         assert recipe.text.strip() in draft.text
-        tested = trials.tests(draft)
+        tested = slow_jobs.tests(draft)
         assert (recipe.name, {each.passed for each in tested.results}) == (recipe.name, {True})
 
 
@@ -58,7 +58,7 @@ def test_unsaved_text_stands_in_for_one_file_of_a_game_of_many(home):
     assert "cookbook" in found.mods
     draft = evolve(found.draft, text=found.draft.text + "\nstrength keen:\n  on my battle: +1\n")
     assert review(draft).readings[-1].entry.name == "keen"
-    compared = trials.odds(draft, "pc(level=1, keen) vs npc")
+    compared = slow_jobs.odds(draft, "pc(level=1, keen) vs npc")
     assert compared.after.win[0] > compared.before.win[0]
     assert Path(name).read_text() == found.draft.text
 
@@ -92,16 +92,16 @@ def test_a_mod_is_read_back_and_compared_with_the_game_without_it():
         "lethal_injuries",
         "injuries_hinder",
     ]
-    compared = trials.odds(draft, "pc vs npc")
+    compared = slow_jobs.odds(draft, "pc vs npc")
     assert compared.before.win == houserule.load("chits").odds("pc vs npc").win
     assert compared.after.win != compared.before.win
 
 
 def test_a_new_creature_is_left_out_of_the_fight_without_it():
     draft = Draft("a.rules", "creature master:\n  dice 4\n", "duel")
-    compared = trials.odds(draft, "master, duellist vs duellist")
+    compared = slow_jobs.odds(draft, "master, duellist vs duellist")
     assert compared.before.lineup == "duellist vs duellist"
-    alone = trials.odds(draft, "master vs duellist")
+    alone = slow_jobs.odds(draft, "master vs duellist")
     assert alone.before is None
     assert "one side is empty" in alone.remark
 

@@ -18,7 +18,7 @@ from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.folder import Folder
 from houserule.web.page import library, prompts
 from houserule.web.page.bars import FileBar, TopBar
-from houserule.web.page.desk import Desk
+from houserule.web.page.open_file import OpenFile
 from houserule.web.page.problems import Problems
 from houserule.web.page.results import Results
 from houserule.web.page.widgets import STATIC, box, complain
@@ -26,27 +26,27 @@ from houserule.web.pool import Pool
 from houserule.web.work import examples
 from houserule.web.work.choices import Heading, choices
 from houserule.web.work.draft import Draft
-from houserule.web.work.reading import completions, is_sound, review
+from houserule.web.work.quick_jobs import completions, is_sound, review
 
 _WATCH_SECONDS = 1.0
 
 
-async def open_bench(folder: Folder, pool: Pool, slow: Pool) -> None:
+async def open_workbench(folder: Folder, pool: Pool, slow: Pool) -> None:
     ui.add_css(STATIC / "style.css")
-    bench = Bench(folder, pool, slow)
+    workbench = Workbench(folder, pool, slow)
     # Anything typed before the first file has opened would be lost.
     page = ui.context.client.content.props("inert")
     with suppress(TimeoutError):
         await ui.context.client.connected(timeout=60)
-        await bench.start()
+        await workbench.start()
         if not page.is_deleted:
             page.props(remove="inert")
 
 
-def _careful(act: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[None]]:
+def _showing_errors(act: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[None]]:
     """What the API refuses is said on the page."""
 
-    async def careful(*arguments: object) -> None:
+    async def showing_errors(*arguments: object) -> None:
         client = ui.context.client
         with client:
             try:
@@ -54,58 +54,58 @@ def _careful(act: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[N
             except HouseruleError as error:
                 complain(error)
 
-    return careful
+    return showing_errors
 
 
-class Bench:
+class Workbench:
     def __init__(self, folder: Folder, pool: Pool, slow: Pool) -> None:
         self._pool, self._client = pool, ui.context.client
         self._game, self._mods, self._guess = "", tuple[str, ...](), True
-        # The text of an example or a copy as it was opened, which is no loss until it is edited.
+        # An example or a copy as it was opened. Until it is edited, it need not be saved.
         self._untouched = ""
         self._remembered, self._heading = "", Heading()
         self._settled: object = None
         self._stale = asyncio.Event()
         self._opening = asyncio.Lock()
         self._completing, self._last_asked = asyncio.Lock(), 0
-        go = _careful(self._go)
+        go = _showing_errors(self._go)
         self._top = TopBar(
-            _careful(self._choose),
-            cookbook=_careful(self._cookbook),
-            reference=_careful(lambda: library.reference(pool, self._draft)),
-            theme=lambda dark: self._desk.editor.run_method("remember", "dark", dark),
+            _showing_errors(self._choose),
+            cookbook=_showing_errors(self._cookbook),
+            reference=_showing_errors(lambda: library.reference(pool, self._draft)),
+            theme=lambda dark: self._file.editor.run_method("remember", "dark", dark),
         )
-        with box("bench"):
+        with box("workbench"):
             with box("writing", "section", aria_label="Editor"):
                 self._bar = FileBar(
                     names=self._names,
-                    open=_careful(self._open),
-                    new=_careful(self._new),
-                    save=_careful(self._save),
-                    save_as=lambda: prompts.save_as(self._draft.name, self._desk.save_as),
-                    tidy=_careful(self._tidy),
+                    open=_showing_errors(self._open),
+                    new=_showing_errors(self._new),
+                    save=_showing_errors(self._save),
+                    save_as=lambda: prompts.save_as(self._draft.name, self._file.save_as),
+                    tidy=_showing_errors(self._tidy),
                     discard=lambda: prompts.discard(self._draft.name, self._discard),
                 )
-                self._desk = Desk(folder, self._changed)
-                self._problems = Problems(self._desk.editor, go)
+                self._file = OpenFile(folder, self._changed)
+                self._problems = Problems(self._file.editor, go)
             with box("results"):
                 self._results = Results(slow, go, self._remember)
         commands = {
-            "save": _careful(self._save),
-            "tidy": _careful(self._tidy),
+            "save": _showing_errors(self._save),
+            "tidy": _showing_errors(self._tidy),
             "problem": self._problems.visit_next,
         }
-        self._desk.editor.on("command", lambda event: commands[event.args]())
-        self._desk.editor.on("complete", lambda event: self._complete(event.args))
+        self._file.editor.on("command", lambda event: commands[event.args]())
+        self._file.editor.on("complete", lambda event: self._complete(event.args))
 
     async def start(self) -> None:
-        editor = self._desk.editor
+        editor = self._file.editor
         self._top.set_theme(await editor.ask("recall", "dark"))
-        await self._desk.watch()
+        await self._file.watch()
         last = await editor.ask("recall", "last") or {}
         if not (last and await self._open(last["name"])):
             known = last and await editor.ask("recall", last["name"])
-            await _careful(self._open_example)(last.get("game", ""))
+            await _showing_errors(self._open_example)(last.get("game", ""))
             self._adopt(known if self._draft.name == last.get("name") else None)
         if self._client.is_deleted:
             return
@@ -113,7 +113,7 @@ class Bench:
         self._client.on_delete(lambda: reviewing.cancel())
         self._client.on_disconnect(self._drop_work)
         self._client.on_connect(self._catch_up)
-        ui.timer(_WATCH_SECONDS, self._desk.watch)
+        ui.timer(_WATCH_SECONDS, self._file.watch)
 
     def _drop_work(self) -> None:
         self._results.stop()
@@ -122,16 +122,16 @@ class Bench:
             self._stale.set()
 
     async def _catch_up(self) -> None:
-        await self._desk.latest()
+        await self._file.latest()
         self._stale.set()
 
     @property
     def _draft(self) -> Draft:
-        document = self._desk.document
+        document = self._file.document
         return Draft(document.name, document.text, self._game, self._mods)
 
     def _changed(self) -> None:
-        self._bar.show(self._desk.document)
+        self._bar.show(self._file.document)
         if self._draft.name != self._remembered and not self._opening.locked():
             self._remember()
         self._stale.set()
@@ -142,7 +142,7 @@ class Bench:
             while await self._stale.wait():
                 async with self._opening:
                     self._stale.clear()
-                # A page that comes back catches up then.
+                # A page that reconnects is brought up to date then.
                 if not self._client.has_socket_connection:
                     continue
                 try:
@@ -155,7 +155,7 @@ class Bench:
     async def _settle(self) -> None:
         """Brings the lists of games and mods up to date, and the choice among them."""
         draft = self._draft
-        state = draft.name, draft.game, draft.mods, self._desk.listing
+        state = draft.name, draft.game, draft.mods, self._file.listing
         if state == self._settled and not self._guess:
             return
         found = await self._pool.run(partial(choices, draft, self._guess))
@@ -166,8 +166,8 @@ class Bench:
             self._remember()
 
     async def _review(self) -> None:
-        draft, document = self._draft, self._desk.document
-        colour = partial(self._desk.editor.colour, document.version)
+        draft, document = self._draft, self._file.document
+        colour = partial(self._file.editor.colour, document.version)
         found = await self._pool.run(partial(review, draft), colour)
         if found.heading != self._heading:
             # The text now says that it is a game, or which game it is for.
@@ -178,7 +178,7 @@ class Bench:
             self._results.show(draft, found, document.base)
 
     def _remember(self) -> None:
-        name, remember = self._draft.name, partial(self._desk.editor.run_method, "remember")
+        name, remember = self._draft.name, partial(self._file.editor.run_method, "remember")
         self._remembered = name
         remember("last", {"name": name, "game": self._game})
         if not self._guess:
@@ -187,8 +187,8 @@ class Bench:
 
     async def _open(self, name: str, fresh: Draft | None = None) -> bool:
         async with self._opening:
-            known = None if fresh else await self._desk.editor.ask("recall", name)
-            if not await self._desk.open(name, fresh.text if fresh else None):
+            known = None if fresh else await self._file.editor.ask("recall", name)
+            if not await self._file.open(name, fresh.text if fresh else None):
                 return False
             self._results.clear()
             self._guess, self._mods = not (fresh or known), ()
@@ -204,10 +204,10 @@ class Bench:
 
     async def _open_made(self, make: Callable[[set[str]], Draft], *, keep: bool = True) -> None:
         """`keep` stores it as a draft at once, since the user asked for it."""
-        draft = await self._pool.run(partial(make, await self._desk.taken_names()))
+        draft = await self._pool.run(partial(make, await self._file.taken_names()))
         if await self._open(draft.name, draft) and keep:
             self._untouched = ""
-            self._desk.editor.run_method("store")
+            self._file.editor.run_method("store")
 
     async def _open_example(self, game: str) -> None:
         try:
@@ -227,7 +227,7 @@ class Bench:
 
     async def _stays_behind(self, game: str) -> bool:
         """Whether the open file is a mere example, or works in its own game and not in that one."""
-        document = await self._desk.latest()
+        document = await self._file.latest()
         if document.base is None and document.text == self._untouched:
             return True
         moved = evolve(self._draft, game=game, mods=())
@@ -237,7 +237,7 @@ class Bench:
         return True
 
     async def _complete(self, asked: dict[str, Any]) -> None:
-        """Of the questions that come while one is being answered, only the last is."""
+        """Of the requests that arrive while one is being answered, only the last is kept."""
         self._last_asked = asked["id"]
         async with self._completing:
             if asked["id"] == self._last_asked:
@@ -245,12 +245,12 @@ class Bench:
                 with suppress(HouseruleError):
                     job = partial(completions, draft, asked["line"], asked["column"])
                     words = await self._pool.run(job)
-                self._desk.editor.run_method("offer", asked["id"], words)
+                self._file.editor.run_method("offer", asked["id"], words)
 
     async def _names(self) -> dict[str, bool]:
         """Each file that can be opened, and whether it has unsaved work."""
-        drafts = await self._desk.drafts()
-        return {name: name in drafts for name in sorted({*self._desk.listing, *drafts})}
+        drafts = await self._file.drafts()
+        return {name: name in drafts for name in sorted({*self._file.listing, *drafts})}
 
     async def _new(self) -> None:
         def start(kind: str, title: str) -> Awaitable[None]:
@@ -262,26 +262,26 @@ class Bench:
         def use(recipe: str) -> Awaitable[None]:
             return self._open_made(partial(examples.copied, recipe, self._game))
 
-        await library.cookbook(self._pool, self._game, _careful(use))
+        await library.cookbook(self._pool, self._game, _showing_errors(use))
 
     async def _save(self) -> None:
-        document = await self._desk.latest()
+        document = await self._file.latest()
         name = document.name
         if document.base is None:
-            name = examples.better_name(name, document.text, await self._desk.taken_names())
-        await self._desk.save_as(name)
+            name = examples.better_name(name, document.text, await self._file.taken_names())
+        await self._file.save_as(name)
 
     async def _tidy(self) -> None:
-        document = await self._desk.latest()
+        document = await self._file.latest()
         text = await self._pool.run(partial(format_text, RuleText(document.text, document.name)))
-        await self._desk.put(document.version, text, document.base)
+        await self._file.put(document.version, text, document.base)
 
     async def _discard(self) -> None:
-        document = await self._desk.latest()
+        document = await self._file.latest()
         if document.base is not None:
-            await self._desk.put(document.version, document.base, document.base)
+            await self._file.put(document.version, document.base, document.base)
             return
-        await self._desk.editor.ask("forget", document.name)
+        await self._file.editor.ask("forget", document.name)
         await self._open_example(self._game)
 
     async def _go(self, path: str, line: int) -> None:
@@ -290,10 +290,10 @@ class Bench:
 
         async def edit() -> None:
             if name == self._draft.name or await self._open(name):
-                self._desk.editor.run_method("reveal", line, 1)
+                self._file.editor.run_method("reveal", line, 1)
 
         if name == self._draft.name:
             await edit()
         else:
-            is_own = name in self._desk.listing
+            is_own = name in self._file.listing
             await library.source(self._pool, self._draft, path, line, edit if is_own else None)

@@ -10,12 +10,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from houserule.dsl.checker.statements.verbs import PLAYS
-from houserule.dsl.editor import glosses
+from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.cursor import Cursor
 from houserule.dsl.editor.details import details
 from houserule.dsl.editor.lines import GAINS, STORES, TIMINGS, text_of
+from houserule.dsl.editor.local_scope import LocalScope
 from houserule.dsl.editor.operands import DESCRIBING, TRAITS, operands
-from houserule.dsl.editor.surroundings import Surroundings
 from houserule.dsl.editor.symbols import Index, Symbol, built_in
 from houserule.dsl.syntax.lexer import Word
 from houserule.dsl.text.vocabulary import FORMS
@@ -109,7 +109,7 @@ _STATEMENTS: _Table = (
     (r"end ", ('"this"', "trait")),
     (r"play ", _words(" ".join(PLAYS))),
     (r"answer .*to ", ("trait", "pick", "choice", '"action"', '"target"')),
-    (r"answer (.*, )?", ('"yes"', '"no"', "cast", "trait", "action")),
+    (r"answer (.*, )?", ('"yes"', '"no"', "test creature", "trait", "action")),
     (r"(let|for|say|note|reroll|explode) ", ()),
 )
 _TABLES: dict[str, _Table] = {
@@ -123,15 +123,15 @@ _USUAL_FORMS = {word: f"The usual form is `{form}`" for word, form in FORMS.item
 _LISTS = re.compile(r"(has|add|remove|report|tags|dice|answer) (?!.*\bnew )|pick [^:]*: ")
 
 
-def fitting(index: Index, cursor: Cursor) -> list[Symbol]:
+def candidates(index: Index, cursor: Cursor) -> list[Symbol]:
     """No name comes twice."""
     found: dict[str, Symbol] = {}
-    for symbol in _fitting(Surroundings(index, cursor)):
+    for symbol in _candidates(LocalScope(index, cursor)):
         found.setdefault(symbol.name, symbol)
     return list(found.values())
 
 
-def _fitting(here: Surroundings) -> Iterable[Symbol]:
+def _candidates(here: LocalScope) -> Iterable[Symbol]:
     cursor = here.cursor
     whole, bracketed = _phrases(cursor.phrase)
     if cursor.part == "lineup":
@@ -167,7 +167,7 @@ def _phrases(words: Sequence[Word]) -> tuple[str, str | None]:
     return levels[0], levels[-1] if len(levels) > 1 else None
 
 
-def _names(here: Surroundings, phrase: str) -> list[Symbol]:
+def _names(here: LocalScope, phrase: str) -> list[Symbol]:
     cursor, index = here.cursor, here.index
     if cursor.part == "declaration" and (patch := re.match(r"(change|replace|remove) ", phrase)):
         verb, phrase = patch[1], phrase[patch.end() :]
@@ -193,7 +193,7 @@ def _names(here: Surroundings, phrase: str) -> list[Symbol]:
     return [*taken, *operands(here, phrase)]
 
 
-def _is_trigger_whole(here: Surroundings, phrase: str) -> bool:
+def _is_trigger_whole(here: LocalScope, phrase: str) -> bool:
     words = phrase.split()
     ends = here.event and words[0] in TIMINGS and not {"if", "against", "from"} & {*words}
     return bool(ends) and words[-1] not in ("or", "this")
@@ -205,29 +205,31 @@ def _patched(index: Index, word: str) -> list[Symbol]:
     return [each for each in index.declared if each.word == word and each.span.text]
 
 
-def _of_sorts(here: Surroundings, sorts: Sequence[str]) -> Iterator[Symbol]:
+def _of_sorts(here: LocalScope, sorts: Sequence[str]) -> Iterator[Symbol]:
     for sort in sorts:
         if sort.startswith('"'):
             yield from built_in("keyword", {}, [sort.strip('"')])
-        elif sort in ("local", "cast", "me"):
+        elif sort in ("local", "test creature", "me"):
             yield from (each for each in here.values() if sort in (each.sort, each.name))
         else:
             yield from here.index.of(sort)
 
 
-def _openers(here: Surroundings) -> list[Symbol]:
+def _openers(here: LocalScope) -> list[Symbol]:
     """What a statement can start with, besides the grammar's keywords."""
     if here.timing == "tell":
-        return built_in("keyword", glosses.VERBS, ["say"])
+        return built_in("keyword", keyword_help.VERBS, ["say"])
     on_roll = ("reroll", "explode", "best of", "worst of")
     unfit = ("play",) * (not here.cursor.in_test) + on_roll * (not here.on_roll)
-    verbs = built_in("keyword", glosses.VERBS, (v for v in glosses.VERBS if v not in unfit))
+    verbs = built_in(
+        "keyword", keyword_help.VERBS, (v for v in keyword_help.VERBS if v not in unfit)
+    )
     outcomes = here.outcomes(here.event) if here.on_roll else []
     rows = [each for each in outcomes if each.sort == "outcome"]
     return [*verbs, *here.values(), *here.index.of(*_EVENTS), *rows]
 
 
-def _keywords(here: Surroundings) -> list[Symbol]:
+def _keywords(here: LocalScope) -> list[Symbol]:
     cursor = here.cursor
     words = {each for each in cursor.expected if each.islower() and each.isalpha()}
     if cursor.part == "member" and not cursor.phrase:
@@ -243,7 +245,7 @@ def _keywords(here: Surroundings) -> list[Symbol]:
     return built_in("keyword", abouts, sorted("I" if word == "i" else word for word in words))
 
 
-def _in_lineup(here: Surroundings, whole: str, bracketed: str | None) -> list[Symbol]:
+def _in_lineup(here: LocalScope, whole: str, bracketed: str | None) -> list[Symbol]:
     index = here.index
     if bracketed is None:
         if not re.fullmatch(r"(given |.*(,|\bvs) )?([0-9]+ )?", whole):
@@ -251,7 +253,7 @@ def _in_lineup(here: Surroundings, whole: str, bracketed: str | None) -> list[Sy
         holder = built_in("keyword", {}, ["holder"] * (here.cursor.quoted is not None))
         return [*holder, *index.of("creature")]
     if bracketed.endswith(". "):
-        return built_in("value", glosses.VALUES, ["max"])
+        return built_in("value", keyword_help.VALUES, ["max"])
     if re.fullmatch(r"(.*, )?", bracketed):
         return index.of("trait", "stat", "pool", "counter", "mark")
     return []

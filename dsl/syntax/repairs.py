@@ -1,12 +1,12 @@
-"""Small edits that might mend a line which does not parse. The parser is asked about each."""
+"""Small edits that might repair a line which does not parse. The parser is asked about each."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from houserule.dsl.syntax.lalr import Failure, terminals
 from houserule.dsl.syntax.lexer import Line, Word, name_of
-from houserule.dsl.syntax.tokens import Failure, terminals
 from houserule.dsl.text.wording import closest
 
 PEOPLE = frozenset({"me", "actor", "target", "it", "source"})
@@ -91,7 +91,7 @@ class Edit(NamedTuple):
     removed: int
     text: str
     message: str
-    # Nearly any words parse with a mark between them, so such an edit may well be wrong.
+    # Nearly any words parse once punctuation is put between them, so this may be wrong.
     is_guess: bool = False
 
 
@@ -107,7 +107,7 @@ def edits(failure: Failure, top: Line, expected: set[str]) -> Iterator[Edit]:
 
 
 def plain(words: Sequence[Word]) -> list[str]:
-    """The words' texts, with none that stands in quotes to be taken for a keyword or a mark."""
+    """The words' texts, with quoted ones masked so that they match no keyword or mark."""
     return ['""' if w.sort == "STRING" else w.text.replace("\u2019", "'") for w in words]
 
 

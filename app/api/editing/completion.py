@@ -9,8 +9,8 @@ from attrs import frozen
 from houserule.api.editing.analysis import Analysis
 from houserule.api.files import Found, RuleText
 from houserule.dsl.editor.buffer import Buffer, Place
+from houserule.dsl.editor.completion import candidates
 from houserule.dsl.editor.cursor import cursor_at
-from houserule.dsl.editor.fitting import fitting
 from houserule.dsl.editor.symbols import Index, Symbol
 
 
@@ -33,9 +33,9 @@ def completions(buffer: Buffer, line: int, column: int, indexes: Iterable[Index]
         return Completions(buffer.place(offset, offset), ())
     symbols: dict[str, Symbol] = {}
     for index in indexes:
-        for symbol in fitting(index, cursor):
+        for symbol in candidates(index, cursor):
             symbols.setdefault(symbol.name, symbol)
-    # Half a name is declared by being typed, and is no use to offer.
+    # A half-typed name counts as declared, and must not be offered as its own completion.
     others = tuple(each for each in symbols.values() if not each.is_at(cursor.span))
     is_wanted = bool(cursor.phrase) and not {"_NL", ":"} & cursor.expected
     return Completions(buffer.place(cursor.span.start, cursor.span.end), others, is_wanted)

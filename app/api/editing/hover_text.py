@@ -11,8 +11,8 @@ from houserule.api.listing import Thing, entry_of, things_in
 from houserule.api.showing import Reading, reading_of
 from houserule.dsl.editor.cursor import cursor_at
 from houserule.dsl.editor.lines import Placed, placed_lines
-from houserule.dsl.editor.meaning import meaning
 from houserule.dsl.editor.outline import block_of
+from houserule.dsl.editor.resolution import symbol_at
 from houserule.dsl.editor.symbols import Index, Symbol
 from houserule.dsl.english import rules
 from houserule.dsl.english.naming import Glossary
@@ -32,7 +32,7 @@ _READABLE = frozenset(
 
 def hover(analysis: Analysis, index: Index, source: Source, offset: int) -> tuple[Span, str] | None:
     cursor = cursor_at(source, offset)
-    symbol = cursor and meaning(index, cursor)
+    symbol = cursor and symbol_at(index, cursor)
     if cursor and symbol and symbol.sort not in ("keyword", "detail"):
         return cursor.span, _joined(_of_symbol(analysis, symbol))
     for placed in placed_lines(source):

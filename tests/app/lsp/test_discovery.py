@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from houserule.api.editing.discovery import Finder, Settings
 from houserule.api.editing.files import GAMES, Files
-from houserule.api.editing.finding import Finder, Settings
 from houserule.api.editing.workspace import Workspace
 
 BRAWL = "game brawl\npool wind: 2\nstate standing if it.wind > 0\nkind brawler like creature\n"

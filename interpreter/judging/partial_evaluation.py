@@ -1,4 +1,4 @@
-"""Works out a condition when only some things are known: the answer is yes, no, or None."""
+"""Evaluates a term when only some of its parts are known. An unknown result is None."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from typing import Any
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.enums import Operator
 
-# Gives the value of a term, if it is one of the things that are supposed.
-Supposition = Callable[[t.Term], int | None]
+# Gives the value of a term, or None if it is not known.
+Known = Callable[[t.Term], int | None]
 # Any other operator is taken to give an unknown value, which is always safe.
 _OPERATIONS: dict[Operator, Callable[..., Any]] = {
     Operator.EQUAL: operator.eq,
@@ -29,14 +29,14 @@ _OPERATIONS: dict[Operator, Callable[..., Any]] = {
 }
 
 
-def supposing(known: Supposition, term: t.Term) -> int | None:
+def evaluate(known: Known, term: t.Term) -> int | None:
     if (given := known(term)) is not None:
         return given
     if isinstance(term, t.Const) and term.type is not t.Type.CREATURE:
         return term.value
     if not isinstance(term, t.Op):
         return None
-    parts = [supposing(known, operand) for operand in term.operands]
+    parts = [evaluate(known, operand) for operand in term.operands]
     if term.operator in (Operator.AND, Operator.OR):
         settles = term.operator == Operator.OR
         if any(part is not None and bool(part) == settles for part in parts):
@@ -47,11 +47,11 @@ def supposing(known: Supposition, term: t.Term) -> int | None:
     return int(_OPERATIONS[term.operator](*parts))
 
 
-def may_hold(known: Supposition, tests: Iterable[t.Term]) -> bool:
-    return all(supposing(known, test) != 0 for test in tests)
+def may_hold(known: Known, tests: Iterable[t.Term]) -> bool:
+    return all(evaluate(known, test) != 0 for test in tests)
 
 
-def holder_as(role: str) -> Supposition:
+def holder_as(role: str) -> Known:
     """That the holder is the event's actor, or its target, or ("others") neither."""
 
     def known(term: t.Term) -> int | None:

@@ -24,7 +24,7 @@ _TROUBLES = {
 }
 
 
-class Desk:
+class OpenFile:
     """`changed` is called after each change to the document, or to any file in the folder."""
 
     def __init__(self, folder: Folder, changed: Callable[[], None]) -> None:
@@ -36,10 +36,10 @@ class Desk:
         self.editor.on("trouble", lambda event: complain(_TROUBLES[event.args]))
         self.document = Document()
         self.listing: Listing = {}
-        # The file's text on disk, while that and the editor's have each gone their own way.
+        # The file's text on disk, while it and the editor's text have both been changed.
         self._theirs: str | None = None
         self._was_missing = False
-        # Saving changes the disk and then the editor, and nothing may look in between.
+        # Saving changes the disk and then the editor, and nothing may compare them in between.
         self._steady = asyncio.Lock()
 
     def _take(self, reported: dict[str, Any] | None) -> bool:

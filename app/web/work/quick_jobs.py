@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from attrs import frozen
 
-from houserule.api.editing.completing import completions_in
+from houserule.api.editing.completion import completions_in
 from houserule.api.files import RuleText, find_layers
 from houserule.api.game import Game, rules_in, sources_in
 from houserule.api.highlighting import highlight

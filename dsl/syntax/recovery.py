@@ -1,4 +1,4 @@
-"""Says what is wrong with a line that does not parse, and looks for the edit that mends it."""
+"""Says what is wrong with a line that does not parse, and looks for an edit that repairs it."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from houserule.dsl.syntax.edits import RULE_STARTS, Edit, edits, plain
+from houserule.dsl.syntax.lalr import Failure, terminals
 from houserule.dsl.syntax.lexer import Line, Word, opens_block, words_in
-from houserule.dsl.syntax.tokens import Failure, terminals
+from houserule.dsl.syntax.repairs import RULE_STARTS, Edit, edits, plain
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import Diagnostic, diagnose
 from houserule.dsl.text.source import Source, Span
@@ -127,9 +127,9 @@ def explain_value(failure: Failure) -> Diagnostic:
 
 class Explanation(NamedTuple):
     diagnostic: Diagnostic
-    # Whether the line was mended, so that parsing can go on.
-    mended: bool = False
-    # If the mend is only a guess, the message without it.
+    # Whether the line was repaired, so that parsing can go on.
+    repaired: bool = False
+    # If the repair is only a guess, the message without it.
     otherwise: Diagnostic | None = None
 
 
@@ -137,11 +137,11 @@ def explain(failure: Failure, top: Line) -> Explanation:
     line, expected = failure.line, failure.expected()
     above = _above(top, line)
     if above and above.indent < line.indent and not above.children:
-        # The layout has this very message already, and the line is no second fault.
+        # The check of the layout has reported this already.
         return Explanation(too_indented(line, above))
     fault = _misplaced(failure, top) or _reserved(failure, top, expected)
-    usual = fault or _stray(failure) or _crowded(failure, top) or _prose(line)
-    unmended = diagnose(_place(failure), "syntax", *(usual or _plain(failure, expected)))
+    usual = fault or _stray(failure) or _several_statements(failure, top) or _prose(line)
+    unrepaired = diagnose(_place(failure), "syntax", *(usual or _plain(failure, expected)))
     for edit in () if fault else edits(failure, top, expected):
         if words := _tried(edit, failure):
             place = _place(evolve(failure, index=edit.first))
@@ -149,8 +149,8 @@ def explain(failure: Failure, top: Line) -> Explanation:
             # Words that were moved have no place in the file for a later message to point to.
             if goes_on := edit.removed <= 1 or edit.is_guess or line is top or bool(line.children):
                 line.words = words
-            return Explanation(found, goes_on, unmended if edit.is_guess else None)
-    return Explanation(unmended)
+            return Explanation(found, goes_on, unrepaired if edit.is_guess else None)
+    return Explanation(unrepaired)
 
 
 def _above(parent: Line, line: Line) -> Line | None:
@@ -172,7 +172,7 @@ def _tried(edit: Edit, failure: Failure) -> list[Word]:
     ]
     line = evolve(failure.line, words=words)
     is_whole = bool(words) and opens_block(line) == bool(line.children)
-    return words if is_whole and failure.is_mended_by(line) else []
+    return words if is_whole and failure.is_repaired_by(line) else []
 
 
 def _rewritten(line: Line, edit: Edit) -> str:
@@ -251,8 +251,8 @@ def _stray(failure: Failure) -> Fault | None:
     return None
 
 
-def _crowded(failure: Failure, top: Line) -> Fault | None:
-    """Several lines' worth on one."""
+def _several_statements(failure: Failure, top: Line) -> Fault | None:
+    """The message for several statements on one line."""
     texts, at = plain(failure.line.words), failure.index
     if texts[0] not in terminals() and ":" in texts[2:at] and failure.line is top:
         return f"What belongs to `{texts[1]}` goes on lines of its own.", _ONE_A_LINE

@@ -1,4 +1,4 @@
-"""The mend that an editor can make by itself: one word for another."""
+"""The quick fix that an editor can make by itself: replacing one word with another."""
 
 from __future__ import annotations
 

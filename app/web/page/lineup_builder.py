@@ -79,7 +79,7 @@ class _Row:
         self._changed()
 
 
-class Builder:
+class LineupBuilder:
     """Whatever it has no control for, such as a die or a creature's name, is kept as typed."""
 
     def __init__(self, roster: Roster, lineup: Lineup, use: Callable[[str], None]) -> None:

@@ -63,37 +63,37 @@ class Failure:
         accepted = self.parser.accepts()  # type: ignore[no-untyped-call]
         return {written.get(name, name) for name in accepted}
 
-    def is_mended_by(self, line: Line) -> bool:
+    def is_repaired_by(self, line: Line) -> bool:
         """Whether another line would parse in the place of this one."""
         return not isinstance(_read(self.before, line, set(), "_NL"), Failure)
 
 
-def parse_block(top: Line, start: str, recast: set[int]) -> Tree[Token] | Failure:
+def parse_block(top: Line, start: str, reinterpreted: set[int]) -> Tree[Token] | Failure:
     """Parse a line and those under it.
 
-    `recast` gathers the offsets of keywords that proved to be names, and of skipped articles.
+    `reinterpreted` gathers the offsets of keywords read as names, and of skipped articles.
     """
     end = "_NL" if start == "declaration" else "$END"
     with suppress(UnexpectedToken):
-        return _tree(top, start, recast)
+        return _tree(top, start, reinterpreted)
     # A parser that builds nothing can be copied cheaply, so each line is tried on its own.
     parser = _lark().parse_interactive(start=start)
     state = parser.parser_state
     state.parse_conf = copy(state.parse_conf)
     state.parse_conf.callbacks = {}
     for line, closed in _flattened(top):
-        if isinstance(result := _read(parser, line, recast, end), Failure):
+        if isinstance(result := _read(parser, line, reinterpreted, end), Failure):
             return result
         parser = result
         for _ in range(closed):
             parser.feed_token(_token("_DEDENT", "", line.words[-1]))
-    return _tree(top, start, recast)
+    return _tree(top, start, reinterpreted)
 
 
-def _tree(top: Line, start: str, recast: set[int]) -> Tree[Token]:
+def _tree(top: Line, start: str, reinterpreted: set[int]) -> Tree[Token]:
     parser = _lark().parse_interactive(start=start)
     for line, closed in _flattened(top):
-        for _ in _feed(parser, line, recast, "_NL" if start == "declaration" else ""):
+        for _ in _feed(parser, line, reinterpreted, "_NL" if start == "declaration" else ""):
             pass
         for _ in range(closed):
             parser.feed_token(_token("_DEDENT", "", line.words[-1]))
@@ -111,45 +111,47 @@ def _flattened(line: Line, closed: int = 0) -> Iterator[tuple[Line, int]]:
 
 
 def _read(
-    before: InteractiveParser, line: Line, recast: set[int], end: str
+    before: InteractiveParser, line: Line, reinterpreted: set[int], end: str
 ) -> InteractiveParser | Failure:
     """The parser after a line, in the first reading of it that parses."""
-    first = _attempt(before, line, recast, end)
+    first = _attempt(before, line, reinterpreted, end)
     if not isinstance(first, Failure):
         return first
-    if articles := _articles(line) - recast:
-        bare = _attempt(before, line, recast | articles, end)
+    if articles := _articles(line) - reinterpreted:
+        bare = _attempt(before, line, reinterpreted | articles, end)
         if not isinstance(bare, Failure) or bare.index > first.index + 1:
-            recast |= articles
-            return _read(before, line, recast, end)
-    doubtful = _doubtful(line, first.index, recast)[::-1]
+            reinterpreted |= articles
+            return _read(before, line, reinterpreted, end)
+    doubtful = _ambiguous_keywords(line, first.index, reinterpreted)[::-1]
     readings = (set(some) for size in (1, 2, 3) for some in combinations(doubtful, size))
     for names in islice(readings, _MOST_RETRIES):
-        if not isinstance(after := _attempt(before, line, recast | names, end), Failure):
-            recast |= names
+        if not isinstance(after := _attempt(before, line, reinterpreted | names, end), Failure):
+            reinterpreted |= names
             return after
     return first
 
 
 def _attempt(
-    before: InteractiveParser, line: Line, recast: set[int], end: str
+    before: InteractiveParser, line: Line, reinterpreted: set[int], end: str
 ) -> InteractiveParser | Failure:
     parser = before.copy(deepcopy_values=False)  # type: ignore[no-untyped-call]
     fed = 0
     try:
-        for _ in _feed(parser, line, recast, end):
+        for _ in _feed(parser, line, reinterpreted, end):
             fed += 1
     except UnexpectedToken:
         return Failure(line, fed, before, parser)
     return cast(InteractiveParser, parser)
 
 
-def _feed(parser: InteractiveParser, line: Line, recast: set[int], end: str) -> Iterator[None]:
+def _feed(
+    parser: InteractiveParser, line: Line, reinterpreted: set[int], end: str
+) -> Iterator[None]:
     """Yields once for each word that the parser takes."""
     last = line.words[-1]
     for index, word in enumerate(line.words, 1):
-        terminal = _terminal(parser, word, recast)
-        if word.start not in recast or word.text in terminals():
+        terminal = _terminal(parser, word, reinterpreted)
+        if word.start not in reinterpreted or word.text in terminals():
             parser.feed_token(_token(terminal, word.text, word))
         yield
         if terminal == "GIVEN" and (rest := line.words[index:]):
@@ -173,22 +175,22 @@ def _articles(line: Line) -> set[int]:
     return found
 
 
-def _doubtful(line: Line, index: int, recast: set[int]) -> tuple[int, ...]:
+def _ambiguous_keywords(line: Line, index: int, reinterpreted: set[int]) -> tuple[int, ...]:
     return tuple(
         word.start
         for word in line.words[: index + 1]
         if word.sort == "NAME"
         and word.text in terminals()
         and word.text not in RESERVED
-        and word.start not in recast
+        and word.start not in reinterpreted
     )
 
 
-def _terminal(parser: InteractiveParser, word: Word, recast: set[int]) -> str:
+def _terminal(parser: InteractiveParser, word: Word, reinterpreted: set[int]) -> str:
     if word.sort == "mark":
         # `..` is a mark only in a line-up.
         return terminals().get(word.text, "stray")
-    if word.sort == "NAME" and word.start not in recast:
+    if word.sort == "NAME" and word.start not in reinterpreted:
         keyword = terminals().get(word.text)
         choices = parser.choices()  # type: ignore[no-untyped-call]
         if keyword and (word.text in RESERVED or keyword in choices):

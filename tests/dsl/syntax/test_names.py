@@ -3,7 +3,7 @@
 import pytest
 
 import houserule
-from houserule.dsl.syntax.tokens import terminals
+from houserule.dsl.syntax.lalr import terminals
 from houserule.dsl.text.vocabulary import RESERVED
 from support import ROOT, text
 

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 
-from houserule.dsl.editor import glosses
+from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.cursor import Cursor
 from houserule.dsl.editor.lines import ENDS_TRIGGER, GAINS, STORES, TIMINGS, head_of, text_of
 from houserule.dsl.editor.symbols import Index, Symbol, built_in
@@ -18,7 +18,7 @@ from houserule.dsl.text.wording import singulars
 _DECLARES_EVENT = ("action", "event", "roll")
 
 
-class Surroundings:
+class LocalScope:
     def __init__(self, index: Index, cursor: Cursor) -> None:
         self.index = index
         self.cursor = cursor
@@ -84,7 +84,7 @@ class Surroundings:
 
     def outcomes(self, roll: str) -> list[Symbol]:
         rows = [each for each in self.index.of("outcome") if each.owner == roll]
-        return rows or built_in("value", glosses.VALUES, self.index.names.outcomes(roll))
+        return rows or built_in("value", keyword_help.VALUES, self.index.names.outcomes(roll))
 
     def roll_called(self, name: str) -> str:
         """The roll that a name is, or that a `let` keeps under it."""
@@ -102,14 +102,14 @@ class Surroundings:
             found += self.index.seen_in(self.event, self.owner)
         # An event has a target as soon as it mentions one.
         if self.timing == "event" or not (self.event or self.timing in ("", "when")):
-            found += built_in("value", glosses.VALUES, ("actor", "target"))
+            found += built_in("value", keyword_help.VALUES, ("actor", "target"))
         line = [text_of(word) for word in head_of(self.cursor.words)] if self.cursor.words else [""]
         considers = {"where", "with", "sum"} & {*line} or line[0] in ("state", "order")
         holds = names.sorts.get(self.owner) != "rule" or self.timing not in (*TIMINGS, "when")
         has_me = holds and not self.cursor.in_test and self.timing != "tell"
         words = ["it"] * bool(considers) + ["me"] * has_me + ["cause"] * (self.timing == "when")
         words += ["source", "this"] * ("trait" in map(names.root, self._holder))
-        found += [*self._cast(), *built_in("value", glosses.VALUES, words)]
+        found += [*self._test_creatures(), *built_in("value", keyword_help.VALUES, words)]
         lineage = names.lineages.get(self.owner, (self.owner,))
         stores = (each for each in self.index.of(*STORES) if each.owner)
         return found + [
@@ -143,7 +143,7 @@ class Surroundings:
     def _noun(self) -> str:
         return self.timing if self.timing in _DECLARES_EVENT else "rule"
 
-    def _cast(self) -> Iterator[Symbol]:
+    def _test_creatures(self) -> Iterator[Symbol]:
         """The creatures of a test, as its steps call them."""
         lines = (each.line.words for each in self.cursor.earlier())
         given = next((words[1:] for words in lines if words[0].text == "given"), ())
@@ -159,7 +159,7 @@ class Surroundings:
         for (name, kind), count in counts.items():
             made = creatures[kind]
             for label in [name] if count == 1 else [f"{name}_{n + 1}" for n in range(count)]:
-                yield Symbol(label, "cast", made.word, made.about, made.span, kind)
+                yield Symbol(label, "test creature", made.word, made.about, made.span, kind)
 
 
 def _up_to(words: list[str], ends: Container[str]) -> list[str]:
