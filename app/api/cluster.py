@@ -48,15 +48,15 @@ def dask_executor(address: str) -> Iterator[Executor]:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Dask logs a traceback for each fault that a ClusterError reports in a sentence."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
+    # Its modules set their own levels, so one level on their parent would not do.
+    disabled = logging.root.manager.disable
+    logging.disable()
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="distributed")
             yield
     finally:
-        logger.setLevel(level)
+        logging.disable(disabled)
 
 
 class _Cluster(Executor):

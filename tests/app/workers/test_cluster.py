@@ -1,6 +1,7 @@
 """A Dask cluster that cannot give the right answer is refused, and one that is lost says so."""
 
 import json
+import logging
 import os
 import shutil
 import subprocess
@@ -138,9 +139,11 @@ def test_a_worker_without_houserule_is_refused_whenever_it_joins(local, without,
 @pytest.mark.parametrize(
     ("lost", "words"), [("scheduler", "no longer answers"), ("worker", "lost its last worker")]
 )
-def test_a_loss_is_reported_and_keeps_the_finished_rows(local, monkeypatch, lost, words):
+def test_a_loss_is_reported_and_keeps_the_finished_rows(local, monkeypatch, caplog, lost, words):
     monkeypatch.setattr(cluster, "_TIME_WITHOUT_WORKERS", 0.5)
     local.start_scheduler()
     local.start_worker()
     after_the_first_row(monkeypatch, getattr(local, lost).kill)
+    monkeypatch.setattr(logging.getLogger("distributed"), "handlers", [caplog.handler])
     assert_keeps_the_first_row(local.sweep(), words)
+    assert "Traceback" not in caplog.text
