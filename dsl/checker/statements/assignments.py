@@ -74,13 +74,7 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
         return []
     into = place(scope, node.place, node.verb, into)
     if node.verb == "swap":
-        other = values.coerce(scope, place(scope, node.value, "swap"), into.type, node.value.span)
-        if isinstance(into, Attribute) != isinstance(other, Attribute) and INVALID not in (
-            into,
-            other,
-        ):
-            scope.error(node.span, "type", "A place can only be swapped with another's place.")
-        return write(node.span, WriteVerb.SWAP, into, other)
+        return _swap(scope, node, into)
     if node.verb != "set":
         if into.type not in (Type.NUMBER, Type.UNKNOWN):
             message = f"`{node.place.span.text}` is {into.type.value}, not a number."
@@ -104,6 +98,18 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
     return write(
         node.span, WriteVerb.SET, into, values.coerce(scope, new, into.type, node.value.span)
     )
+
+
+def _swap(scope: Scope, node: t.Assign, one: Term) -> list[Statement]:
+    other, span = place(scope, node.value, "swap"), node.value.span
+    if (one.type, other.type) == (Type.NUMBER, Type.DIE):
+        # Elsewhere the die would be thrown, but a throw cannot be written to.
+        scope.error(span, "type", f"`{span.text}` is a die, and a number belongs here.")
+        return []
+    other = values.coerce(scope, other, one.type, span)
+    if isinstance(one, Attribute) != isinstance(other, Attribute) and INVALID not in (one, other):
+        scope.error(node.span, "type", "A place can only be swapped with another's place.")
+    return write(node.span, WriteVerb.SWAP, one, other)
 
 
 def _names_trait(scope: Scope, node: t.Value) -> bool:

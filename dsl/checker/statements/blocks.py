@@ -87,7 +87,10 @@ def _statement(scope: Scope, node: t.Statement) -> list[Statement]:
             return assignments.keep(scope, node)
         case t.Boundary():
             return assignments.boundary(scope, node)
-    return steps.step(scope, node)
+        case t.Let():
+            raise AssertionError("A `let` changes the scope, so `body` checks it.")
+        case _:
+            return steps.step(scope, node)
 
 
 def _loop(scope: Scope, node: t.Loop) -> Loop:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import assert_never
+
 from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.expressions import values
@@ -10,7 +12,7 @@ from houserule.dsl.model.terms import Direction, Expect, Statement
 from houserule.dsl.syntax import tree as t
 
 
-def step(scope: Scope, node: t.Statement) -> list[Statement]:
+def step(scope: Scope, node: t.TestStep) -> list[Statement]:
     names = scope.names
     match node:
         case t.GivenDice():
@@ -26,8 +28,12 @@ def step(scope: Scope, node: t.Statement) -> list[Statement]:
         case t.Expect():
             parts = values.conjuncts(node.value)
             return [Expect(node.span, tuple(values.clause(scope, part) for part in parts))]
-    scope.error(node.span, "misplaced", "`given` is a test's first line, and it has only one.")
-    return []
+        case t.Given():
+            message = "`given` is a test's first line, and it has only one."
+            scope.error(node.span, "misplaced", message)
+            return []
+        case _:
+            assert_never(node)
 
 
 def _questions(names: Names) -> list[str]:

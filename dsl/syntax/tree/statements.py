@@ -8,15 +8,12 @@ from houserule.dsl.syntax.tree.values import Details, Name, Needs, Node, Value
 
 
 @frozen
-class Statement(Node):
+class BaseStatement(Node):
     pass
 
 
-Body = tuple[Statement, ...]
-
-
 @frozen
-class Call(Statement):
+class Call(BaseStatement):
     name: Name
     operand: Value | None
     amount: Value | None
@@ -26,13 +23,13 @@ class Call(Statement):
 
 
 @frozen
-class Let(Statement):
+class Let(BaseStatement):
     name: Name
     value: Value
 
 
 @frozen
-class Assign(Statement):
+class Assign(BaseStatement):
     """`verb` is set, swap, add or take. `place` is what follows "to" or "from", or `set`."""
 
     verb: str
@@ -41,7 +38,7 @@ class Assign(Statement):
 
 
 @frozen
-class Summon(Statement):
+class Summon(BaseStatement):
     count: Value | None
     kind: Name
     side: Value
@@ -49,14 +46,14 @@ class Summon(Statement):
 
 
 @frozen
-class Give(Statement):
+class Give(BaseStatement):
     trait: Name
     receiver: Value
     details: Details
 
 
 @frozen
-class Shift(Statement):
+class Shift(BaseStatement):
     """`armor -2`, `die +1 step`, or without a name `+1`."""
 
     name: Name | None
@@ -66,25 +63,25 @@ class Shift(Statement):
 
 
 @frozen
-class Keep(Statement):
+class Keep(BaseStatement):
     word: Name
     count: int
 
 
 @frozen
-class Boundary(Statement):
+class Boundary(BaseStatement):
     outcome: Name | None
     needs: Needs
 
 
 @frozen
-class If(Statement):
+class If(BaseStatement):
     branches: tuple[tuple[Value, Body], ...]
     otherwise: Body
 
 
 @frozen
-class Loop(Statement):
+class Loop(BaseStatement):
     """Over a selection, from `over` up to `last`, or without a name `over` times."""
 
     name: Name | None
@@ -97,23 +94,28 @@ class Loop(Statement):
 
 
 @frozen
-class Given(Statement):
+class Given(BaseStatement):
     """Its span is the line-up."""
 
     words: str
 
 
 @frozen
-class GivenDice(Statement):
+class GivenDice(BaseStatement):
     faces: tuple[int, ...]
 
 
 @frozen
-class Answer(Statement):
+class Answer(BaseStatement):
     replies: tuple[str, ...]
     question: Name
 
 
 @frozen
-class Expect(Statement):
+class Expect(BaseStatement):
     value: Value
+
+
+TestStep = Given | GivenDice | Answer | Expect
+Statement = Call | Let | Assign | Summon | Give | Shift | Keep | Boundary | If | Loop | TestStep
+Body = tuple[Statement, ...]
