@@ -1,0 +1,1 @@
+"""Runs the same fights on the reference interpreter and on the engine, and compares the results."""

@@ -1,0 +1,75 @@
+"""On random programs, the engine ends every fight as the reference does, in each way that it runs.
+
+For a long run, or to shrink a program that fails, see run.py.
+"""
+
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from differential import engine
+from differential.programs import examine
+from houserule.api.formatting import format_text
+from houserule.api.showing import describe
+from random_rules import generate
+from support import LONG
+
+PROGRAMS = 3_000 if LONG else 250
+# The fewest cases of each sort that have to be compared, so that skipping cannot pass for agreeing.
+FLOORS = {
+    "told": 245,
+    "told, aftermath": 8,
+    "told, stalemate": 2,
+    "told, stalemate at once": 2,
+    "told, limit": 1,
+    "told, runaway": 1,
+    "sampled": 245,
+    "sampled, aftermath": 8,
+    "sampled, stalemate": 2,
+    "sampled, limit": 1,
+    "solved": 40,
+    "solved, stalemate": 5,
+    "solved, limit": 1,
+}
+
+
+def test_the_engine_agrees_with_the_reference():
+    compared, failed = Counter(), []
+    for number in range(PROGRAMS):
+        sorts, failures = examine(generate(number))
+        compared.update(sorts)
+        failed += [f"program {number}, {each.way}: {each.message}" for each in failures]
+    assert not failed, "\n".join(failed)
+    assert {sort: compared[sort] for sort, floor in FLOORS.items() if compared[sort] < floor} == {}
+
+
+@cache
+def game_of(number):
+    return engine.load(generate(number).rules)
+
+
+@pytest.mark.parametrize("number", range(15))
+def test_a_formatted_program_tells_the_same_story(number):
+    program = generate(number)
+    tidy = engine.load(format_text(program.rules))
+    assert engine.story(tidy, program.lineup, 1) == engine.story(game_of(number), program.lineup, 1)
+
+
+@pytest.mark.parametrize("number", range(15))
+def test_every_part_of_a_program_can_be_put_into_english(number):
+    game = game_of(number)
+    assert all(describe(game, name) for name in engine.ruleset_of(game).rules_of if name)
+
+
+def test_a_stalemate_is_seen_after_a_newcomer_has_come_and_gone():
+    game = engine.load(
+        "game truce\n"
+        "pool life: 1\n"
+        "state standing if it.life > 0\n"
+        "creature ann:\n"
+        "  after round if I am not newcomer, once per fight: add new ann to my side, for 1 round\n"
+    )
+    totals = engine.sample(game, "ann vs ann", seed=1, fights=5)
+    assert totals.wins == [0, 0, 5]
+    assert totals.rounds <= 5 * 30

@@ -1,0 +1,192 @@
+"""Statements, and blocks of them as lists of lines."""
+
+from attrs import evolve
+
+from random_rules.expressions import COUNTERS, MOODS, Expressions
+
+DURATIONS = (
+    *("for 1 turn", "for 2 turns", "until after turn", "until before next turn"),
+    *("for 1 round", "for 2 rounds", "until after round", "until before next round"),
+    *("until before next 2 rounds", "until after next 2 turns", "until after fight"),
+    *("until after poke", "until before next hurt", "for 2 checks", "until after act"),
+)
+
+
+def indented(lines):
+    return [f"  {line}" for line in lines]
+
+
+class Statements(Expressions):
+    def block(self, place, depth=2):
+        place, lines = evolve(place, dice=True, asks_ability=True), []
+        for _ in range(self.draw.any((1, 1, 2) if depth == 2 else (1, 1, 1, 2))):
+            shape = self.draw.any(("",) * 9 + ("if", "if", "let", "loop")) if depth else ""
+            if shape == "if":
+                lines += self._branches(place, depth - 1)
+            elif shape == "loop":
+                lines += self._loop(place)
+            else:
+                if shape == "let":
+                    line, place = self._let(place)
+                    lines.append(line)
+                lines += self.statement(place).splitlines()
+        return indented(lines)
+
+    def _branches(self, place, depth):
+        if self.draw.chance(0.1):
+            return [f"unless {self.question(place)}:", *self.block(place, depth)]
+        lines = [f"if {self.question(place)}:", *self.block(place, depth)]
+        if self.draw.chance(0.2):
+            lines += [f"else if {self.question(place)}:", *self.block(place, 0)]
+        return [*lines, "else:", *self.block(place, 0)] if self.draw.chance(0.3) else lines
+
+    def _loop(self, place):
+        name, count = self.draw.name("n"), f"min({self.plain_number(place)}, 2)"
+        match self.draw.any(("creatures", "creatures", "numbers", "times", "traits")):
+            case "creatures":
+                head = f"for {name} in {self.group(place)}:"
+                place = evolve(place, people=(*place.people, name, name))
+            case "numbers":
+                head = f"for {name} in {self.one('0', '1')} to {count}:"
+                place = evolve(place, numbers=(*place.numbers, name))
+            case "times":
+                head = f"repeat {self.one('2', count)} times:"
+            case _:
+                owner = self.sometimes(0.6, lambda: f" of ({self.person(place)})")
+                deed = self.one(f"give {name} to {{who}}", f"take {name} from {{who}}")
+                return [f"for {name} in every mood{owner}:", f"  {self._filled(place, deed)}"]
+        return [head, *self.block(place, 0)]
+
+    def _let(self, place):
+        name = self.draw.name("n")
+        match self.draw.any(("number", "number", "creature", "question", "dice", "roll")):
+            case "number":
+                value = self.plain_number(place)
+                added = {"numbers": (name, name), "variables": (name,)}
+            case "creature":
+                value = self.person(place)
+                added = {"people": (name, name), "deeds": (f"set {name} to {{who}}",)}
+            case "question":
+                value, added = f"not {self.question(place)}", {"questions": (name,)}
+            case shape:
+                value = "2d2" if shape == "dice" else self.one(self.roll(place, "omen"), "d3")
+                parts = ("total", "face(1)", "matches", "die.sides")
+                faces = (f"count(every face of {name} where it > 1)", f"abs(first face of {name})")
+                added = {"numbers": (*(f"{name}.{part}" for part in parts), *faces)}
+        more = {key: (*getattr(place, key), *each) for key, each in added.items()}
+        return f"let {name} = {value}", evolve(place, **more)
+
+    def statement(self, place):
+        if place.deeds and self.draw.chance(0.55):
+            return self._filled(place, self.one(*place.deeds))
+        outer = ("turn", "turn", "poke", "act", "hurt")
+        return self.one(
+            *[lambda: self._start(place)] * 4,
+            *[lambda: self._count(place)] * 5,
+            *[lambda: self._give(place)] * 4,
+            *[lambda: self._take(place)] * 2,
+            *[lambda: self._link(place)] * 2,
+            *[lambda: self._upheaval(place)] * 3,
+            *[lambda: self._variable(place)] * 3 * bool(place.variables),
+            *[lambda: f"mark by {self.number(place)}"] * 4,
+            lambda: f'{self.one("say", "note")} "{{{self._said(place)}}}"',
+            lambda: f"cancel {self.one(*(each for each in outer if each not in place.events))}",
+        )
+
+    def _said(self, place):
+        said = self.number(evolve(place, dice=False))
+        return "1" if '"' in said else said
+
+    def _filled(self, place, deed):
+        if "{n}" in deed:
+            return deed.replace("{n}", self.number(place))
+        return deed.replace("{who}", self.person(place)) if "{who}" in deed else deed
+
+    def _start(self, place):
+        named = [each for each in place.people if each != "me"]
+        doer = self.sometimes(0.25, *(f"{each} does " for each in named), "new imp does ")
+        tag = self.sometimes(0.25, ", sharp", ", loud")
+        actions = (lambda: f"{doer}poke {self.whom(place)}{tag}", f"{doer}brace")
+        return self.one(
+            *[lambda: f"{doer}hurt {self.whom(place)} by {self.number(place)}{tag}"] * 2,
+            lambda: f"{doer}shout{tag}{self.sometimes(0.3, ', pitch = 2')}",
+            *actions * place.has_doer,
+        )
+
+    def _count(self, place):
+        return self.one(
+            *[lambda: f"add {self.number(place)} to {self.counter(place)}"] * 4,
+            *[lambda: f"take {self.number(place)} from {self.counter(place)}"] * 3,
+            *[lambda: f"set {self.counter(place)} to {self.number(place)}"] * 2,
+            lambda: f"{self.one('halve', 'double')} {self.counter(place)}",
+            lambda: f"reset {self.its(place, *COUNTERS, 'grudge', 'foe')}",
+            lambda: f"swap {self.counter(place)} with {self.counter(place)}",
+        )
+
+    def _variable(self, place):
+        name = self.one(*place.variables)
+        return self.one(
+            lambda: f"add {self.number(place)} to {name}",
+            lambda: f"take {self.number(place)} from {name}",
+            lambda: f"set {name} to {self.number(place)}",
+            lambda: f"swap {name} with {self.counter(place)}",
+            f"{self.one('halve', 'double')} {name}",
+        )
+
+    def duration(self, place):
+        counted = f"for ({self.number(place, 0)} + 0) {self.one('turns', 'rounds')}"
+        return ", " + self.one(*DURATIONS, counted, *["for 1d2 rounds"] * place.dice)
+
+    def _give(self, place):
+        trait = self.one(*MOODS, "m1", "k1")
+        duration = self.sometimes(0.5, lambda: self.duration(place))
+        own = (
+            lambda: f", dose = {self.number(place)} - 1",
+            ", dose = 4",
+            ", sacs = 3",
+            ", sacs = 0",
+        )
+        given = self.sometimes(0.5 * (trait == "m1"), *own)
+        return f"give {trait} to {self.whom(place)}{duration}{given}"
+
+    def _take(self, place):
+        named = [each for each in place.people if each != "it"]
+        held = ("every mood", "first mood", "random mood")
+        return self.one(
+            *[lambda: f"take {self.one(*MOODS, 'k1')} from {self.whom(place)}"] * 2,
+            *[lambda: f"take {self.one(*held)} from {self.one(*named)}"] * bool(named),
+            *["end this"] * place.in_trait,
+        )
+
+    def _link(self, place):
+        return self.one(
+            *[lambda: f"set {self.its(place, 'foe', 'chief')} to {self.person(place)}"] * 3,
+            lambda: f"set {self.its(place, 'banner')} to {self.side(place)}",
+            lambda: f"set {self.its(place, 'lesson')} to {self.one('m1', 'm2')}",
+            lambda: f"set {self.its(place, 'habit')} to {self.its(place, 'plan')}",
+            lambda: f"set {self.its(place, 'shape')} to {self.its(place, 'kind')}",
+            lambda: f"set {self.its(place, 'spare')} to {self.die(place)}",
+            lambda: f'set {self.its(place, "motto")} to "word"',
+            lambda: self._count(place),
+        )
+
+    def _upheaval(self, place):
+        named = [each for each in place.people if each not in ("me", "it")]
+        becomers = ["become"] * place.has_me + [f"{each} does become" for each in named]
+        return self.one(
+            *[lambda: f"{self.one(*becomers)} {self.one('imp', 'ann', 'bob')}"] * bool(becomers),
+            lambda: f"swap {self.its(place, 'place')} with {self.its(place, 'place')}",
+            lambda: f"set {self.its(place, 'side')} to {self.one(self.side(place), 'winner')}",
+            lambda: f"dismiss {self.whom(place)}",
+            lambda: self._summon(place),
+            lambda: self._summon(place),
+        )
+
+    def _summon(self, place):
+        """The game counts its newcomers, so that they cannot go on multiplying."""
+        count = self.sometimes(0.4, "2 ", "1d2 ")
+        duration = self.sometimes(0.4, lambda: self.duration(place))
+        given = ("life = 2", "charge = 5", "charge = 0 - 3", "power = 2", "cheer = 7", "mana = 1")
+        values = self.sometimes(0.5, *(f", {each}" for each in given))
+        side = self.side(place)
+        return f"if calls < 2:\n  add 1 to calls\n  add {count}new imp to {side}{duration}{values}"

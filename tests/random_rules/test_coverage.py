@@ -1,0 +1,226 @@
+"""The random programs use every form of the language, as their checked trees show.
+
+The forms come from the model itself, so a new node or enum member fails here until it is generated.
+"""
+
+from enum import Enum
+from functools import cache
+from itertools import product
+
+from attrs import NOTHING, fields, has
+
+from differential import engine
+from houserule.dsl.analysis.dependencies import Dependencies
+from houserule.dsl.model import declarations as d
+from houserule.dsl.model import enums
+from houserule.dsl.model import terms as t
+from houserule.dsl.text.vocabulary import RELATIONS
+from random_rules import generate
+from reference.rulebook import Rulebook
+
+PROGRAMS = 1_000
+ONLY_IN_TESTS = {d.Test, t.Named, t.Expect, t.Direction, t.Operator.TOLD, *t.DirectionKind}
+# The checker always makes a throw of `2d6`, and reports what is UNKNOWN.
+NEVER_CHECKED = {t.Operator.DICE, t.Type.DICE, t.Type.UNKNOWN}
+
+
+@cache
+def rulesets():
+    return [engine.ruleset_of(engine.load(generate(number).rules)) for number in range(PROGRAMS)]
+
+
+@cache
+def all_nodes():
+    return [(ruleset, node) for ruleset in rulesets() for node in Rulebook(ruleset).nodes]
+
+
+def nodes(sort):
+    return [(ruleset, node) for ruleset, node in all_nodes() if isinstance(node, sort)]
+
+
+def missing(wanted, found):
+    return set(wanted) - set(found)
+
+
+def node_classes(base=t.Node):
+    below = [each for each in base.__subclasses__() if each.__module__.startswith("houserule.")]
+    return {leaf for each in below for leaf in node_classes(each)} if below else {base}
+
+
+def typed(members):
+    """Members of different StrEnums are equal if they are spelt alike."""
+    return {(type(each), each) for each in members}
+
+
+def test_a_program_is_a_function_of_its_number():
+    first = generate(7)
+    assert generate(8) != first
+    assert generate(7) == first
+
+
+def test_every_class_of_node():
+    assert len(node_classes()) > 40
+    assert missing(node_classes(), (type(node) for _, node in all_nodes())) <= ONLY_IN_TESTS
+
+
+def test_every_member_of_every_enum():
+    sorts = [each for each in vars(enums).values() if isinstance(each, type(Enum))]
+    wanted = typed(member for sort in (*sorts, t.Type) for member in sort)
+    found = typed(v for _, node in all_nodes() for v in vars(node).values() if isinstance(v, Enum))
+    assert missing(wanted, found) <= typed(ONLY_IN_TESTS | NEVER_CHECKED)
+
+
+def test_every_field_that_has_a_default_is_also_given_another_value():
+    """Such as a roll's tags, a newcomer's values, or `even if declared`."""
+    optional = {
+        (sort, field.name): field.default
+        for sort in node_classes() - ONLY_IN_TESTS
+        for field in (fields(sort) if has(sort) else ())
+        if field.default is not NOTHING
+    }
+    found = {
+        (type(node), name)
+        for _, node in all_nodes()
+        for name, value in vars(node).items()
+        if value != optional.get((type(node), name), value)
+    }
+    assert missing(optional, found) == set()
+
+
+def sort_of_event(ruleset, name):
+    moment, _, what = name.partition(" ")
+    if what:
+        return f"{moment} {'counter' if what in ruleset.stores else 'trait'}"
+    is_built_in = name in ("", "fight", "round", "turn", "act", "arrival")
+    return name if is_built_in else ruleset.events[name].label.word
+
+
+def test_every_timing_and_role_on_every_sort_of_event():
+    stoppable, around = ("before", "instead", "after"), ("before", "after")
+    unaimed = ("actor", "any", "game")
+    aimed = (*unaimed, "target")
+    changes = ("gain counter", "lose counter", "gain trait", "lose trait")
+    wanted = {
+        *product(("action", "event", "act"), stoppable, aimed),
+        *product(("roll",), ("on", "after"), aimed),
+        *product(("turn", *changes), stoppable, unaimed),
+        *product(("arrival",), around, unaimed),
+        *product(("fight", "round"), around, ("any", "game")),
+        *product(("begin trait", "end trait"), ("after",), ("actor",)),
+        *product(("",), ("when",), ("actor", "game")),
+    }
+    found = {(sort_of_event(r, hook.event), hook.timing, hook.role) for r, hook in nodes(d.Hook)}
+    assert found == wanted
+
+
+def test_every_detail_of_a_rule():
+    hooks = [hook for _, hook in nodes(d.Hook)]
+    assert {hook.stage for hook in hooks} == {0, 1, 2}
+    assert missing((-1000, -500, -1, 0, 1, 1000), (hook.tier for hook in hooks)) == set()
+    for detail in ("optional", "repeats", "choices", "autos"):
+        assert any(getattr(hook, detail) for hook in hooks), detail
+    chosen = {field.type for _, field in nodes(d.Field) if field.options}
+    assert chosen == {t.Type.NUMBER, t.Type.CREATURE, t.Type.TRAIT, t.Type.TEXT}
+
+
+def test_every_duration():
+    def length(count):
+        is_plain = count is None or isinstance(count, t.Const)
+        return type(count).__name__ if is_plain else "rolled" if t.has_chance(count) else "read"
+
+    durations = nodes(t.Duration)
+    counted = {(sort_of_event(ruleset, each.event), each.phase) for ruleset, each in durations}
+    assert missing(product(("turn", "round"), t.Phase), counted) == set()
+    assert missing(("fight", "act", "action", "event", "roll"), dict(counted)) == set()
+    assert {length(each.count) for _, each in durations} == {"NoneType", "Const", "rolled", "read"}
+    for holder in (t.Give, t.Summon, d.Bundle):
+        assert any(node.durations for _, node in nodes(holder)), holder
+
+
+def test_every_period():
+    wanted = ("fight", "round", "turn", "action", "roll")
+    limits = [(sort_of_event(ruleset, each.period), each.every) for ruleset, each in nodes(d.Limit)]
+    assert (
+        missing([*product((*wanted, "event", "act"), [1]), ("turn", 2), ("round", 2)], limits)
+        == set()
+    )
+    stores = {(s.label.word, sort_of_event(ruleset, s.period)) for ruleset, s in nodes(d.Store)}
+    assert missing(product(("counter", "pool", "link"), wanted), stores) == set()
+
+
+def test_every_sort_of_store():
+    def keeper(ruleset, store):
+        if ruleset.is_game_rule(store.owner):
+            return "game"
+        return "side" if "shared" in store.flags else "trait" if store.owner else "creature"
+
+    stores = nodes(d.Store)
+    kept = {(store.label.word, keeper(ruleset, store)) for ruleset, store in stores}
+    wanted = {*product(("counter", "pool"), ("creature", "trait", "game"))}
+    assert missing({*wanted, ("counter", "side"), ("link", "side")}, kept) == set()
+    keepable = {t.Type.CREATURE, t.Type.SIDE, t.Type.DIE, *t.SYMBOLS} - {t.Type.OUTCOME}
+    assert {store.type for _, store in stores if store.label.word == "link"} == keepable
+    keys = {read.key.type for _, read in nodes(t.Read) if read.key}
+    assert missing({*keepable, t.Type.NUMBER, t.Type.YES_NO}, keys) == set()
+
+
+def rests_on(ruleset, term):
+    inputs = Dependencies(ruleset).of(term)
+    return "nothing" if not inputs.names else "its own" if inputs.own else "others"
+
+
+def test_every_bound_fixed_and_moving():
+    found = {
+        (store.label.word, bound, rests_on(ruleset, getattr(store, bound)))
+        for ruleset, store in nodes(d.Store)
+        for bound in ("least", "most", "base")
+        if getattr(store, bound)
+    }
+    wanted = {
+        *product(("counter", "stat", "pool"), ("least", "most"), ("nothing",)),
+        *product(("counter",), ("least", "most"), ("its own",)),
+        *product(("pool",), ("base",), ("nothing", "its own", "others")),
+        ("counter", "most", "others"),
+        ("stat", "most", "its own"),
+    }
+    assert missing(wanted, found) == set()
+
+
+def test_every_way_to_write_to_every_place():
+    found = {(write.verb, type(write.place)) for _, write in nodes(t.Write)}
+    assert found == {
+        *product(("set", "add", "take", "swap"), (t.Local, t.Read)),
+        *product(("set", "swap"), (t.Attribute,)),
+        ("step", t.Local),
+        ("reset", t.Read),
+    }
+    cancelled = {sort_of_event(r, c.name) for r, c in nodes(t.Control) if c.how == "cancel"}
+    assert cancelled == {"", "turn", "act", "action", "event"}
+
+
+def test_every_selection_and_relation():
+    found = {(each.quantifier, each.among) for _, each in nodes(t.Selection)}
+    wanted = {
+        *product(t.Quantifier, (t.Type.CREATURES, t.Type.TRAITS)),
+        *product(("every", "first"), (t.Type.FACES,)),
+    }
+    assert missing(wanted, found) == set()
+    assert missing(RELATIONS, (each.adjective for _, each in nodes(t.Fits))) == set()
+
+
+def test_every_flag():
+    def flags(sort):
+        return {flag for _, node in nodes(sort) for flag in node.flags}
+
+    assert flags(d.Bundle) == {"stacks", "quiet", "optional"}
+    assert flags(d.Store) == {"shared", "keyed", "quiet"}
+    assert flags(d.Event) == {"free", "manual", "anytime", "downtime", "referee", "quiet"}
+
+
+def test_tactics_turn_orders_and_what_decides_a_fight():
+    assert any(auto.target and t.has_chance(auto.target) for _, auto in nodes(d.Auto))
+    orders = {(flag, t.has_chance(each.order)) for each in rulesets() for flag in each.order_flags}
+    assert orders == set(product(("together", "per round", "by side"), (False, True)))
+    assert any(ruleset.fates for ruleset in rulesets())
+    standing = {type(node) for each in rulesets() for node in t.walk(each.states["standing"])}
+    assert missing((t.World, t.Selection, t.Holds), standing) == set()

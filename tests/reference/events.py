@@ -1,0 +1,109 @@
+"""An event: its `before` rules, the first `instead of` or else its body, then its `after` rules."""
+
+from houserule.dsl.model.declarations import BanRole, Sort, Timing
+from reference import choices, hooks, periods, statements, stats, values
+from reference.scope import CurrentEvent
+from reference.state import NOBODY
+
+# Rules marked `last`, and those that `precede` or `follow` them, are in the tiers from here up.
+LAST_TIERS = 750
+
+
+class Cancelled(Exception):
+    """Carries a `cancel NAME` out to the nearest event of that name."""
+
+
+def with_tags(scope, event, tags=()):
+    """The scope from which to start an event. An action has the tags of its trait too."""
+    owner = scope.rules.bundles.get(event.owner) if event.is_action else None
+    return scope.tagged((*tags, *event.tags, *(owner.tags if owner else ())))
+
+
+def with_tags_of(scope, actor):
+    """The tags in a creature's own head go onto each action that it takes."""
+    held = (scope.rules.bundles[name] for name in actor.copies)
+    return scope.tagged([tag for each in held if each.sort == Sort.CREATURE for tag in each.tags])
+
+
+def about(scope, actor, target, chosen=False):
+    """The scope in which to ask about an event that has not begun."""
+    event = CurrentEvent(scope.flow, chosen=chosen)
+    return scope.inside(event, me=actor, actor=actor, target=target).handing_on(event.flow)
+
+
+def fits_target(scope, event, target):
+    if event.target is None:
+        return True
+    return target is not NOBODY and values.evaluate(scope.bind(it=target), event.target)
+
+
+def bans_on(scope, name):
+    """Each `cannot` on an event, with the creature that would have to hold it."""
+    for role, who in ((BanRole.DOING, scope["actor"]), (BanRole.SUFFERING, scope["target"])):
+        for ban in scope.rules.bans[role, name] if who is not NOBODY else ():
+            yield ban, who
+
+
+def _is_banned(scope, name):
+    return any(stats.in_force(scope, who, ban) for ban, who in bans_on(scope, name))
+
+
+def start(scope, event, actor, target, given):
+    """Start an event from a rule or a body, if it can happen. It spends no turn, use or cost."""
+    scope = choices.settle_tags(scope, event, actor, target)
+    if event.is_action:
+        scope = with_tags_of(scope, actor)
+    asking, is_reaction = about(scope, actor, target).bind(**given), scope.reacting
+    if (
+        fits_target(asking, event, target)
+        and values.all_hold(asking, event.condition)
+        and not _is_banned(asking, event.key)
+        and not (
+            event.is_action and is_reaction and _is_banned(asking.bind(action=event.key), "act")
+        )
+        and choices.are_available(asking, [f for f in event.fields if f.name not in given])
+    ):
+        fields = choices.fill_fields(scope, event, actor, target, given)
+        happen(scope, event, actor, target, fields, chosen=False)
+
+
+def happen(scope, event, actor, target, fields, chosen):
+    scope = enter(scope.deeper(), event, actor, target, fields, chosen)
+    unfold(scope, lambda: statements.run_block(scope, event.body))
+
+
+def enter(scope, event, actor, target, fields, chosen):
+    """The scope inside an event. What an action starts is also `from` the action's trait."""
+    names = frozenset({event.key})
+    if event.is_action:
+        names |= scope.rules.ruleset.answers_to(event.owner)
+    current = CurrentEvent(scope.flow, event.key, names, chosen, stoppable=True)
+    return scope.inside(current, me=actor, actor=actor, target=target, **fields)
+
+
+def unfold(scope, body):
+    event = scope.event
+    try:
+        commence(scope)
+        if not event.stopped:
+            event.stoppable = False
+            body()
+            conclude(scope, event.name)
+    except Cancelled as cancelled:
+        if cancelled.args != (event.name,):
+            raise
+
+
+def commence(scope):
+    name = scope.event.name
+    periods.begin(scope, name, scope.person("actor"))
+    hooks.run(scope, scope.rules.hooks[name, Timing.BEFORE])
+    hooks.run(scope, scope.rules.hooks[name, Timing.INSTEAD])
+
+
+def conclude(scope, name):
+    """What lasts until after an event ends after its `after` rules, bar those marked `last`."""
+    after = scope.rules.hooks[name, Timing.AFTER]
+    hooks.run(scope, [hook for hook in after if hook.tier < LAST_TIERS])
+    periods.end(scope, name, scope.person("actor"))
+    hooks.run(scope, [hook for hook in after if hook.tier >= LAST_TIERS])

@@ -1,0 +1,170 @@
+"""Dice. A named roll runs its rules before the throw, after it and after the total, then reacts."""
+
+from collections import Counter
+
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Timing
+from houserule.dsl.model.terms import Adjustment, Type
+from houserule.dsl.text import limits
+from reference import choices, events, hooks, periods, values
+from reference.state import NOBODY, RunawayError
+
+
+def throw(scope, term):
+    """Plain dice, which no rule changes."""
+    count, die = values.evaluate(scope, term.count), values.evaluate(scope, term.die)
+    faces = _handful(scope, die, count, explodes=False)
+    return {"total": sum(faces), "natural": sum(faces), "die": die, "dice": count, "faces": faces}
+
+
+def _handful(scope, die, count, explodes):
+    """The faces, highest first. A die that explodes is thrown again before the next one is."""
+    if count > limits.DICE_IN_A_THROW:
+        raise RunawayError("dice")
+    faces = []
+    for _ in range(count):
+        faces.append(scope.machine.roll(die))
+        while explodes and faces[-1] == die:
+            faces.append(scope.machine.roll(die))
+            if len(faces) > limits.DICE_IN_A_THROW:
+                raise RunawayError("dice")
+    return tuple(sorted(faces, reverse=True))
+
+
+def make(scope, term):
+    event = scope.rules.events[term.roll]
+    actor, target = values.evaluate(scope, term.actor), values.evaluate(scope, term.target)
+    given = {name: values.evaluate(scope, value) for name, value in term.fields}
+    scope = events.with_tags(scope, event, term.tags)
+    fields = choices.fill_fields(scope, event, actor, target, given)
+    scope = events.enter(scope.deeper(), event, actor, target, fields, chosen=False)
+    scope.event.stoppable = False
+    periods.begin(scope, event.key, actor)
+    parts = CurrentRoll(scope, event).play()
+    if actor is not NOBODY and event.key in scope.rules.remembered_rolls:
+        lost = {"faces", *(field.name for field in event.fields if field.type is Type.CREATURE)}
+        actor.latest |= {(event.key, name): parts[name] for name in parts if name not in lost}
+    events.conclude(scope.bind(**parts), event.key)
+    return parts
+
+
+class CurrentRoll:
+    """A named roll under way. Until it is over, its total and outcome follow each change."""
+
+    def __init__(self, scope, event):
+        self.event, self.throwing = event, event.throwing
+        throwing = self.throwing
+        die, dice = values.evaluate(scope, throwing.die), values.evaluate(scope, throwing.count)
+        self.scope = scope.bind(die=die, dice=dice, natural=0, faces=())
+        self.bonus = values.optional(scope, throwing.bonus, 0)
+        self.needs, self.under = values.optional(scope, throwing.needs, 0), throwing.under
+        self.moved = 0
+        self.lows = [row.low for row in throwing.rows]
+        self.best = self.worst = 1
+        self.explodes = False
+        # What `set total` and `set outcome` did. It holds for one throw alone.
+        self.shift, self.forced_outcome = 0, ""
+        # How many times each `+1d4` from before the throw is still to be thrown.
+        self.owed = Counter()
+        self.hooks = scope.rules.hooks[event.key, Timing.ON]
+        self.added_dice = scope.rules.once(_added_dice, tuple(self.hooks))
+        # The (holder, hook key) of rules that have run, on any throw and on an earlier one.
+        self.fired, self.fired_earlier = set(), set()
+
+    def play(self):
+        scope = self.scope
+        scope.event.roll = self
+        self._run_stage(0)
+        while True:
+            self._throw()
+            self._run_stage(1)
+            self._run_stage(2)
+            if not scope.event.stopped:
+                break
+            scope.event.stopped, self.shift, self.forced_outcome = False, 0, ""
+            self.fired_earlier |= self.fired
+        names = ("natural", "die", "dice", "faces", *(field.name for field in self.event.fields))
+        parts = {"total": self.total(), "outcome": self.outcome()}
+        scope.event.roll = None
+        return parts | {name: scope[name] for name in names}
+
+    def _run_stage(self, stage):
+        hooks.run(self.scope, [hook for hook in self.hooks if hook.stage == stage])
+
+    def _throw(self):
+        """`best of` and `worst of` cancel. Of throws with equal sums, the first is kept."""
+        scope, advantage = self.scope, self.best - self.worst
+        throws = [
+            _handful(scope, scope["die"], scope["dice"], self.explodes)
+            for _ in range(1 + abs(advantage))
+        ]
+        wants_high = (advantage > 0) != self.under
+        faces = (max if wants_high else min)(throws, key=sum)
+        scope.names["faces"].value, scope.names["natural"].value = faces, sum(faces)
+        for statement in self.added_dice:
+            for _ in range(self.owed.pop(statement, 0)):
+                self.bonus += values.evaluate(scope, statement.value)
+
+    def total(self):
+        scope, throwing = self.scope, self.throwing
+        least, most = values.optional(scope, throwing.least), values.optional(scope, throwing.most)
+        return values.clamp(scope["natural"] + self.bonus + self.shift, least, most)
+
+    def set_total(self, total):
+        self.shift = total - self.scope["natural"] - self.bonus
+
+    def outcome(self):
+        if self.forced_outcome:
+            return self.forced_outcome
+        total, rows = self.total(), self.throwing.rows
+        if self.throwing.needs:
+            needs = self.needs + self.moved
+            return "success" if (total <= needs if self.under else total >= needs) else "failure"
+        reached = [row for row, low in zip(rows, self.lows, strict=True) if total >= low]
+        return (reached[-1] if reached else rows[0]).outcome if rows else ""
+
+    def adjust(self, scope, statement):
+        if statement in self.added_dice:
+            self.owed[statement] += 1
+            return
+        amount = values.evaluate(scope, statement.value)
+        rows = [i for i, row in enumerate(self.throwing.rows) if row.outcome == statement.outcome]
+        match statement.how:
+            case Adjustment.BONUS:
+                self.bonus += amount
+            case Adjustment.BEST:
+                self.best = max(self.best, amount)
+            case Adjustment.WORST:
+                self.worst = max(self.worst, amount)
+            case Adjustment.EXPLODE:
+                self.explodes = True
+            case Adjustment.REROLL:
+                # What is about to be thrown away gives no other rule cause to fire.
+                scope.event.stopped = True
+            case Adjustment.MOVE if rows:
+                for index in rows:
+                    self.lows[index] += amount
+            case Adjustment.MOVE:
+                self.moved += amount
+            case Adjustment.LEAST if rows:
+                for index in rows:
+                    self.lows[index] = amount
+            case Adjustment.LEAST | Adjustment.MOST:
+                self.needs, self.under = amount, statement.how == Adjustment.MOST
+            case _:
+                raise NotImplementedError(statement.how)
+
+
+def _added_dice(on_roll):
+    """The bonuses from before the throw that are only dice and numbers, in the order thrown.
+
+    They follow the roll's own dice: by tier, then as declared, and within a rule the last first.
+    """
+    plain = t.Op | t.Part | t.Throw | t.Const
+    return [
+        each
+        for hook in sorted(on_roll, key=lambda hook: hook.tier)
+        for each in t.walk(hook.body)
+        if hook.stage == 0 and isinstance(each, t.Adjust) and each.how == Adjustment.BONUS
+        if t.has_chance(each.value) and all(isinstance(node, plain) for node in t.walk(each.value))
+    ]

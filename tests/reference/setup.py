@@ -1,0 +1,68 @@
+"""Turns a line-up into creatures. It has to be a valid one, since nothing is checked here."""
+
+from reference import picks, roster, stats, stores
+from reference.scope import Machine, Scope
+from reference.state import Creature, World
+
+MOST_REFILLS = 10
+
+
+def set_up(rules, lineup):
+    """The world before the fight. No dice are thrown, and no rule fires."""
+    world = World(sides=[Creature() for _ in lineup])
+    scope = Scope.outermost(Machine(rules, world, roll=None))
+    unset_pools = []
+    for side, members in enumerate(lineup):
+        for member in members:
+            # A member's picks are settled once, before any of its creatures is there.
+            picked = picks.of_member(scope, _with_values(scope, member, side), member.traits)
+            given = {key for key, part, _ in member.values if part == "value"}
+            for _ in range(member.count):
+                one = _with_values(scope, member, side)
+                roster.hold(scope, one, [each for each in picked if each not in member.traits])
+                roster.hold(scope, one, member.traits)
+                roster.enlist(scope, one)
+                _fill(scope, one, member)
+                unset_pools += [(one, pool) for pool in rules.pools if pool.key not in given]
+    _refill(scope, unset_pools)
+    for one in world.creatures:
+        stores.bound_own_counters(scope, one)
+    stores.trim_pools(scope)
+    return world
+
+
+def _with_values(scope, member, side):
+    one = roster.bare(scope, member.kind, side)
+    for key, part, value in member.values:
+        store = scope.rules.stores[key]
+        if not store.is_derived:
+            one.stored[key] = value
+        elif not store.is_pool or part == "max":
+            one.bases[key] = value
+    return one
+
+
+def _fill(scope, who, member):
+    """Fill its pools, then write the values that its pools, its side and the game are given."""
+    stores.fill_pools(scope, who)
+    maximums = {key for key, part, _ in member.values if part == "max"}
+    for key, part, value in member.values:
+        store = scope.rules.stores[key]
+        if store.is_pool and part == "value":
+            # More than the maximum can only mean a bigger creature.
+            excess = value - stats.stored(scope, store, who)
+            if excess > 0 and key not in maximums:
+                who.bases[key] = stats.base(scope, store, who) + excess
+                stores.fill_pools(scope, who)
+        if store.is_stored and part != "max":
+            stores.put(scope, store, who, value)
+
+
+def _refill(scope, pools):
+    """A maximum can rest on those who come later in the line-up, or on their pools."""
+    for _ in range(MOST_REFILLS):
+        before = [stats.stored(scope, pool, who) for who, pool in pools]
+        for who, pool in pools:
+            stores.reset(scope, pool, who)
+        if before == [stats.stored(scope, pool, who) for who, pool in pools]:
+            return

@@ -1,0 +1,186 @@
+"""Statements. Each works out its operands first, and what is done to nobody does not happen."""
+
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.terms import AttributeName, ControlKind, Type, WriteVerb
+from reference import events, roster, stores, traits, values
+from reference.state import NOBODY
+
+
+def run_block(scope, body):
+    for statement in body:
+        scope = _execute(scope, statement)
+
+
+def _execute(scope, statement):
+    """Gives the scope for the rest of the block."""
+    match statement:
+        case t.Let():
+            return scope.bind(**{statement.name: _to_keep(scope, statement.value)})
+        case t.If():
+            taken = (body for test, body in statement.branches if values.evaluate(scope, test))
+            run_block(scope, next(taken, statement.otherwise))
+        case t.Loop():
+            _loop(scope, statement)
+        case t.Start():
+            _start(scope, statement)
+        case t.Write():
+            _write(scope, statement)
+        case t.Give():
+            _give(scope, statement)
+        case t.Take():
+            losers = _creatures(scope, statement.who)
+            trait = values.evaluate(scope, statement.trait)
+            for who in losers:
+                traits.take(scope, trait, who)
+        case t.Summon():
+            roster.summon(scope, statement)
+        case t.Transform():
+            for who in _creatures(scope, statement.who):
+                if statement.kind:
+                    roster.become(scope, who, statement.kind)
+                else:
+                    roster.dismiss(scope, who)
+        case t.Adjust():
+            scope.event.roll.adjust(scope, statement)
+        case t.Control():
+            _control(scope, statement)
+        case t.Say():
+            # Nothing is told here, but what would be said can still pass the limit on numbers.
+            for part in statement.parts:
+                if not isinstance(part, str):
+                    values.evaluate(scope, part)
+        case _:
+            raise NotImplementedError(statement)
+    return scope
+
+
+def _creatures(scope, term):
+    """One creature or several, as a list without nobody."""
+    found = values.evaluate(scope, term)
+    if term.type is not Type.CREATURES:
+        return [] if found is NOBODY else [found]
+    scope.machine.spend(len(found))
+    return found
+
+
+def _to_keep(scope, term, added_to=None):
+    """A number to keep under a name. One that is made of several names could double each time."""
+    value = values.evaluate(scope, term)
+    if term.type is Type.NUMBER and scope.rules.once(_count_names, term, added_to) > 1:
+        values.within_limit(value)
+    return value
+
+
+def _count_names(*terms):
+    return sum(isinstance(each, t.Local) and each.type is Type.NUMBER for each in t.walk(terms))
+
+
+def _loop(scope, loop):
+    items = values.evaluate(scope, loop.over)
+    if loop.last:
+        items = range(items, values.evaluate(scope, loop.last) + 1)
+    scope.machine.spend(len(items))
+    for item in items:
+        run_block(scope.bind(**{loop.name: item}), loop.body)
+
+
+def _start(scope, statement):
+    event = scope.rules.events[statement.event]
+    actor = values.evaluate(scope, statement.actor)
+    targets = _creatures(scope, statement.target) if statement.target else [NOBODY]
+    given = {name: values.evaluate(scope, term) for name, term in statement.fields}
+    # An action needs someone to do it, though an event may well have no actor.
+    if actor is NOBODY and event.is_action and "referee" not in event.flags:
+        return
+    if statement.extra:
+        actor = roster.extra(scope, statement.extra, actor.side)
+    scope = events.with_tags(scope, event, statement.tags)
+    for target in targets:
+        events.start(scope, event, actor, target, given)
+
+
+def _give(scope, statement):
+    receivers, giver = _creatures(scope, statement.who), values.evaluate(scope, statement.giver)
+    given = {key: values.evaluate(scope, term) for key, term in statement.fields}
+    lengths = traits.lengths_of(scope, statement.durations or ())
+    trait = values.evaluate(scope, statement.trait)
+    for who in receivers if trait else ():
+        if not statement.durations:
+            lengths = traits.lengths_of(scope.only(me=who), scope.rules.bundles[trait].durations)
+        traits.gain(scope, trait, who, giver, lengths, given)
+
+
+def _control(scope, statement):
+    event, name = scope.event, statement.name
+    match statement.how:
+        case ControlKind.TAG:
+            event.flow = event.flow.tagged([name])
+        case ControlKind.IGNORE:
+            event.flow = event.flow._replace(ignored=event.flow.ignored | {name})
+        case ControlKind.CANCEL if name and name in scope.flow.enclosing:
+            raise events.Cancelled(name)
+        case ControlKind.CANCEL:
+            # Outside the event that it names, it still stops the one in hand.
+            event.stopped = event.stopped or event.stoppable
+        case _:
+            raise NotImplementedError(statement.how)
+
+
+# ---------------------------------------------------------------- Writing
+
+
+def _write(scope, statement):
+    place, term = statement.place, statement.value
+    match statement.verb:
+        case WriteVerb.RESET:
+            for who in _creatures(scope, place.who):
+                stores.reset(scope, scope.rules.stores[place.store], who)
+                stores.after_change(scope, {place.store}, who)
+        case WriteVerb.SWAP if isinstance(place, t.Attribute):
+            one, other = values.evaluate(scope, place.who), values.evaluate(scope, term.who)
+            roster.swap_places(scope, one, other)
+        case WriteVerb.SWAP:
+            one, other = values.evaluate(scope, place), values.evaluate(scope, term)
+            _assign(scope, WriteVerb.SET, place, other)
+            _assign(scope, WriteVerb.SET, term, one)
+        case verb if isinstance(place, t.Local):
+            added_to = None if verb == WriteVerb.SET else place
+            _assign(scope, verb, place, _to_keep(scope, term, added_to))
+        case verb:
+            _assign(scope, verb, place, values.evaluate(scope, term))
+
+
+def _assign(scope, verb, place, value):
+    match place:
+        case t.Local():
+            _assign_name(scope, verb, place, value)
+        case t.Read():
+            for who in _creatures(scope, place.who):
+                store = scope.rules.stores[place.store]
+                stores.change(scope, verb, store, who, value, values.key_of(scope, place))
+        case t.Attribute(name=AttributeName.SIDE):
+            for who in _creatures(scope, place.who):
+                roster.change_side(scope, who, value)
+        case _:
+            raise NotImplementedError(place)
+
+
+def _assign_name(scope, verb, place, value):
+    match verb:
+        case WriteVerb.SET:
+            new = value
+        case WriteVerb.ADD:
+            new = values.evaluate(scope, place) + value
+        case WriteVerb.TAKE:
+            new = values.evaluate(scope, place) - value
+        case WriteVerb.STEP:
+            new = values.stepped(scope.rules.ruleset.ladder, values.evaluate(scope, place), value)
+        case _:
+            raise NotImplementedError(verb)
+    roll = scope.event.roll
+    if roll and place.name == "total":
+        roll.set_total(new)
+    elif roll and place.name == "outcome":
+        roll.forced_outcome = new
+    elif not (place.name == "target" and new is NOBODY):
+        scope.names[place.name].value = new
