@@ -4,6 +4,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from houserule.interpreter.ir.verifier import verify
+from houserule.interpreter.runtime import compiler
+
 # As the command line does: there are many objects, and few are ever garbage.
 gc.set_threshold(50_000)
 
@@ -31,3 +34,9 @@ def private_environment(tmp_path_factory):
         patch.setenv("XDG_CACHE_HOME", str(run / "cache"))
         patch.setenv("HOUSERULE_DEBUG", "1")
         yield
+
+
+@pytest.fixture
+def verified(monkeypatch):
+    """The IR is checked after lowering, and after each pass."""
+    monkeypatch.setattr(compiler, "observers", [lambda phase, roots: verify(roots)])

@@ -125,7 +125,7 @@ class Game:
         and of how much. A KeyboardInterrupt ends the work early, with `interrupted` set.
         """
         from houserule.api.odds import odds_from
-        from houserule.interpreter.session.session import scene_of
+        from houserule.interpreter.runtime.setup import scene_of
 
         sides = opposed(self._ruleset, lineup)
         return odds_from(

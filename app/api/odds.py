@@ -14,6 +14,7 @@ from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.report import Odds, odds_of
 from houserule.interpreter.odds.sampling import Sampler, Tally
+from houserule.interpreter.runtime.compiler import Specialised
 from houserule.interpreter.state import Scene
 
 if TYPE_CHECKING:
@@ -48,10 +49,8 @@ def odds_from(
 
     with ExitStack() as running:
 
-        def share(tasks: Iterator[methods.Batches], total: int) -> Iterator[Tally]:
-            tallies = workers.spread(
-                _play, (ruleset, scene, seed, total // jobs), tasks, jobs, executor
-            )
+        def share(tasks: Iterator[methods.Batches]) -> Iterator[Tally]:
+            tallies = workers.spread(_play, (ruleset, scene, seed), tasks, jobs, executor)
             return running.enter_context(closing(tallies))
 
         shared = share if jobs > 1 or executor else None
@@ -63,9 +62,8 @@ def odds_from(
 
 def _play(packed: bytes, batches: methods.Batches) -> Tally:
     # A worker compiles once for all its tasks. A program has state, so each thread has its own.
-    ruleset, scene, seed, own_fights = workers.unpacked(packed)
+    ruleset, scene, seed = workers.unpacked(packed)
     if getattr(_local, "packed", None) != packed:
-        _local.sampler, _local.packed = Sampler(ruleset, scene), packed
+        _local.sampler, _local.packed = Sampler(Specialised(ruleset, scene)), packed
     sampler: Sampler = _local.sampler
-    sampler.expect(own_fights)
     return sampler.play(seed, batches)

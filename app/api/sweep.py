@@ -17,7 +17,7 @@ from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.report import Odds, odds_of
 from houserule.interpreter.odds.sweep import family, without_strangers
-from houserule.interpreter.session.session import scene_of
+from houserule.interpreter.runtime.setup import scene_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

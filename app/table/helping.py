@@ -41,7 +41,7 @@ def usable(stage: Stage) -> list[Event]:
     """The game's actions that someone here has, and that can be asked for at a time like this."""
     held = {name for row in stage.program.line for name in held_by(stage.session, row)}
     wanted = {"referee"} if stage.fight else {"referee", "downtime", "anytime"}
-    actions = stage.program.unit.cast.actions()
+    actions = stage.program.reachable.actions()
     return [
         action
         for action in actions
@@ -96,7 +96,7 @@ def candidates(stage: Stage, question: Question | None, before: str) -> Iterator
     """The words that could follow what has been typed, each with a few words about it."""
     ruleset, words = stage.ruleset, Words(before.lstrip("/"))
     names = [(stage.key(row), stage.roster.kind(row)) for row in stage.program.line]
-    traits = [(name, ruleset.bundles[name].label.word) for name in stage.program.unit.cast.traits()]
+    traits = [(name, ruleset.bundles[name].label.word) for name in stage.program.reachable.traits()]
     stores = [(store.label.name, store.label.title) for store in ruleset.stores.values()]
     kinds = [(kind, first_sentence(ruleset.bundles[kind].label.about)) for kind in stage.kinds()]
     actions = [(action.key, first_sentence(action.label.about)) for action in usable(stage)]

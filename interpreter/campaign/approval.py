@@ -12,7 +12,7 @@ from houserule.interpreter.judging.judge import Judge, criteria_for
 from houserule.interpreter.judging.verdict import ACCEPT, Verdict
 from houserule.interpreter.narration.record import Event
 from houserule.interpreter.runtime.ports import Option, Question
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 
 _YES_NO = (Option("yes", "yes"), Option("no", "no"))
 

@@ -23,7 +23,7 @@ from houserule.interpreter.campaign.prompter import DIE, NAME, Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.runtime.ports import Question
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 
 
 def _cancel(door: Door, words: Words) -> None:
@@ -217,7 +217,7 @@ def _unknown(stage: Stage, words: Words, actors: list[Row]) -> UsageError:
     if not squashed(words.first):
         return UsageError("That is not a command. `help` lists what can be said.")
     verbs = [
-        event.key for event in (*stage.program.unit.cast.actions(), *deeds.plain_events(stage))
+        event.key for event in (*stage.program.reachable.actions(), *deeds.plain_events(stage))
     ]
     known = verbs if has_actor else [*verbs, *COMMANDS, *map(stage.key, stage.program.line)]
     word = words.first.lower()

@@ -15,12 +15,11 @@ from houserule.interpreter import state
 from houserule.interpreter.campaign.prompter import NAME, Door
 from houserule.interpreter.campaign.stage import ENEMIES, FLED, GROUPS, PARTY, PLAYED, Stage
 from houserule.interpreter.campaign.words import Words, squashed
-from houserule.interpreter.compiler import arrivals, procedures
-from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.narration.roster import numbered
+from houserule.interpreter.lowering import entries
+from houserule.interpreter.runtime.names import numbered
 from houserule.interpreter.runtime.ports import Option, Question
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.setup import christen, muster, pick_counts
+from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.runtime.setup import add_sides, pick_counts
 
 _LONGEST_NAME = 40
 
@@ -36,8 +35,7 @@ def enlist(stage: Stage, members: tuple[Member, ...], side: int) -> list[Row]:
     # Whoever a rule brought in gets a name when it is first asked for, and should come first.
     for row in program.rows[1:]:
         stage.name(row)
-    rows = muster(program, members, side)
-    christen(program, members)
+    rows = add_sides(program, (members,), side)
     for row in rows:
         _check_unique(stage, stage.name(row), row)
         stage.put(row, PLAYED, int(side == PARTY or stage.enemies_played))
@@ -64,10 +62,6 @@ def _check_unique(stage: Stage, name: str, own: Row | None = None) -> None:
 
 
 def _join(stage: Stage, members: tuple[Member, ...], side: int) -> list[Row]:
-    def write(frame: Frame) -> None:
-        procedures.start_counting(frame)
-        arrivals.arrive(frame, frame.out.parameter())
-
     rows = enlist(stage, members, side)
     names, several = listed(map(stage.name, rows)), len(rows) > 1
     if stage.session.is_fighting:
@@ -75,7 +69,7 @@ def _join(stage: Stage, members: tuple[Member, ...], side: int) -> list[Row]:
         for row in rows:
             stage.put(row, state.NEWCOMER, 1)
         if stage.program.clock[state.PHASE] == state.FIGHTING:
-            stage.program.function(("table", "arrive"), write)(rows)
+            stage.program.function(entries.arrive)(rows)
         stage.changed(rows[0])
     elif side == PARTY:
         stage.say(f"{names} {'join' if several else 'joins'} the party.", "join")

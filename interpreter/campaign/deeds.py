@@ -6,18 +6,15 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event
 from houserule.dsl.model.terms import Type, mentions
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.source import NOWHERE
 from houserule.dsl.text.vocabulary import LOOP_EVENTS
 from houserule.dsl.text.wording import listed
 from houserule.interpreter.campaign import orders, refusals
 from houserule.interpreter.campaign.prompter import Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words
-from houserule.interpreter.compiler import actions, events, procedures
-from houserule.interpreter.compiler import code as c
-from houserule.interpreter.compiler.unit import Frame
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.runtime.ports import Option, Question
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.asking import Tags
 from houserule.interpreter.session.results import held_by
 
@@ -124,7 +121,7 @@ def _not_theirs(stage: Stage, event: Event, targets: list[Row]) -> UsageError:
     """With the actions by which a creature can bring about what the referee just grants."""
     ways = [
         f"`{each.key}`" + f" ({stage.ruleset.title(each.owner)})" * bool(each.owner)
-        for each in stage.program.unit.cast.actions()
+        for each in stage.program.reachable.actions()
         if not is_referees(each)
         and any(isinstance(n, t.Start) and n.event == event.key for n in t.walk(each.body))
     ]
@@ -183,22 +180,10 @@ def _take(
         target = asking.pick("target", prompt, actor, Type.CREATURE, targets, target)
     left = [way for one, way in ways if one is target]
     way = left[0] if len(left) == 1 else asking.pick_tags(event, actor, left)
-
-    def write(frame: Frame) -> None:
-        who = actions.actor_of(event, frame.out.parameter())
-        whom = frame.out.parameter(somebody=bool(event.target))
-        whom = whom if event.target else c.NOBODY
-        procedures.start_counting(frame)
-        if who != c.NOBODY:
-            actions.note_plan(frame, event, who, whom)
-        actions.perform(events.with_tags(frame, event, way), event, who, whom, {})
-        if who != c.NOBODY:
-            actions.clear_plan(frame, who)
-
     stage.session.story.new_paragraph()
     told = len(stage.session.story.events)
     with door.answering(words):
-        stage.program.function(("table", event.key, way), write)(actor, target)
+        stage.program.function(entries.perform, event, way)(actor, target)
     if len(stage.session.story.events) == told:
         stage.say(f"{event.label.title}: nothing changes.")
     return ""
@@ -220,19 +205,17 @@ def _start(door: Door, actors: list[Row], event: Event, words: Words) -> None:
         raise UsageError(f"Say by how much. The form is: {form}{hint}")
     if event.target and not actors[0][0] and mentions(event.fields, "me", "actor"):
         raise UsageError(f"Say who does it. The form is: NAME {form}")
-    fields = ((event.amount, t.Local(Type.NUMBER, "amount")),) if event.amount else ()
-    start = t.Start(NOWHERE, event.key, t.ACTOR, t.TARGET if event.target else None, fields, ())
     told = len(stage.session.story.events)
     for actor in actors:
         for target in targets:
             with door.answering(words):
-                stage.carry_out(event.key, start, actor=actor, target=target, amount=amount)
+                stage.carry_out(entries.start_event, (event,), actor, target, amount)
     if len(stage.session.story.events) == told:
         stage.say(f"{event.label.title}: nothing changes.")
 
 
 def _longer_actions(stage: Stage, event: Event) -> list[Event]:
-    return [each for each in stage.program.unit.cast.actions() if each.key.startswith(event.key)]
+    return [each for each in stage.program.reachable.actions() if each.key.startswith(event.key)]
 
 
 def _as_action(stage: Stage, actors: list[Row], event: Event, words: Words) -> Event:

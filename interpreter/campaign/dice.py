@@ -6,11 +6,8 @@ import re
 
 from attrs import evolve
 
-from houserule.dsl.model import terms as t
-from houserule.dsl.model.terms import Type
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.source import NOWHERE
 from houserule.dsl.text.wording import listed, suggest
 from houserule.interpreter.campaign import orders
 from houserule.interpreter.campaign.dice_source import faces_in
@@ -18,6 +15,7 @@ from houserule.interpreter.campaign.prompter import Door
 from houserule.interpreter.campaign.saved import Typed
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words
+from houserule.interpreter.lowering import entries
 
 _DICE = re.compile(r"([0-9]{0,4})d([0-9]{1,4})(?:([-+][0-9]{1,6}))?", re.IGNORECASE)
 _WHOSE_DICE: dict[str, Typed] = {"typed": "all", "rolled": "none", "players": "players"}
@@ -61,10 +59,9 @@ def roll(door: Door, words: Words) -> None:
     words.skip("for")
     rows = stage.several(words, form)
     target = stage.one(words, form) if words.skip(*orders.AT) else stage.program.nobody
-    made = t.Let(NOWHERE, "made", t.Roll(Type.ROLL, event.key, t.ME, t.TARGET))
     for row in rows:
         with door.answering(words):
-            stage.carry_out(("roll", event.key), made, me=row, target=target)
+            stage.carry_out(entries.roll, (event,), row, target)
 
 
 def _plain_roll(door: Door, count: int, sides: int, bonus: int) -> None:

@@ -7,7 +7,6 @@ import re
 from attrs import evolve
 
 from houserule.dsl.model.lineup import read_lineup
-from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import listed
 from houserule.interpreter import state
@@ -18,8 +17,9 @@ from houserule.interpreter.campaign.restoring import restore
 from houserule.interpreter.campaign.saved import Being, Clock
 from houserule.interpreter.campaign.stage import ENEMIES, FLED, PARTY, PLAYED, Stage
 from houserule.interpreter.campaign.words import Words
-from houserule.interpreter.odds.stalemate import Sightings, Stalemates
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.odds.stalemate import HOPELESS, Lookout, Prover, is_time_to_look
+from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.session.session import AT_THE_LIMIT
 
 _VERSUS = re.compile(r"^(vs\.?|versus|against) ", re.IGNORECASE)
 
@@ -89,8 +89,7 @@ class Steps:
 
     def __init__(self, door: Door) -> None:
         self._door, self._stage = door, door.stage
-        self._stalemates: Stalemates | None = None
-        self._seen = Sightings()
+        self._lookout = Lookout(self._stage.program, Prover(self._stage.ruleset))
 
     def take(self) -> None:
         stage, session = self._stage, self._stage.session
@@ -104,6 +103,8 @@ class Steps:
             elif (winner := session.fight.winner()) is None:
                 winner = session.step()
             why = self._why_drawn() if winner is None else ""
+            if winner == state.NO_WINNER and session.fight.winner() is None:
+                why = AT_THE_LIMIT
         except CalledOff:
             stage.fight = evolve(stage.fight, phase="ending", called_off="it is broken off")
             # What was under way is forgotten in the writing down.
@@ -114,19 +115,11 @@ class Steps:
 
     def _why_drawn(self) -> str:
         stage, program, clock = self._stage, self._stage.program, self._stage.program.clock
-        if clock[state.SLOT] or not clock[state.ROUND]:
-            return ""
-        if clock[state.ROUND] >= limits.ROUNDS:
-            return "that is the limit"
         is_played = any(stage.stands(row) and stage.get(row, PLAYED) for row in program.line)
-        over = clock[state.ROUND] - state.ROUNDS_BEFORE_LOOKING
-        if over < 0 or over % state.ROUNDS_BETWEEN_LOOKS:
+        if not is_time_to_look(clock) or (is_played and self._door.auto_until != TO_THE_END):
             return ""
-        if is_played and self._door.auto_until != TO_THE_END:
-            return ""
-        self._stalemates = self._stalemates or Stalemates(stage.ruleset, program.scene())
-        is_stuck = self._stalemates.is_stuck(program, self._seen)
-        return "neither side can ever win" if is_stuck else ""
+        last_round = self._lookout.look()
+        return HOPELESS if last_round is not None and last_round <= clock[state.ROUND] else ""
 
     def _close(self, called_off: str) -> None:
         stage, session, program = self._stage, self._stage.session, self._stage.program

@@ -7,16 +7,17 @@ from functools import cached_property
 from itertools import count
 
 from houserule.dsl.analysis.reachability import Reachable
+from houserule.dsl.model.declarations import Timing
 from houserule.dsl.model.terms import Read, Type, walk
 
-_PARTS = {"outcome": Type.OUTCOME, "die": Type.DIE, "faces": Type.FACES}
+_PARTS = {"outcome": Type.OUTCOME, "die": Type.DIE}
 
 
 class Glossary:
-    def __init__(self, cast: Reachable) -> None:
-        self._cast, self._ruleset = cast, cast.ruleset
-        self.limits = _named((limit.key for limit, _ in cast.limits()))
-        self.whens = _named(hook.key for hook in cast.hooks("", "when"))
+    def __init__(self, reachable: Reachable) -> None:
+        self._ruleset = reachable.ruleset
+        self.limits = _named((limit.key for limit, _ in reachable.limits()))
+        self.whens = _named(hook.key for hook in reachable.hooks("", Timing.WHEN))
 
     def key_type(self, store: str) -> Type:
         """What a counter with keys is kept by."""

@@ -14,7 +14,7 @@ from houserule.interpreter.campaign.refusals import why_not
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words, by_name
 from houserule.interpreter.runtime.ports import Question
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.asking import PASS, Offer, Tags
 
 VERBS = ("does", "do", "uses", "use", "casts")
@@ -22,7 +22,7 @@ AT = ("on", "at", "against", "to", "toward")
 
 
 def actions_by_name(stage: Stage) -> dict[str, Event]:
-    return events_by_name(stage.program.unit.cast.actions())
+    return events_by_name(stage.program.reachable.actions())
 
 
 def events_by_name(events: Iterable[Event]) -> dict[str, Event]:

@@ -20,7 +20,6 @@ from houserule.interpreter.campaign.saved import Moment
 from houserule.interpreter.campaign.script import StaleError
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.table import Table
-from houserule.interpreter.compiler import loop
 from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.sampling import Tally
 from houserule.interpreter.runtime.ports import stream
@@ -118,7 +117,7 @@ def _play_on(table: Table, moment: Moment, seed: int, number: int, scene: Scene)
         rows = program.rows[1 : len(scene.creatures) + 1]
         drops = (0, *(int(not stage.stands(row)) for row in rows))
         stage.session.fight.close(state.NO_WINNER if winner is None else winner)
-        met = [program.function("fates", loop.fates)(row) for row in rows]
+        met = [stage.session.fight.fates(row) for row in rows]
     wins = [0] * (len(scene.sides) + 1)
     wins[state.NO_WINNER if winner is None else winner] = 1
     fates = tuple((0, *(int(own[n]) for own in met)) for n in range(len(stage.ruleset.fates)))

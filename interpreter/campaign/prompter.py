@@ -24,7 +24,7 @@ from houserule.interpreter.campaign.script import Script, StaleError
 from houserule.interpreter.campaign.stage import PLAYED, Stage
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.runtime.ports import Question, Reconsider
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 
 DIE, NAME = "(die)", "(name)"
 TO_THE_END = limits.ROUNDS + 1

@@ -8,14 +8,24 @@ from typing import Any
 from attrs import evolve
 
 from houserule.dsl.model.declarations import VISITOR, Store
-from houserule.dsl.model.terms import SYMBOLS, Type
+from houserule.dsl.model.terms import SYMBOLS, Facet, Type
 from houserule.interpreter import state
-from houserule.interpreter.campaign.saved import FULL, Being, Ledger, Moment, Timer, Values
+from houserule.interpreter.campaign.saved import (
+    FULL,
+    OTHER_KEY,
+    Being,
+    Ledger,
+    Moment,
+    Timer,
+    Values,
+)
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.session.results import held_by, read_store
-from houserule.interpreter.state import Sheet
+from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.runtime.setup import read_store
+from houserule.interpreter.session.results import held_by
+from houserule.interpreter.state import Sheet, tables
 from houserule.interpreter.state.sheets import copies, sheet_of
+from houserule.interpreter.state.timers import lengths
 
 
 def record(stage: Stage) -> Moment:
@@ -47,16 +57,18 @@ def written(stage: Stage, type: Type, cell: Any) -> object:
         return stage.program.symbols.name(cell)
     if type is Type.DIE:
         return f"d{cell}"
-    if type is Type.FACES:
-        return list(cell)
     return bool(cell) if type is Type.YES_NO else int(cell)
 
 
 def entries(stage: Stage, store: Store, cell: tuple[int, ...]) -> dict[str, int]:
     """What is in a counter with keys."""
-    type = stage.glossary.key_type(store.key)
-    pairs = zip(cell[::2], cell[1::2], strict=True)
-    return dict(sorted((str(written(stage, type, key)), value) for key, value in pairs))
+    usual, found = stage.glossary.key_type(store.key), {}
+    for key, value in tables.pairs(cell):
+        type, which = tables.decode_key(key)
+        is_usual = tables.key_class(type) == tables.key_class(usual)
+        prefix = "" if is_usual else OTHER_KEY.format(type.name.lower())
+        found[f"{prefix}{written(stage, type, which)}"] = value
+    return dict(sorted(found.items()))
 
 
 def timers(stage: Stage, row: Row) -> Iterator[Timer]:
@@ -64,10 +76,8 @@ def timers(stage: Stage, row: Row) -> Iterator[Timer]:
         if column[0] != "timer":
             continue
         _, trait, event, phase = column
-        assert isinstance(cell, int)
-        for left in range(cell.bit_length() // state.TIMER_BITS + 1):
-            timer = Timer(f"{phase} {event}", "" if trait == VISITOR else trait, left)
-            yield from [timer] * (cell >> state.TIMER_BITS * left & state.TIMER_MASK)
+        for left in lengths(cell):
+            yield Timer(f"{phase} {event}", "" if trait == VISITOR else trait, left)
 
 
 def _ledger(stage: Stage, row: Row, start: Sheet) -> Ledger:
@@ -78,7 +88,7 @@ def _ledger(stage: Stage, row: Row, start: Sheet) -> Ledger:
         column = state.stored(store.key)
         cell = stage.get(row, column)
         if store.is_derived and start and not ruleset.is_game_rule(store.owner):
-            if cell != read_store(stage.session, store, "max", row):
+            if cell != read_store(stage.program, store.key, row, Facet.MAX):
                 values[store.key] = cell
             elif store.owner in ("", *held):
                 values[store.key] = FULL
@@ -112,6 +122,7 @@ def _being(stage: Stage, row: Row) -> Being:
             roll, part = names
             type = stage.glossary.part_type(roll, part)
             rolls.setdefault(roll, {})[part] = written(stage, type, cell)
+    rank = tuple(int(stage.get(row, column)) for column in state.ranks(ruleset))
     return Being(
         name=stage.name(row),
         kind=kind,
@@ -127,7 +138,7 @@ def _being(stage: Stage, row: Row) -> Being:
         timers=tuple(timers(stage, row)),
         sources=sources,
         rolls=rolls,
-        rank=tuple(map(int, stage.get(row, state.RANK))),
+        rank=rank if any(rank) else (),
         slot=stage.get(row, state.PLACE),
         newcomer=bool(stage.get(row, state.NEWCOMER)),
         gone=bool(stage.get(row, state.GONE)),

@@ -9,13 +9,12 @@ from typing import Any
 from houserule.dsl.english import conditions, selections
 from houserule.dsl.english.phrases import a
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Ban, Event
+from houserule.dsl.model.declarations import Ban, BanRole, Event
 from houserule.dsl.text.wording import listed, quoted
 from houserule.interpreter.campaign.stage import Stage
-from houserule.interpreter.compiler import actions, values
-from houserule.interpreter.compiler.unit import Frame
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.bans import ban_in_words, voice_for
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.runtime.setup import evaluate
 from houserule.interpreter.session.results import held_by
 
@@ -29,7 +28,7 @@ def why_not(stage: Stage, event: Event, actor: Row, targets: list[Row], tags: se
     reasons = [
         _reason(stage, event, actor, one, failure)
         for one, failure in failures
-        if failure and failure[0] != actions.NO_TARGET
+        if failure and failure[0] != entries.NO_TARGET
     ]
     said = listed(dict.fromkeys(reasons), "or") or _misfit(stage, event, actor, targets)
     who = f"{stage.name(actor)} cannot use {title}" if actor[0] else f"{title} cannot be done"
@@ -45,7 +44,7 @@ def instead(stage: Stage, event: Event, actors: list[Row]) -> str:
     """A sentence on what else the same trait allows just now, if it allows anything."""
     others = [
         each.key
-        for each in stage.program.unit.cast.actions()
+        for each in stage.program.reachable.actions()
         if event.owner and each.owner == event.owner and each is not event
         if (each.in_fights if stage.fight else each.flags & {"downtime", "anytime"})
         and any(any(stage.session.asking.ways(each, actor)) for actor in actors if actor[0])
@@ -61,7 +60,7 @@ def _reason(stage: Stage, event: Event, actor: Row, target: Row, failure: tuple[
         return ban_in_words(ruleset, cause, holder, actor=me, target=whom)
     if isinstance(cause, t.Clause):
         return _untrue(stage, event, cause.test, me=me, actor=me, target=whom)
-    if cause != actions.NOT_HELD:
+    if cause != entries.NOT_HELD:
         return str(cause)
     if has_action(stage, actor, event):
         return listed(_switched_off(stage, event, actor)) or "it is switched off"
@@ -73,7 +72,7 @@ def _reason(stage: Stage, event: Event, actor: Row, target: Row, failure: tuple[
 
 def _switched_off(stage: Stage, event: Event, actor: Row) -> Iterator[str]:
     held, ruleset = held_by(stage.session, actor), stage.ruleset
-    for ban in stage.program.unit.cast.bans("ignoring", event.owner):
+    for ban in stage.program.reachable.bans(BanRole.IGNORING, event.owner):
         is_held = ban.owner in held or ruleset.is_game_rule(ban.owner)
         if is_held and all(evaluate(stage.program, each.test, actor) for each in ban.condition):
             yield ban_in_words(ruleset, ban, stage.name(actor))
@@ -92,12 +91,7 @@ def _misfit(stage: Stage, event: Event, actor: Row, targets: list[Row]) -> str:
 
 
 def _is_true(stage: Stage, event: Event, test: t.Term, actor: Row, target: Row) -> bool:
-    def write(frame: Frame) -> None:
-        who, whom = frame.out.parameter(), frame.out.parameter(somebody=True)
-        inner = actions.asking(frame, event, who, whom).bind({"it": whom})
-        frame.out.line(f"return {values.value(inner, test)}")
-
-    return bool(stage.program.function(("table", "fits", event.key, test), write)(actor, target))
+    return bool(stage.program.function(entries.target_fits, event, test)(actor, target))
 
 
 def _untrue(stage: Stage, event: Event, test: t.Term, **names: str) -> str:

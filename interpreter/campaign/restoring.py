@@ -10,19 +10,19 @@ from collections import Counter
 from collections.abc import Iterable
 
 from houserule.dsl.model.declarations import VISITOR, Store
-from houserule.dsl.model.terms import SYMBOLS, Type
+from houserule.dsl.model.terms import SYMBOLS, Facet, Type
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import closest, counted
 from houserule.interpreter import state
-from houserule.interpreter.campaign.saved import FULL, Being, Ledger, Moment
+from houserule.interpreter.campaign.saved import FULL, OTHER_KEY, Being, Ledger, Moment
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
 from houserule.interpreter.campaign.words import number_in
-from houserule.interpreter.compiler import layout
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.session.results import read_store
-from houserule.interpreter.state import Cell, Scene, Sheet
+from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.runtime.setup import read_store
+from houserule.interpreter.state import Cell, Scene, Sheet, tables
 from houserule.interpreter.state.sheets import copies, hold, sheet_of
+from houserule.interpreter.state.timers import started, timers_of
 
 
 class MisfitError(UsageError):
@@ -40,8 +40,8 @@ def restore(stage: Stage, moment: Moment) -> None:
 
 
 def _fit_pools(stage: Stage, row: Row, being: Being) -> None:
-    for pool in stage.program.unit.cast.pools():
-        most, kept = read_store(stage.session, pool, "max", row), being.values.get(pool.key)
+    for pool in stage.program.reachable.pools():
+        most, kept = read_store(stage.program, pool.key, row, Facet.MAX), being.values.get(pool.key)
         now = min(kept, most) if isinstance(kept, int) else most
         stage.put(row, state.stored(pool.key), max(0, now))
 
@@ -49,7 +49,7 @@ def _fit_pools(stage: Stage, row: Row, being: Being) -> None:
 class _Reader:
     def __init__(self, stage: Stage, moment: Moment) -> None:
         self._stage, self._moment, self._ruleset = stage, moment, stage.ruleset
-        self._symbols, self._cast = stage.program.symbols, stage.program.unit.cast
+        self._symbols, self._reachable = stage.program.symbols, stage.program.reachable
         self._numbers = {being.name: n for n, being in enumerate(moment.creatures, 1)}
         self._faults: list[str] = []
 
@@ -100,7 +100,7 @@ class _Reader:
         for trait, giver in being.sources.items():
             if trait in ruleset.bundles:
                 sheet[state.source(trait)] = self._numbers.get(giver, 0)
-        for roll in self._cast.remembered_rolls.intersection(being.rolls):
+        for roll in self._reachable.remembered_rolls.intersection(being.rolls):
             for part, value in being.rolls[roll].items():
                 if cell := self._cell(self._stage.glossary.part_type(roll, part), value):
                     sheet[state.latest(roll, part)] = cell
@@ -108,7 +108,7 @@ class _Reader:
             state.SIDE: self._check(f"{who}'s side", being.side),
             state.HOME: self._check(f"{who}'s home", being.home),
             state.PLACE: self._check(f"{who}'s slot", being.slot),
-            state.RANK: being.rank,
+            **dict(zip(state.ranks(ruleset), being.rank, strict=False)),
             state.NEWCOMER: int(being.newcomer),
             state.GONE: int(being.gone),
             PLAYED: int(being.played),
@@ -116,7 +116,7 @@ class _Reader:
         }
 
     def _traits(self, being: Being, sheet: Sheet) -> None:
-        known = self._cast.traits()
+        known = self._reachable.traits()
         for trait in being.traits:
             if trait in known:
                 hold(self._ruleset, sheet, [trait])
@@ -127,14 +127,12 @@ class _Reader:
         afresh = {column: sheet.pop(column) for column in list(sheet) if column[0] == "timer"}
         for timer in being.timers:
             trait, (phase, _, event) = timer.trait or VISITOR, timer.until.partition(" ")
-            column = state.timer(trait, event, phase)
+            column = ("timer", trait, event, phase)
             if timer.trait and not copies(sheet, trait):
                 continue
-            if column in layout.timers(self._cast, trait):
+            if column in timers_of(self._reachable, trait):
                 left = self._check(f"A timer of {being.name}'s", timer.left, limits.DURATION)
-                so_far = sheet.get(column, 0)
-                assert isinstance(so_far, int)
-                sheet[column] = so_far + (1 << state.TIMER_BITS * left)
+                sheet[column] = started(sheet.get(column, state.blank(self._ruleset, column)), left)
             else:
                 # The rules give it another duration now, which starts from here.
                 sheet |= {each: cell for each, cell in afresh.items() if each[1] == trait}
@@ -178,16 +176,19 @@ class _Reader:
     def _entries(self, store: Store, value: object) -> Cell | None:
         if not isinstance(value, dict):
             return None
-        type, pairs = self._stage.glossary.key_type(store.key), []
-        for text, count in value.items():
+        usual, pairs = self._stage.glossary.key_type(store.key), []
+        prefixes = {OTHER_KEY.format(each.name.lower()): each for each in tables.KEY_TYPES}
+        for written, count in value.items():
+            prefix = next((each for each in prefixes if written.startswith(each)), "")
+            type, text = prefixes.get(prefix, usual), written.removeprefix(prefix)
             if type is Type.CREATURE and text not in self._numbers:
                 continue
             plain = {"True": True, "False": False}.get(text, number_in(text))
             key = self._cell(type, text if type in (*SYMBOLS, Type.CREATURE, Type.DIE) else plain)
             if not isinstance(key, int) or self._cell(Type.NUMBER, count) is None:
                 return None
-            pairs.append((key, count))
-        return tuple(each for pair in sorted(pairs) for each in pair)
+            pairs.append((tables.key(key, tables.key_class(type)), count))
+        return tables.table_of(pairs)
 
     def _cell(self, type: Type, value: object) -> Cell | None:
         """None if the value is not of that type."""
@@ -208,6 +209,4 @@ class _Reader:
                 return value if -1 <= value <= limits.CREATURES else None
             case int() if type is Type.NUMBER:
                 return value if abs(value) < 2**39 else None
-            case list() if type is Type.FACES:
-                return tuple(value) if all(isinstance(face, int) for face in value) else None
         return None

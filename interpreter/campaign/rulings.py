@@ -6,10 +6,8 @@ These go through the rules, so that what follows from them follows. `anyway` goe
 from __future__ import annotations
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.terms import Type
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.source import NOWHERE
 from houserule.dsl.text.wording import suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign import setting
@@ -17,9 +15,8 @@ from houserule.interpreter.campaign.prompter import Door
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.stores import store_for, stores_by_name
 from houserule.interpreter.campaign.words import Words, squashed
-from houserule.interpreter.compiler import traits
-from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.lowering import entries
+from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.state.sheets import hold
 
 
@@ -36,7 +33,7 @@ def _hand(door: Door, words: Words, gains: bool) -> None:
     link = "to" if gains else "from"
     form = f"{'give' if gains else 'take'} [NUMBER] TRAIT {link} NAME"
     words, is_forced = setting.without_anyway(words)
-    known = stage.program.unit.cast.traits()
+    known = stage.program.reachable.traits()
     counters = stores_by_name(stage, numbers_only=True)
     things = {name: store.key for name, store in counters.items()} | stage.titled(known)
     things = {f"{name}s": key for name, key in things.items()} | things
@@ -87,11 +84,10 @@ def _change(
     elif is_forced:
         _force(stage, row, trait, gains)
     else:
-        symbol = t.Symbol(Type.TRAIT, trait)
-        statement = (
-            t.Give(NOWHERE, symbol, t.ME, t.NOBODY) if gains else t.Take(NOWHERE, symbol, t.ME)
-        )
-        stage.carry_out((trait, gains), statement, me=row)
+        if gains:
+            stage.carry_out(entries.give, (trait, t.NOBODY), row)
+        else:
+            stage.carry_out(entries.take, (trait,), row)
         stopped = [event for event in events[told:] if event.kind in ("void", "cancel")]
         if stopped and stage.get(row, column) == before:
             refusal = f"{' '.join(e.text for e in stopped)} To overrule that, add `anyway`."
@@ -103,19 +99,16 @@ def _change(
 
 
 def _force(stage: Stage, row: Row, trait: str, gains: bool) -> None:
-    def write(frame: Frame) -> None:
-        traits.forget(frame, trait, frame.out.parameter(somebody=True))
-
     if gains:
         sheet = stage.program.sheet(row)
         hold(stage.ruleset, sheet, [trait])
         for column, cell in sheet.items():
             stage.put(row, column, cell)
-        for pool in stage.program.unit.cast.pools():
+        for pool in stage.program.reachable.pools():
             if pool.owner in stage.ruleset.implied(trait):
                 stage.put(row, state.stored(pool.key), limits.NUMBER)
     else:
         stage.put(row, state.holds(trait), stage.get(row, state.holds(trait)) - 1)
         if not stage.get(row, state.holds(trait)):
-            stage.program.function(("table", "forget", trait), write)(row)
+            stage.program.function(entries.forget, trait)(row)
     stage.changed(row)

@@ -10,6 +10,8 @@ from typing import Literal
 from attrs import Factory, frozen
 
 # What is written for a pool that is at its maximum, whatever that is.
+# In a counter with keys, the start of a key that is not of the usual type, such as "(number) 2".
+OTHER_KEY = "({}) "
 FULL = "full"
 # A number, a yes or no, a die or a name; for a counter with keys, its number for each.
 Values = dict[str, object]

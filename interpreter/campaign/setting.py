@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Store
-from houserule.dsl.model.terms import Type
+from houserule.dsl.model.terms import Facet, Type
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.source import NOWHERE
 from houserule.dsl.text.wording import spaced, suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign import orders
@@ -21,10 +19,10 @@ from houserule.interpreter.campaign.stores import (
     stores_of,
 )
 from houserule.interpreter.campaign.words import Words, number_in
-from houserule.interpreter.runtime import primitives
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.setup import evaluate
-from houserule.interpreter.session.results import read_store
+from houserule.interpreter.lowering import entries
+from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.runtime.setup import evaluate, read_store
+from houserule.interpreter.state import tables
 
 _FORM = "set NAME VALUE to NUMBER"
 _NOTHING = ("none", "nobody", "nothing")
@@ -73,19 +71,19 @@ def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_fo
         shift(stage, row, store, amount, is_forced)
         return
     if store.is_pool and not is_max and words.skip("full"):
-        value = read_store(stage.session, store, "max", row)
+        value = read_store(stage.program, store.key, row, Facet.MAX)
     else:
         value = _cell(stage, store.type, words, store.label.name)
     words.finish(_FORM)
     if is_change:
-        value += read_store(stage.session, store, "base", row)
+        value += read_store(stage.program, store.key, row, Facet.BASE)
     if store.is_stored and not is_max:
         _write(stage, row, store, value, is_forced)
         return
     stage.put(row, state.base(store.key), value)
     stage.changed(row)
     text = f"{_whose(stage, row, store)}{' maximum' * is_max}: {_shown(stage, store, value)}"
-    now = read_store(stage.session, store, "max" if is_max else "value", row)
+    now = read_store(stage.program, store.key, row, Facet.MAX if is_max else Facet.VALUE)
     if store.type is not Type.CREATURE and now != value:
         text += f", which the rules make {_shown(stage, store, now)} just now"
     stage.say(f"{text}.")
@@ -113,9 +111,7 @@ def _write(stage: Stage, row: Row, store: Store, value: int, is_forced: bool) ->
         stage.put(keeper, column, value)
         stage.changed(row if row[0] else stage.program.nobody)
     else:
-        place = t.Read(store.type, store.key, t.GAME if keeper is stage.program.game else t.ME)
-        write = t.Write(NOWHERE, "set", place, t.Local(store.type, "value"))
-        stage.carry_out(("set", store.key), write, me=row, value=value)
+        stage.carry_out(entries.set_counter, (store,), row, value)
     now = stage.get(keeper, column)
     text = f"{_whose(stage, row, store)}: {_shown(stage, store, now)}."
     if now != value:
@@ -133,11 +129,11 @@ def _set_entry(stage: Stage, row: Row, store: Store, words: Words) -> None:
             f"`{name}` has a number for each key. The form is: set NAME {name}(KEY) to 1"
         )
     shown = which.rest.strip()
-    key = _cell(stage, type, which, f"A key of {name}")
+    key = tables.key(_cell(stage, type, which, f"A key of {name}"), tables.key_class(type))
     _check_bounds(stage, row, store, value)
     keeper, column = keeper_of(stage, row, store), state.stored(store.key)
     start = evaluate(stage.program, store.base, row)
-    stage.put(keeper, column, primitives.with_entry(stage.get(keeper, column), key, value, start))
+    stage.put(keeper, column, tables.with_entry(stage.get(keeper, column), key, value, start))
     stage.changed(row if row[0] else stage.program.nobody)
     stage.say(f"{_whose(stage, row, store)} for {shown}: {value}.")
 
@@ -146,11 +142,10 @@ def _set_side(stage: Stage, rows: list[Row], words: Words) -> None:
     words.skip("to")
     side = _cell(stage, Type.SIDE, words, "side")
     words.finish("set NAME side to party")
-    write = t.Write(NOWHERE, "set", t.Attribute(Type.SIDE, "side", t.ME), t.Local(Type.SIDE, "to"))
     for row in rows:
         if stage.get(row, state.SIDE) == side:
             stage.say(f"{stage.name(row)} is on that side already.")
-        stage.carry_out("side", write, me=row, to=side)
+        stage.carry_out(entries.set_side, (), row, side)
 
 
 def _whose(stage: Stage, row: Row, store: Store) -> str:
@@ -166,7 +161,7 @@ def _shown(stage: Stage, store: Store, cell: int) -> str:
 
 def _bounds(stage: Stage, row: Row, store: Store) -> tuple[int, int]:
     if store.is_derived:
-        return 0, read_store(stage.session, store, "max", row)
+        return 0, read_store(stage.program, store.key, row, Facet.MAX)
     least = evaluate(stage.program, store.least, row) if store.least else 0
     return least, evaluate(stage.program, store.most, row) if store.most else limits.NUMBER
 
@@ -201,7 +196,7 @@ def _cell(stage: Stage, type: Type, words: Words, what: str) -> int:
         action = words.take(orders.actions_by_name(stage))
         found = program.symbols.number(action.key) if action else None
     elif type in (Type.TRAIT, Type.KIND):
-        names = stage.kinds() if type is Type.KIND else program.unit.cast.traits()
+        names = stage.kinds() if type is Type.KIND else program.reachable.traits()
         found = program.symbols.number(words.take(stage.titled(names)) or "") or None
     elif words:
         found = program.symbols.number(words.pop_all().lower())

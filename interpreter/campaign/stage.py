@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from houserule.dsl.analysis.reachability import Reachable
-from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import plural, quoted, suggest
@@ -14,11 +13,10 @@ from houserule.interpreter import state
 from houserule.interpreter.campaign.glossary import Glossary
 from houserule.interpreter.campaign.saved import Clock, Cup
 from houserule.interpreter.campaign.words import Words, by_name, squashed
-from houserule.interpreter.compiler import counters, procedures, statements
-from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.narration.roster import key_of
+from houserule.interpreter.lowering import entries
+from houserule.interpreter.runtime.names import key_of
 from houserule.interpreter.runtime.ports import SeededDice
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.asking import Offer
 from houserule.interpreter.session.session import Session
 from houserule.interpreter.state import Cell, Column
@@ -37,7 +35,7 @@ class Stage:
         self.session.asking.asks_all = True
         self.program = self.session.program
         self.roster = self.session.story.roster
-        self.glossary = Glossary(self.program.unit.cast)
+        self.glossary = Glossary(self.program.reachable)
         self.cup = Cup()
         self.fight: Clock | None = None
         self.enemies_played = False
@@ -57,7 +55,7 @@ class Stage:
         return key_of(self.name(row))
 
     def stands(self, row: Row) -> bool:
-        return bool(self.program["standing"](row))
+        return bool(self.program.standing(row))
 
     def party(self) -> list[Row]:
         return [row for row in self.program.line if self.get(row, state.SIDE) == PARTY]
@@ -67,12 +65,7 @@ class Stage:
 
     def changed(self, row: Row) -> None:
         """Let the rules see what the table did to a creature behind their back."""
-
-        def write(frame: Frame) -> None:
-            procedures.start_counting(frame)
-            counters.changed(frame, None, frame.out.parameter(somebody=True))
-
-        self.program.function(("table", "changed"), write)(row)
+        self.program.function(entries.changed)(row)
 
     def say(self, text: str, kind: str = "table", **details: Any) -> None:
         """Tell something that the table did, and no rule."""
@@ -81,16 +74,10 @@ class Stage:
         story.tell(kind, text, **details)
         story.new_paragraph()
 
-    def carry_out(self, key: Hashable, statement: t.Statement, **names: object) -> None:
-        """Run a statement whose local names have these values. `key` stands for its shape."""
-
-        def write(frame: Frame) -> None:
-            bound = {name: frame.out.parameter(somebody=name == "me") for name in names}
-            procedures.start_counting(frame)
-            statements.block(frame.only(**bound), (statement,))
-
+    def carry_out(self, entry: entries.Entry, key: tuple[Hashable, ...], *args: object) -> None:
+        """Do what a rule could, in a paragraph of its own."""
         self.session.story.new_paragraph()
-        self.program.function(("table", key), write)(*names.values())
+        self.program.function(entry, *key)(*args)
 
     # ------------------------------------------------------------ Who is meant
 
@@ -157,11 +144,11 @@ class Stage:
 
     def _uses_for(self, words: Words) -> str:
         """If a trait was named in place of a creature, the actions that take such a trait."""
-        cast = self.program.unit.cast
-        trait = words.take(self.titled(cast.traits()))
+        reachable = self.program.reachable
+        trait = words.take(self.titled(reachable.traits()))
         takers = [
             action.key
-            for action in cast.actions()
+            for action in reachable.actions()
             if any(trait in getattr(field.options, "traits", ()) for field in action.fields)
         ]
         if not (trait and takers):

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from attrs import frozen
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Store
-from houserule.dsl.model.terms import Type
+from houserule.dsl.model.declarations import Event, Store, Timing
+from houserule.dsl.model.terms import Facet, Type
 from houserule.dsl.text.vocabulary import FIGHT_PERIODS
 from houserule.dsl.text.wording import counted, spaced
 from houserule.interpreter import state
@@ -16,9 +16,9 @@ from houserule.interpreter.campaign import recording
 from houserule.interpreter.campaign.saved import Timer
 from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
 from houserule.interpreter.campaign.stores import keeper_of, stores_of
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.setup import evaluate
-from houserule.interpreter.session.results import held_by, read_store
+from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.runtime.setup import evaluate, read_store
+from houserule.interpreter.session.results import held_by
 from houserule.interpreter.state.sheets import sheet_of
 
 
@@ -84,7 +84,7 @@ def status_of(stage: Stage) -> Status:
 
 def character(stage: Stage, row: Row, in_full: bool = False) -> Character:
     """`in_full`, it also has between fights the uses that the next fight will bring."""
-    traits = stage.program.unit.cast.traits()
+    traits = stage.program.reachable.traits()
     return Character(
         stage.name(row),
         stage.roster.kind(row),
@@ -107,7 +107,7 @@ def _value(stage: Stage, row: Row, store: Store) -> object:
         if "keyed" in store.flags:
             return recording.entries(stage, store, cell)
         return recording.written(stage, store.type, cell)
-    found = read_store(stage.session, store, "value", row)
+    found = read_store(stage.program, store.key, row)
     return recording.written(stage, store.type, found[0] if isinstance(found, list) else found)
 
 
@@ -116,7 +116,7 @@ def _values(stage: Stage, row: Row) -> dict[str, object]:
     for store in stores_of(stage, row):
         values[store.label.name] = _value(stage, row, store)
         if store.is_pool:
-            values[f"{store.label.name}.max"] = read_store(stage.session, store, "max", row)
+            values[f"{store.label.name}.max"] = read_store(stage.program, store.key, row, Facet.MAX)
     return values
 
 
@@ -135,7 +135,7 @@ def summary(stage: Stage, row: Row) -> tuple[str, ...]:
     ruleset, durations = stage.ruleset, _durations(stage, row)
     own = ruleset.bundles[stage.roster.kind(row)]
     usual = {*own.has, *own.family, *(o for p in own.picks if not p.optional for o in p.options)}
-    for name in stage.program.unit.cast.traits():
+    for name in stage.program.reachable.traits():
         copies = stage.get(row, state.holds(name))
         is_plain = name in usual or "quiet" in ruleset.bundles[name].flags
         if copies and (not is_plain or name in durations):
@@ -154,7 +154,7 @@ def _worth_saying(stage: Stage, row: Row, store: Store) -> str:
     if not stage.fight and _is_for_fights(stage, store):
         return ""
     if store.is_pool:
-        most = read_store(stage.session, store, "max", row)
+        most = read_store(stage.program, store.key, row, Facet.MAX)
         is_dull = not most or ("quiet" in store.flags and (value == most or store.period == "turn"))
         return "" if is_dull else f"{name} {value}/{most}"
     if store.is_stored:
@@ -180,8 +180,8 @@ def background(stage: Stage, row: Row) -> set[str]:
 
 def _is_for_fights(stage: Stage, store: Store) -> bool:
     """Whether it starts afresh in each fight, or is worked out from something that does."""
-    stores, readings = stage.ruleset.stores, stage.program.unit.readings
-    keys = [store.key] if store.is_stored else readings.of_derived(("stat", store.key)).names
+    stores, dependencies = stage.ruleset.stores, stage.program.unit.dependencies
+    keys = [store.key] if store.is_stored else dependencies.of_derived(("stat", store.key)).names
     return any(key in stores and stores[key].period in FIGHT_PERIODS for key in keys)
 
 
@@ -190,7 +190,7 @@ def _durations(stage: Stage, row: Row) -> dict[str, str]:
     found: dict[str, str] = {}
     for timer in sorted(recording.timers(stage, row), key=lambda t: t.until.endswith(" fight")):
         found.setdefault(timer.trait, _lasting(stage, timer))
-    for hook in stage.program.unit.cast.hooks("", "when"):
+    for hook in stage.program.reachable.hooks("", Timing.WHEN):
         words = " ".join(hook.span.text.split())
         if words.lower().startswith("while ") and stage.get(row, state.holds(hook.owner)):
             found[hook.owner] = ", ".join(filter(None, (found.get(hook.owner), words)))
@@ -213,7 +213,7 @@ def _lasting(stage: Stage, timer: Timer) -> str:
 
 def _uses(stage: Stage, row: Row, in_full: bool) -> Iterator[Uses]:
     ruleset, held = stage.ruleset, {"", *held_by(stage.session, row)}
-    for limit, rule in stage.program.unit.cast.limits():
+    for limit, rule in stage.program.reachable.limits():
         flags = rule.flags if isinstance(rule, Event) else frozenset()
         if rule.owner not in held or rule.price.limit is None or "referee" in flags:
             continue

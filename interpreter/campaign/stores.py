@@ -8,7 +8,7 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter import state
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import by_name
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.results import held_by
 
 

@@ -12,8 +12,7 @@ from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import HOLDER, PEERS, Criteria, Lineup, Member, Ruleset
 from houserule.dsl.model.lineup import written
 from houserule.interpreter import state
-from houserule.interpreter.compiler import counters
-from houserule.interpreter.compiler.unit import Frame
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.odds import methods
 from houserule.interpreter.runtime.ports import SeededDice
 from houserule.interpreter.runtime.setup import named_in
@@ -108,13 +107,8 @@ class Trials:
         given = {
             key for each in whole for member in each for key, *_ in member.values if member.name
         }
-
-        def refill(frame: Frame) -> None:
-            who = frame.out.parameter(somebody=True)
-            for pool in (pool for pool in cast.pools() if pool.key not in given):
-                counters.reset(frame, pool, who)
-
-        session.program.function("refill", refill)(session.program.rows[place + 1])
+        pools = tuple(pool for pool in session.program.reachable.pools() if pool.key not in given)
+        session.program.function(entries.fill, pools)(session.program.rows[place + 1])
         return session, session.program.scene()
 
     def result(self, lineup: Lineup, trait: str = "") -> Result:
@@ -155,4 +149,4 @@ class Trials:
         scene.creatures[place][state.stored(store)] = value
         session.load(scene)
         session.open(renew=False)
-        return bool(session.fight.standing(session.program.rows[place + 1]))
+        return bool(session.program.standing(session.program.rows[place + 1]))

@@ -10,7 +10,7 @@ from houserule.dsl.text.wording import a, listed, singular
 from houserule.interpreter import state
 from houserule.interpreter.narration.bans import ban_in_words
 from houserule.interpreter.narration.recorder import Scribe
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 
 
 class Changes(Scribe):
@@ -75,5 +75,5 @@ class Changes(Scribe):
         )
 
     def left(self, who: Row) -> None:
-        if self._program["standing"](who):
+        if self._program.standing(who):
             self.tell("leave", f"{self.roster.name(who)} vanishes.", actor=who)

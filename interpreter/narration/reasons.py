@@ -8,17 +8,22 @@ from houserule.dsl.model import declarations
 from houserule.dsl.model.declarations import Rule
 from houserule.dsl.model.terms import Clause
 from houserule.dsl.text.wording import listed, spaced
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.recorder import Scribe
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 
 
 class Reasons(Scribe):
-    def void(
-        self, actor: Row, event: declarations.Event, target: Row, failure: tuple[Any, ...]
-    ) -> None:
+    # Why the last guard failed: its reason, and the values that it shows.
+    failure: tuple[Any, ...] = ()
+
+    def failed(self, *failure: Any) -> None:
+        self.failure = failure
+
+    def void(self, actor: Row, event: declarations.Event, target: Row) -> None:
         self._paragraph += 1
-        why = self.reason(failure)
-        if failure[0] == "that is not a target for it":
+        why = self.reason(self.failure)
+        if self.failure[0] == entries.NO_TARGET:
             why = f"{self.roster.name(target)} is no longer a target"
         text = f"{self.roster.name(actor)}'s {event.label.title.lower()} comes to nothing: {why}."
         self.tell("void", text, event.key, actor)
@@ -56,10 +61,8 @@ class Reasons(Scribe):
             return f"{self.title(cause)} says `{says}` ({cause.span.place})"
         return str(cause)
 
-    def stopped(
-        self, rule: Rule, holder: Row, actor: Row, target: Row, failure: tuple[Any, ...]
-    ) -> None:
-        self._why(rule, holder, actor, target, self.reason(failure))
+    def stopped(self, rule: Rule, holder: Row, actor: Row, target: Row) -> None:
+        self._why(rule, holder, actor, target, self.reason(self.failure))
 
     def _why(self, rule: Rule, holder: Row, actor: Row, target: Row, reason: str) -> None:
         if not self._program.unit.watched:

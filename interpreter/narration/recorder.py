@@ -11,12 +11,12 @@ from houserule.dsl.model.declarations import Hook, Rule
 from houserule.dsl.text import limits
 from houserule.dsl.text.wording import capital
 from houserule.interpreter import state
+from houserule.interpreter.backends.faults import RunawayError
 from houserule.interpreter.narration.record import Event, Origin
 from houserule.interpreter.narration.roster import Roster
 from houserule.interpreter.narration.sums import Sum
 from houserule.interpreter.runtime.ports import Dice
-from houserule.interpreter.runtime.primitives import Row, RunawayError
-from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.runtime.program import Program, Row
 
 
 @define(eq=False)
@@ -152,5 +152,5 @@ class Scribe:
             self._touched.append(rule)
         return value
 
-    def follow(self, auto: Rule, actor: Row) -> None:
+    def follow(self, auto: Rule) -> None:
         self.fired.add(auto.key)

@@ -13,8 +13,8 @@ from houserule.dsl.text.wording import spaced
 from houserule.interpreter import state
 from houserule.interpreter.narration.recorder import Scope, Scribe
 from houserule.interpreter.narration.sums import Sum
-from houserule.interpreter.runtime import primitives
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime import dice
+from houserule.interpreter.runtime.program import Row
 
 
 class Rolls(Scribe):
@@ -89,28 +89,29 @@ class Rolls(Scribe):
     def draw(self, sides: int) -> int:
         return self.dice.roll(sides, self.purpose())
 
-    def throw(self, sides: int, count: int, lean: int, explodes: int) -> tuple[int, ...]:
-        tries = primitives.throws(self.draw, sides, count, lean, explodes)
+    def throw(self, sides: int, count: int, advantage: int, explodes: int) -> tuple[int, ...]:
+        tries = dice.throws(self.draw, sides, count, advantage, explodes)
         roll = self._scopes[-1].sum if self._scopes else None
         if roll is None:
             roll = self._loose = Sum()
         roll.throws.append(tries)
-        roll.sides, roll.kept = sides, primitives.kept(tries, lean)
+        roll.sides, roll.kept = sides, dice.kept(tries, advantage)
         return roll.kept
 
     def plain_throw(self, roller: Row, is_own_die: int) -> None:
         thrown = self._loose
-        dice = f"{len(thrown.kept)}d{thrown.sides}"
+        name = f"{len(thrown.kept)}d{thrown.sides}"
         details = {"die": thrown.sides, "faces": thrown.throws[0][0], "total": sum(thrown.kept)}
-        lead = f"{self.roster.name(roller)} rolls {dice}:" if is_own_die else f"{dice} comes up"
-        self.tell("roll", f"{lead} {thrown.text()}.", dice, roller, **details)
+        lead = f"{self.roster.name(roller)} rolls {name}:" if is_own_die else f"{name} comes up"
+        self.tell("roll", f"{lead} {thrown.text()}.", name, roller, **details)
 
     def so_far(self) -> str:
         """The roll in hand, for someone who is asked whether to change it."""
         roll = next((scope.sum for scope in self._scopes[-1:] if scope.sum), None)
         return roll.text() if roll else ""
 
-    def settle_roll(self, natural: int, total: int, outcome: int) -> str:
+    def settle_roll(self, natural: int, total: int, outcome: int) -> int:
+        """Gives the symbol of the text that `{sum}` stands for."""
         scope = self._scopes[-1]
         roll, name = scope.sum, self._program.symbols.name(outcome)
         assert roll is not None and scope.waiting is not None
@@ -134,7 +135,7 @@ class Rolls(Scribe):
             else ""
         )
         self._plain = f"{who}{self.title(scope.rule).lower()}: {worked}{result}."
-        return worked
+        return self._program.symbols.number(worked)
 
     def close_roll(self, plainly: int) -> None:
         self.close_change(plainly)

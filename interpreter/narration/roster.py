@@ -2,38 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import Any
 
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.model.terms import ELEMENT_OF, Type
-from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.wording import a, listed, spaced
 from houserule.interpreter import state
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.program import Program
-
-
-def key_of(name: str) -> str:
-    """A name as it is typed: "Goblin 2" is goblin_2."""
-    return "_".join(name_of(name).split())
-
-
-def numbered(titles: list[str], taken: list[str]) -> list[str]:
-    """Names for creatures that join those already `taken`. Only namesakes get a number."""
-    wanted = Counter(titles)
-    used = set(map(key_of, taken))
-    last = Counter(map(key_of, taken))
-    names = []
-    for title in titles:
-        name = title
-        has_namesakes = wanted[title] > 1 or key_of(f"{title} 1") in used
-        while key_of(name) in used or (name == title and has_namesakes):
-            last[key_of(title)] += 1
-            name = f"{title} {last[key_of(title)]}"
-        used.add(key_of(name))
-        names.append(name)
-    return names
+from houserule.interpreter.runtime.names import key_of, numbered
+from houserule.interpreter.runtime.program import Program, Row
 
 
 class Roster:
@@ -81,13 +57,11 @@ class Roster:
         home, now = program.place(state.HOME), program.place(state.SIDE)
         own = [row for row in program.rows[1:] if row[home] == side]
         loyal = (row for row in program.line if row[home] == row[now] == side)
-        first = next(filter(program["standing"], loyal), own[0] if own else None)
+        first = next(filter(program.standing, loyal), own[0] if own else None)
         return f"{self.name(first)}'s side" if first else "no side"
 
     def show(self, type: Type, value: Any, roll: str = "") -> str:
         """`roll` names the roll that an outcome is of."""
-        if isinstance(value, str):
-            return value
         if type in ELEMENT_OF:
             return listed(self.show(ELEMENT_OF[type], each) for each in value) or "none"
         match type:

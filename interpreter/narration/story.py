@@ -15,7 +15,7 @@ from houserule.interpreter.narration.changes import Changes
 from houserule.interpreter.narration.reasons import Reasons
 from houserule.interpreter.narration.recorder import Scope
 from houserule.interpreter.narration.rolls import Rolls
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 
 
 class Story(Rolls, Changes, Reasons):
@@ -26,7 +26,7 @@ class Story(Rolls, Changes, Reasons):
         self.tell("round", f"Round {self._program.clock[state.ROUND]}")
         self.new_paragraph()
 
-    def turn(self, actor: Row) -> None:
+    def turn(self) -> None:
         self.new_paragraph()
 
     def enter(self, rule: Rule, holder: Row, actor: Row, target: Row) -> None:

@@ -7,18 +7,16 @@ if the chain is endless or too big, what is left unplayed is as unlikely as can 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import lcm
 from typing import Any
 
-from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
-from houserule.interpreter.compiler import loop
-from houserule.interpreter.compiler.unit import Mode
-from houserule.interpreter.odds.distributions import TOO_FAR, TooBigError
+from houserule.interpreter.odds.distributions import TOO_FAR
 from houserule.interpreter.odds.enumerate import Meeting, RandomWalk, Walk
-from houserule.interpreter.odds.state_key import Freezer, Frozen, NeededError, Thawed
-from houserule.interpreter.runtime.loop import PARTS, Fight
+from houserule.interpreter.odds.state_key import Key, NeededError, StateKeys
+from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.loop import Fight
 from houserule.interpreter.runtime.program import Program
 from houserule.interpreter.state import Scene
 
@@ -32,22 +30,24 @@ class Fates(tuple[tuple[bool, ...], ...]):
 
 
 class Chain:
-    def __init__(self, ruleset: Ruleset, scene: Scene) -> None:
-        self.program = Program.for_scene(
-            ruleset, scene, Mode.BRANCHING, PARTS | {"fates": loop.fates}
-        )
+    def __init__(self, code: Specialised, scene: Scene) -> None:
+        """The scene is that of the code, or one that its fights can come to."""
+        self.program = program = Program(code, code.enumerating)
+        program.load(scene)
+        self.size = len(code.scene.creatures)
+        self.is_under_way = scene.clock[state.PHASE] != state.IDLE
         self.plays = 0
         self.least = 0.0
-        self._fight = Fight(self.program)
-        self._freezer = Freezer(self.program)
-        self._walk = self.program.globals["WALK"] = Walk(
-            self._freezer.freeze_whole, self.program.rows
-        )
-        self._first = self.program.rows[1:]
+        # How many times all the nodes have been thrown away, since their keys left out too much.
+        self.restarts = 0
+        self._fight = Fight(program)
+        self._keys = StateKeys(code, program)
+        self._walk = program.globals["WALK"] = Walk(self._keys.whole_key, program.rows)
+        self._first = program.rows[1 : self.size + 1]
         self._start_over()
 
     def _start_over(self) -> None:
-        self._freezer.forget()
+        self.restarts += 1
         # For each node: a state or outcome; or for a meeting, a state and the dice that lead on.
         self.nodes: list[Any] = [None, None]
         self.edges: list[Edges | None] = [None, ((), (), 1)]
@@ -83,33 +83,32 @@ class Chain:
             for count, node in enumerate(waiting):
                 if self.plays >= most_plays:
                     break
-                if reach[node] >= least or is_ending(self.nodes[node]):
+                if reach[node] >= least or is_aftermath(self.nodes[node]):
                     self._expand(node)
                 if not count % 1024:
                     pulse()
         finally:
             waiting[:] = [node for node in waiting if self.edges[node] is None]
 
-    def _player(self, origin: Frozen | None) -> Callable[[], Any]:
-        """What plays one step from a state, or from the start."""
-        freezer, fight, clock = self._freezer, self._fight, self.program.clock
-        thawed: Thawed = freezer.start if origin is None else freezer.thaw(origin)
-        restore, freeze = freezer.restore, freezer.freeze
-        idle = thawed.clock[state.PHASE] == state.IDLE
-        advance = fight.open if idle else fight.step
+    def _player(self, origin: Key | None) -> Callable[[], Any]:
+        """What plays one step from a state. From the start, that is the opening if it is to come."""
+        keys, fight = self._keys, self._fight
+        unpacked = keys.start if origin is None else keys.unpack(origin)
+        restore, key = keys.restore, keys.key
+        advance = fight.step if origin else fight.winner if self.is_under_way else fight.open
 
-        def step() -> Frozen:
-            restore(thawed)
-            if (winner := advance()) is not None:
-                clock[state.SLOT :] = 0, state.IDLE, winner, 0
-            return freeze()
+        def step() -> Key:
+            restore(unpacked)
+            winner = advance()
+            return key(state.UNDECIDED if winner is None else winner)
 
         def end() -> Fates:
-            restore(thawed)
-            fight.close(clock[state.WINNER])
-            return Fates(map(self.program["fates"], self._first))
+            assert origin is not None
+            restore(unpacked)
+            fight.close(origin[0].result)
+            return Fates(map(fight.fates, self._first))
 
-        return end if origin is not None and idle else step
+        return end if is_ending(origin) else step
 
     def _expand(self, node: int) -> None:
         payload = self.nodes[node]
@@ -132,10 +131,10 @@ class Chain:
             reach[target] += reach[node] * (weight / whole)
         self.edges[node] = tuple(weights), tuple(weights.values()), whole
 
-    def _add(self, key: Hashable, result: Any, origin: Frozen | None) -> int:
+    def _add(self, key: Hashable, result: Any, origin: Key | None) -> int:
         is_final = result.__class__ is Fates
         if result.__class__ is tuple:
-            self._freezer.check(result)
+            self._keys.check(result)
         node = self._numbers[key] = len(self.nodes)
         self.nodes.append([origin, result.thrown] if result.__class__ is Meeting else result)
         self.edges.append(((), (), 1) if is_final else None)
@@ -144,21 +143,27 @@ class Chain:
             self._waiting.append(node)
         return node
 
-    def call_off(self, nodes: list[int]) -> None:
-        """End the fight as a draw at each of these states."""
-        freezer = self._freezer
+    def draws_at(self, nodes: list[int]) -> dict[int, int] | None:
+        """For each state, the node where the fight is a draw there, with its aftermath played.
+
+        Nothing leads to those yet. None if the chain had to start over.
+        """
+        keys, restarts, found = self._keys, self.restarts, {}
         try:
             for node in nodes:
-                freezer.restore(freezer.thaw(self.nodes[node]))
-                self.program.clock[state.SLOT :] = 0, state.IDLE, state.NO_WINNER, 0
-                ending = freezer.freeze()
-                target = self._numbers.get(ending) or self._add(ending, ending, None)
-                self.edges[node] = (target,), (1,), 1
-                self.nodes[node] = None
+                keys.restore(keys.unpack(self.nodes[node]))
+                ending = keys.key(state.NO_WINNER)
+                found[node] = self._numbers.get(ending) or self._add(ending, ending, None)
+            with self.program.guarded():
+                for node in self._waiting:
+                    if self.edges[node] is None and is_aftermath(self.nodes[node]):
+                        self._expand(node)
+            self._waiting[:] = [node for node in self._waiting if self.edges[node] is None]
         except NeededError:
             self._start_over()
+        return found if restarts == self.restarts else None
 
-    def wander(self, steps: int) -> Iterator[Frozen]:
+    def wander(self, steps: int) -> Iterator[Key]:
         """The states of fights played at random. This finds most of what must be kept, cheaply."""
         self.program.globals["WALK"] = RandomWalk()
         now: Any = None
@@ -170,7 +175,7 @@ class Chain:
                         if now.__class__ is Fates:
                             now = None
                         else:
-                            self._freezer.check(now)
+                            self._keys.check(now)
                             yield now
                     except NeededError:
                         now = None
@@ -181,23 +186,16 @@ class Chain:
 
 def is_ending(payload: Any) -> bool:
     """Whether a node is the state as the fighting stops, before its aftermath."""
-    return payload.__class__ is tuple and payload[0][state.PHASE] == state.IDLE
+    return payload.__class__ is tuple and payload[0].result != state.UNDECIDED
+
+
+def is_aftermath(payload: Any) -> bool:
+    return is_ending(payload[0] if payload.__class__ is list else payload)
 
 
 def opens_round(payload: Any) -> bool:
-    return payload.__class__ is tuple and payload[0][state.SLOT] == 0 and not is_ending(payload)
+    return payload.__class__ is tuple and payload[0].slot == 0 and not is_ending(payload)
 
 
-def can_end(ruleset: Ruleset, scene: Scene, most_plays: int) -> bool:
-    """False only if it is proved that no fall of the dice ends the fight."""
-    chain = Chain(ruleset, scene)
-    try:
-        if any(map(is_ending, chain.wander(100))):
-            return True
-        while (
-            not chain.is_whole and chain.plays < most_plays and not any(map(is_ending, chain.nodes))
-        ):
-            chain.explore(0.0, min(most_plays, 2 * chain.plays + 200))
-    except TooBigError:
-        return True
-    return not chain.is_whole or any(map(is_ending, chain.nodes))
+def successors(edges: Sequence[Edges | None]) -> Callable[[int], tuple[int, ...]]:
+    return lambda node: (edges[node] or ((),))[0]

@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import Any, NamedTuple
 
-from houserule.interpreter.runtime.primitives import check_dice
+from houserule.interpreter.runtime.dice import check_count
 
 # Stands for all the throws that explode further than is followed. It counts toward the error.
 TOO_FAR = None
@@ -34,9 +34,9 @@ def _outcomes(weights: dict[Any, int], total: int) -> Outcomes:
 
 
 @lru_cache(maxsize=4096)
-def sums(sides: int, count: int, lean: int, explodes: int, cut: int | None) -> Outcomes:
+def sums(sides: int, count: int, advantage: int, explodes: int, cut: int | None) -> Outcomes:
     """With `cut`, every sum that reaches it is given as `cut`, and every other as one less."""
-    check_dice(sides, count)
+    check_count(count)
     one, each = _one_die(max(sides, 1), bool(explodes))
     if len(one) ** min(count, 2) * count**2 > _MOST_WAYS * 50:
         raise TooBigError
@@ -47,7 +47,7 @@ def sums(sides: int, count: int, lean: int, explodes: int, cut: int | None) -> O
             for face, chance in one.items():
                 added[so_far + face] += weight * chance
         weights = added
-    weights, total = _leaning(weights, lean), total ** (abs(lean) + 1)
+    weights, total = _with_advantage(weights, advantage), total ** (abs(advantage) + 1)
     if cut is not None:
         reach = sum(weight for value, weight in weights.items() if value >= cut)
         weights = {cut: reach, cut - 1: sum(weights.values()) - reach}
@@ -65,19 +65,21 @@ def _one_die(sides: int, explodes: bool) -> tuple[dict[int, int], int]:
     return {n * sides + face: sides ** (depth - 1 - n) for n, face in chains}, sides**depth
 
 
-def _leaning(weights: dict[int, int], lean: int) -> dict[int, int]:
+def _with_advantage(weights: dict[int, int], advantage: int) -> dict[int, int]:
     """The highest, or lowest, of several throws."""
     found, below = {}, 0
-    for value in sorted(weights, reverse=lean < 0):
-        found[value] = (below + weights[value]) ** (abs(lean) + 1) - below ** (abs(lean) + 1)
+    for value in sorted(weights, reverse=advantage < 0):
+        found[value] = (below + weights[value]) ** (abs(advantage) + 1) - below ** (
+            abs(advantage) + 1
+        )
         below += weights[value]
     return found
 
 
 @lru_cache(maxsize=256)
-def faces(sides: int, count: int, lean: int, explodes: int) -> Outcomes:
+def faces(sides: int, count: int, advantage: int, explodes: int) -> Outcomes:
     """Each set of faces, from highest to lowest."""
-    check_dice(sides, count)
+    check_count(count)
     sides, count = max(sides, 1), max(count, 0)
     one, each = _one_die(sides, bool(explodes))
     if comb(len(one) + count - 1, count) > _MOST_WAYS:
@@ -93,6 +95,6 @@ def faces(sides: int, count: int, lean: int, explodes: int) -> Outcomes:
     for shown_faces, weight in weights.items():
         by_sum[sum(shown_faces)] += weight
     # Of tries with equal sums the first is kept, so within one sum the faces keep their odds.
-    leaning = _leaning(by_sum, lean)
-    kept = {f: weight * leaning[sum(f)] // by_sum[sum(f)] for f, weight in weights.items()}
-    return _outcomes(kept, each ** (count * (abs(lean) + 1)))
+    advantaged = _with_advantage(by_sum, advantage)
+    kept = {f: weight * advantaged[sum(f)] // by_sum[sum(f)] for f, weight in weights.items()}
+    return _outcomes(kept, each ** (count * (abs(advantage) + 1)))

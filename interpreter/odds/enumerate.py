@@ -30,9 +30,9 @@ class _StopError(Exception):
 
 
 class Walk:
-    def __init__(self, freeze: Callable[[], Hashable], rows: list[Any]) -> None:
-        """`freeze` gives the whole state, as it is in the middle of a step."""
-        self._freeze, self._rows = freeze, rows
+    def __init__(self, whole_key: Callable[[], Hashable], rows: list[Any]) -> None:
+        """`whole_key` gives the whole state, as it is in the middle of a step."""
+        self._whole_key, self._rows = whole_key, rows
         self._thrown: list[Any] = []
         self._given = self._next = 0
         # For each throw past the given ones: its outcomes, which of them is being tried, and the
@@ -41,23 +41,23 @@ class Walk:
         self._weight = self._total = self._branches = 1
 
     def sum(
-        self, here: Any, sides: int, count: int, lean: int, explodes: int, cut: int | None
+        self, here: Any, sides: int, count: int, advantage: int, explodes: int, cut: int | None
     ) -> Any:
         if self._next < len(self._thrown):
             self._next += 1
             return self._thrown[self._next - 1]
-        return self._branch(here, distributions.sums(sides, count, lean, explodes, cut))
+        return self._branch(here, distributions.sums(sides, count, advantage, explodes, cut))
 
-    def faces(self, here: Any, sides: int, count: int, lean: int, explodes: int) -> Any:
+    def faces(self, here: Any, sides: int, count: int, advantage: int, explodes: int) -> Any:
         if self._next < len(self._thrown):
             self._next += 1
             return self._thrown[self._next - 1]
-        return self._branch(here, distributions.faces(sides, count, lean, explodes))
+        return self._branch(here, distributions.faces(sides, count, advantage, explodes))
 
     def _branch(self, here: Any, outcomes: Outcomes) -> Any:
         if self._branches >= _WORTH_MEETING:
             raise _StopError(
-                Meeting((_hashable(here, self._rows), self._freeze()), tuple(self._thrown))
+                Meeting((_hashable(here, self._rows), self._whole_key()), tuple(self._thrown))
             )
         self._open.append([outcomes, 0, self._weight, self._total, self._branches])
         self._thrown.append(outcomes.values[0])

@@ -21,6 +21,10 @@ _MOST_SWEEPS = 3_000
 _MOST_BITS = 6_000
 
 
+class DivergenceError(Exception):
+    """As much comes round again as went in, or more."""
+
+
 def in_floats(
     edges: Sequence[Edges | None], groups: Sequence[list[int]]
 ) -> tuple[list[float], float]:
@@ -32,7 +36,7 @@ def in_floats(
         members = set(group)
         if len(group) > _MOST_TO_ELIMINATE:
             lost += _push_round(edges, group, visits)
-        elif _is_circle(edges, group):
+        elif _is_cycle(edges, group):
             links = {
                 n: {t: w / e[2] for t, w in zip(e[0], e[1], strict=True) if t in members}
                 for n in group
@@ -61,7 +65,7 @@ def in_fractions(
     for group in groups:
         members = set(group)
         counts = {node: Fraction(tops[node], bottoms[node]) for node in group}
-        if _is_circle(edges, group):
+        if _is_cycle(edges, group):
             links = {
                 n: {t: Fraction(w, e[2]) for t, w in zip(e[0], e[1], strict=True) if t in members}
                 for n in group
@@ -83,7 +87,7 @@ def in_fractions(
     return visits
 
 
-def _is_circle(edges: Sequence[Edges | None], group: list[int]) -> bool:
+def _is_cycle(edges: Sequence[Edges | None], group: list[int]) -> bool:
     own = edges[group[0]]
     return len(group) > 1 or (own is not None and group[0] in own[0])
 
@@ -102,6 +106,8 @@ def _eliminate(
         if node in sources:
             del onward[node]
             leaves = 1 - sources.pop(node)
+            if leaves <= 0:
+                raise DivergenceError
             inflow[node] /= leaves
             for source in sources:
                 sources[source] /= leaves
@@ -138,6 +144,8 @@ def _push_round(edges: Sequence[Edges | None], group: list[int], visits: list[fl
                     left[target] += amount * chance
         if sum(left) < 1e-17:
             break
+        if sum(left) > 1e100:
+            raise DivergenceError
     for node, amount in zip(group, passed, strict=True):
         visits[node] = amount
     return sum(left)

@@ -14,11 +14,12 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds.distributions import TooBigError
 from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.sampling import Sampler, Tally, batch_size
+from houserule.interpreter.runtime.compiler import Specialised
 from houserule.interpreter.state import Scene
 
 Batches = list[tuple[int, int]]
-# Given batches, and how many fights they come to, it plays them and yields their tallies.
-Share = Callable[[Iterator[Batches], int], Iterator[Tally]]
+# Given batches, it plays them and yields their tallies.
+Share = Callable[[Iterator[Batches]], Iterator[Tally]]
 
 
 @frozen
@@ -51,31 +52,31 @@ def estimate(
     progress: Progress | None = None,
     fractions: bool = True,
 ) -> Estimate:
+    code = Specialised(ruleset, scene)
     if fights is None:
         from houserule.interpreter.odds.solving import solve
 
         limit = UTMOST if exact else effort
         try:
-            return solve(ruleset, scene, limit.plays, limit.worst_error, progress, fractions)
+            return solve(code, limit.plays, limit.worst_error, progress, fractions)
         except (TooBigError, MemoryError):
             if exact:
                 hint = "Sample it instead: leave out --exact, or give --fights 100000."
                 raise UsageError(
                     f"This fight has too many states to solve exactly. {hint}"
                 ) from None
-    return _sample(ruleset, scene, seed, fights, effort, share, progress)
+    return _sample(code, seed, fights, effort, share, progress)
 
 
 def _sample(
-    ruleset: Ruleset,
-    scene: Scene,
+    code: Specialised,
     seed: int,
     fights: int | None,
     effort: Effort,
     share: Share | None,
     progress: Progress | None,
 ) -> Estimate:
-    sampler, size = Sampler(ruleset, scene), batch_size(scene)
+    sampler, size = Sampler(code), batch_size(code.scene)
     # The first batch is played here, so a runaway rule or a hopeless fight shows at once.
     tally = sampler.play(seed, [(0, min(size, fights or size))])
     if fights is None:
@@ -85,9 +86,8 @@ def _sample(
     is_short = fights <= size * _BATCHES_IN_A_TASK * 2 or not tally.rounds
     try:
         if share and not is_short:
-            tallies = share(tasks, fights)
+            tallies = share(tasks)
         else:
-            sampler.expect(fights)
             tallies = (sampler.play(seed, task) for task in tasks)
         for more in tallies:
             tally += more

@@ -10,7 +10,6 @@ from houserule.dsl.model.declarations import Event, Ruleset
 from houserule.dsl.model.terms import Say, walk
 from houserule.interpreter import state
 from houserule.interpreter.odds.estimate import Estimate
-from houserule.interpreter.runtime.program import held_in
 from houserule.interpreter.state import Scene
 
 
@@ -64,7 +63,7 @@ def odds_of(ruleset: Ruleset, scene: Scene, lineup: str, found: Estimate, seed: 
             scene.names, scene.creatures, found.drops, found.fates, strict=True
         )
     )
-    held = {each for name in held_in(scene) for each in ruleset.implied(name)}
+    held = {each for name in scene.held() for each in ruleset.implied(name)}
     traits = [name for name in ruleset.bundles if name in held]
     prose = [name for name in traits if is_prose(ruleset, name)]
     unused = [name for name in traits if name not in prose and is_unused(ruleset, name)]

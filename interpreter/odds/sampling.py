@@ -7,26 +7,21 @@ the same however the batches are shared out, and the first fight is the one that
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import repeat
+from random import Random
 
 from attrs import frozen
 
-from houserule.dsl.model.declarations import Ruleset
-from houserule.dsl.text import limits
 from houserule.interpreter import state
-from houserule.interpreter.compiler import batch, layout
-from houserule.interpreter.compiler.unit import Mode
+from houserule.interpreter.odds import stalemate
 from houserule.interpreter.odds.estimate import Estimate, half_width
-from houserule.interpreter.odds.stalemate import Sightings, Stalemates
-from houserule.interpreter.runtime import primitives
-from houserule.interpreter.runtime.loop import PARTS, Fight
+from houserule.interpreter.runtime import dice
+from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.loop import Fight
 from houserule.interpreter.runtime.ports import stream
 from houserule.interpreter.runtime.program import Program
 from houserule.interpreter.state import Scene
-
-_BATCHES_TO_REPAY = 25
 
 
 @frozen
@@ -77,10 +72,6 @@ def batch_size(scene: Scene) -> int:
     return max(1, 2_000 // (len(scene.creatures) + len(scene.creatures) ** 2 // 200))
 
 
-class _HopelessError(Exception):
-    pass
-
-
 class _ChanceError(Exception):
     pass
 
@@ -90,106 +81,74 @@ def _no_dice() -> float:
 
 
 class Sampler:
-    def __init__(self, ruleset: Ruleset, scene: Scene) -> None:
-        self._under_way = scene.clock[state.PHASE] != state.IDLE
-        roots = batch.PARTS | (PARTS if self._under_way else batch.OPENINGS)
-        self.program = Program.for_scene(ruleset, scene, Mode.FAST, roots)
-        self._scene = scene
-        self._stalemates = Stalemates(ruleset, scene)
-        self._is_hopeless: bool | None = None
-        self._is_optimised = False
-        self._set_start()
-
-    def expect(self, fights: int) -> None:
-        """Optimising takes as long as a few batches, so it is only done for a run of many."""
-        if not self._is_optimised and fights >= _BATCHES_TO_REPAY * batch_size(self._scene):
-            from houserule.interpreter.optimiser import optimise
-
-            self._is_optimised = True
-            self.program.load(self._scene)
-            optimise(self.program, "aftermath")
-            self._set_start()
-
-    def _set_start(self) -> None:
-        """As much of the opening as throws no dice is played once, for all the fights."""
-        program = self.program
-        if self._under_way:
-            self._fight = Fight(program)
-            self._start_here(self._resume)
-            return
-        program.globals |= primitives.dice_from(_no_dice)
-        self._start_here(self._open)
+    def __init__(self, code: Specialised) -> None:
+        self.program = program = Program(code, code.sampling)
+        program.load(code.scene)
+        self._fight, self._first = Fight(program), program.rows[1:]
+        self._prover = stalemate.Prover(program.ruleset, lambda: code)
+        self._is_new = code.scene.clock[state.PHASE] == state.IDLE
+        self._begin = self._fight.open if self._is_new else self._fight.winner
+        self._restore = program.saved()
+        # An opening that throws no dice is played once, for all the fights.
+        program.globals |= dice.drawing_from(_no_dice)
         with program.guarded(), suppress(_ChanceError):
-            program["opening"]()
-            if not isinstance(program["rivals"](), int):
-                self._start_here(program["arrivals"])
-                program["arrivals"]()
-            self._start_here(None)
-
-    def _start_here(self, begin: Callable[[], object] | None) -> None:
-        program = self.program
-        common = (
-            [program.game, *program.sides] if layout.has_common_stores(program.unit.cast) else []
-        )
-        program.globals |= {
-            "STARTS": [(row, row[:]) for row in (*program.rows[1:], *common, program.clock)],
-            "FIRST": program.rows[1 : len(self._scene.creatures) + 1],
-            "FIRST_ROWS": program.rows[:],
-            "FIRST_LINE": program.line[:],
-            "FIRST_ORDER": program.order[:],
-            "FIRST_FOES": program.globals.get("FOES", [])[:],
-            "RIVALS": program["rivals"](),
-            "begin": begin,
-            "play_on": self._play_on,
-        }
+            winner = self._begin()
+            self._begin, self._restore = lambda: winner, program.saved()
+        self._is_hopeless: bool | None = None
 
     def play(self, seed: int, batches: Iterable[tuple[int, int]]) -> Tally:
         """Play batches, each given as its number and how many fights it has."""
-        program, size = self.program, len(self._scene.creatures) + 1
-        wins, drops = [0] * (len(self._scene.sides) + 1), [0] * size
-        fates = [[0] * size for _ in program.ruleset.fates]
-        rounds = 0
-        for number, count in batches:
-            program.globals |= primitives.dice_from(stream(seed, number).random)
-            self._stalemates.begin_batch()
-            try:
-                if self._is_hopeless:
-                    raise _HopelessError
-                with program.guarded():
-                    rounds += program["batch"](repeat(None, count), wins, drops, *fates)
-            except _HopelessError:
-                wins[state.NO_WINNER] += count
-        return Tally(tuple(wins), rounds, tuple(drops), tuple(map(tuple, fates)))
+        with self.program.guarded():
+            first, *rest = (self._batch(stream(seed, n), count) for n, count in batches)
+        return sum(rest, first)
 
-    def _open(self) -> object:
-        program = self.program
-        program["opening"]()
-        found = program["rivals"]()
-        return found if isinstance(found, int) else program["arrivals"]()
+    def _batch(self, random: Random, count: int) -> Tally:
+        program, fight, first = self.program, self._fight, self._first
+        restore, begin, standing, clock = (
+            self._restore,
+            self._begin,
+            program.standing,
+            program.clock,
+        )
+        wins, drops = [0] * (len(program.sides) + 1), [0] * (len(first) + 1)
+        fates = [([0] * len(drops), fate) for fate in fight.fate_tests]
+        rounds, start = 0, random.getstate()
+        program.globals |= dice.drawing_from(random.random)
+        self._prover.renew_budget()
+        for _ in range(count):
+            restore()
+            winner = begin()
+            if winner is None and not self._is_hopeless:
+                winner = fight.play(stalemate.FIRST_LOOK)
+                if winner is None:
+                    winner = self._play_on(random)
+                    if winner is None and self._has_turned_out_hopeless():
+                        random.setstate(start)
+                        return self._batch(random, count)
+            winner = state.NO_WINNER if winner is None else winner
+            wins[winner] += 1
+            rounds += clock[state.ROUND]
+            for row in first:
+                if not standing(row):
+                    drops[row[0]] += 1
+            fight.close(winner)
+            for counts, fate in fates:
+                for row in first:
+                    if fate(row):
+                        counts[row[0]] += 1
+        return Tally(tuple(wins), rounds, tuple(drops), tuple(tuple(each) for each, _ in fates))
 
-    def _resume(self) -> object:
-        """Go on with the fight of the scene, up to the end of its round."""
-        winner = self._fight.winner()
-        while winner is None and self.program.clock[state.SLOT]:
-            winner = self._fight.step()
-        return self.program["rivals"]()
+    def _play_on(self, random: Random) -> int | None:
+        """The rest of a fight that is taking long. None if it is called off."""
+        restore, dice_then = self.program.saved(), random.getstate()
+        winner, last_round = stalemate.play_on(self.program, self._fight, self._prover)
+        if winner is None and last_round < self.program.clock[state.ROUND]:
+            restore()
+            random.setstate(dice_then)
+            self._fight.play(last_round)
+        return winner
 
-    def _play_on(self) -> int:
-        """The rest of a fight that is taking long."""
-        program = self.program
-        seen = Sightings()
-        while not self._stalemates.is_stuck(program, seen):
-            left = limits.ROUNDS - program.clock[state.ROUND]
-            if left <= 0:
-                return state.NO_WINNER
-            if not self._stalemates.has_given_up:
-                left = min(left, state.ROUNDS_BETWEEN_LOOKS)
-            winner: int | None = program["rounds"](range(left), program["rivals"]())
-            if winner is not None:
-                self._stalemates.note_ending(seen)
-                return winner
+    def _has_turned_out_hopeless(self) -> bool:
         if self._is_hopeless is None:
-            self._is_hopeless = self._stalemates.is_hopeless(self._scene)
-        if self._is_hopeless:
-            raise _HopelessError
-        return state.NO_WINNER
+            self._is_hopeless = self._is_new and self._prover.is_hopeless()
+        return self._is_hopeless

@@ -8,17 +8,28 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import count
+from typing import NamedTuple
 
 from houserule.dsl.analysis.graphs import components
-from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.text import limits
 from houserule.interpreter import state
-from houserule.interpreter.compiler import layout
-from houserule.interpreter.odds import linear_solve
-from houserule.interpreter.odds.chain import START, UNKNOWN, Chain, Fates, is_ending, opens_round
+from houserule.interpreter.odds import last_round, linear_solve
+from houserule.interpreter.odds.chain import (
+    START,
+    UNKNOWN,
+    Chain,
+    Edges,
+    Fates,
+    is_ending,
+    opens_round,
+    successors,
+)
 from houserule.interpreter.odds.distributions import TooBigError
 from houserule.interpreter.odds.estimate import Estimate, Progress
+from houserule.interpreter.odds.proof import find_stalemates
 from houserule.interpreter.odds.state_key import standing_in
-from houserule.interpreter.state import Scene
+from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.program import Program
 
 _CLOSE_ENOUGH = 1e-13
 # A chain that may be endless gets this far before a bound is settled for, in case it does end.
@@ -42,17 +53,16 @@ def _no_collecting() -> Iterator[None]:
 
 @_no_collecting()
 def solve(
-    ruleset: Ruleset,
-    scene: Scene,
+    code: Specialised,
     most_plays: int,
     worst_error: float,
     progress: Progress | None = None,
     fractions: bool = True,
 ) -> Estimate:
     """Raises TooBigError if the bound is still worse than `worst_error` after that many plays."""
-    chain = Chain(ruleset, scene)
+    chain = Chain(code, code.scene)
     # A play costs time, and its node memory, in step with the number of creatures, or more.
-    size = len(scene.creatures)
+    size = chain.size
     most_plays = most_plays * 8 // max(8, size + 3 + size**2 // 40)
 
     def pulse() -> None:
@@ -60,15 +70,16 @@ def solve(
             progress(chain.plays, most_plays)
 
     try:
-        _explore(chain, most_plays, pulse)
-        if chain.unplayed > worst_error:
-            raise TooBigError
-        groups = _groups(chain, most_plays)
+        flow = None
+        while flow is None:
+            _explore(chain, most_plays, pulse)
+            if chain.unplayed > worst_error:
+                raise TooBigError
+            flow = _flow(chain, code.scene, most_plays)
     except KeyboardInterrupt:
-        return _estimate(
-            chain, _groups(chain, chain.plays), scene, fractions=False, interrupted=True
-        )
-    found = _estimate(chain, groups, scene, fractions)
+        flow = _flow_so_far(chain, code.scene)
+        return _estimate(chain, flow, code.scene, fractions=False, interrupted=True)
+    found = _estimate(chain, flow, code.scene, fractions)
     if found.error > worst_error:
         raise TooBigError
     return found
@@ -77,7 +88,7 @@ def solve(
 def _explore(chain: Chain, most_plays: int, pulse: Callable[[], None]) -> None:
     for _ in chain.wander(120):
         pass
-    may_grow = layout.may_grow(chain.program.unit.cast, chain.program.unit.layout.written)
+    may_grow = _may_grow(chain.program)
     chain.explore(1e-9 if may_grow else 0.0, min(_FIRST_LOOK, most_plays), pulse)
     if not chain.is_whole and chain.plays >= _FIRST_LOOK and _is_vast(chain, most_plays, may_grow):
         raise TooBigError
@@ -104,41 +115,86 @@ def _states_at_least(chain: Chain, steps: int) -> float:
     return sum(seen.values()) + seen[1] * (seen[1] - 1) / (2 * (seen[2] + 1))
 
 
-def _groups(chain: Chain, most_plays: int) -> list[list[int]]:
-    """The groups of nodes, upstream first. A fight that cannot end is called off."""
-    while True:
-        edges = chain.edges
-        groups = list(components([START], lambda node, edges=edges: (edges[node] or ((),))[0]))  # type: ignore[misc]
-        can_end: set[int] = set()
-        for group in groups:
-            onward = [(edges[node] or ((),))[0] for node in group]
-            if not all(onward) or any(not can_end.isdisjoint(targets) for targets in onward):
-                can_end.update(group)
-        stuck = [
-            n for group in groups for n in group if n not in can_end and opens_round(chain.nodes[n])
+def _may_grow(program: Program) -> bool:
+    """Whether the fight might have no end of states."""
+    reachable, ruleset = program.reachable, program.ruleset
+    stores = [ruleset.stores[key] for key in reachable.incremented]
+    unbounded = [state.stored(s.key) for s in stores if not (s.most or s.is_derived)]
+    stacking = [state.holds(name) for name in reachable.traits() if state.stacks(ruleset, name)]
+    is_written = not program.layout.written.isdisjoint((*unbounded, *stacking))
+    return reachable.last_round == limits.ROUNDS or is_written
+
+
+class _Flow(NamedTuple):
+    """`visits` are to each node, on average. `lost` is what was not followed to any end."""
+
+    edges: Sequence[Edges | None]
+    visits: list[float]
+    lost: float
+    rounds: float
+    # The groups of nodes, upstream first, if the limit on rounds plays no part.
+    groups: list[list[int]] | None
+
+
+def _groups(edges: Sequence[Edges | None]) -> list[list[int]]:
+    return list(components([START], successors(edges)))[::-1]
+
+
+def _flow(chain: Chain, scene: state.Scene, most_plays: int) -> _Flow | None:
+    """None if the chain had to start over."""
+    groups = _groups(chain.edges)
+    found = find_stalemates(chain, groups)
+    if found is None:
+        return None
+    edges = chain.edges
+    if found.draws:
+        edges = [
+            ((found.draws[n],), (1,), 1) if n in found.draws else e for n, e in enumerate(edges)
         ]
-        if not stuck:
-            return groups[::-1]
-        chain.call_off(stuck)
-        chain.explore(chain.least, most_plays + len(stuck) * 100)
+        groups = _groups(edges)
+    first = scene.clock[state.ROUND] if chain.is_under_way else 0
+    is_hopeless = found.is_hopeless and not chain.is_under_way
+    opening = [n for n, p in enumerate(chain.nodes) if opens_round(p) and n not in found.draws]
+    has_clock = chain.program.reachable.last_round == limits.ROUNDS
+    if is_hopeless or (
+        not found.draws and (has_clock or last_round.is_out_of_reach(edges, groups, opening, first))
+    ):
+        visits, lost = linear_solve.in_floats(edges, groups)
+        return _Flow(edges, visits, lost, first + sum(visits[n] for n in opening), groups)
+    draws = chain.draws_at([node for node in opening if edges[node]])
+    if draws is None:
+        return None
+    edges = [*edges, *chain.edges[len(edges) :]]
+    timed = last_round.flow_by_rounds(edges, draws, found.draws, first, most_plays)
+    is_timeless = timed.at_the_limit < last_round.NEGLIGIBLE and not found.has_endless
+    return _Flow(edges, timed.visits, 0.0, timed.rounds, groups if is_timeless else None)
+
+
+def _flow_so_far(chain: Chain, scene: state.Scene) -> _Flow:
+    """Quickly, after an interruption: what may last until the limit counts as not known."""
+    edges, first = chain.edges, scene.clock[state.ROUND] if chain.is_under_way else 0
+    opening = [node for node, payload in enumerate(chain.nodes) if opens_round(payload)]
+    if not last_round.is_out_of_reach(edges, groups := _groups(edges), opening, first):
+        edges, groups = [None] * len(edges), [[START]]
+    visits, lost = linear_solve.in_floats(edges, groups)
+    return _Flow(edges, visits, lost, first + sum(visits[n] for n in opening), None)
 
 
 def _estimate(
-    chain: Chain, groups: list[list[int]], scene: Scene, fractions: bool, interrupted: bool = False
+    chain: Chain, flow: _Flow, scene: state.Scene, fractions: bool, interrupted: bool = False
 ) -> Estimate:
-    edges, size = chain.edges, len(scene.creatures)
-    visits, lost = linear_solve.in_floats(edges, groups)
+    edges, visits, lost, rounds, groups = flow
+    size = chain.size
     error = (
         lost + visits[UNKNOWN] + sum(visits[n] for n, onward in enumerate(edges) if onward is None)
     )
-    is_exact = chain.is_whole and not visits[UNKNOWN] and lost < 1e-13
+    is_exact = chain.is_whole and not interrupted and not visits[UNKNOWN] and lost < 1e-13
     win = [0.0] * (len(scene.sides) + 1)
     drops = [0.0] * size
     fates = [[0.0] * len(chain.program.ruleset.fates) for _ in range(size)]
-    rounds = float(scene.clock[state.ROUND] if scene.clock[state.PHASE] else 0)
     for payload, share in zip(chain.nodes, visits, strict=True):
         if is_ending(payload):
-            win[payload[0][state.WINNER]] += share
+            win[payload[0].result] += share
             for index, stands in enumerate(standing_in(payload, size)):
                 drops[index] += 0.0 if stands else share
         elif isinstance(payload, Fates):
@@ -146,12 +202,9 @@ def _estimate(
                 fates[index] = [
                     so_far + share * met for so_far, met in zip(fates[index], own, strict=True)
                 ]
-        elif opens_round(payload):
-            rounds += share
-    rounds += bool(scene.clock[state.PHASE]) and not scene.clock[state.SLOT]
     exact = None
-    if is_exact and fractions and len(edges) <= _MOST_NODES_IN_FRACTIONS:
-        exact = _win_fractions(chain, groups, len(win))
+    if is_exact and fractions and groups and len(edges) <= _MOST_NODES_IN_FRACTIONS:
+        exact = _win_fractions(chain, edges, groups, len(win))
         win = [float(share) for share in exact] if exact else win
     return Estimate(
         "exact" if is_exact else "bounded",
@@ -167,13 +220,13 @@ def _estimate(
     )
 
 
-def _win_fractions(chain: Chain, groups: Sequence[list[int]], count: int) -> list[Fraction] | None:
+def _win_fractions(
+    chain: Chain, edges: Sequence[Edges | None], groups: Sequence[list[int]], count: int
+) -> list[Fraction] | None:
     """Only who wins is wanted here, so every ending leads straight to a node for its winner."""
-    first = len(chain.edges)
-    winners = {
-        n: first + p[0][state.WINNER] % count for n, p in enumerate(chain.nodes) if is_ending(p)
-    }
-    edges = [e and (tuple(winners.get(t, t) for t in e[0]), e[1], e[2]) for e in chain.edges]
+    first = len(edges)
+    winners = {n: first + p[0].result % count for n, p in enumerate(chain.nodes) if is_ending(p)}
+    edges = [e and (tuple(winners.get(t, t) for t in e[0]), e[1], e[2]) for e in edges]
     fighting = [group for group in groups if group[0] not in winners]
     visits = linear_solve.in_fractions(
         [*edges, *[None] * count], [*fighting, *([first + n] for n in range(count))]

@@ -1,65 +1,130 @@
-"""Finds fights that nobody can win, so that they are called a draw and not played to the limit.
+"""Finds fights that need not be played to the limit on rounds.
 
-Every so many rounds the state is noted. Only if one keeps coming round is it worth asking the
-solver's walk whether any fall of the dice at all leads from there to an ending. Asking is slow, so
-a batch of fights has only so much patience for it, and after that they run to the limit of rounds.
-An answer from memory costs as much patience as a new one, so a batch goes the same way whatever
-was played before it.
+A stalemate is a state between rounds from which no fall of the dice ends the fight, changes who is
+standing at the end of a round, or changes the odds of the reported fates. So calling it off changes no
+figure but the number of rounds. That number is defined too: a fight is looked at after rounds 20, 25,
+30 and so on, and is called off 10 rounds after the first look at which it was a stalemate. If the
+opening can lead to nothing else, the fight is hopeless, and is called off before its first round.
+
+The solver sees every state, and `proof.py` marks the stalemates. A fight that is played asks a `Prover`,
+which explores the chain from one state. That is slow, so a `Lookout` only asks about a state that keeps
+coming round, and then works back to the look that counts.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 
 from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.text import limits
 from houserule.interpreter import state
-from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.loop import Fight
+from houserule.interpreter.runtime.program import Program, Snapshot
 from houserule.interpreter.state import Scene
 
-_MOST_PLAYS = 8_000
-_MOST_REMEMBERED = 10_000
+HOPELESS = "neither side can ever win"
+FIRST_LOOK, _BETWEEN_LOOKS, _GRACE = 20, 5, 10
 _SIGHTINGS = 3
-_PATIENCE, _COST_OF_A_PROOF, _COST_OF_A_FAILURE = 60, 1, 20
+# In plays of a slot: for one proof, and for all those of one batch of fights.
+_MOST_PLAYS, _BUDGET = 8_000, 40_000
+_MOST_REMEMBERED = 10_000
 
-# How often each state of one fight has been seen.
-Sightings = Counter[Hashable]
+
+def is_time_to_look(clock: Sequence[int]) -> bool:
+    round = clock[state.ROUND]
+    return not clock[state.SLOT] and round >= FIRST_LOOK and not round % _BETWEEN_LOOKS
 
 
-class Stalemates:
-    def __init__(self, ruleset: Ruleset, start: Scene) -> None:
-        self._ruleset, self._start = ruleset, start
-        self._known: dict[Hashable, bool] = {}
-        self.begin_batch()
+def _next_look(round: int) -> int:
+    return max(FIRST_LOOK, round + -round % _BETWEEN_LOOKS)
 
-    def begin_batch(self) -> None:
-        self._asked: set[Hashable] = set()
-        self._patience = _PATIENCE
 
-    @property
-    def has_given_up(self) -> bool:
-        return self._patience <= 0
+def called_off_after(round: int) -> int:
+    """The last round of a fight that has been a stalemate since the end of this one."""
+    return min(_next_look(round) + _GRACE, limits.ROUNDS)
 
-    def is_stuck(self, program: Program, seen: Sightings) -> bool:
-        round = min(program.clock[state.ROUND], program.unit.cast.last_round)
-        now = round, *map(tuple, (*program.rows, *program.sides, program.game))
-        seen[now] += 1
-        if seen[now] < _SIGHTINGS or self.has_given_up:
-            return False
-        if now not in self._known:
-            self._known[now] = self.is_hopeless(program.scene(self._start))
-        if now not in self._asked:
-            self._asked.add(now)
-            self._patience -= _COST_OF_A_PROOF if self._known[now] else _COST_OF_A_FAILURE
-        return self._known[now]
 
-    def note_ending(self, seen: Sightings) -> None:
-        """A fight that went through these states has ended, so there is no need to ask of them."""
+def play_on(program: Program, fight: Fight, prover: Prover) -> tuple[int | None, int]:
+    """Play until there is a winner, or else say after which round the fight is called off.
+
+    That round may be past by then. The caller then plays the fight again, as far as that.
+    """
+    lookout, clock = Lookout(program, prover), program.clock
+    winner = fight.play(_next_look(clock[state.ROUND]))
+    while winner is None:
+        if (last_round := lookout.look()) is not None:
+            winner = fight.play(last_round)
+            return winner, last_round
+        winner = fight.play(clock[state.ROUND] + _BETWEEN_LOOKS)
+    return winner, clock[state.ROUND]
+
+
+class Lookout:
+    """Follows one fight."""
+
+    def __init__(self, program: Program, prover: Prover) -> None:
+        self._program, self._prover = program, prover
+        self._looks: list[Snapshot] = []
+        self._sightings: Counter[Hashable] = Counter()
+
+    def look(self) -> int | None:
+        """The round after which the fight is called off, if it is known to be a stalemate."""
+        looks, now = self._looks, self._program.snapshot()
+        looks.append(now)
+        self._sightings[self._key(now)] += 1
+        # A state need never come round if it has a tally that nothing reads.
+        is_last_chance = now.clock[state.ROUND] == limits.ROUNDS - _GRACE - _BETWEEN_LOOKS
+        if self._sightings[self._key(now)] < _SIGHTINGS and not is_last_chance:
+            return None
+        if not self._is_stalemate(now):
+            return None
+        first = looks[bisect_left(looks, True, hi=len(looks) - 1, key=self._is_stalemate)]
+        return called_off_after(first.clock[state.ROUND])
+
+    def _key(self, snapshot: Snapshot) -> Hashable:
+        round, *rest = snapshot.clock
+        return snapshot._replace(clock=(min(round, self._program.reachable.last_round), *rest))
+
+    def _is_stalemate(self, snapshot: Snapshot) -> bool:
+        return self._prover.proves(self._key(snapshot), lambda: self._program.scene(snapshot))
+
+
+class Prover:
+    """An answer from memory costs as much of the budget as it did at first.
+
+    So a batch of fights goes the same way whatever was played before it.
+    """
+
+    def __init__(self, ruleset: Ruleset, code: Callable[[], Specialised] | None = None) -> None:
+        """`code` is for the whole fight. Where a referee can step in, each proof compiles its own."""
+        self._ruleset, self._code = ruleset, code
+        self._known: dict[Hashable, tuple[bool, int]] = {}
+        self.renew_budget()
+
+    def renew_budget(self) -> None:
+        self._budget, self._asked = _BUDGET, set[Hashable]()
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
-        self._known |= dict.fromkeys(seen, False)
 
-    def is_hopeless(self, scene: Scene) -> bool:
-        from houserule.interpreter.odds.chain import can_end
+    def proves(self, key: Hashable, scene: Callable[[], Scene]) -> bool:
+        if key not in self._asked:
+            if self._budget <= 0:
+                return False
+            if key not in self._known:
+                self._known[key] = self._prove(scene())
+            self._asked.add(key)
+            is_proved, plays = self._known[key]
+            self._budget -= 0 if is_proved else plays
+        return self._known[key][0]
 
-        return not can_end(self._ruleset, scene, _MOST_PLAYS)
+    def is_hopeless(self) -> bool:
+        return self._code is not None and self._prove(self._code().scene)[0]
+
+    def _prove(self, scene: Scene) -> tuple[bool, int]:
+        from houserule.interpreter.odds.proof import leads_only_to_stalemates
+
+        code = self._code() if self._code else Specialised(self._ruleset, scene)
+        return leads_only_to_stalemates(code, scene, _MOST_PLAYS)

@@ -1,10 +1,10 @@
 """Turns the state between slots into a short key, and back, leaving out what will not be read.
 
-Which columns matter cannot be seen from the rules: the injuries of the dead matter only if someone
-can raise them, and initiative only if someone can still arrive. So it is guessed, and the guess is
-checked. A column that is left out comes back as a tripwire. If any rule then touches it, the column
-is kept for creatures in that situation, and the solve starts again. A solve that trips no wire has
-provably lost nothing.
+Which columns matter cannot be seen from the rules: the wounds of the dead matter only if someone can
+raise them. So it is guessed, and the guess is checked. A column that is left out comes back as an
+unknown value, which names the situation that it was left out in. If any code then reads it, the column
+is kept for creatures in that situation, and the solve starts again. A solve that reads no unknown value
+has provably lost nothing.
 """
 
 from __future__ import annotations
@@ -14,26 +14,34 @@ from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn
 
 from houserule.interpreter import state
-from houserule.interpreter.compiler.layout import has_common_stores
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.program import Program, Row
 
-# The clock; then for each creature, the game and each side: its situation and its kept cells.
-Frozen = tuple[Any, ...]
+
+class Moment(NamedTuple):
+    """The clock of a key. `result` is UNDECIDED until the fighting stops."""
+
+    round: int
+    slot: int
+    phase: int
+    unsorted: int
+    result: int
+
+
+# A Moment; then for each creature, the game and each side: its situation and its kept cells.
+Key = tuple[Any, ...]
 
 
 class NeededError(Exception):
-    """Something that was left out has been touched, and is now kept."""
+    """Something that was left out has been read, and is now kept."""
 
 
 class _Situation:
     """Creatures for which the same columns are kept."""
 
-    def __init__(self, stands: bool, kept: set[int]) -> None:
-        self.stands = stands
+    def __init__(self, unknown: int, stands: bool, kept: list[int]) -> None:
+        self.unknown, self.stands = unknown, stands
         self.kept: list[int] = []
-        # For each creature its own, so that no two unknown values ever look equal.
-        self.wires: dict[int, list[tuple[int, _Tripwire]]] = {}
         self.keep(*kept)
 
     def keep(self, *places: int) -> None:
@@ -42,144 +50,123 @@ class _Situation:
         self.cells: Callable[[Row], tuple[Any, ...]] = itemgetter(0, 0, *self.kept)
 
 
-class _Tripwire:
-    def __init__(self, situation: _Situation, place: int) -> None:
-        self._situation, self._place = situation, place
-
-    def trip(self, *_: object) -> NoReturn:
-        self._situation.keep(self._place)
-        raise NeededError
-
-
-_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
-_ARITHMETIC = ("add", "sub", "mul", "floordiv", "mod", "and", "or", "lshift", "rshift")
-_OTHERS = ("bool", "index", "int", "float", "neg", "abs", "len", "iter", "getitem")
-for _name in (*_COMPARISONS, *_ARITHMETIC, *(f"r{each}" for each in _ARITHMETIC), *_OTHERS):
-    setattr(_Tripwire, f"__{_name}__", _Tripwire.trip)
-
-
-class Thawed(NamedTuple):
+class Unpacked(NamedTuple):
     cells: list[tuple[Row, Row]]
     rows: list[Row]
     line: list[Row]
-    order: list[list[Row]]
+    order: list[Row]
     clock: tuple[int, ...]
 
 
-class Freezer:
-    def __init__(self, program: Program) -> None:
+class StateKeys:
+    def __init__(self, code: Specialised, program: Program) -> None:
         self._program = program
-        self._standing = program["standing"]
-        layout = program.unit.layout
-        # What is declared in a slot is blank between slots, just as it was at the start.
-        lasting = layout.written.difference(state.TURN_COLUMNS, [state.ARRIVING, state.NUMBER])
-        self._changing = [at for column, at in layout.places.items() if column in lasting]
-        self._fixed = itemgetter(
-            0, *(at for at in layout.places.values() if at not in self._changing)
-        )
-        self._place, self._gone = layout.places[state.PLACE], layout.places.get(state.GONE)
-        self._last_round = program.unit.cast.last_round
+        program.globals["needed"] = self._needed
+        layout, places = program.layout, program.layout.places
+        lasting = {c for c in layout.written if not state.is_transient(c)}
+        self._droppable = [at for column, at in places.items() if column in code.droppable]
+        self._always = [at for c, at in places.items() if c in lasting - code.droppable]
+        self._fixed = itemgetter(0, *(at for c, at in places.items() if c not in lasting))
+        self._place, self._gone = places[state.PLACE], places[state.GONE]
+        self._last_round = program.reachable.last_round
         self._first_rows = program.rows[:]
-        self._others = (
-            [program.game, *program.sides] if has_common_stores(program.unit.cast) else []
-        )
+        self._others = [program.game, *program.sides] if layout.has_common_rows else []
         self._starts = [row[:] for row in program.rows]
         self._other_starts = [row[:] for row in self._others]
         self._newcomers: dict[Hashable, Row] = {}
-        self._situations: dict[tuple[int, int, int], tuple[_Situation, _Situation, _Situation]] = {}
-        self._thawed: dict[tuple[Any, ...], Row] = {}
-        self.start = self._whole(
-            program.rows[:],
-            [row[:] for row in (*program.rows[1:], *self._others)],
-            tuple(program.clock),
-        )
+        self._all_situations: list[_Situation] = []
+        self._situations: dict[Hashable, tuple[_Situation, _Situation, _Situation]] = {}
+        self._unpacked: dict[tuple[Any, ...], Row] = {}
+        cells = [row[:] for row in (*program.rows[1:], *self._others)]
+        self.start = self._whole(program.rows[:], cells, tuple(program.clock))
 
-    def forget(self) -> None:
-        self._thawed.clear()
+    def _needed(self, unknown: int, place: int) -> NoReturn:
+        self._all_situations[state.UNKNOWN - unknown].keep(place)
+        self._unpacked.clear()
+        raise NeededError
 
-    def freeze(self) -> Frozen:
-        program, standing = self._program, self._standing
-        rows = program.rows
-        round, slot, phase, winner, unsorted = program.clock
-        circumstances = phase, len(rows), unsorted
+    def _new_situation(self, stands: bool, *kept: int) -> _Situation:
+        unknown = state.UNKNOWN - len(self._all_situations)
+        self._all_situations.append(_Situation(unknown, stands, [*{*self._always, *kept}]))
+        return self._all_situations[-1]
+
+    def key(self, result: int) -> Key:
+        program, standing, rows = self._program, self._program.standing, self._program.rows
+        round, slot, phase, _, unsorted = program.clock
+        goes_on = result == state.UNDECIDED
+        if not goes_on:
+            slot, unsorted = slot * program.unit.reads_slot, 0
+        circumstances = goes_on, len(rows), unsorted
         if circumstances not in self._situations:
-            ordered = {self._place} if phase == state.FIGHTING else set()
-            always = ordered | ({self._gone} if self._gone else set())
-            self._situations[circumstances] = (
-                _Situation(False, always),
-                _Situation(True, always),
-                _Situation(False, set()),
-            )
+            ordered = [self._place] * goes_on
+            fallen, upright = (self._new_situation(each, *ordered) for each in (False, True))
+            self._situations[circumstances] = fallen, upright, self._new_situation(False)
         fallen, upright, common = self._situations[circumstances]
-        frozen: list[Any] = [
-            (round if round < self._last_round else self._last_round, slot, phase, winner, unsorted)
-        ]
+        round = round if round < self._last_round else self._last_round
+        key: list[Any] = [_moment(Moment, (round, slot, phase, unsorted, result))]
         for row in rows[1:]:
             situation = upright if standing(row) else fallen
-            frozen.append((situation, situation.cells(row)))
+            key.append((situation, situation.cells(row)))
         for index in range(len(self._first_rows), len(rows)):
             fixed = self._fixed(rows[index])
             self._newcomers.setdefault(fixed, rows[index][:])
-            frozen[index] += (fixed,)
+            key[index] += (fixed,)
         for index, row in enumerate(self._others):
-            frozen.append((common, (index, *common.cells(row)[1:])))
-        return tuple(frozen)
+            key.append((common, (index, *common.cells(row)[1:])))
+        return tuple(key)
 
-    def freeze_whole(self) -> Hashable:
+    def whole_key(self) -> Hashable:
         """In the middle of a step, where nothing more can be left out."""
         program = self._program
         round, *clock = program.clock
         rows = map(tuple, (*program.rows[1:], *self._others))
         return min(round, self._last_round), *clock, *rows
 
-    def check(self, frozen: Frozen) -> None:
+    def check(self, key: Key) -> None:
         """What is kept now must have been kept all along."""
-        for entry in frozen[1:]:
-            for cell in entry[1]:
-                if cell.__class__ is _Tripwire:
-                    cell.trip()
+        for situation, (_, _, *cells), *_ in key[1:]:
+            for place, cell in zip(situation.kept, cells, strict=True):
+                if cell.__class__ is int and cell <= state.UNKNOWN:
+                    self._needed(cell, place)
 
-    def thaw(self, frozen: Frozen) -> Thawed:
-        count = len(frozen) - len(self._others)
+    def unpack(self, key: Key) -> Unpacked:
+        count = len(key) - len(self._others)
         rows = self._first_rows + [[] for _ in range(count - len(self._first_rows))]
         cells = [
-            self._thawed.get(entry) or self._row(entry, index >= count)
-            for index, entry in enumerate(frozen[1:], 1)
+            self._unpacked.get(entry) or self._row(entry, index >= count)
+            for index, entry in enumerate(key[1:], 1)
         ]
-        return self._whole(rows, cells, frozen[0])
+        round, slot, phase, unsorted, _ = key[0]
+        return self._whole(rows, cells, (round, slot, phase, state.NO_WINNER, unsorted))
 
     def _row(self, entry: tuple[Any, ...], is_common: bool) -> Row:
         situation, (index, _, *kept), *fixed = entry
         starts = self._other_starts if is_common else self._starts
         row = (self._newcomers[fixed[0]] if fixed else starts[index])[:]
-        if index not in situation.wires:
-            situation.wires[index] = [(at, _Tripwire(situation, at)) for at in self._changing]
-        for place, wire in situation.wires[index]:
-            row[place] = wire
+        for place in self._droppable:
+            row[place] = situation.unknown
         for place, cell in zip(situation.kept, kept, strict=True):
             row[place] = cell
-        self._thawed[entry] = row
+        self._unpacked[entry] = row
         return row
 
-    def _whole(self, rows: list[Row], cells: list[Row], clock: tuple[int, ...]) -> Thawed:
+    def _whole(self, rows: list[Row], cells: list[Row], clock: tuple[int, ...]) -> Unpacked:
         pairs = list(zip((*rows[1:], *self._others), cells, strict=True))
-        present = [
-            pair for pair in pairs[: len(rows) - 1] if not (self._gone and pair[1][self._gone])
-        ]
-        order: list[list[Row]] = []
-        for row, saved in present if clock[state.PHASE] == state.FIGHTING else ():
-            if place := saved[self._place]:
-                order += [[] for _ in range(place - len(order))]
-                order[place - 1].append(row)
-        line = [row for row, _ in present]
-        return Thawed(pairs, rows, line, order or [[row] for row in line], clock)
+        creatures, place = pairs[: len(rows) - 1], self._place
+        placed = sorted((p for p in creatures if p[1][place] > 0), key=lambda pair: pair[1][place])
+        line = [row for row, saved in creatures if not saved[self._gone]]
+        return Unpacked(pairs, rows, line, [row for row, _ in placed], clock)
 
-    def restore(self, thawed: Thawed) -> None:
+    def restore(self, unpacked: Unpacked) -> None:
         program = self._program
-        cells, program.rows[:], program.line[:], program.order[:], program.clock[:] = thawed
+        cells, program.rows[:], program.line[:], program.order[:], program.clock[:] = unpacked
         for row, saved in cells:
             row[:] = saved
 
 
-def standing_in(frozen: Frozen, count: int) -> list[bool]:
-    return [entry[0].stands for entry in frozen[1 : count + 1]]
+# Quicker than calling the class.
+_moment = tuple.__new__
+
+
+def standing_in(key: Key, count: int) -> tuple[bool, ...]:
+    return tuple(entry[0].stands for entry in key[1 : count + 1])

@@ -8,12 +8,9 @@ from math import prod
 
 from attrs import evolve
 
-from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import Lineup, Member, Ruleset
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.interpreter.runtime.ports import SeededDice
-from houserule.interpreter.runtime.setup import pick_counts
-from houserule.interpreter.session.session import Session
+from houserule.interpreter.runtime.setup import pick_counts, untold_program
 
 MOST_LINEUPS = 1_000_000
 
@@ -50,7 +47,7 @@ def _variants(ruleset: Ruleset, member: Member) -> Iterator[Member]:
 
 def _picks(ruleset: Ruleset, member: Member) -> Iterator[tuple[str, ...]]:
     """Every way to fill what the member's own brackets leave open."""
-    program = Session(Reachable(ruleset, (member.kind, *member.traits)), SeededDice(0)).program
+    program = untold_program(ruleset, (member.kind, *member.traits))
     counts = pick_counts(program, member)
     spare = sum(count for pick, count in counts if not pick.options)
     ways, everything = [], []

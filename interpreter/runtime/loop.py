@@ -1,71 +1,42 @@
-"""The loop, one slot at a time: for a told fight, a test, a table, and the solver alike."""
+"""The host's handle on the loop of `lowering/procedures/fight.py`.
+
+A winner is a side, or NO_WINNER for a draw, or None while the fight goes on.
+"""
 
 from __future__ import annotations
 
 from houserule.dsl.text import limits
 from houserule.interpreter import state
-from houserule.interpreter.compiler import loop
-from houserule.interpreter.runtime.program import Program, Write
+from houserule.interpreter.lowering import entries
+from houserule.interpreter.runtime.program import Program, Row
 
-PARTS: dict[str, Write] = {
-    "opening": loop.opening,
-    "first_arrivals": loop.first_arrivals,
-    "open_round": loop.open_round,
-    "slot": loop.slot,
-    "close_round": loop.close_round,
-    "ending": loop.ending,
-    "standing": loop.is_standing,
-    "rivals": loop.rivals,
-}
+
+def _decided(winner: int) -> int | None:
+    return None if winner == state.UNDECIDED else winner
 
 
 class Fight:
     def __init__(self, program: Program) -> None:
-        for key, write in PARTS.items():
-            program.function(key, write)
-        self._program = program
-        self._clock, self._order = program.clock, program.order
-        self._rivals, self._slot = program["rivals"], program["slot"]
-        self.standing = program["standing"]
+        self._open, self._advance = map(program.function, (entries.open, entries.advance))
+        self._winner = program.function(entries.winner)
+        self.close = program.function(entries.close)
+        count = len(program.ruleset.fates)
+        self.fate_tests = [program.function(entries.fate, index) for index in range(count)]
 
     def winner(self) -> int | None:
-        """The side that has won, NO_WINNER if nobody stands, or None while the fight goes on."""
-        found = self._rivals()
-        return found if isinstance(found, int) else None
+        """By who stands now, whatever the round."""
+        return _decided(self._winner())
 
     def open(self) -> int | None:
-        self._program["opening"]()
-        if (winner := self.winner()) is not None:
-            return winner
-        self._program["first_arrivals"]()
-        return self.winner()
+        return _decided(self._open())
 
     def step(self) -> int | None:
         """Play the next slot in which anyone stands, opening and closing rounds around it."""
-        clock = self._clock
-        if clock[state.SLOT] == 0:
-            if clock[state.ROUND] >= limits.ROUNDS:
-                return state.NO_WINNER
-            self._program["open_round"]()
-            if (winner := self.winner()) is not None:
-                return winner
-        if number := self._next_slot():
-            clock[state.SLOT] = number
-            self._slot(self._order[number - 1])
-            if (winner := self.winner()) is not None or self._next_slot():
-                return winner
-        clock[state.SLOT] = 0
-        self._program["close_round"]()
-        return self.winner()
+        return _decided(self._advance(limits.ROUNDS, True))
 
-    def _next_slot(self) -> int:
-        order, standing = self._order, self.standing
-        for index in range(self._clock[state.SLOT], len(order)):
-            for row in order[index]:
-                if standing(row):
-                    return index + 1
-        return 0
+    def play(self, last_round: int) -> int | None:
+        """Play on until that round is over."""
+        return _decided(self._advance(last_round, False))
 
-    def close(self, winner: int) -> None:
-        self._clock[state.WINNER] = winner
-        self._program["ending"]()
+    def fates(self, row: Row) -> tuple[bool, ...]:
+        return tuple([fate(row) for fate in self.fate_tests])

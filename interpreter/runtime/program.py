@@ -1,129 +1,84 @@
-"""A compiled program: its functions, and the rows that they work on."""
+"""Compiled rules, and the rows that they work on."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
-from itertools import count
-from operator import itemgetter
-from types import TracebackType
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import Any, NamedTuple
 
-from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import Hook, Rule, Ruleset
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import RulesError, diagnose
 from houserule.interpreter import state
-from houserule.interpreter.compiler.layout import Layout
-from houserule.interpreter.compiler.unit import Frame, Mode, Unit
-from houserule.interpreter.compiler.writer import Chain, Writer
-from houserule.interpreter.runtime import primitives
-from houserule.interpreter.runtime.primitives import Row, RunawayError
-from houserule.interpreter.state import Column, Scene, Sheet, Symbols
+from houserule.interpreter.backends.faults import RunawayError, trap
+from houserule.interpreter.backends.python.library import Row as Row
+from houserule.interpreter.backends.python.module import Module
+from houserule.interpreter.ir.operations import Fault
+from houserule.interpreter.lowering import entries
+from houserule.interpreter.lowering.entries import Entry
+from houserule.interpreter.runtime.compiler import General, Specialised
+from houserule.interpreter.state import Cell, Column, Scene, Sheet
 from houserule.interpreter.state.sheets import sheet_of
 
-if TYPE_CHECKING:
-    import ast
+Cells = tuple[Cell, ...]
 
-Write = Callable[[Frame], None]
-_files = count()
+
+class Snapshot(NamedTuple):
+    """A state as this program keeps it, which is quicker to take than a scene."""
+
+    creatures: tuple[Cells, ...]
+    sides: tuple[Cells, ...]
+    game: Cells
+    clock: tuple[int, ...]
 
 
 class Program:
     """`rows[n]` is the creature with number n, and `rows[0]` is nobody. `line` is the line-up."""
 
-    def __init__(self, unit: Unit) -> None:
-        self.unit = unit
-        self.ruleset, self.symbols = unit.ruleset, unit.symbols
+    def __init__(self, code: General | Specialised, module: Module) -> None:
+        self.code, self.module, self.layout = code, module, code.layout
+        self.unit, self.reachable = code.unit, code.unit.reachable
+        self.ruleset, self.symbols = code.unit.ruleset, code.unit.symbols
         self.nobody: Row = []
         self.game: Row = []
         self.rows: list[Row] = [self.nobody]
         self.line: list[Row] = []
         self.sides: list[Row] = []
-        self.order: list[list[Row]] = []
+        self.order: list[Row] = []
         self.clock = state.new_clock()
         self.names: list[str] = ["nobody"]
-        self.source = ""
-        self._chains: dict[str, list[Chain]] = {}
         self._functions: dict[Hashable, Callable[..., Any]] = {}
-        ladder = self.ruleset.ladder
-        self.globals: dict[str, Any] = primitives.GLOBALS | {
+        self._new_rows: dict[int, Row] = {}
+        # Whoever runs the program adds the handlers of its effects.
+        self.globals: dict[str, Any] = {
             "NOBODY": self.nobody,
             "GAME": self.game,
             "ROWS": self.rows,
-            "LINE": self.line,
             "SIDES": self.sides,
+            "LINE": self.line,
             "ORDER": self.order,
             "CLOCK": self.clock,
-            "STEPS": [0],
-            "LADDER": primitives.Memo(
-                lambda die: primitives.Memo(lambda by: primitives.step(ladder, die, by))
-            ),
-            "around": self._around,
+            "new_row": self._new_row,
             "enlist": self.enlist,
-            # Rows start with their numbers, so no two are equal.
-            "delist": self.line.remove,
-            "arrange": self._arrange,
         }
+        self._widen()
+        self.standing: Callable[[Row], bool] = self.function(entries.standing)
 
     @classmethod
-    def told(cls, cast: Reachable, symbols: Symbols, watched: str = "") -> Program:
-        """A program that assumes nothing, and compiles each function when it is first asked for."""
-        return cls(Unit(cast, Mode.TOLD, Layout(cast.ruleset, None), symbols, watched))
-
-    @classmethod
-    def for_scene(
-        cls, ruleset: Ruleset, scene: Scene, mode: Mode, roots: Mapping[str, Write]
-    ) -> Program:
-        """A program for fights that go on from one scene, with only what can happen in them."""
-        cast = Reachable(ruleset, held_in(scene))
-        layout = Layout(ruleset, scene.creatures)
-        while True:
-            layout.start_again()
-            unit = Unit(cast, mode, layout, scene.symbols)
-            names = {key: unit.function(key, write) for key, write in roots.items()}
-            writers = unit.drain()
-            if not layout.was_wrong:
-                break
-        program = cls(unit)
-        program._define(writers)
-        program._functions |= {key: program.globals[name] for key, name in names.items()}
-        program.load(scene)
-        return program
+    def general(cls, code: General) -> Program:
+        return cls(code, code.module)
 
     # ------------------------------------------------------------ Functions
 
-    def function(self, key: Hashable, write: Write) -> Callable[..., Any]:
-        if key not in self._functions:
-            name = self.unit.function(key, write)
-            self._define(self.unit.drain())
-            self._functions[key] = self.globals[name]
-        return self._functions[key]
-
-    def __getitem__(self, key: str) -> Callable[..., Any]:
-        return self._functions[key]
-
-    def _define(self, writers: list[Writer]) -> None:
-        unit = self.unit
-        lines = [
-            line for w in writers for line in w.printed(None if unit.told else unit.layout.read)
-        ]
-        text = "".join(f"{line}\n" for line, _ in lines)
-        filename = f"<rules {next(_files)}>"
-        self._chains[filename] = [chain for _, chain in lines]
-        self.source += text
-        self.globals |= unit.constants
-        exec(compile(text, filename, "exec"), self.globals)
-        for kind, name in unit.kinds.items():
-            self.globals[name] = self.row_for(sheet_of(self.ruleset, self.symbols, kind))
-        self._widen()
-
-    def redefine(self, module: ast.Module) -> None:
-        """Put other code, with the same functions on the same lines, in place of `source`."""
-        (filename,) = self._chains
-        exec(compile(module, filename, "exec"), self.globals)
-        self._functions = {key: self.globals[f.__name__] for key, f in self._functions.items()}
+    def function(self, entry: Entry, *key: Hashable) -> Callable[..., Any]:
+        found = self._functions.get((entry, *key))
+        if found is None:
+            root = self.code.function(entry, *key)
+            self.module.define_in(self.globals)
+            self._widen()
+            found = self._functions[entry, *key] = self.globals[self.module.names[root]]
+        return found
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -131,48 +86,54 @@ class Program:
         try:
             yield
         except RunawayError as error:
-            chain = list(self._chain(error.__traceback__))
+            sites = self.module.sites(error.__traceback__)
+            chain = [each for each in sites if isinstance(each, Rule)]
             raise _runaway(self.ruleset, str(error), chain) from None
-
-    def _chain(self, trace: TracebackType | None) -> Iterator[Rule]:
-        while trace:
-            if chains := self._chains.get(trace.tb_frame.f_code.co_filename):
-                yield from chains[trace.tb_lineno - 1]
-            trace = trace.tb_next
 
     # ------------------------------------------------------------ Rows
 
     def place(self, column: Column) -> int:
         """Where a column is, making room for it if it is new."""
-        places = self.unit.layout.places
+        places = self.layout.places
         if column not in places:
-            self.unit.layout.place(column)
+            self.layout.place(column)
             self._widen()
         return places[column]
 
     def _widen(self) -> None:
-        layout = self.unit.layout
-        blank = layout.row({}, len(self.nobody))
-        kinds = [self.globals[name] for name in self.unit.kinds.values() if name in self.globals]
-        for row in (*self.rows[1:], *self.sides, self.game, *kinds):
-            row += blank[len(row) - len(self.nobody) :]
-        self.nobody += [() if cell == () else 0 for cell in blank]
+        columns = islice(self.layout.places, len(self.nobody), None)
+        if blanks := [state.blank(self.ruleset, column) for column in columns]:
+            for row in (*self.rows[1:], *self.sides, self.game):
+                row += blanks
+            self.nobody += [() if cell == () else 0 for cell in blanks]
+            self._new_rows.clear()
 
     def row_for(self, sheet: Sheet) -> Row:
-        for column in sheet if self.unit.told else ():
+        for column in sheet if isinstance(self.code, General) else ():
             self.place(column)
-        return self.unit.layout.row(sheet)
+        ruleset = self.ruleset
+        return [sheet[c] if c in sheet else state.blank(ruleset, c) for c in self.layout.places]
 
-    def sheet(self, row: Row) -> Sheet:
-        cells = zip(self.unit.layout.places, row, strict=True)
-        return {
-            c: cell
-            for c, cell in cells
-            if cell != state.blank(self.ruleset, c) and c != state.NUMBER
-        }
+    def _new_row(self, sheet: Sheet) -> Row:
+        if id(sheet) not in self._new_rows:
+            self._new_rows[id(sheet)] = self.row_for(sheet)
+        return self._new_rows[id(sheet)][:]
+
+    def enlist(self, row: Row) -> None:
+        if len(self.line) >= limits.CREATURES:
+            trap(Fault.CREATURES)
+        row[0] = len(self.rows)
+        self.rows.append(row)
+        self.line.append(row)
+
+    def sheet(self, row: Sequence[Cell]) -> Sheet:
+        cells = islice(zip(self.layout.places, row, strict=False), 1, None)
+        return {column: cell for column, cell in cells if cell != state.blank(self.ruleset, column)}
+
+    # ------------------------------------------------------------ Whole states
 
     def load(self, scene: Scene) -> None:
-        place, *_ = map(self.place, (state.PLACE, state.RANK, state.KIND))
+        place = self.place(state.PLACE)
         self.line.clear()
         del self.rows[1:]
         self.game[:] = self.row_for(scene.game)
@@ -185,84 +146,42 @@ class Program:
                 self.line.pop()
         self.names[1:] = scene.names
         self.clock[:] = scene.clock
-        self.order_by(place)
+        self.order[:] = sorted((row for row in self.rows if row[place]), key=lambda r: r[place])
 
-    def order_by(self, place: int) -> None:
-        """Make the turn order again from the places in the rows."""
-        slots: list[list[Row]] = [
-            [] for _ in range(max((row[place] for row in self.rows), default=0))
-        ]
-        for row in self.rows:
-            if row[place]:
-                slots[row[place] - 1].append(row)
-        self.order[:] = slots or [[row] for row in self.line]
+    def saved(self) -> Callable[[], None]:
+        """A function that puts the state back as it is now."""
+        common = [self.game, *self.sides] if self.layout.has_common_rows else []
+        lists = [self.rows, self.line] if self.layout.lineup_changes else []
+        parts: list[list[Any]] = [*self.rows[1:], *common, *lists, self.order, self.clock]
+        copies = [(part, part[:]) for part in parts]
 
-    def scene(self, start: Scene | None = None) -> Scene:
-        """The state now. A program for one scene lacks some columns, so it needs that `start`."""
-        creatures = [self.sheet(row) for row in self.rows[1:]]
-        if start and not self.unit.told:
-            creatures = [
-                self._unseen(start, row) | sheet
-                for row, sheet in zip(self.rows[1:], creatures, strict=True)
-            ]
-        sides = [self.sheet(row) for row in self.sides]
-        names = self.names[1:] + [""] * (len(self.rows) - len(self.names))
-        return Scene(self.symbols, creatures, names, sides, self.sheet(self.game), self.clock[:])
+        def restore() -> None:
+            for part, copy in copies:
+                part[:] = copy
 
-    def _unseen(self, start: Scene, row: Row) -> Sheet:
-        """The cells of a creature that this program took as constants, or never needed."""
-        if row[0] <= len(start.creatures):
-            whole = start.creatures[row[0] - 1]
-        else:
-            whole = sheet_of(
-                self.ruleset, self.symbols, self.symbols.name(row[self.place(state.KIND)])
-            )
-        return {
-            column: cell for column, cell in whole.items() if column not in self.unit.layout.places
-        }
+        return restore
 
-    # ------------------------------------------------------------ Called by generated code
+    def snapshot(self) -> Snapshot:
+        creatures, sides = (tuple(map(tuple, rows)) for rows in (self.rows[1:], self.sides))
+        return Snapshot(creatures, sides, tuple(self.game), tuple(self.clock))
 
-    def enlist(self, row: Row) -> None:
-        if len(self.line) >= limits.CREATURES:
-            raise RunawayError(f"there came to be more than {limits.CREATURES:,} creatures")
-        row[0] = len(self.rows)
-        self.rows.append(row)
-        self.line.append(row)
+    def scene(self, snapshot: Snapshot | None = None) -> Scene:
+        """The state now, or as it was."""
+        creatures, sides, game, clock = snapshot or self.snapshot()
+        sheets = [self._unseen(row) | self.sheet(row) for row in creatures]
+        names = (self.names[1:] + [""] * len(sheets))[: len(sheets)]
+        return Scene(
+            self.symbols, sheets, names, [*map(self.sheet, sides)], self.sheet(game), [*clock]
+        )
 
-    def _around(self, actor: Row, target: Row) -> list[Row]:
-        return [
-            actor,
-            target,
-            *[row for row in self.line if row is not actor and row is not target],
-        ]
-
-    @cached_property
-    def _rank(self) -> tuple[int, Callable[[Row], Any]]:
-        place = self.place(state.RANK)
-        return place, itemgetter(place)
-
-    def _arrange(self, numbered: bool) -> None:
-        (rank, rank_of), order, last = self._rank, self.order, None
-        order.clear()
-        for row in sorted(self.line, key=rank_of):
-            if row[rank] != last:
-                last, slot = row[rank], [row]
-                order.append(slot)
-            else:
-                slot.append(row)
-        self.clock[state.UNSORTED] = 0
-        if numbered:
-            place = self.place(state.PLACE)
-            for row in self.rows[1:]:
-                row[place] = 0
-            for number, slot in enumerate(order, 1):
-                for row in slot:
-                    row[place] = number
-
-
-def held_in(scene: Scene) -> set[str]:
-    return {column[1] for sheet in scene.creatures for column in sheet if column[0] == "holds"}
+    def _unseen(self, row: Sequence[Any]) -> Sheet:
+        """The cells of a creature that a specialised program took as constants, or never needs."""
+        if isinstance(self.code, General):
+            return {}
+        first, kind = self.code.scene.creatures, self.symbols.name(row[self.place(state.KIND)])
+        is_first = row[0] <= len(first)
+        whole = first[row[0] - 1] if is_first else sheet_of(self.ruleset, self.symbols, kind)
+        return {column: cell for column, cell in whole.items() if column not in self.layout.places}
 
 
 def _runaway(ruleset: Ruleset, what: str, chain: list[Rule]) -> RulesError:

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NoReturn
 
+from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Ban, Lineup, Member, Pick
+from houserule.dsl.model.declarations import BanRole, Lineup, Member, Pick, Ruleset, Sort
 from houserule.dsl.model.lineup import written
+from houserule.dsl.model.terms import Facet, Operator
 from houserule.dsl.text.diagnostics import UsageError, diagnose
 from houserule.dsl.text.wording import quoted, spaced
 from houserule.interpreter import state
-from houserule.interpreter.compiler import arrivals, values
-from houserule.interpreter.compiler.unit import Frame
-from houserule.interpreter.narration.roster import numbered
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.program import Program
-from houserule.interpreter.state import Sheet
+from houserule.interpreter.lowering import entries
+from houserule.interpreter.runtime.compiler import General
+from houserule.interpreter.runtime.names import numbered
+from houserule.interpreter.runtime.program import Program, Row
+from houserule.interpreter.state import Scene, Sheet, Symbols
 from houserule.interpreter.state.sheets import hold, sheet_of
+
+# Maxima that rest on each other need not ever settle.
+_MOST_REFILLS = 10
 
 
 def named_in(lineup: Lineup) -> set[str]:
@@ -26,34 +30,58 @@ def named_in(lineup: Lineup) -> set[str]:
 
 def evaluate(program: Program, term: t.Term, who: Row) -> int:
     """The value of a term in which `me` and `it` are this creature."""
-
-    def write(frame: Frame) -> None:
-        me = frame.out.parameter(somebody=True)
-        frame.out.line(f"return {values.value(frame.only(me=me, it=me), term)}")
-
-    result: int = program.function(term, write)(who)
+    result: int = program.function(entries.value, term)(who)
     return result
 
 
-def muster(program: Program, members: tuple[Member, ...], side: int) -> list[Row]:
-    """Add creatures to the end of a told program's line-up. `christen` then names them."""
-    while len(program.sides) <= side:
-        program.sides.append(program.row_for({}))
-    added = []
-    for member in members:
-        if member.most or member.every_pick:
-            _fail(member, "Ranges and `*` stand for several line-ups.", "Use `houserule sweep`.")
-        if program.ruleset.bundles[member.kind].sort != "creature":
-            known = [
-                b.label.name for b in program.ruleset.of_sort("creature") if member.kind in b.family
-            ]
-            _fail(member, f"Say which {member.kind}.", f"It can be {quoted(known, 'or')}.")
-        sheet = _Recruit(program, member, side).sheet()
-        for _ in range(member.count):
-            added.append(program.row_for(sheet))
-            program.enlist(added[-1])
-            _fill(program, member, added[-1], side)
-    return added
+def read_store(program: Program, key: str, row: Row, part: Facet = Facet.VALUE) -> int:
+    result: int = program.function(entries.read, key, part)(row)
+    return result
+
+
+class _Unheard:
+    """Handles the traces that setting up can give rise to."""
+
+    def touch(self, rule: object, value: object) -> object:
+        return value
+
+    def recount(self, *change: object) -> None:
+        pass
+
+
+def untold_program(ruleset: Ruleset, held: Iterable[str]) -> Program:
+    """One that can set creatures up and work out their values, but not play."""
+    program = Program.general(General(Reachable(ruleset, held), Symbols()))
+    program.globals["STORY"] = _Unheard()
+    return program
+
+
+def scene_of(ruleset: Ruleset, lineup: Lineup) -> Scene:
+    """The creatures of a line-up, ready for a fight."""
+    program = untold_program(ruleset, named_in(lineup))
+    with program.guarded():
+        add_sides(program, lineup)
+    return program.scene()
+
+
+def add_sides(program: Program, lineup: Lineup, first_side: int = 0) -> list[Row]:
+    """Add creatures to the end of a general program's line-up, and name them."""
+    made = [
+        (member, row)
+        for side, members in enumerate(lineup, first_side)
+        for member, row in _enlist(program, members, side)
+    ]
+    # A maximum can rest on others, so values are held against it once everyone is there.
+    _refill(program, made)
+    for member, row in made:
+        _make_room(program, member, row)
+    _refill(program, made)
+    for _, row in made:
+        program.function(entries.bound_counters)(row)
+    program.function(entries.trim)()
+    titles = [member.name or program.ruleset.title(member.kind) for member, _ in made]
+    program.names += numbered(titles, program.names)
+    return [row for _, row in made]
 
 
 def pick_counts(program: Program, member: Member) -> list[tuple[Pick, int]]:
@@ -61,32 +89,58 @@ def pick_counts(program: Program, member: Member) -> list[tuple[Pick, int]]:
     return _Recruit(program, member, 0).counts()
 
 
-def christen(program: Program, members: tuple[Member, ...]) -> None:
-    titles = [m.name or program.ruleset.title(m.kind) for m in members for _ in range(m.count)]
-    program.names += numbered(titles, program.names)
+def _enlist(program: Program, members: Sequence[Member], side: int) -> Iterator[tuple[Member, Row]]:
+    while len(program.sides) <= side:
+        program.sides.append(program.row_for({}))
+    for member in members:
+        if member.most or member.every_pick:
+            _fail(member, "Ranges and `*` stand for several line-ups.", "Use `houserule sweep`.")
+        if program.ruleset.bundles[member.kind].sort is not Sort.CREATURE:
+            creatures = program.ruleset.of_sort(Sort.CREATURE)
+            known = [each.label.name for each in creatures if member.kind in each.family]
+            _fail(member, f"Say which {member.kind}.", f"It can be {quoted(known, 'or')}.")
+        sheet = _Recruit(program, member, side).sheet()
+        for _ in range(member.count):
+            program.enlist(row := program.row_for(sheet))
+            program.function(entries.fill, tuple(program.reachable.pools()))(row)
+            for key, part, value in member.values:
+                store = program.ruleset.stores[key]
+                if store.is_stored and part == Facet.VALUE:
+                    keeper = program.sides[side] if "shared" in store.flags else row
+                    keeper = program.game if program.ruleset.is_game_rule(store.owner) else keeper
+                    keeper[program.place(state.stored(key))] = value
+            yield member, row
 
 
-def _fill(program: Program, member: Member, row: Row, side: int) -> None:
-    def write(frame: Frame) -> None:
-        arrivals.fill_pools(frame, frame.out.parameter(somebody=True))
+def _refill(program: Program, made: Sequence[tuple[Member, Row]]) -> None:
+    """Fill the pools that were given no value, until no maximum moves."""
+    fills = []
+    for member, row in made:
+        given = {key for key, part, _ in member.values if part == Facet.VALUE}
+        pools = (p for p in program.reachable.pools() if not program.ruleset.is_game_rule(p.owner))
+        fills.append(
+            (program.function(entries.fill, tuple(p for p in pools if p.key not in given)), row)
+        )
+    for _ in range(_MOST_REFILLS):
+        before = program.snapshot()
+        for fill, row in fills:
+            fill(row)
+        if program.snapshot() == before:
+            return
 
-    program.function("fill", write)(row)
+
+def _make_room(program: Program, member: Member, row: Row) -> None:
+    """More in a pool than its maximum can only mean a bigger creature."""
     for key, part, value in member.values:
         store = program.ruleset.stores[key]
-        if store.is_pool and part == "value":
-            place = program.place(state.stored(key))
-            # More than the maximum can only mean a bigger creature.
-            if value > row[place] and (key, "max") not in {each[:2] for each in member.values}:
-                base = evaluate(program, t.Read(t.Type.NUMBER, key, t.ME, "base"), row)
-                row[program.place(state.base(key))] = base + value - row[place]
-                program.function("fill", write)(row)
-            if not 0 <= value <= row[place]:
-                _fail(member, f"`{store.label.name}` must be from 0 to {row[place]} here.")
-            row[place] = value
-        elif "shared" in store.flags:
-            program.sides[side][program.place(state.stored(key))] = value
-        elif program.ruleset.is_game_rule(store.owner) and store.is_stored:
-            program.game[program.place(state.stored(key))] = value
+        if not store.is_pool or part != Facet.VALUE:
+            continue
+        over = value - read_store(program, key, row, Facet.MAX)
+        if over > 0 and (key, Facet.MAX) not in {each[:2] for each in member.values}:
+            row[program.place(state.base(key))] = read_store(program, key, row, Facet.BASE) + over
+        most = read_store(program, key, row, Facet.MAX)
+        if not 0 <= value <= most:
+            _fail(member, f"`{store.label.name}` must be from 0 to {most} here.")
 
 
 class _Recruit:
@@ -119,10 +173,13 @@ class _Recruit:
     def _value(self, term: t.Term) -> int:
         if isinstance(term, t.Const):
             return term.value
+        return self._ask(self._program.function(entries.value, term))
+
+    def _ask(self, question: Callable[[Row], int]) -> int:
         row = self._program.row_for(self._sheet)
         self._program.rows.append(row)
         try:
-            return evaluate(self._program, term, row)
+            return question(row)
         finally:
             self._program.rows.pop()
 
@@ -138,8 +195,8 @@ class _Recruit:
             _fail(self._member, f"`{store.label.name}` must be at most {most}.")
 
     def _check_may_gain(self, trait: str) -> None:
-        for ban in self._program.unit.cast.bans("gaining", trait):
-            if self._value(_ban_holds(self._program, ban)):
+        for ban in self._program.reachable.bans(BanRole.GAINING, trait):
+            if self._ask(self._program.function(entries.ban_holds, ban)):
                 message = f"{self._ruleset.title(self._member.kind)} cannot have `{trait}` here."
                 _fail(
                     self._member,
@@ -172,7 +229,11 @@ class _Recruit:
             message = f"This {title} has no room for {quoted(named)}."
         hint = f"The options are {quoted(pick.options)}."
         grows, less = pick.count, 0
-        if isinstance(grows, t.Op) and grows.operator == "-" and len(grows.operands) == 2:
+        if (
+            isinstance(grows, t.Op)
+            and grows.operator is Operator.SUBTRACT
+            and len(grows.operands) == 2
+        ):
             less = self._value(grows.operands[1])
             grows = grows.operands[0]
         if isinstance(grows, t.Read):
@@ -183,19 +244,6 @@ class _Recruit:
             )
             hint = f"It has one pick for each `{grows.store}`. Write: {written(((mended,),))}"
         _fail(member, message, hint)
-
-
-def _ban_holds(program: Program, ban: Ban) -> t.Term:
-    held = (
-        ()
-        if program.ruleset.is_game_rule(ban.owner)
-        else (t.Holds(t.Type.YES_NO, t.ME, t.Symbol(t.Type.TRAIT, ban.owner)),)
-    )
-    key = ("ban holds", ban)
-    term: t.Term = program.unit.templates.setdefault(
-        key, t.Op(t.Type.YES_NO, "and", (t.YES, *held, *(clause.test for clause in ban.condition)))
-    )
-    return term
 
 
 def _fail(member: Member, message: str, hint: str = "") -> NoReturn:

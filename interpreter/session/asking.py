@@ -12,13 +12,12 @@ from houserule.dsl.model.declarations import Event, Hook, Rule
 from houserule.dsl.model.terms import Type
 from houserule.dsl.text.wording import spaced
 from houserule.interpreter import state
-from houserule.interpreter.compiler import actions, creatures, events, guards, tactics, turns
-from houserule.interpreter.compiler.unit import Frame, Marks
-from houserule.interpreter.narration.roster import key_of
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.story import Story
+from houserule.interpreter.runtime.names import key_of
 from houserule.interpreter.runtime.ports import Chooser, Option, Question, Reconsider
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.runtime.program import Program, Row
+from houserule.interpreter.runtime.setup import read_store
 
 PASS = "pass"
 _NO_PLAN = (0, 0, 0, 0)
@@ -54,9 +53,9 @@ class Asking:
 
     # ------------------------------------------------------------ Optional rules and fields
 
-    def ask(
-        self, about: tuple[Rule, str, Type], who: Row, options: Sequence[Any] | None, auto: Any
-    ) -> Any:
+    def value(self, about: tuple[Rule, str, Type], auto: Any, who: Row, *among: Any) -> Any:
+        """`among` is the ends of a range, or a list of options, or for a text nothing."""
+        options = range(among[0], among[1] + 1) if among[1:] else among[0] if among else None
         if self.chooser is None or (options is not None and len(options) < 2 - self.asks_all):
             return auto
         rule, name, type = about
@@ -96,18 +95,8 @@ class Asking:
 
     def refusal(self, event: Event, tags: Tags, actor: Row, target: Row) -> tuple[Any, ...] | None:
         """Why an action cannot be taken so, for `Story.reason`; or None if it can."""
-
-        def write(frame: Frame) -> None:
-            who, whom = frame.out.parameter(), frame.out.parameter()
-            who = actions.actor_of(event, who)
-            inner = actions.asking(events.with_tags(frame, event, tags), event, who, whom)
-            needs = [*actions.timely(event), *actions.all_requirements(inner, event)]
-            frame.out.line(f"return {guards.first_failure(inner, needs)}")
-
-        failure: tuple[Any, ...] | None = self._program.function(
-            ("refusal", event.key, tags), write
-        )(actor, target)
-        return failure
+        is_refused = self._program.function(entries.is_refused, event, tags)(actor, target)
+        return self.story.failure if is_refused else None
 
     def ways(self, event: Event, actor: Row) -> Iterator[tuple[Row, Tags]]:
         """Each target and set of tags with which an action can be taken now."""
@@ -121,27 +110,21 @@ class Asking:
     def attends(self, actor: Row) -> bool:
         return self.chooser is not None and self.chooser.plays(actor[0])
 
-    def declare(self, actor: Row) -> None:
-        """Take any free actions at once, and leave the turn's own action declared."""
-        taken: set[str] = set()
-        while event := self._choose(actor, self._actions(actor) > 0, taken):
-            if "free" not in event.flags:
-                return
-            taken.add(event.key)
-            self._resolve(actor)
-            self._write_plan(actor, _NO_PLAN)
+    def declare(self, actor: Row, taken: int) -> int:
+        """`taken` has a bit for each action that has been taken in this turn, by its place."""
+        actions = self._program.reachable.actions()
+        names = {event.key for at, event in enumerate(actions) if taken >> at & 1}
+        event = self._choose(actor, read_store(self._program, "actions", actor) > 0, names)
+        return taken | 1 << actions.index(event) if event else taken
 
-    def follow_up(self, actor: Row) -> None:
+    def follow_up(self, actor: Row, used: int, more: int) -> int:
         """Offer what is left of a turn, once its declared action has been resolved."""
         declared = self._plan(actor)
-        left = self._actions(actor) - 1
-        while declared[0] and not isinstance(self._program["rivals"](), int):
-            event = self._choose(actor, left > 0, None)
-            if event is None:
-                self._write_plan(actor, declared)
-                return
-            left -= "free" not in event.flags
-            self._resolve(actor)
+        event = self._choose(actor, used < more, None) if declared[0] else None
+        if event is None:
+            self._write_plan(actor, declared)
+            return -1
+        return used + ("free" not in event.flags)
 
     def _choose(self, actor: Row, main: bool, taken: set[str] | None) -> Event | None:
         while True:
@@ -156,10 +139,10 @@ class Asking:
 
     def _offer(self, actor: Row, main: bool, taken: set[str] | None) -> Offer | None:
         program = self._program
-        if not program["standing"](actor) or isinstance(program["rivals"](), int):
+        if not program.standing(actor) or program.function(entries.winner)() != state.UNDECIDED:
             return None
         offered = (
-            e for e in program.unit.cast.actions() if e.in_fights and (main or "free" in e.flags)
+            e for e in program.reachable.actions() if e.in_fights and (main or "free" in e.flags)
         )
         legal = {e.key: ways for e in offered if (ways := list(self.ways(e, actor)))}
         if not legal:
@@ -189,7 +172,7 @@ class Asking:
         prompt = f"{event.label.title}: target"
         target = self.pick("target", prompt, actor, Type.CREATURE, targets, offer.aim)
         tags = self.pick_tags(event, actor, [t for each, t in ways if each is target], offer.mask)
-        mask = program.unit.mask(Marks(frozenset(f"tag {tag}" for tag in tags))).const or 0
+        mask = program.unit.mask(f"tag {tag}" for tag in tags)
         self._write_plan(actor, (number(name), target[0], actor[program.place(state.SIDE)], mask))
         return event
 
@@ -208,29 +191,21 @@ class Asking:
         return next((tags for tags in ways if all(mask & bits[f"tag {t}"] for t in tags)), ways[0])
 
     def _suggest(self, actor: Row, free: bool) -> None:
-        def write(frame: Frame) -> None:
-            turns.declare(frame, frame.out.parameter(somebody=True), tactics.lines(frame, free), {})
-
-        self._program.function(("suggest", free), write)(actor)
-
-    def _actions(self, actor: Row) -> int:
-        def write(frame: Frame) -> None:
-            frame.out.line(
-                f"return {creatures.read(frame, 'actions', frame.out.parameter(somebody=True))}"
-            )
-
-        count: int = self._program.function("actions", write)(actor)
-        return count
-
-    def _resolve(self, actor: Row) -> None:
-        self._program.function("resolve", turns.resolve_any)(actor)
+        self._program.function(entries.suggest, free)(actor)
 
     def _plan(self, actor: Row) -> tuple[int, ...]:
-        return tuple(actor[self._program.place(column)] for column in state.TURN_COLUMNS[:4])
+        """The action, the target, the side, and the tags as one mask."""
+        plan, aim, side, *words = (actor[place] for place in self._plan_places())
+        return plan, aim, side, sum(w << state.TAGS_IN_A_WORD * at for at, w in enumerate(words))
 
     def _write_plan(self, actor: Row, plan: tuple[int, ...]) -> None:
-        for column, cell in zip(state.TURN_COLUMNS, plan, strict=False):
-            actor[self._program.place(column)] = cell
+        cells = (*plan[:3], *self._program.unit.split(plan[3]))
+        for place, cell in zip(self._plan_places(), cells, strict=True):
+            actor[place] = cell
+
+    def _plan_places(self) -> list[int]:
+        tags = map(state.plan_tags, range(self._program.unit.words))
+        return [*map(self._program.place, (state.PLAN, state.AIM, state.PLAN_SIDE, *tags))]
 
 
 def _prompt(rule: Rule, title: str, name: str, type: Type) -> str:

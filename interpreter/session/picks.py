@@ -11,11 +11,9 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Pick
 from houserule.dsl.text.wording import capital, spaced
 from houserule.interpreter import state
-from houserule.interpreter.compiler import statements
-from houserule.interpreter.compiler.unit import Frame
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.story import Story
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.runtime.program import Program, Row
 from houserule.interpreter.runtime.setup import evaluate
 from houserule.interpreter.session.asking import Asking
 
@@ -33,14 +31,14 @@ class Picks:
         for pick in (pick for pick in self._of(who) if pick.period == period):
             old = self._held(who, pick.options)
             new: list[str] = []
-            for _ in old if self._program["standing"](who) else ():
+            for _ in old if self._program.standing(who) else ():
                 left = [option for option in pick.options if option not in new]
                 new.append(self._ask(pick, who, left, next((o for o in old if o in left), left[0])))
             for option in old if new else ():
                 if option not in new:
-                    self._change(who, pick, option, gains=False)
+                    self._change(who, option, gains=False)
             for option in (option for option in new if option not in old):
-                self._change(who, pick, option, gains=True)
+                self._change(who, option, gains=True)
 
     def top_up(self, who: Row) -> None:
         """Offer each pick that is open. Unless someone says otherwise, an optional one stays so."""
@@ -49,7 +47,7 @@ class Picks:
                 left = [o for o in self.options(who, pick) if not self._held(who, [o])]
                 if (choice := self._settle(pick, who, left)) == _NONE:
                     break
-                self._change(who, pick, choice, gains=True)
+                self._change(who, choice, gains=True)
 
     def open(self, who: Row) -> dict[Pick, int]:
         """How many more a creature may take from each of its picks."""
@@ -95,13 +93,6 @@ class Picks:
             )
         )
 
-    def _change(self, who: Row, pick: Pick, option: str, gains: bool) -> None:
-        trait = t.Symbol(t.Type.TRAIT, option)
-        statement = (
-            t.Give(pick.span, trait, t.ME, t.ME) if gains else t.Take(pick.span, trait, t.ME)
-        )
-
-        def write(frame: Frame) -> None:
-            statements.block(frame.only(me=frame.out.parameter(somebody=True)), (statement,))
-
-        self._program.function(("pick", option, gains), write)(who)
+    def _change(self, who: Row, option: str, gains: bool) -> None:
+        key = (entries.give, option, t.ME) if gains else (entries.take, option)
+        self._program.function(*key)(who)

@@ -8,11 +8,10 @@ from itertools import groupby
 from attrs import frozen
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Store
 from houserule.interpreter import state
 from houserule.interpreter.narration.record import Event
-from houserule.interpreter.runtime.primitives import Row
-from houserule.interpreter.runtime.setup import evaluate
+from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.runtime.setup import read_store
 from houserule.interpreter.session.session import Session
 
 
@@ -53,22 +52,22 @@ def creature_in(session: Session, row: Row) -> Creature:
     sheet = program.sheet(row)
     traits = [
         name
-        for name in program.unit.cast.traits()
+        for name in program.reachable.traits()
         for _ in range(int(str(sheet.get(state.holds(name), 0))))
     ]
     held = held_by(session, row)
     values: dict[str, int | str] = {}
-    for store in program.unit.cast.stores:
+    for store in program.reachable.stores:
         if (
             store.owner in ("", *held)
             and store.type in (t.Type.NUMBER, t.Type.DIE)
             and "keyed" not in store.flags
         ):
-            value = read_store(session, store, "value", row)
+            value = read_store(program, store.key, row)
             values[store.label.name] = f"d{value}" if store.type is t.Type.DIE else value
             if store.is_pool:
-                values[f"{store.label.name}.max"] = read_store(session, store, "max", row)
-    standing = bool(program["standing"](row))
+                values[f"{store.label.name}.max"] = read_store(program, store.key, row, t.Facet.MAX)
+    standing = bool(program.standing(row))
     return Creature(
         roster.name(row),
         roster.kind(row),
@@ -82,13 +81,6 @@ def creature_in(session: Session, row: Row) -> Creature:
 def held_by(session: Session, row: Row) -> set[str]:
     """Every bundle whose rules this creature carries."""
     program = session.program
-    places = program.unit.layout.places
+    places = program.layout.places
     own = (column[1] for column, place in places.items() if column[0] == "holds" and row[place])
     return {each for name in own for each in program.ruleset.implied(name)}
-
-
-def read_store(session: Session, store: Store, part: str, row: Row) -> int:
-    term = session.program.unit.templates.setdefault(
-        ("read", store, part), t.Read(store.type, store.key, t.ME, part)
-    )
-    return evaluate(session.program, term, row)

@@ -4,45 +4,55 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from attrs import evolve
 
 from houserule.dsl.analysis.reachability import Reachable
-from houserule.dsl.model.declarations import Lineup, Ruleset
+from houserule.dsl.model.declarations import Lineup, Timing
 from houserule.dsl.text.wording import counted, listed
 from houserule.interpreter import state
-from houserule.interpreter.compiler import loop
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.story import Story
+from houserule.interpreter.runtime.compiler import General
 from houserule.interpreter.runtime.loop import Fight
-from houserule.interpreter.runtime.ports import Dice, SeededDice
+from houserule.interpreter.runtime.ports import Dice
 from houserule.interpreter.runtime.program import Program
-from houserule.interpreter.runtime.setup import christen, muster, named_in
+from houserule.interpreter.runtime.setup import add_sides
 from houserule.interpreter.session.asking import Asking
 from houserule.interpreter.session.picks import Picks
 from houserule.interpreter.state import Scene, Symbols
 
+AT_THE_LIMIT = "that is the limit"
+
+
+class _Chooser:
+    """The handler of each `Decision`."""
+
+    def __init__(self, asking: Asking, picks: Picks) -> None:
+        self.value, self.attends = asking.value, asking.attends
+        self.declare, self.follow_up = asking.declare, asking.follow_up
+        self.renew_picks, self.top_up_picks = picks.renew, lambda _, who: picks.top_up(who)
+
 
 class Session:
     def __init__(
-        self, cast: Reachable, dice: Dice, symbols: Symbols | None = None, watched: str = ""
+        self, reachable: Reachable, dice: Dice, symbols: Symbols | None = None, watched: str = ""
     ) -> None:
-        self.program = program = Program.told(cast, symbols or Symbols(), watched)
+        self.program = program = Program.general(General(reachable, symbols or Symbols(), watched))
         self.story = Story(program, dice)
         self.asking = Asking(program, self.story)
-        program.globals |= {"STORY": self.story, "ASK": self.asking.ask, "TURNS": self.asking}
-        self.picks = program.globals["PICKS"] = Picks(program, self.story, self.asking)
-        program.function("standing", loop.is_standing)
-        self._fight: Fight | None = None
-        self.set_up(())
+        self.picks = Picks(program, self.story, self.asking)
+        program.globals |= {"STORY": self.story, "CHOOSER": _Chooser(self.asking, self.picks)}
 
     def set_up(self, lineup: Lineup) -> None:
         """Start afresh with these creatures."""
         self.load(Scene(self.program.symbols, [], [], []))
-        self.story.events.clear()
-        with self.program.guarded():
-            for side, members in enumerate(lineup):
-                muster(self.program, members, side)
-        christen(self.program, tuple(member for side in lineup for member in side))
+        try:
+            with self.program.guarded():
+                add_sides(self.program, lineup)
+        finally:
+            self.story.events.clear()
 
     def load(self, scene: Scene) -> None:
         self.program.load(scene)
@@ -66,10 +76,9 @@ class Session:
             firsts = {e.paragraph: at for at, e in reversed(list(enumerate(told, start + 1)))}
             story.events[start:] = [evolve(e, paragraph=-firsts[e.paragraph]) for e in told]
 
-    @property
+    @cached_property
     def fight(self) -> Fight:
-        self._fight = self._fight or Fight(self.program)
-        return self._fight
+        return Fight(self.program)
 
     @property
     def is_fighting(self) -> bool:
@@ -85,14 +94,14 @@ class Session:
 
     def renew(self) -> None:
         """A `when` rule waits for the opening, and fires then if it is true, whatever it was."""
-        renewal = self.program.function("renewal", loop.renewal)
+        renewal = self.program.function(entries.renew)
         self._mark_whens(1)
         renewal()
         self._mark_whens(0)
 
     def _mark_whens(self, was_true: int) -> None:
         program = self.program
-        for hook in program.unit.cast.hooks("", "when"):
+        for hook in program.reachable.hooks("", Timing.WHEN):
             place = program.place(state.was_true(hook.key))
             for row in (program.game,) if hook.role == "game" else program.line:
                 row[place] = was_true
@@ -112,20 +121,15 @@ class Session:
         rounds = program.clock[state.ROUND]
         when = f"after {counted(rounds, 'round')}" if rounds else "before a blow is struck"
         if winner == state.NO_WINNER:
+            if not why_drawn and self.fight.winner() is None:
+                why_drawn = AT_THE_LIMIT
             story.tell(
                 "end", f"A draw, {when}: {why_drawn or 'nobody is left standing'}.", winner=None
             )
         else:
-            left = [story.roster.name(row) for row in program.line if self.fight.standing(row)]
+            left = [story.roster.name(row) for row in program.line if program.standing(row)]
             text = f"{left[0]} wins {when}."
             if len(left) > 1:
                 text = f"{story.roster.side(winner)} wins {when}, with {listed(left)} standing."
             story.tell("end", text, winner=winner)
         story.new_paragraph()
-
-
-def scene_of(ruleset: Ruleset, lineup: Lineup) -> Scene:
-    """The creatures of a line-up, ready for a fight."""
-    session = Session(Reachable(ruleset, named_in(lineup)), SeededDice(0))
-    session.set_up(lineup)
-    return session.program.scene()

@@ -8,7 +8,7 @@ from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.model.terms import Const, Type
 from houserule.dsl.text import limits
 from houserule.interpreter import state
-from houserule.interpreter.state import Sheet, Symbols
+from houserule.interpreter.state import Sheet, Symbols, timers
 
 
 def sheet_of(ruleset: Ruleset, symbols: Symbols, kind: str, with_picks: bool = True) -> Sheet:
@@ -37,8 +37,8 @@ def hold(ruleset: Ruleset, sheet: Sheet, traits: Iterable[str]) -> None:
             # Nothing is rolled before a fight, so a length that would be rolled counts as 1.
             plain = isinstance(count, Const) and count.type is Type.NUMBER
             length = count.value if isinstance(count, Const) and plain else int(count is not None)
-            column = state.timer(name, duration.event, duration.phase)
-            sheet[column] = after << (state.TIMER_BITS * length)
+            column = state.timer(name, duration)
+            sheet[column] = timers.started(state.blank(ruleset, column), length, after)
 
 
 def copies(sheet: Sheet, name: str) -> int:

@@ -15,11 +15,11 @@ from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError, RulesErro
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import capital, counted, listed, quoted, suggest
 from houserule.interpreter import state
-from houserule.interpreter.compiler import actions, statements
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.record import Event
-from houserule.interpreter.narration.roster import key_of
+from houserule.interpreter.runtime.names import key_of
 from houserule.interpreter.runtime.ports import GivenDice, Question, SeededDice
-from houserule.interpreter.runtime.primitives import Row
+from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.session import Session
 
 
@@ -65,13 +65,10 @@ class _Run:
         session, test = self._session, self._test
         session.story.dice, session.asking.chooser = self._dice, self
         session.program.globals["TEST"] = self
-        steps = tuple(
-            each for step in test.steps for each in (t.Direction(step.span, "at", ()), step)
-        )
         try:
             session.set_up(test.lineup)
             with session.program.guarded():
-                session.program.function(test, lambda frame: statements.block(frame, steps))()
+                session.program.function(entries.test, test)()
             found, passed = self._leftovers(), True
         except HouseruleError as error:
             found, passed = (
@@ -129,15 +126,17 @@ class _Run:
 
     # ------------------------------------------------------------ The steps
 
+    def at(self, step: Span) -> None:
+        self._step = step
+
     def direct(self, step: t.Direction) -> None:
-        self._step = step.span
-        if step.how == "dice":
+        if step.how is t.DirectionKind.DICE:
             self._dice.faces.extend(map(int, step.items))
             self._last_dice = step.span
-        elif step.how == "answer":
+        elif step.how is t.DirectionKind.ANSWER:
             name, *replies = map(str, step.items)
             self._answers.setdefault(name, deque()).extend((reply, step.span) for reply in replies)
-        elif step.how == "play":
+        elif step.how is t.DirectionKind.PLAY:
             self._play(str(step.items[0]))
 
     def _play(self, what: str) -> None:
@@ -171,12 +170,10 @@ class _Run:
         story = " ".join(event.text for event in self._session.story.events)
         return self._session.program.symbols.name(text).lower() in story.lower()
 
-    def expect(self, failure: tuple[Any, ...] | None) -> None:
-        if failure:
-            message = capital(self._session.story.reason(failure))
-            raise self._failure(
-                f"{message}{self._why_unable(failure[0].test)}.", at=failure[0].span
-            )
+    def expect(self) -> None:
+        failure = self._session.story.failure
+        message = capital(self._session.story.reason(failure))
+        raise self._failure(f"{message}{self._why_unable(failure[0].test)}.", at=failure[0].span)
 
     def _why_unable(self, term: t.Term) -> str:
         """What stands in the way of `expect X can ACTION`, as the end of a sentence."""
@@ -194,17 +191,17 @@ class _Run:
         return f": {listed(reasons, 'or')}" if reasons else ""
 
     def _reason(self, failure: tuple[Any, ...], action: str, actor: Row) -> str:
-        if failure[0] != actions.NOT_HELD:
+        if failure[0] != entries.NOT_HELD:
             return self._session.story.reason(failure)
         ruleset = self._session.program.ruleset
         who, trait = self._session.story.roster.name(actor), ruleset.events[action].owner
         return f"{who} does not have `{trait}`, or something switches it off"
 
-    def require(self, span: Span, action: str, actor: Row, failure: tuple[Any, ...] | None) -> None:
-        if failure:
-            hint = "If that is the point, write: expect CREATURE cannot ACTION"
-            if failure[0] == actions.NOT_HELD:
-                trait = self._session.program.ruleset.events[action].owner
-                hint = f"Hand it out in the `given` line: CREATURE({trait})\n{hint}"
-            reason = self._reason(failure, action, actor)
-            raise self._failure(f"This cannot be done: {reason}.", hint, span)
+    def require(self, step: t.Start, actor: Row) -> None:
+        failure = self._session.story.failure
+        hint = "If that is the point, write: expect CREATURE cannot ACTION"
+        if failure[0] == entries.NOT_HELD:
+            trait = self._session.program.ruleset.events[step.event].owner
+            hint = f"Hand it out in the `given` line: CREATURE({trait})\n{hint}"
+        reason = self._reason(failure, step.event, actor)
+        raise self._failure(f"This cannot be done: {reason}.", hint, step.span)

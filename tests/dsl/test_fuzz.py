@@ -15,13 +15,10 @@ from houserule.dsl.syntax.lalr import terminals
 from houserule.dsl.syntax.parser import parse
 from houserule.dsl.text.decode import read
 from houserule.dsl.text.source import Source
-from houserule.interpreter.compiler.unit import Mode
-from houserule.interpreter.odds.stalemate import Stalemates
-from houserule.interpreter.runtime.loop import PARTS
+from houserule.interpreter.runtime.compiler import Specialised
 from houserule.interpreter.runtime.ports import SeededDice
-from houserule.interpreter.runtime.program import Program
-from houserule.interpreter.session.narrated_fight import play_out
-from houserule.interpreter.session.session import Session, scene_of
+from houserule.interpreter.runtime.setup import scene_of
+from houserule.interpreter.session.session import Session
 from support import ROOT, text
 
 LINEUPS = {
@@ -182,11 +179,13 @@ def test_what_a_file_says_never_reaches_generated_source(hostile):
     scene = scene_of(ruleset, lineup)
     session = Session(Reachable(ruleset, {"marker_beast", "goblin"}), SeededDice(1))
     session.set_up(lineup)
-    play_out(session, session.open(renew=False), Stalemates(ruleset, scene))
+    session.open(renew=False)
+    session.fight.play(5)
     assert any(title in event.text for event in session.story.events if event.kind == "say")
-    for program in (session.program, Program.for_scene(ruleset, scene, Mode.FAST, PARTS)):
-        assert "def " in program.source
-        assert "marker" not in program.source.lower()
+    code = Specialised(ruleset, scene)
+    for module in (session.program.module, code.sampling, code.enumerating):
+        assert "def " in module.source
+        assert "marker" not in module.source.lower()
 
 
 @pytest.mark.parametrize(

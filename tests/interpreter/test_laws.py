@@ -12,10 +12,8 @@ import pytest
 import houserule
 from houserule.dsl.model.lineup import read_lineup
 from houserule.interpreter import state
-from houserule.interpreter.compiler.unit import Mode
-from houserule.interpreter.runtime.loop import PARTS
-from houserule.interpreter.runtime.program import Program
-from houserule.interpreter.session.session import scene_of
+from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.setup import scene_of
 from support import ROOT, text
 
 LAWS = Path(__file__).parent / "laws"
@@ -148,9 +146,9 @@ def test_state_is_small_and_holds_only_what_is_read():
     def columns(rules):
         ruleset = houserule.load(LAB, text(rules))._ruleset
         scene = scene_of(ruleset, read_lineup(ruleset, "ann(a) vs bob"))
-        program = Program.for_scene(ruleset, scene, Mode.FAST, PARTS)
-        assert all(isinstance(hash(tuple(row)), int) and len(row) < 20 for row in program.rows)
-        return program.unit.layout.read
+        places = Specialised(ruleset, scene).layout.places
+        assert len(places) < 20
+        return places
 
     written = "counter tally: 0\nknack a:\n  after my poke: set my tally to target.life\n"
     assert state.stored("tally") not in columns(written)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import houserule
 from houserule.dsl.model.lineup import read_faces, read_lineup, written
-from houserule.interpreter.session.session import scene_of
+from houserule.interpreter.runtime.setup import scene_of
 from support import text
 
 

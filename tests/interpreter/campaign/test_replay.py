@@ -52,7 +52,7 @@ def test_taking_every_suggestion_is_the_unattended_fight(game, mods, party, enem
 def random_line(chance, campaign, status):
     stage, question, pick = stage_of(campaign), campaign.question, chance.choice
     names = [each.name for each in status.characters] + ["party"]
-    traits = stage.program.unit.cast.traits() or ["none"]
+    traits = stage.program.reachable.traits() or ["none"]
     stores = [store.label.name for store in stage.ruleset.stores.values()]
     events, member = list(stage.ruleset.events), f"{pick(stage.kinds())}({pick(traits)})"
     if question and chance.random() < 0.6:

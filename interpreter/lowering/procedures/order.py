@@ -1,0 +1,90 @@
+"""Arriving in a fight, and the turn order: each creature's rank, and the slots that come of them."""
+
+from __future__ import annotations
+
+from houserule.dsl.model import terms as t
+from houserule.interpreter import state
+from houserule.interpreter.ir import fold, nodes
+from houserule.interpreter.ir.nodes import Expr
+from houserule.interpreter.ir.operations import INTS, ROWS, Instruction, Op, Register
+from houserule.interpreter.lowering.context import cells
+from houserule.interpreter.lowering.context.scope import Scope
+from houserule.interpreter.lowering.procedures import events
+from houserule.interpreter.lowering.values import creatures, selections
+
+
+def arrive(scope: Scope, group: Expr) -> None:
+    """Let a group arrive together, and give each its rank."""
+    ruleset, out = scope.unit.ruleset, scope.out
+    scope = scope.with_tags(scope.tag_set())
+
+    def mark(arriving: Expr) -> None:
+        with out.for_(group) as each:
+            out.store(each, state.ARRIVING, arriving)
+
+    mark(fold.ONE)
+    inner = scope._replace(cleanups=(lambda _: mark(fold.ZERO),))
+    with out.for_(group) as one:
+        events.unfold(events.entered(inner, ruleset.events["arrival"], one), lambda _: None)
+    mark(fold.ZERO)
+    # Dice for an order that is made anew each round are thrown only then.
+    if not ("per round" in ruleset.order_flags and t.has_chance(ruleset.order)):
+        rank(scope, group)
+
+
+def rank(scope: Scope, group: Expr) -> None:
+    ruleset, out = scope.unit.ruleset, scope.out
+    columns, by_side = state.ranks(ruleset), "by side" in ruleset.order_flags
+    if by_side:
+        # The first standing member of each side settles the first part of the order for all.
+        with out.for_(group) as one, out.if_(fold.eq(one, _leader(scope, one))):
+            out.store(one, columns[0], _keys(scope, one, ruleset.order[:1])[0])
+    with out.for_(group) as one:
+        keys = _keys(scope, one, ruleset.order[by_side:])
+        if by_side:
+            keys[:0] = fold.load(_leader(scope, one), columns[0]), fold.load(one, state.SIDE)
+        for column, key in zip(columns, (*keys, cells.to_cell(one)), strict=False):
+            out.store(one, column, key)
+    out.put(Register.UNSORTED, 1)
+
+
+def _keys(scope: Scope, one: Expr, ranking: t.Ranking) -> list[Expr]:
+    out, inner = scope.out, scope.only(me=one)
+    if not t.has_chance(ranking):
+        return selections.sort_keys(inner, one, ranking)
+    # The fallen throw no dice.
+    keys = [out.variable(fold.ZERO) for _ in ranking]
+    with out.if_(creatures.standing(scope, one)):
+        for key, value in zip(keys, selections.sort_keys(inner, one, ranking), strict=True):
+            out.assign(key, value)
+    return [*keys]
+
+
+def _leader(scope: Scope, one: Expr) -> Expr:
+    def leads(inner: Scope, other: Expr) -> Expr:
+        sides = (fold.load(who, state.SIDE) for who in (one, other))
+        return fold.and_(fold.eq(*sides), creatures.standing(inner, other))
+
+    return selections.first(scope, fold.LINEUP, leads)
+
+
+def arrange(scope: Scope) -> None:
+    """If any rank has changed, sort the line-up by them and number the slots."""
+    out, columns = scope.out, state.ranks(scope.unit.ruleset)
+    with out.if_(fold.nonzero(nodes.Get(Register.UNSORTED))):
+        out.put(Register.UNSORTED, 0)
+        with out.for_(fold.ORDER) as one:
+            out.store(one, state.PLACE, fold.ZERO)
+        keys = out.new_list(INTS)
+        with out.for_(fold.LINEUP) as one:
+            for column in columns:
+                out.push(keys, fold.load(one, column))
+        out.do(Instruction.SET_ORDER, fold.primitive(ROWS, Op.SORTED, fold.LINEUP, keys))
+        place, last = out.variable(fold.ZERO), out.variable(fold.NOBODY)
+        with out.for_(fold.ORDER) as one:
+            same = (fold.eq(fold.load(one, each), fold.load(last, each)) for each in columns)
+            shares = fold.boolean("together" in scope.unit.ruleset.order_flags)
+            with out.if_(fold.not_(fold.and_(shares, fold.nonzero(last), *same))):
+                out.assign(place, fold.add(place, fold.ONE))
+            out.store(one, state.PLACE, place)
+            out.assign(last, one)

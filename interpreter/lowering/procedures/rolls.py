@@ -1,0 +1,186 @@
+"""Named rolls: their rules run before the throw, after it, and after the total, and then react.
+
+The rules change the roll through its controls, which are variables. They go by:
+
+    an `Adjustment`     the bonus, best of, worst of, explode, reroll, and the move of what it needs
+    "needs", "under"    the target number, and whether the total must stay under it
+    "shift", "outcome"  what a rule has overruled of this throw
+    (index, outcome)    the lowest number of a table's row
+    a `+1d4`            how many times its dice are owed, since they follow the roll's own
+    a rule's key        the numbers of the holders for which it has run, if the roll can be rerolled
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Hook, Throwing, Timing
+from houserule.dsl.model.terms import Adjustment, mentions, walk
+from houserule.interpreter import state
+from houserule.interpreter.ir import fold
+from houserule.interpreter.ir.nodes import Expr
+from houserule.interpreter.ir.operations import INTS, Point
+from houserule.interpreter.lowering.context import cells
+from houserule.interpreter.lowering.context.requests import MakeRoll
+from houserule.interpreter.lowering.context.scope import Scope
+from houserule.interpreter.lowering.procedures import events, hooks, periods
+from houserule.interpreter.lowering.statements import adjustments, blocks, choices
+from houserule.interpreter.lowering.values import dice, terms
+
+_PLAIN_DICE = (t.Op, t.Part, t.Throw, t.Const)
+
+
+def make_roll(scope: Scope, request: MakeRoll, actor: Expr, target: Expr, *given: Expr) -> None:
+    event, out = request.event, scope.out
+    fields = dict(zip(request.given, given, strict=True))
+    filled = choices.fields_of(scope, event, actor, target, fields)
+    scope = events.entered(scope, event, actor, target, filled).with_event(stopped=fold.FALSE)
+    out.trace(Point.OPEN_ROLL, fold.ref(event), actor, target)
+    periods.begin(scope, event.key)
+    scope = _Roll(scope, request).settle()
+    types = terms.part_types(event)
+    if event.key in scope.unit.reachable.remembered_rolls:
+        with out.if_(fold.nonzero(actor)):
+            for name in (name for name, type in types.items() if terms.is_remembered(type)):
+                out.store(actor, state.latest(event.key, name), cells.to_cell(scope.names[name]))
+    parts = [scope.names[name] for name in ("natural", "total", "outcome")]
+    worked = out.keep(fold.trace(Point.SETTLE_ROLL, parts))
+    is_told = blocks.tell(scope.bind({"sum": worked}), event.key)
+    out.trace(Point.CLOSE_ROLL, fold.boolean(not is_told and "quiet" not in event.flags))
+    events.conclude(scope)
+    if request.wanted != "faces":
+        scope = scope.bind({"faces": fold.zero(INTS)})
+    out.return_(*(scope.names[name] for name in types))
+
+
+class _Roll:
+    def __init__(self, scope: Scope, request: MakeRoll) -> None:
+        event = request.event
+        assert event.throwing is not None
+        self._throwing, self._out = event.throwing, scope.out
+        self._on = scope.unit.hooks(event.key, Timing.ON)
+        self._late = [hook for hook in self._on if hook.stage]
+        self._added = [
+            (hook, each)
+            for hook in self._on
+            for each in (() if hook.stage else walk(hook.body))
+            if isinstance(each, t.Adjust) and _is_added_dice(each)
+        ]
+        rules = (*self._on, *scope.unit.hooks(event.key, Timing.AFTER))
+        self._only_passes = (
+            request.wanted == "outcome"
+            and self._throwing.needs is not None
+            and event.key not in scope.unit.reachable.remembered_rolls
+            and not (self._late or self._added or mentions(rules, "natural", "total", "faces"))
+        )
+        self._scope = self._set_up(scope)
+        self._controls = self._scope.event.controls
+
+    def _set_up(self, scope: Scope) -> Scope:
+        out, throwing = self._out, self._throwing
+        names = {"die": throwing.die, "dice": throwing.count}
+        handful = {name: out.variable(terms.value(scope, term)) for name, term in names.items()}
+        starts: dict[object, Expr] = {
+            Adjustment.BEST: fold.ONE,
+            Adjustment.WORST: fold.ONE,
+            Adjustment.EXPLODE: fold.FALSE,
+            Adjustment.REROLL: fold.FALSE,
+            Adjustment.BONUS: terms.optional(scope, throwing.bonus) or fold.ZERO,
+            Adjustment.MOVE: fold.ZERO,
+            "needs": terms.optional(scope, throwing.needs) or fold.ZERO,
+            "under": fold.boolean(throwing.under),
+            "shift": fold.ZERO,
+            "outcome": fold.ZERO,
+            **{statement: fold.ZERO for _, statement in self._added},
+            **{(at, row.outcome): fold.integer(row.low) for at, row in enumerate(throwing.rows)},
+        }
+        controls = {name: out.variable(start) for name, start in starts.items()}
+        if throwing.bonus:
+            out.trace(Point.ADJUST, fold.ref((Adjustment.BONUS, "")), controls[Adjustment.BONUS])
+        return scope.bind(handful).with_event(controls=controls)
+
+    def settle(self) -> Scope:
+        """Run the rules and throw the dice. Gives a scope that has the parts of the result."""
+        scope, out = self._scope, self._out
+        hooks.run(scope, [hook for hook in self._on if not hook.stage])
+        natural, faces = self._throw_and_react() if self._late else self._throw()
+        total = out.keep(self._total(natural))
+        outcome = out.keep(_outcome(scope, self._throwing, self._controls, total))
+        return scope.bind({"natural": natural, "faces": faces, "total": total, "outcome": outcome})
+
+    def _throw_and_react(self) -> tuple[Expr, Expr]:
+        out, controls, again = self._out, self._controls, self._controls[Adjustment.REROLL]
+        natural, faces = out.variable(fold.ZERO), out.variable(fold.zero(INTS))
+        total = self._total(natural)
+        outcome = _outcome(self._scope, self._throwing, controls, total)
+        scope = self._scope.bind(
+            {"natural": natural, "faces": faces, "total": total, "outcome": outcome}
+        )
+        # Each rule runs once, so the throw is repeated at most once for each that rerolls.
+        fired: dict[object, Expr] = {
+            hook.key: out.new_list(INTS) for hook in self._late if _rerolls(self._late)
+        }
+        # What is about to be thrown away gives no other rule cause to fire.
+        scope = scope.with_event(controls={**controls, **fired}, stopped=again)
+        with out.loop():
+            for variable, thrown in zip((natural, faces), self._throw(), strict=True):
+                out.assign(variable, thrown)
+            for stage in (1, 2):
+                hooks.run(scope, [hook for hook in self._late if hook.stage == stage])
+            out.break_if(fold.not_(again) if fired else fold.TRUE)
+            out.assign(again, fold.FALSE)
+            out.assign(controls["shift"], fold.ZERO)
+            out.assign(controls["outcome"], fold.ZERO)
+        return natural, faces
+
+    def _throw(self) -> tuple[Expr, Expr]:
+        scope, out, controls = self._scope, self._out, self._controls
+        lead = fold.subtract(controls[Adjustment.BEST], controls[Adjustment.WORST])
+        advantage = fold.select(controls["under"], fold.negate(lead), lead)
+        needs = fold.add(
+            controls["needs"], controls[Adjustment.MOVE], fold.as_int(controls["under"])
+        )
+        cut = fold.subtract(needs, controls[Adjustment.BONUS]) if self._only_passes else None
+        handful = scope.names["die"], scope.names["dice"]
+        thrown = dice.throw(scope, *handful, advantage, controls[Adjustment.EXPLODE], cut)
+        now = scope.with_event(controls={Adjustment.BONUS: controls[Adjustment.BONUS]})
+        for hook, statement in self._added:
+            with (
+                out.repeat(controls[statement]),
+                out.site(hook),
+                hooks.traced(scope, hook, fold.GAME, Point.RESUME),
+            ):
+                adjustments.adjust(now, statement)
+            out.assign(controls[statement], fold.ZERO)
+        return thrown
+
+    def _total(self, natural: Expr) -> Expr:
+        controls, throwing = self._controls, self._throwing
+        bounds = (terms.optional(self._scope, each) for each in (throwing.least, throwing.most))
+        return fold.clamp(fold.add(natural, controls[Adjustment.BONUS], controls["shift"]), *bounds)
+
+
+def _is_added_dice(statement: t.Adjust) -> bool:
+    is_plain = all(isinstance(each, _PLAIN_DICE) for each in walk(statement.value))
+    return statement.how is Adjustment.BONUS and t.has_chance(statement.value) and is_plain
+
+
+def _rerolls(hooks: list[Hook]) -> bool:
+    found = walk(tuple(hooks))
+    return any(isinstance(each, t.Adjust) and each.how is Adjustment.REROLL for each in found)
+
+
+def _outcome(
+    scope: Scope, throwing: Throwing, controls: Mapping[object, Expr], total: Expr
+) -> Expr:
+    symbol, forced = scope.unit.symbol, controls["outcome"]
+    cases = [fold.nonzero(forced), forced]
+    if throwing.needs:
+        needs = fold.add(controls["needs"], controls[Adjustment.MOVE])
+        passes = fold.select(controls["under"], fold.le(total, needs), fold.ge(total, needs))
+        return fold.select(*cases, passes, symbol("success"), symbol("failure"))
+    # Where two rows meet, the higher wins.
+    for at, row in reversed(list(enumerate(throwing.rows))[1:]):
+        cases += fold.ge(total, controls[at, row.outcome]), symbol(row.outcome)
+    return fold.select(*cases, symbol(throwing.rows[0].outcome) if throwing.rows else fold.ZERO)

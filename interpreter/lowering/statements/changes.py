@@ -1,0 +1,103 @@
+"""What follows any change to the state: pools fall with their maximum, and `when` rules look again.
+
+A change is described by the names of `analysis.dependencies`, or by None if it may touch anything.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from houserule.dsl.analysis.dependencies import CLOCK
+from houserule.dsl.model.declarations import Role, Store, Timing
+from houserule.interpreter import state
+from houserule.interpreter.ir import fold
+from houserule.interpreter.ir.nodes import Expr
+from houserule.interpreter.ir.operations import ROWS, Op
+from houserule.interpreter.lowering.context import calls, cells
+from houserule.interpreter.lowering.context.requests import Poll
+from houserule.interpreter.lowering.context.scope import Scope
+from houserule.interpreter.lowering.statements import stores
+from houserule.interpreter.lowering.values import creatures
+
+# Everyone in the fight, safe to go through while creatures come and go.
+EVERYONE = fold.primitive(ROWS, Op.COPY, fold.LINEUP)
+
+
+class Change(NamedTuple):
+    names: frozenset[str] | None
+    # The one creature that has changed, or nobody.
+    who: Expr = fold.NOBODY
+
+
+def change_to(names: Iterable[str], who: Expr = fold.NOBODY) -> Change:
+    return Change(frozenset(names), who)
+
+
+def settle(scope: Scope, change: Change, cause: Expr | None = None) -> None:
+    trim_pools(scope, change)
+    poll(scope, change, cause or scope.doer)
+
+
+def trim_pools(scope: Scope, change: Change) -> None:
+    dependencies = scope.unit.dependencies
+    names = None if change.names is None else dependencies.affected(change.names).names
+    inputs = {p: dependencies.of_derived(("stat", p.key)) for p in scope.unit.reachable.pools()}
+    # What the clock stands for changes without notice, so what rests on it is always looked at.
+    pools = tuple(p for p, i in inputs.items() if names is None or i.names & {*names, CLOCK})
+    if not pools:
+        return
+    is_own = all(
+        inputs[p].own and CLOCK not in inputs[p].names and not stores.is_games(scope, p)
+        for p in pools
+    )
+    everyone = not is_own or change.who in (fold.NOBODY, fold.GAME)
+    again = any(pool.key in inputs[other].names for pool in pools for other in pools)
+    who = fold.NOBODY if change.who is fold.GAME else change.who
+    calls.subroutine(scope, _trim, (pools, everyone, again), who)
+
+
+def _trim(scope: Scope, pools: tuple[Store, ...], everyone: bool, again: bool, who: Expr) -> None:
+    """With `again`, cutting one pool can lower the maximum of another."""
+    out = scope.out
+    with out.loop():
+        has_cut = out.variable(fold.FALSE)
+        is_listed = fold.and_(
+            cells.is_set(who, state.NUMBER), fold.not_(cells.is_set(who, state.GONE))
+        )
+        with out.if_(fold.and_(fold.nonzero(who), fold.not_(is_listed) if everyone else fold.TRUE)):
+            _trim_one(scope, pools, who, has_cut)
+        if everyone:
+            with out.for_(fold.LINEUP) as one:
+                _trim_one(scope, pools, one, has_cut)
+        out.break_if(fold.not_(has_cut) if again else fold.TRUE)
+        calls.spend(scope, fold.ONE)
+
+
+def _trim_one(scope: Scope, pools: tuple[Store, ...], one: Expr, has_cut: Expr) -> None:
+    out = scope.out
+    for pool in pools:
+        who = stores.holder_of(scope, pool, one)
+        most = out.keep(fold.clamp(stores.bounds(scope, pool, who)[1], fold.ZERO, None))
+        with out.if_(fold.gt(creatures.read(scope, pool.key, who), most)):
+            out.assign(has_cut, fold.TRUE)
+            with stores.recounting(scope, pool, who):
+                stores.put(scope, pool, who, most)
+
+
+def poll(scope: Scope, change: Change, cause: Expr = fold.NOBODY) -> None:
+    """Look again at each `when` that rests on what has changed."""
+    dependencies, out, who = scope.unit.dependencies, scope.out, change.who
+    changed = None if change.names is None else dependencies.affected(change.names)
+    is_one = who not in (fold.NOBODY, fold.GAME) and (changed is None or changed.own)
+    for hook in scope.unit.hooks("", Timing.WHEN):
+        inputs = dependencies.of(hook.condition)
+        if changed and changed.names.isdisjoint({*inputs.names, f"holds {hook.owner}"}):
+            continue
+        if hook.role is Role.GAME:
+            calls.request(scope, Poll(hook), fold.GAME, who, cause)
+        elif inputs.own and is_one:
+            calls.request(scope, Poll(hook), who, who, cause)
+        else:
+            with out.for_(EVERYONE) as one, out.if_(creatures.holds(scope, one, hook.owner)):
+                calls.request(scope, Poll(hook), one, who, cause)

@@ -1,0 +1,124 @@
+"""Takes rules through the phases: lowering, the passes, and the back end."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+
+from houserule.dsl.analysis.reachability import Reachable
+from houserule.dsl.model.declarations import Ruleset
+from houserule.interpreter import state
+from houserule.interpreter.backends.python import rolls
+from houserule.interpreter.backends.python.module import Module
+from houserule.interpreter.backends.python.printer import Options
+from houserule.interpreter.ir import nodes
+from houserule.interpreter.ir.nodes import Function
+from houserule.interpreter.lowering import entries
+from houserule.interpreter.lowering.entries import Entry
+from houserule.interpreter.passes.layout import Layout
+from houserule.interpreter.passes.simplify import Simplifier
+from houserule.interpreter.state import Column, Scene, Symbols
+
+# Called with the name of each phase and what it gave. Tests put the verifier here.
+observers: list[Entry] = []
+
+# The phases recurse over values, and over stats that rest on stats, each up to its own limit.
+_STACK = 4_000
+
+
+def _observed(phase: str, roots: Sequence[Function]) -> Sequence[Function]:
+    for observe in observers:
+        observe(phase, roots)
+    return roots
+
+
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    """The limit is never lowered again, since another thread may be compiling."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK))
+    yield
+
+
+class General:
+    """Code that assumes nothing, and reports all that it does. It grows as entries are asked for."""
+
+    def __init__(self, reachable: Reachable, symbols: Symbols, watched: str = "") -> None:
+        self.unit = entries.new_unit(reachable, symbols, watched)
+        self.layout = Layout()
+        self.module = Module(self.layout, Options(rolls.told))
+        self._simplifier = Simplifier()
+
+    @_deep_stack()
+    def function(self, entry: Entry, *key: Hashable) -> Function:
+        (lowered,) = _observed("lower", [entries.lower(self.unit, entry, *key)])
+        (root,) = _observed("simplify", [self._simplifier.run(lowered)])
+        new = nodes.functions([root], known=self.module.names)
+        self.layout.add(new)
+        self.module.add(new)
+        return root
+
+
+class Specialised:
+    """Code for the unattended fights that go on from one scene."""
+
+    @_deep_stack()
+    def __init__(self, ruleset: Ruleset, scene: Scene) -> None:
+        from houserule.interpreter.passes.dead_code import remove_dead_code
+        from houserule.interpreter.passes.inline import inline
+        from houserule.interpreter.passes.specialise import Assumptions, specialise
+
+        self.scene = scene
+        self.unit = unit = entries.new_unit(Reachable(ruleset, scene.held()), scene.symbols)
+        parts = (entries.open, entries.advance, entries.close, entries.winner, entries.standing)
+        keys: list[tuple[Entry, *tuple[Hashable, ...]]] = [(entry,) for entry in parts]
+        keys += [(entries.fate, index) for index in range(len(ruleset.fates))]
+        roots = _observed("lower", [entries.lower(unit, *key) for key in keys])
+        # The rules on a counter of the game's have the game as their actor.
+        assumptions = Assumptions(
+            [*scene.creatures, *[scene.game] * self._is_game_heard_of()],
+            [*scene.sides, scene.game],
+            partial(state.blank, ruleset),
+        )
+        roots = _observed("specialise", specialise(roots, assumptions))
+        roots = _observed("inline", inline(roots, assumptions))
+        # A scene is made of these, even where no rule reads them.
+        kept = (state.PLACE, state.GONE, state.KIND)
+        remove_dead_code(roots, kept)
+        self.functions = nodes.functions(_observed("dead code", roots))
+        self.layout = Layout(kept)
+        self.layout.add(self.functions)
+        self._roots = dict(zip(keys, roots, strict=True))
+
+    def _is_game_heard_of(self) -> bool:
+        unit = self.unit
+        own = (s.key for s in unit.reachable.stores if unit.ruleset.is_game_rule(s.owner))
+        return any(unit.has_listeners(f"{way} {key}") for key in own for way in ("gain", "lose"))
+
+    def function(self, entry: Entry, *key: Hashable) -> Function:
+        return self._roots[entry, *key]
+
+    @cached_property
+    def droppable(self) -> set[Column]:
+        """The columns that the solver may leave out of a state."""
+        ruleset, always = self.unit.ruleset, (state.NUMBER, state.GONE)
+        lasting = (c for c in self.layout.written if not state.is_transient(c) and c not in always)
+        return {column for column in lasting if not state.is_table(ruleset, column)}
+
+    @cached_property
+    def sampling(self) -> Module:
+        return self._printed(Options(rolls.sampled))
+
+    @cached_property
+    def enumerating(self) -> Module:
+        from houserule.interpreter.passes.liveness import annotate_liveness
+
+        located = annotate_liveness(self.functions)
+        return self._printed(Options(rolls.enumerated, located, self.droppable))
+
+    @_deep_stack()
+    def _printed(self, options: Options) -> Module:
+        module = Module(self.layout, options)
+        module.add(self.functions)
+        return module

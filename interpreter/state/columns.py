@@ -1,0 +1,117 @@
+"""The columns of a row, and what each holds before anything is written to it."""
+
+from __future__ import annotations
+
+from houserule.dsl.model.declarations import VISITOR, Ruleset
+from houserule.dsl.model.terms import Const, Duration
+
+Column = tuple[str, ...]
+# Pairs of integers as key, value, key, value... in the order of the keys.
+Table = tuple[int, ...]
+Cell = int | Table
+Sheet = dict[Column, Cell]
+
+# The number by which links name the creature. Nobody, and an extra from outside the line-up, is 0.
+NUMBER: Column = ("number",)
+SIDE: Column = ("side",)
+HOME: Column = ("home",)
+KIND: Column = ("kind",)
+GONE: Column = ("gone",)
+ARRIVING: Column = ("arriving",)
+NEWCOMER: Column = ("newcomer",)
+# The number of its slot in this round, or 0 if it has none.
+PLACE: Column = ("place",)
+# What was declared in this slot. These, and `plan_tags`, are all 0 between slots.
+PLAN: Column = ("plan",)
+AIM: Column = ("aim",)
+PLAN_SIDE: Column = ("plan_side",)
+HALTED: Column = ("halted",)
+
+# In a `base` column: the base is not a plain number, so its formula has to be worked out.
+BY_FORMULA = -(2**40)
+# In the solver, a cell of this or less is one that was left out of the state.
+UNKNOWN = -(2**62)
+# How many tags go into one cell, so that it fits a signed 64-bit word.
+TAGS_IN_A_WORD = 60
+
+_WITHIN_A_SLOT = ("plan", "aim", "plan_side", "plan_tags", "halted", "arriving", "busy")
+
+
+def holds(bundle: str) -> Column:
+    return "holds", bundle
+
+
+def stored(key: str) -> Column:
+    return "stored", key
+
+
+def base(key: str) -> Column:
+    return "base", key
+
+
+def used(key: str) -> Column:
+    return "used", key
+
+
+def source(trait: str) -> Column:
+    return "source", trait
+
+
+def timer(trait: str, duration: Duration) -> Column:
+    """See `timers.py` for what it holds."""
+    return "timer", trait, duration.event, duration.phase.value
+
+
+def latest(roll: str, part: str) -> Column:
+    return "latest", roll, part
+
+
+def was_true(rule: str) -> Column:
+    return "was_true", rule
+
+
+def busy(rule: str) -> Column:
+    """Set while the rule runs, so that it does not fire inside its own consequences."""
+    return "busy", rule
+
+
+def plan_tags(word: int) -> Column:
+    return "plan_tags", str(word)
+
+
+def ranks(ruleset: Ruleset) -> list[Column]:
+    """The sort key of the turn order, most significant first.
+
+    It has the game's own values; with `by side`, the side after the first of them; and unless ties
+    share a slot, the creature's number last.
+    """
+    flags = ruleset.order_flags
+    count = len(ruleset.order) + ("by side" in flags) + ("together" not in flags)
+    return [("rank", str(index)) for index in range(count)]
+
+
+def is_transient(column: Column) -> bool:
+    """Whether it is 0 whenever no slot is under way."""
+    return column[0] in _WITHIN_A_SLOT
+
+
+def stacks(ruleset: Ruleset, trait: str) -> bool:
+    return trait != VISITOR and "stacks" in ruleset.bundles[trait].flags
+
+
+def is_table(ruleset: Ruleset, column: Column) -> bool:
+    if column[0] == "timer":
+        return stacks(ruleset, column[1])
+    return column[0] == "stored" and "keyed" in ruleset.stores[column[1]].flags
+
+
+def blank(ruleset: Ruleset, column: Column) -> Cell:
+    """What a column holds where a sheet does not mention it."""
+    if is_table(ruleset, column):
+        return ()
+    if column[0] not in ("stored", "base"):
+        return 0
+    store = ruleset.stores[column[1]]
+    if isinstance(store.base, Const):
+        return 0 if column[0] == "stored" and store.is_derived else store.base.value
+    return BY_FORMULA if column[0] == "base" else 0

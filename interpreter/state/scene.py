@@ -1,0 +1,50 @@
+"""A whole state, apart from any compiled program."""
+
+from __future__ import annotations
+
+from attrs import Factory, define
+
+from houserule.interpreter.state.columns import Sheet
+
+# The places in the clock, and the phases.
+ROUND, SLOT, PHASE, WINNER, UNSORTED = range(5)
+IDLE, OPENING, FIGHTING = range(3)
+# In place of a winning side: a draw, and a fight that goes on.
+NO_WINNER, UNDECIDED = -1, -2
+
+
+class Symbols:
+    """Numbers for names and texts, from 1. They are what compiled code and rows hold instead."""
+
+    def __init__(self) -> None:
+        self._names = [""]
+        self._numbers = {"": 0}
+
+    def number(self, name: str) -> int:
+        if name not in self._numbers:
+            self._numbers[name] = len(self._names)
+            self._names.append(str(name))
+        return self._numbers[name]
+
+    def name(self, number: int) -> str:
+        return self._names[max(number, 0)]
+
+
+def new_clock() -> list[int]:
+    return [0, 0, IDLE, NO_WINNER, 0]
+
+
+@define(eq=False)
+class Scene:
+    """A state between slots. `names` has one entry for each creature; "" if it has none."""
+
+    symbols: Symbols
+    creatures: list[Sheet]
+    names: list[str]
+    sides: list[Sheet]
+    game: Sheet = Factory(dict)
+    clock: list[int] = Factory(new_clock)
+
+    def held(self) -> set[str]:
+        """The bundles that anyone holds."""
+        return {c[1] for sheet in self.creatures for c in sheet if c[0] == "holds"}
