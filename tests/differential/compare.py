@@ -55,13 +55,11 @@ class Case:
 
     @_comparison
     def told(self, seed):
-        replay = Replay(self.rules, self.sides, seeded_dice(seed))
         found = _or_runaway(engine.tell, self.game, self.lineup, seed)
         is_draw = isinstance(found, Ending) and found.winner == NO_WINNER
-        if is_draw and found.rounds == 0:
-            replay = Replay(self.rules, self.sides, seeded_dice(seed), pause=0)
-        runaway = _finish(replay, found.rounds if is_draw else limits.ROUNDS)
-        expected = runaway or _or_runaway(replay.ending)
+        last_round = found.rounds if is_draw else limits.ROUNDS
+        replay = Replay(self.rules, self.sides, seeded_dice(seed), last_round)
+        expected = _finish(replay, last_round) or _or_runaway(replay.ending)
         if _both_ran_away(found, expected):
             return {"runaway"}
         _same("winner", found.winner, expected.winner)
@@ -99,7 +97,7 @@ class Case:
         if isinstance(found, Totals) and found.wins[NO_WINNER] > draws:
             last_round = found.rounds - sum(each.world.round for each in earlier)
         if last_round == 0 and not earlier:
-            last = Replay(self.rules, self.sides, seeded_dice(seed), pause=0)
+            last = Replay(self.rules, self.sides, seeded_dice(seed), last_round)
         expected = _finish(last, last_round) or _or_runaway(self._counts, [*earlier, last])
         if _both_ran_away(found, expected):
             return {"runaway"}
@@ -128,7 +126,7 @@ class Case:
         match answer, expected:
             case RunawayError(), RunawayError():
                 return {"runaway"}
-            case RunawayError(), _ if expected.lost > 1e-14:
+            case RunawayError(), _ if not expected.is_whole:
                 raise OverBudgetError
             case (_, error), RunawayError() if error:
                 raise OverBudgetError

@@ -1,8 +1,12 @@
 """Every call into the engine, with its answers in the plain form that they are compared in."""
 
+import re
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+from attrs import evolve
 
 import houserule
 from houserule.api.files import Found
@@ -34,8 +38,17 @@ class Totals(NamedTuple):
 def load(text):
     """As `houserule.load`, but past the cache on disk, which would only fill up."""
     source = Source("random.rules", text)
-    ruleset = build(layer_of("random", [parse(source)]))
-    return houserule.Game(ruleset, [Found("random", (source,), Path())])
+    parts = [_parsed(each) for each in re.split(r"^(?=\w)", text, flags=re.MULTILINE)]
+    declarations = tuple(each for part in parts for each in part.declarations)
+    whole = evolve(parts[0], source=source, declarations=declarations)
+    file = parse(source) if any(part.diagnostics for part in parts) else whole
+    return houserule.Game(build(layer_of("random", [file])), [Found("random", (source,), Path())])
+
+
+@lru_cache(maxsize=2_000)
+def _parsed(declaration):
+    """Most declarations of a random program are also in many others."""
+    return parse(Source("random.rules", declaration))
 
 
 def ruleset_of(game):

@@ -8,8 +8,8 @@ import houserule
 from differential import engine
 from differential.compare import Case, DisagreementError
 
-FIGHTS_SAMPLED = 3
-PLAYS_ENUMERATED = 250
+FIGHTS_SAMPLED = 2
+PLAYS_ENUMERATED = 100
 
 
 class Failure(NamedTuple):

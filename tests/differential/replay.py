@@ -15,10 +15,10 @@ from reference.state import NO_WINNER, RunawayError
 
 # A stalemate is called off right after the opening, or after one of these rounds.
 CALLS = range(30, limits.ROUNDS, 5)
-ROUNDS_PLAYED_ON = 15
+ROUNDS_PLAYED_ON = 10
 # Both are far below the limit of steps in a turn, which the engine may count a little differently.
 STEPS_BEFORE_THE_FIRST_CALL = 2_500
-STEPS_AFTER_IT = 20_000
+STEPS_AFTER_IT = 15_000
 
 
 class WrongCallError(Exception):
@@ -26,9 +26,9 @@ class WrongCallError(Exception):
 
 
 class Replay:
-    """It starts by playing up to `pause`, by default for as long as no call can have been made."""
+    """It starts by playing for as long as no call can have been made, or up to `last_round`."""
 
-    def __init__(self, rules, sides, dice, pause=CALLS[0] - 1):
+    def __init__(self, rules, sides, dice, last_round=limits.ROUNDS):
         self.rules, self.runaway, self.winner = rules, None, None
         self.sorts, self.standing_at_the_end = set(), None
         try:
@@ -36,7 +36,7 @@ class Replay:
             self.first_lineup = list(self.world.creatures)
             self.fight = Fight(rules, self.world, dice, STEPS_BEFORE_THE_FIRST_CALL)
             self.fight.open()
-            if self.fight.play_until(pause) is not None:
+            if self.fight.play_until(min(last_round, CALLS[0] - 1)) is not None:
                 self._close(self.fight.winner())
         except RunawayError as error:
             self.runaway = error

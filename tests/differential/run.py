@@ -5,6 +5,7 @@ python tests/differential/run.py 1234 1 --shrink
 """
 
 import argparse
+import gc
 import sys
 import time
 from collections import Counter
@@ -31,6 +32,11 @@ def _examine(task):
     return sorts, failures, lines
 
 
+def _start_worker():
+    # As the command line does: there are many objects, and few are ever garbage.
+    gc.set_threshold(50_000)
+
+
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("first", type=int, help="the number of the first program")
@@ -53,7 +59,7 @@ def main(arguments=None):
 
     counts, failed, started = Counter(), 0, time.monotonic()
     tasks = [(number, options.shrink) for number in numbers]
-    with Pool(options.jobs) as pool:
+    with Pool(options.jobs, _start_worker) as pool:
         for done, (sorts, failures, lines) in enumerate(pool.imap(_examine, tasks), 1):
             counts.update([*sorts, *(f"FAILED {each.way}, {each.what}" for each in failures)])
             failed += bool(failures)

@@ -8,12 +8,13 @@ from functools import cache
 
 import pytest
 
+import houserule
 from differential import engine
 from differential.programs import examine
 from houserule.api.formatting import format_text
 from houserule.api.showing import describe
 from random_rules import generate
-from support import LONG
+from support import LONG, text
 
 PROGRAMS = 3_000 if LONG else 250
 # The fewest cases of each sort that have to be compared, so that skipping cannot pass for agreeing.
@@ -52,7 +53,7 @@ def game_of(number):
 @pytest.mark.parametrize("number", range(15))
 def test_a_formatted_program_tells_the_same_story(number):
     program = generate(number)
-    tidy = engine.load(format_text(program.rules))
+    tidy = houserule.load(text(format_text(program.rules)))
     assert engine.story(tidy, program.lineup, 1) == engine.story(game_of(number), program.lineup, 1)
 
 

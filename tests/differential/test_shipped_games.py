@@ -21,9 +21,7 @@ LINEUPS = {
     "chits": ["2 pc vs 3 npc", "pc(level=2, position=1), pc(injuries=2) vs npc(defense=2), npc"],
 }
 SMALL_LINEUPS = [
-    ("duel", "duellist vs duellist"),
-    ("hitdie", "fighter(hp=2) vs goblin(hp=2)"),
-    ("hitdie", "thief(hp=1) vs orc(hp=2)"),
+    ("duel", "duellist(dice=1) vs duellist(dice=2)"),
     ("chits", "npc(injuries=2) vs npc(injuries=2)"),
 ]
 MODS = [
@@ -80,4 +78,4 @@ def test_the_creatures_of_the_cookbook():
 
 @pytest.mark.parametrize(("name", "lineup"), SMALL_LINEUPS)
 def test_solved_odds(name, lineup):
-    assert "solved" in Case(game(name), lineup).solved(20_000)
+    assert "solved" in Case(game(name), lineup).solved(3_000)

@@ -91,6 +91,18 @@ _RUNAWAYS = (
     "after any poke:\n    let big = 600000000 + actor.life\n    set big to big + big",
     "on any check:\n    set die to d1\n    explode",
 )
+# A pattern in the rules, and a statement that gives it cause to fire.
+_HEAD = r"^ +(?:before|instead of|after|on) (?:\w+ ){0,2}"
+_TRIGGERS = (
+    (rf"{_HEAD}(check|omen|nerve)\b", r"let \1_made = roll \1 against (first other)"),
+    (rf"{_HEAD}(shout|brace)\b", r"\1"),
+    (rf"{_HEAD}(?:gain|lose)s? (charge|mana|cheer)", r"add 1 to actor.\1\ntake 1 from actor.\1"),
+    (rf"{_HEAD}gains? life", r"if round.number is 2: add 1 to actor.life"),
+    (rf"{_HEAD}(?:gain|lose)s? grudge", r"set actor.grudge(1) to 1 - actor.grudge(1)"),
+    (rf"{_HEAD}(?:gain|lose)s? (marked)", r"give \1 to actor, until after round"),
+    (r"^mood (m\d).*:$", r"give \1 to actor, until after round"),
+    (rf"{_HEAD}(?:gain|lose)s? (m\d)", r"give \1 to actor, until after round"),
+)
 _VALUES = ("life=1", "life=4", "life.max=3", "power=1", "die=d3", "charge=2", "cheer=1", "mana=1")
 # Most games call time, so that few fights are long.
 _TIME_LIMITS = (
@@ -146,8 +158,8 @@ class _Game(Members):
     def __init__(self, number):
         super().__init__(Draw(number))
         draw, self.seed = self.draw, number
-        self.pace = draw.any(("brisk",) * 92 + ("stalling",) * 6 + ("slow", "runaway"))
-        self.is_tiny = self.pace in ("stalling", "slow") or draw.chance(0.2)
+        self.pace = draw.any(("brisk",) * 189 + ("stalling",) * 8 + ("slow", "runaway", "runaway"))
+        self.is_tiny = self.pace in ("stalling", "slow") or draw.chance(0.17)
         for words, chance in _VOCABULARY.items():
             if not draw.chance(chance * (0.6 if self.is_tiny else 1)):
                 draw.unused |= words_in(words)
@@ -160,6 +172,7 @@ class _Game(Members):
         lines = ["game chance", "kind figure like creature", *self._core()]
         named = " ".join(each for side in sides for member in side for each in member)
         lines += self._declarations("\n".join((*lines, named)))
+        lines += self._triggers("\n".join(lines)) if self.pace == "brisk" else ()
         rules = "\n".join((*lines, ""))
         sides = tuple(tuple(_within_bounds(member, rules) for member in side) for side in sides)
         return Program(rules, sides, self.seed, self.is_tiny)
@@ -175,7 +188,7 @@ class _Game(Members):
         )
 
     def _fighter(self, kind):
-        traits = [self.one("k1", "k1", "k2") for _ in range(self.draw.any((0, 1, 1, 1, 2)))]
+        traits = [self.one("k1", "k1", "k2") for _ in range(self.draw.any((0, *[1] * 6, 2)))]
         traits = [] if self.pace == "slow" and self.draw.chance(0.7) else traits
         value = self.sometimes(0.25, *_VALUES)
         extras = (*dict.fromkeys(traits), self.sometimes(0.2, "m1"), value)
@@ -198,7 +211,7 @@ class _Game(Members):
             lines.append(f"rule time_limit:\n  {self.draw.any(_TIME_LIMITS)}")
         if self.pace == "runaway":
             lines.append(f"rule excess:\n  {self.draw.any(_RUNAWAYS)}")
-        if self.pace != "slow" and self.draw.chance(0.3):
+        if self.pace != "slow" and self.draw.chance(0.4):
             lines += self._bundle("rule custom", Place(()), 1)
         return list(filter(None, lines))
 
@@ -226,6 +239,17 @@ class _Game(Members):
             made["m1"] = [f"{head.removesuffix(':')}:", *indented(own), *members]
         probes = [f"stat probe_{name}: {value}" for name, value in PROBES.items() if name in named]
         return [*(line for name in makers for line in made.get(name, ())), *probes]
+
+    def _triggers(self, text):
+        """A rule that brings about what other rules wait for, so that more of them fire."""
+        deeds = {
+            match.expand(deed): None
+            for head, deed in _TRIGGERS
+            for match in re.finditer(head, text, re.MULTILINE)
+        }
+        lines = [line for deed in deeds if self.draw.chance(0.8) for line in deed.splitlines()]
+        head = self.draw.any(("before any turn", "after any turn", "after any poke"))
+        return ["rule triggers:", *indented([f"{head}:", *indented(lines)])] if lines else []
 
     def _fixed(self, forms):
         return lambda: [self.one(*forms)]
@@ -257,6 +281,7 @@ class _Game(Members):
                 "pick style, optional: 1 of k1",
             )
             holdings += ("pick style: (my charge) of k3",)
+            holdings += ('note "For the referee."',)
             lines = (self.sometimes(0.25, *bases), self.sometimes(0.2, *holdings))
             return self._bundle(head, Place(), self.draw.chance(0.1), lines)
 

@@ -21,7 +21,7 @@ _ALONE, _NO_ONE = Place(("actor",)), Place(())
 _STOPS = ("cancel", "cancel turn", "ignore k1", "ignore mood", "ignore sharp")
 _MARKS = (*_STOPS, "tag sharp", "tag loud")
 _REDIRECTS = ("set target to {who}", "set target to actor")
-_AMOUNT = ("+1", "-1", "halve amount", "set amount to {n}")
+_AMOUNT = ("+1", "-1", "halve amount", "set amount to {n}", "take {n} from amount")
 
 EVENTS = (
     *[Subject("poke", changes=(*_MARKS, *_REDIRECTS, "cancel act"))] * 3,

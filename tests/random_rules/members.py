@@ -64,8 +64,8 @@ class Members(Statements):
     def rule(self, holder):
         head, place = heads.trigger(self.draw, holder)
         head += self.condition(evolve(place, asks_ability=True)) + self.price(place)
-        head += self.sometimes(0.15, ", first", ", last", ", last", ", precedes early")
-        head += self.sometimes(0.03, ", follows early", ", repeats")
+        tiers = (", first", ", last", ", last", ", precedes early", ", follows early")
+        head += self.sometimes(0.18, *tiers) + self.sometimes(0.02, ", repeats")
         inner, auto = place, ""
         if self.draw.chance(0.1):
             choice, inner, auto = self._choice(place)

@@ -84,7 +84,7 @@ def test_every_field_that_has_a_default_is_also_given_another_value():
         for name, value in vars(node).items()
         if value != optional.get((type(node), name), value)
     }
-    assert missing(optional, found) == set()
+    assert missing(optional, found) == {(t.Start, "chosen")}  # Only a test chooses.
 
 
 def sort_of_event(ruleset, name):

@@ -36,6 +36,8 @@ class Chances:
     at_limit: float = 0.0
     # Whether it can come to a state from which it never ends, however many rounds there are.
     can_stall: bool = False
+    # Whether every state and every sequence of faces was played.
+    is_whole: bool = True
 
 
 def enumerate_fight(rules, start, most_plays):
@@ -74,6 +76,7 @@ class _Enumeration:
         for state, chance in ended.items():
             self._add_ending(state, chance)
         found.lost = max(0.0, 1 - sum(found.wins))
+        found.is_whole &= going_on.keys() <= self.successors.keys()
         return found
 
     def _play_round(self, within, ended):
@@ -131,6 +134,7 @@ class _Enumeration:
             try:
                 result = play(fight)
             except _NegligibleError:
+                self.found.is_whole = False
                 continue
             yield dice.chance, fight, result
 

@@ -101,14 +101,13 @@ class Scope:
         """What is handed to events that start here. In a body, it has tags added since it began."""
         return self.event.onward() if self._flow is None else self._flow
 
-    def _with_names(self, names):
+    def bind(self, /, **values):
+        names = self.names | _variables(values)
         return Scope(self.machine, names, self.event, self._flow, self.depth, self.reacting)
 
-    def bind(self, **values):
-        return self._with_names(self.names | _variables(values))
-
     def only(self, **values):
-        return self._with_names(_variables(values))
+        names = _variables(values)
+        return Scope(self.machine, names, self.event, self._flow, self.depth, self.reacting)
 
     def handing_on(self, flow):
         return Scope(self.machine, self.names, self.event, flow, self.depth, self.reacting)

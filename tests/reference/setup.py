@@ -1,5 +1,6 @@
 """Turns a line-up into creatures. It has to be a valid one, since nothing is checked here."""
 
+from houserule.dsl.model.terms import Facet
 from reference import picks, roster, stats, stores
 from reference.scope import Machine, Scope
 from reference.state import Creature, World
@@ -52,7 +53,7 @@ def _fill(scope, who, member):
             # More than the maximum can only mean a bigger creature.
             excess = value - stats.stored(scope, store, who)
             if excess > 0 and key not in maximums:
-                who.bases[key] = stats.base(scope, store, who) + excess
+                who.bases[key] = stats.read(scope, store, who, Facet.BASE) + excess
                 stores.fill_pools(scope, who)
         if store.is_stored and part != "max":
             stores.put(scope, store, who, value)

@@ -58,7 +58,7 @@ def read(scope, store, who, part=Facet.VALUE, key=None):
         case Facet.VALUE | Facet.MAX:
             return stat(scope, store, who)
         case Facet.BASE:
-            return base(scope, store, who)
+            return base(scope.only(me=who), store, who)
     raise NotImplementedError(part)
 
 
@@ -83,12 +83,13 @@ def stored(scope, store, who, key=None):
 
 
 def base(scope, store, who):
+    """In `scope`, it has to be `me`."""
     if who is NOBODY:
         return values.empty(store.type)
     if store.key in who.bases:
         given = who.bases[store.key]
         return scope.world.numbered(given) if store.type is Type.CREATURE else given
-    return values.evaluate(scope.only(me=who), declared_base(scope, store, who))
+    return values.evaluate(scope, declared_base(scope, store, who))
 
 
 def declared_base(scope, store, who):
@@ -114,7 +115,7 @@ def stat(scope, store, who):
                     raise NotImplementedError(rule.verb)
     if store.type not in (Type.NUMBER, Type.DIE):
         return result
-    result = values.stepped(scope.rules.ruleset.ladder, result + added, steps)
+    result = values.stepped(scope.rules.ruleset.ladder, result, steps) if steps else result + added
     least, most = values.optional(scope, store.least), values.optional(scope, store.most)
     return values.clamp(result, least, most)
 
