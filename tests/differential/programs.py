@@ -8,6 +8,7 @@ import houserule
 from differential import engine
 from differential.compare import Case, DisagreementError
 
+WAYS = ("told", "sampled", "solved")
 FIGHTS_SAMPLED = 2
 PLAYS_ENUMERATED = 100
 
@@ -20,17 +21,18 @@ class Failure(NamedTuple):
     message: str
 
 
-def examine(program, ways=("told", "sampled", "solved")):
+def examine(program, ways=WAYS):
     """The sorts of case that were compared, and the failures."""
     try:
         case = Case(engine.load(program.rules), program.lineup)
     except houserule.HouseruleError as error:
         return set(), [Failure("check", "refused", str(error))]
+    plays = PLAYS_ENUMERATED * (5 if program.pace == "slow" else 1)
     comparisons = {
         "told": lambda: case.told(program.seed),
         # Its first fight would be the told one again, if the seed were the same.
         "sampled": lambda: case.sampled(-program.seed - 1, FIGHTS_SAMPLED),
-        "solved": lambda: case.solved(PLAYS_ENUMERATED) if program.is_tiny else set(),
+        "solved": lambda: case.solved(plays) if program.is_tiny else set(),
     }
     sorts, failures = set(), []
     for way in (way for way in comparisons if way in ways):

@@ -4,6 +4,7 @@ The reference knows nothing of stalemates. It takes the engine's word for one, a
 apart, with other dice, to see whether the call was right.
 """
 
+from contextlib import suppress
 from copy import deepcopy
 
 from differential.engine import Ending
@@ -15,7 +16,7 @@ from reference.state import NO_WINNER, RunawayError
 
 # A stalemate is called off right after the opening, or after one of these rounds.
 CALLS = range(30, limits.ROUNDS, 5)
-ROUNDS_PLAYED_ON = 10
+ROUNDS_PLAYED_ON = 8
 # Both are far below the limit of steps in a turn, which the engine may count a little differently.
 STEPS_BEFORE_THE_FIRST_CALL = 2_500
 STEPS_AFTER_IT = 15_000
@@ -70,9 +71,16 @@ class Replay:
     def _check_call(self, called):
         if called and called not in CALLS:
             raise WrongCallError("no call can be made then")
-        onward = Fight(self.rules, deepcopy(self.world), seeded_dice(called, 1), STEPS_AFTER_IT)
+        self._play_on(seeded_dice(called, 1), ROUNDS_PLAYED_ON)
+        # No fall of the dice may change anything, and loaded dice find the unlikely ones.
+        for loaded in (lambda sides: 1, lambda sides: max(sides, 1)):
+            with suppress(RunawayError):
+                self._play_on(loaded, ROUNDS_PLAYED_ON // 2)
+
+    def _play_on(self, dice, rounds):
+        onward = Fight(self.rules, deepcopy(self.world), dice, STEPS_AFTER_IT)
         first_lineup, standing = onward.world.creatures[: len(self.first_lineup)], self.standing()
-        for last_round in range(called + 1, min(called + ROUNDS_PLAYED_ON, limits.ROUNDS) + 1):
+        for last_round in range(self.world.round + 1, limits.ROUNDS + 1)[:rounds]:
             if onward.play_until(last_round) is not None:
                 raise WrongCallError(f"it can end in round {last_round}")
             if [onward.is_standing(one) for one in first_lineup] != standing:

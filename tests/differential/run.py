@@ -15,7 +15,7 @@ from pathlib import Path
 if __name__ in ("__main__", "__mp_main__"):
     sys.path[0] = str(Path(__file__).parent.parent)
 
-from differential.programs import examine, shrink
+from differential.programs import WAYS, examine, shrink
 from random_rules import generate
 
 PROGRAMS_BETWEEN_REPORTS = 500
@@ -23,9 +23,9 @@ PROGRAMS_BETWEEN_REPORTS = 500
 
 def _examine(task):
     """The sorts that were compared, the failures, and what to write down of them."""
-    number, shrinks = task
+    number, ways, shrinks = task
     program = generate(number)
-    sorts, failures = examine(program)
+    sorts, failures = examine(program, ways)
     lines = [f"FAILED {number} {failure.way}: {failure.message}" for failure in failures]
     if failures and shrinks:
         lines.append(str(shrink(program, failures[0])))
@@ -42,6 +42,7 @@ def main(arguments=None):
     parser.add_argument("first", type=int, help="the number of the first program")
     parser.add_argument("count", type=int)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS)
     parser.add_argument("--log", type=Path, help="append progress and failures to this file")
     parser.add_argument("--shrink", action="store_true", help="show each failing program, shrunk")
     parser.add_argument("--show", action="store_true", help="only print the programs")
@@ -58,7 +59,7 @@ def main(arguments=None):
                 print(line, file=log)
 
     counts, failed, started = Counter(), 0, time.monotonic()
-    tasks = [(number, options.shrink) for number in numbers]
+    tasks = [(number, options.ways, options.shrink) for number in numbers]
     with Pool(options.jobs, _start_worker) as pool:
         for done, (sorts, failures, lines) in enumerate(pool.imap(_examine, tasks), 1):
             counts.update([*sorts, *(f"FAILED {each.way}, {each.what}" for each in failures)])

@@ -5,6 +5,7 @@ For a long run, or to shrink a program that fails, see run.py.
 
 from collections import Counter
 from functools import cache
+from itertools import count, islice
 
 import pytest
 
@@ -16,31 +17,41 @@ from houserule.api.showing import describe
 from random_rules import generate
 from support import LONG, text
 
-PROGRAMS = 3_000 if LONG else 250
+PROGRAMS = 3_000 if LONG else 100
+# Further programs of the paces that are rare.
+RARE = {"stalling": 8, "slow": 6, "runaway": 4}
 # The fewest cases of each sort that have to be compared, so that skipping cannot pass for agreeing.
 FLOORS = {
-    "told": 245,
-    "told, aftermath": 8,
+    "told": 115,
+    "told, aftermath": 4,
     "told, stalemate": 2,
-    "told, stalemate at once": 2,
+    "told, stalemate at once": 8,
     "told, limit": 1,
     "told, runaway": 1,
-    "sampled": 245,
-    "sampled, aftermath": 8,
+    "sampled": 115,
+    "sampled, aftermath": 4,
     "sampled, stalemate": 2,
+    "sampled, stalemate at once": 8,
     "sampled, limit": 1,
-    "solved": 40,
-    "solved, stalemate": 5,
+    "sampled, runaway": 1,
+    "solved": 24,
+    "solved, stalemate": 10,
     "solved, limit": 1,
 }
 
 
+def programs():
+    yield from map(generate, range(PROGRAMS))
+    for pace, number in RARE.items():
+        yield from islice((p for p in map(generate, count(PROGRAMS)) if p.pace == pace), number)
+
+
 def test_the_engine_agrees_with_the_reference():
     compared, failed = Counter(), []
-    for number in range(PROGRAMS):
-        sorts, failures = examine(generate(number))
+    for program in programs():
+        sorts, failures = examine(program)
         compared.update(sorts)
-        failed += [f"program {number}, {each.way}: {each.message}" for each in failures]
+        failed += [f"program {program.seed}, {each.way}: {each.message}" for each in failures]
     assert not failed, "\n".join(failed)
     assert {sort: compared[sort] for sort, floor in FLOORS.items() if compared[sort] < floor} == {}
 

@@ -51,9 +51,10 @@ _ORDERS = (
     "order by most it.life, by side, per round, together",
     "order by least (roll nerve) then most it.life, by side, per round",
 )
+_UNTIL_ROUND_3 = "it.life > 0 and round.number <= 3"
 _STANDING = (
     *["it.life > 0"] * 16,
-    "it.life > 0 and round.number <= 3",
+    _UNTIL_ROUND_3,
     "it.life > 0 and (round.number < 3 or it.life > 1)",
     "it.life > 0 or (it has m1 and round.number < 4)",
     "it.life > 0 and (any friend of it where it.life > 1)",
@@ -77,8 +78,11 @@ _STALLING_POKES = (
     "if target.life < my life and roll check: hurt target by 1",
 )
 _SLOW_POKES = (
-    "if d30 is 1 and d30 is 1: hurt target by 1",
-    "if d2 is 1 and d2 is 1 and d20 is 1 and d20 is 1: hurt target by 1",
+    *[f"if {' and '.join(['d4 is 1'] * 5)}: hurt target by 2"] * 2,
+    f"if {' and '.join(['d4 is 1'] * 33)}: hurt target by 2",
+    # Only whoever acts after an ally can hit, so it rests on the turn order.
+    "if target has m1 and d4 is 1 and d4 is 1 and d4 is 1: hurt target by 2\n"
+    "  if my life is 1: give m1 to target, until after round",
 )
 # Each passes one of the limits of a fight, if it fires.
 _RUNAWAYS = (
@@ -116,13 +120,15 @@ _TIME_LIMITS = (
 class Program:
     """`sides` has each member's kind, and then its traits and values.
 
-    If it `is_tiny`, it is worth trying to enumerate.
+    If it `is_tiny`, it is worth trying to enumerate. `pace` is how it was meant to go: brisk,
+    stalling, slow or runaway.
     """
 
     rules: str
     sides: tuple
     seed: int
     is_tiny: bool
+    pace: str = "brisk"
 
     @property
     def lineup(self):
@@ -175,13 +181,15 @@ class _Game(Members):
         lines += self._triggers("\n".join(lines)) if self.pace == "brisk" else ()
         rules = "\n".join((*lines, ""))
         sides = tuple(tuple(_within_bounds(member, rules) for member in side) for side in sides)
-        return Program(rules, sides, self.seed, self.is_tiny)
+        return Program(rules, sides, self.seed, self.is_tiny, self.pace)
 
     # ------------------------------------------------------------ The line-up
 
     def _sides(self):
         sizes = [(1, 1)] * (12 if self.is_tiny else 4) + [(2, 1), (1, 2)] * 2
         sizes += [(1, 1, 1), (2, 2)] * (not self.is_tiny)
+        if self.pace == "slow" and self.draw.chance(0.3):
+            return (("ann",), ("ann", "life=1")), (("bob",),)
         return tuple(
             tuple(self._fighter(self.one(*[kind] * 3, "imp")) for _ in range(size))
             for kind, size in zip(("ann", "bob", "bob"), self.draw.any(sizes), strict=False)
@@ -208,7 +216,8 @@ class _Game(Members):
             self.sometimes(0.1, self._tactics),
         ]
         if self.pace == "brisk" and self.draw.chance(0.8 if self.is_tiny else 0.985):
-            lines.append(f"rule time_limit:\n  {self.draw.any(_TIME_LIMITS)}")
+            rule = f"rule time_limit:\n  {self.draw.any(_TIME_LIMITS)}"
+            lines += [] if lines[0].endswith(_UNTIL_ROUND_3) else [rule]
         if self.pace == "runaway":
             lines.append(f"rule excess:\n  {self.draw.any(_RUNAWAYS)}")
         if self.pace != "slow" and self.draw.chance(0.4):

@@ -3,6 +3,9 @@
 The forms come from the model itself, so a new node or enum member fails here until it is generated.
 """
 
+import os
+import subprocess
+import sys
 from enum import Enum
 from functools import cache
 from itertools import product
@@ -17,8 +20,9 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.text.vocabulary import RELATIONS
 from random_rules import generate
 from reference.rulebook import Rulebook
+from support import ROOT
 
-PROGRAMS = 1_000
+PROGRAMS = 1_200
 ONLY_IN_TESTS = {d.Test, t.Named, t.Expect, t.Direction, t.Operator.TOLD, *t.DirectionKind}
 # The checker always makes a throw of `2d6`, and reports what is UNKNOWN.
 NEVER_CHECKED = {t.Operator.DICE, t.Type.DICE, t.Type.UNKNOWN}
@@ -53,9 +57,12 @@ def typed(members):
 
 
 def test_a_program_is_a_function_of_its_number():
-    first = generate(7)
-    assert generate(8) != first
-    assert generate(7) == first
+    """In another process too, where sets come in another order."""
+    script = "from random_rules import generate; print(*map(generate, range(60)), sep='', end='')"
+    here = "".join(str(generate(number)) for number in range(60))
+    environment = os.environ | {"PYTHONHASHSEED": "1"}
+    command = [sys.executable, "-c", script]
+    assert subprocess.check_output(command, cwd=ROOT / "tests", env=environment, text=True) == here
 
 
 def test_every_class_of_node():

@@ -103,7 +103,7 @@ def commence(scope):
 
 def conclude(scope, name):
     """What lasts until after an event ends after its `after` rules, bar those marked `last`."""
-    after = scope.rules.hooks[name, Timing.AFTER]
+    scope.event.stoppable, after = False, scope.rules.hooks[name, Timing.AFTER]
     hooks.run(scope, [hook for hook in after if hook.tier < LAST_TIERS])
     periods.end(scope, name, scope.person("actor"))
     hooks.run(scope, [hook for hook in after if hook.tier >= LAST_TIERS])

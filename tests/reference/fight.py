@@ -116,7 +116,7 @@ class Fight:
             with _cancellable_turn(actor):
                 # A turn that was cancelled has no `after` rules, but still counts for durations.
                 turn = self._inside("turn", actor=actor)
-                turn.event.stopped, turn.event.stoppable = actor.turn_cancelled, False
+                turn.event.stopped = actor.turn_cancelled
                 events.conclude(turn, "turn")
         for actor in acting:
             actor.plan, actor.turn_cancelled = Plan(), False

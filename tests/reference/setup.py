@@ -12,7 +12,9 @@ def set_up(rules, lineup):
     """The world before the fight. No dice are thrown, and no rule fires."""
     world = World(sides=[Creature() for _ in lineup])
     scope = Scope.outermost(Machine(rules, world, roll=None))
-    unset_pools = []
+    stores.fill_pools(scope, world.game)
+    own_pools = [pool for pool in rules.pools if not rules.ruleset.is_game_rule(pool.owner)]
+    made, unset_pools = [], []
     for side, members in enumerate(lineup):
         for member in members:
             # A member's picks are settled once, before any of its creatures is there.
@@ -24,7 +26,11 @@ def set_up(rules, lineup):
                 roster.hold(scope, one, member.traits)
                 roster.enlist(scope, one)
                 _fill(scope, one, member)
-                unset_pools += [(one, pool) for pool in rules.pools if pool.key not in given]
+                made.append((one, member))
+                unset_pools += [(one, pool) for pool in own_pools if pool.key not in given]
+    _refill(scope, unset_pools)
+    for one, member in made:
+        _make_room(scope, one, member)
     _refill(scope, unset_pools)
     for one in world.creatures:
         stores.bound_own_counters(scope, one)
@@ -46,17 +52,21 @@ def _with_values(scope, member, side):
 def _fill(scope, who, member):
     """Fill its pools, then write the values that its pools, its side and the game are given."""
     stores.fill_pools(scope, who)
-    maximums = {key for key, part, _ in member.values if part == "max"}
     for key, part, value in member.values:
         store = scope.rules.stores[key]
-        if store.is_pool and part == "value":
-            # More than the maximum can only mean a bigger creature.
-            excess = value - stats.stored(scope, store, who)
-            if excess > 0 and key not in maximums:
-                who.bases[key] = stats.read(scope, store, who, Facet.BASE) + excess
-                stores.fill_pools(scope, who)
         if store.is_stored and part != "max":
             stores.put(scope, store, who, value)
+
+
+def _make_room(scope, who, member):
+    """More in a pool than its maximum can only mean a bigger creature."""
+    maximums = {key for key, part, _ in member.values if part == "max"}
+    for key, _, value in member.values:
+        pool = scope.rules.stores[key]
+        if pool.is_pool and key not in maximums:
+            excess = value - stats.stat(scope, pool, who)
+            if excess > 0:
+                who.bases[key] = stats.read(scope, pool, who, Facet.BASE) + excess
 
 
 def _refill(scope, pools):

@@ -120,7 +120,7 @@ def _control(scope, statement):
         case ControlKind.CANCEL if name and name in scope.flow.enclosing:
             raise events.Cancelled(name)
         case ControlKind.CANCEL:
-            # Outside the event that it names, it still stops the one in hand.
+            # Outside the event that it names, it stops the one in hand, if that has yet to happen.
             event.stopped = event.stopped or event.stoppable
         case _:
             raise NotImplementedError(statement.how)

@@ -80,7 +80,7 @@ def reset(scope, store, who):
     """Put a store back to how it starts, without any rule firing. That goes for all its keys."""
     kept = stats.keeper(scope, store, who)
     if store.is_pool:
-        put(scope, store, who, stats.capacity(scope, store, who))
+        put(scope, store, who, stats.capacity(scope, store, kept))
     elif "keyed" in store.flags:
         entries = [each for each in kept.stored if isinstance(each, tuple) and each[0] == store.key]
         for entry in entries:
@@ -106,7 +106,8 @@ def bound_own_counters(scope, who):
 
 def fill_pools(scope, who):
     for pool in scope.rules.pools:
-        reset(scope, pool, who)
+        if scope.rules.ruleset.is_game_rule(pool.owner) == (who is scope.world.game):
+            reset(scope, pool, who)
 
 
 def trim_pools(scope, changed=NOBODY):
@@ -117,7 +118,7 @@ def trim_pools(scope, changed=NOBODY):
         has_cut = False
         for who in [changed] * is_outside + scope.world.lineup:
             for pool in scope.rules.pools:
-                most = stats.capacity(scope, pool, who)
+                most = stats.capacity(scope, pool, stats.keeper(scope, pool, who))
                 if stats.stored(scope, pool, who) > most:
                     put(scope, pool, who, most)
                     has_cut = True
