@@ -13,13 +13,15 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.report import Odds, odds_of
-from houserule.interpreter.odds.sampling import Sampler, Tally
-from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.odds.sampling import Sampler
+from houserule.interpreter.odds.tally import Tally, Task
 from houserule.interpreter.state import Scene
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+# In seconds of work. Each process has to start, and to compile the rules for itself.
+_WORTH_PROCESSES = 2.0
 _local = threading.local()
 
 
@@ -49,21 +51,27 @@ def odds_from(
 
     with ExitStack() as running:
 
-        def share(tasks: Iterator[methods.Batches]) -> Iterator[Tally]:
+        def share(tasks: Iterator[Task]) -> Iterator[Tally]:
             tallies = workers.spread(_play, (ruleset, scene, seed), tasks, jobs, executor)
             return running.enter_context(closing(tallies))
 
-        shared = share if jobs > 1 or executor else None
+        others = methods.Workers(share, 0.0 if executor else _WORTH_PROCESSES)
         found = methods.estimate(
-            ruleset, scene, seed, exact=exact, fights=fights, share=shared, progress=progress
+            ruleset,
+            scene,
+            seed,
+            exact=exact,
+            fights=fights,
+            workers=others if jobs > 1 or executor else None,
+            progress=progress,
         )
     return odds_of(ruleset, scene, title, found, seed)
 
 
-def _play(packed: bytes, batches: methods.Batches) -> Tally:
+def _play(packed: bytes, task: Task) -> Tally:
     # A worker compiles once for all its tasks. A program has state, so each thread has its own.
     ruleset, scene, seed = workers.unpacked(packed)
     if getattr(_local, "packed", None) != packed:
-        _local.sampler, _local.packed = Sampler(Specialised(ruleset, scene)), packed
+        _local.sampler, _local.packed = Sampler(ruleset, scene), packed
     sampler: Sampler = _local.sampler
-    return sampler.play(seed, batches)
+    return sampler.play(seed, task)

@@ -26,6 +26,8 @@ COPIES = 1_000
 
 # What a fight may do.
 CREATURES = 1_000
+# Those who have left are still kept, since a link can name them.
+ARRIVALS = 100_000
 ROUNDS = 1_000
 EVENT_DEPTH = 100
 STEPS_IN_A_TURN = 100_000

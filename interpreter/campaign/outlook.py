@@ -21,7 +21,7 @@ from houserule.interpreter.campaign.script import StaleError
 from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.table import Table
 from houserule.interpreter.odds.estimate import Estimate, Progress
-from houserule.interpreter.odds.sampling import Tally
+from houserule.interpreter.odds.tally import Tally
 from houserule.interpreter.runtime.ports import stream
 from houserule.interpreter.state import Scene
 
@@ -115,10 +115,10 @@ def _play_on(table: Table, moment: Moment, seed: int, number: int, scene: Scene)
         assert stage.fight is not None
         winner = None if stage.fight.called_off else stage.session.fight.winner()
         rows = program.rows[1 : len(scene.creatures) + 1]
-        drops = (0, *(int(not stage.stands(row)) for row in rows))
+        drops = tuple(int(not stage.stands(row)) for row in rows)
         stage.session.fight.close(state.NO_WINNER if winner is None else winner)
         met = [stage.session.fight.fates(row) for row in rows]
     wins = [0] * (len(scene.sides) + 1)
     wins[state.NO_WINNER if winner is None else winner] = 1
-    fates = tuple((0, *(int(own[n]) for own in met)) for n in range(len(stage.ruleset.fates)))
+    fates = tuple(tuple(int(own[n]) for own in met) for n in range(len(stage.ruleset.fates)))
     return Tally(tuple(wins), program.clock[state.ROUND], drops, fates)

@@ -115,6 +115,7 @@ class Fault(Enum):
     NUMBER = auto()
     DICE = auto()
     CREATURES = auto()
+    ARRIVALS = auto()
 
 
 class Decision(StrEnum):

@@ -17,7 +17,7 @@ from houserule.interpreter.odds import methods
 from houserule.interpreter.runtime.ports import SeededDice
 from houserule.interpreter.runtime.setup import named_in
 from houserule.interpreter.session.session import Session
-from houserule.interpreter.state import Scene, Symbols
+from houserule.interpreter.state import Scene
 from houserule.interpreter.state.sheets import hold
 
 _SEED = 1
@@ -97,7 +97,7 @@ class Trials:
         """The holder gets the trait even if it has no room for it, since it is only on trial."""
         whole, _, place = self.filled(lineup)
         cast = Reachable(self.ruleset, named_in(whole) | ({trait} if trait else set()))
-        session = Session(cast, SeededDice(_SEED), Symbols(), watched)
+        session = Session(cast, SeededDice(_SEED), state.symbols_for(self.ruleset), watched)
         session.set_up(whole)
         scene = session.program.scene()
         if not trait:

@@ -24,13 +24,16 @@ class Outcomes(NamedTuple):
     values: tuple[Any, ...]
     weights: tuple[int, ...]
     total: int
+    chances: tuple[float, ...]
 
 
 def _outcomes(weights: dict[Any, int], total: int) -> Outcomes:
     kept = {value: weight for value, weight in weights.items() if weight}
     if missing := total - sum(kept.values()):
         kept[TOO_FAR] = missing
-    return Outcomes(tuple(kept), tuple(kept.values()), total)
+    return Outcomes(
+        tuple(kept), tuple(kept.values()), total, tuple(w / total for w in kept.values())
+    )
 
 
 @lru_cache(maxsize=4096)

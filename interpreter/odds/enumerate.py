@@ -13,9 +13,7 @@ from typing import Any, NamedTuple
 
 from houserule.interpreter.odds import distributions
 from houserule.interpreter.odds.distributions import TOO_FAR, Outcomes
-
-# Stopping costs about as much as a few plays, so it only pays after this many branches.
-_WORTH_MEETING = 8
+from houserule.interpreter.odds.kernels import graph
 
 
 class Meeting(NamedTuple):
@@ -36,9 +34,10 @@ class Walk:
         self._thrown: list[Any] = []
         self._given = self._next = 0
         # For each throw past the given ones: its outcomes, which of them is being tried, and the
-        # weight, the total and the number of branches of the walk before it.
+        # weight, the total, the number of branches and the chance of the walk before it.
         self._open: list[list[Any]] = []
         self._weight = self._total = self._branches = 1
+        self._chance = 1.0
 
     def sum(
         self, here: Any, sides: int, count: int, advantage: int, explodes: int, cut: int | None
@@ -55,33 +54,35 @@ class Walk:
         return self._branch(here, distributions.faces(sides, count, advantage, explodes))
 
     def _branch(self, here: Any, outcomes: Outcomes) -> Any:
-        if self._branches >= _WORTH_MEETING:
+        if self._branches >= graph.WORTH_MEETING:
             raise _StopError(
                 Meeting((_hashable(here, self._rows), self._whole_key()), tuple(self._thrown))
             )
-        self._open.append([outcomes, 0, self._weight, self._total, self._branches])
+        self._open.append([outcomes, 0, self._weight, self._total, self._branches, self._chance])
         self._thrown.append(outcomes.values[0])
         self._next += 1
         self._weight *= outcomes.weights[0]
         self._total *= outcomes.total
+        self._chance *= outcomes.chances[0]
         self._branches *= len(outcomes.values)
         return outcomes.values[0]
 
     def every_way(
         self, play: Callable[[], Any], given: tuple[Any, ...] = ()
-    ) -> Iterator[tuple[Any, int, int]]:
-        """What `play` returns, or the Meeting it stops at, or TOO_FAR; and its chance."""
+    ) -> Iterator[tuple[Any, float, int, int]]:
+        """What `play` returns, or the Meeting it stops at, or TOO_FAR; and its chance, rounded and not."""
         thrown, unfinished = self._thrown, self._open
         thrown[:] = given
         unfinished.clear()
         self._weight = self._total = self._branches = 1
+        self._chance = 1.0
         while True:
             self._next = 0
             try:
                 result = TOO_FAR if thrown and thrown[-1] is TOO_FAR else play()
             except _StopError as stop:
                 result = stop.args[0]
-            yield result, self._weight, self._total
+            yield result, self._chance, self._weight, self._total
             while unfinished and unfinished[-1][1] + 1 == len(unfinished[-1][0].values):
                 unfinished.pop()
                 thrown.pop()
@@ -89,7 +90,8 @@ class Walk:
                 return
             last = unfinished[-1]
             last[1] += 1
-            outcomes, index, weight, total, branches = last
+            outcomes, index, weight, total, branches, chance = last
+            self._chance = chance * outcomes.chances[index]
             thrown[-1] = outcomes.values[index]
             self._weight, self._total = weight * outcomes.weights[index], total * outcomes.total
             self._branches = branches * len(outcomes.values)
@@ -121,8 +123,8 @@ class RandomWalk:
 
     def _one(self, outcomes: Outcomes) -> Any:
         left = self._random()
-        for value, weight in zip(outcomes.values, outcomes.weights, strict=True):
-            left -= weight / outcomes.total
+        for value, chance in zip(outcomes.values, outcomes.chances, strict=True):
+            left -= chance
             if left < 0 and value is not TOO_FAR:
                 return value
         return outcomes.values[0]

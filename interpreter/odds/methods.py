@@ -6,6 +6,8 @@ Work is counted in plays and fights, never in seconds, so that a seed gives one 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from time import perf_counter
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -13,13 +15,18 @@ from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds.distributions import TooBigError
 from houserule.interpreter.odds.estimate import Estimate, Progress
-from houserule.interpreter.odds.sampling import Sampler, Tally, batch_size
-from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.odds.sampling import Sampler
+from houserule.interpreter.odds.tally import Tally, Task, batch_size
+from houserule.interpreter.runtime.compiler import specialised
 from houserule.interpreter.state import Scene
 
-Batches = list[tuple[int, int]]
-# Given batches, it plays them and yields their tallies.
-Share = Callable[[Iterator[Batches]], Iterator[Tally]]
+
+class Workers(NamedTuple):
+    """Others who can play tasks, and yield their tallies."""
+
+    play: Callable[[Iterator[Task]], Iterator[Tally]]
+    # In seconds of work: any less is done before they would have started.
+    least: float
 
 
 @frozen
@@ -29,15 +36,16 @@ class Effort:
     plays: int
     worst_error: float
     turns: int
-    most_fights: int = 50_000
+    most_fights: int
 
 
-# About two seconds of each method. A sweep has many cells, so each gets less.
-USUAL = Effort(plays=160_000, worst_error=1e-4, turns=1_500_000)
-BRIEF = Effort(plays=20_000, worst_error=1e-4, turns=150_000, most_fights=20_000)
+# About half a second of each method, in WebAssembly. A sweep has many cells, so each gets less.
+USUAL = Effort(plays=2_000_000, worst_error=1e-4, turns=12_000_000, most_fights=500_000)
+BRIEF = Effort(plays=150_000, worst_error=1e-4, turns=1_000_000, most_fights=100_000)
 # About half a minute and 1 GB, at the very most.
-UTMOST = Effort(plays=2_200_000, worst_error=1e-6, turns=0)
-_BATCHES_IN_A_TASK = 6
+UTMOST = Effort(plays=60_000_000, worst_error=1e-6, turns=0, most_fights=0)
+# How long a task should take. The answer is the same however the batches are cut into tasks.
+_TASK_SECONDS = 0.2
 
 
 def estimate(
@@ -48,48 +56,43 @@ def estimate(
     exact: bool = False,
     fights: int | None = None,
     effort: Effort = USUAL,
-    share: Share | None = None,
+    workers: Workers | None = None,
     progress: Progress | None = None,
     fractions: bool = True,
 ) -> Estimate:
-    code = Specialised(ruleset, scene)
     if fights is None:
         from houserule.interpreter.odds.solving import solve
 
         limit = UTMOST if exact else effort
         try:
-            return solve(code, limit.plays, limit.worst_error, progress, fractions)
+            code = specialised(ruleset, scene)
+            return solve(code, scene, limit.plays, limit.worst_error, progress, fractions)
         except (TooBigError, MemoryError):
             if exact:
                 hint = "Sample it instead: leave out --exact, or give --fights 100000."
                 raise UsageError(
                     f"This fight has too many states to solve exactly. {hint}"
                 ) from None
-    return _sample(code, seed, fights, effort, share, progress)
+    return _sample(ruleset, scene, seed, fights, effort, workers, progress)
 
 
 def _sample(
-    code: Specialised,
+    ruleset: Ruleset,
+    scene: Scene,
     seed: int,
     fights: int | None,
     effort: Effort,
-    share: Share | None,
+    workers: Workers | None,
     progress: Progress | None,
 ) -> Estimate:
-    sampler, size = Sampler(code), batch_size(code.scene)
+    sampler, size = Sampler(ruleset, scene, fights), batch_size(scene)
     # The first batch is played here, so a runaway rule or a hopeless fight shows at once.
-    tally = sampler.play(seed, [(0, min(size, fights or size))])
+    tally = sampler.play(seed, Task(0, min(size, fights or size)))
     if fights is None:
         turns = 2_000 / size * max(1.0, tally.rounds / tally.fights)
         fights = max(size, min(effort.most_fights, int(float(f"{effort.turns / turns:.1g}"))))
-    tasks = _tasks(fights, size)
-    is_short = fights <= size * _BATCHES_IN_A_TASK * 2 or not tally.rounds
     try:
-        if share and not is_short:
-            tallies = share(tasks)
-        else:
-            tallies = (sampler.play(seed, task) for task in tasks)
-        for more in tallies:
+        for more in _the_rest(sampler, seed, fights, size, workers):
             tally += more
             if progress:
                 progress(tally.fights, fights)
@@ -98,8 +101,23 @@ def _sample(
     return tally.estimate()
 
 
-def _tasks(fights: int, size: int) -> Iterator[Batches]:
-    count = -(-fights // size)
-    for first in range(1, count, _BATCHES_IN_A_TASK):
-        numbers = range(first, min(count, first + _BATCHES_IN_A_TASK))
-        yield [(number, min(size, fights - number * size)) for number in numbers]
+def _the_rest(
+    sampler: Sampler, seed: int, fights: int, size: int, workers: Workers | None
+) -> Iterator[Tally]:
+    """From the second batch on. Tasks grow until they take a while, and are then shared out."""
+    done, each = size, size
+    while done < fights:
+        start = perf_counter()
+        yield sampler.play(seed, Task(done // size, min(each, fights - done)))
+        done, seconds = done + each, perf_counter() - start
+        is_grown = seconds > _TASK_SECONDS / 8
+        if (
+            workers
+            and (is_grown or not workers.least)
+            and (fights - done) / each * seconds > workers.least
+        ):
+            each = min(each * 4, max(size, (fights - done) // size // 16 * size))
+            tasks = (Task(at // size, min(each, fights - at)) for at in range(done, fights, each))
+            yield from workers.play(tasks)
+            return
+        each *= 4 if seconds < _TASK_SECONDS / 4 else 1

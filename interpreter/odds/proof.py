@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
-from fractions import Fraction
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from houserule.dsl.analysis.graphs import components
 from houserule.dsl.text.diagnostics import RulesError
-from houserule.interpreter.odds.chain import (
-    START,
-    Chain,
-    Fates,
-    is_ending,
-    opens_round,
-    successors,
-)
+from houserule.interpreter.odds.chain import Chain, Groups
+from houserule.interpreter.odds.chains import with_chain
 from houserule.interpreter.odds.distributions import TooBigError
-from houserule.interpreter.odds.state_key import standing_in
+from houserule.interpreter.odds.kernels import graph
+from houserule.interpreter.odds.kernels.graph import START
 from houserule.interpreter.runtime.compiler import Specialised
 from houserule.interpreter.state import Scene
 
 _RANDOM_STEPS = 100
+# Chances that agree to so many digits are the same but for rounding.
+_DIGITS = 12
 
 
 class Stalemates(NamedTuple):
@@ -30,79 +27,78 @@ class Stalemates(NamedTuple):
     draws: dict[int, int]
     # Whether the first round is sure to open on one.
     is_hopeless: bool = False
-    # Whether there are other states too from which the fight cannot end.
+    # Whether the fight can also go round for ever among states that are not stalemates.
     has_endless: bool = False
 
 
-def find_stalemates(chain: Chain, groups: list[list[int]]) -> Stalemates | None:
-    """`groups` are upstream first. None if the chain had to start over."""
-    onward = successors(chain.edges)
-    endless: set[int] = set()
-    for group in reversed(groups):
-        targets = [onward(node) for node in group]
-        if all(targets) and endless.issuperset({t for each in targets for t in each} - {*group}):
-            endless.update(group)
-    if not endless:
+def find_stalemates(chain: Chain, groups: Groups, most_plays: int) -> Stalemates | None:
+    """None if the chain had to start over."""
+    first, last, targets, _, kinds, _ = chain.arrays
+    if not chain.run(graph.mark_endless, groups.size, first, last, targets, kinds, *groups[1:]):
         return Stalemates({})
-    draws = chain.draws_at([node for node in endless if opens_round(chain.nodes[node])])
-    if draws is None:
+    endless, listed = set(chain.of_kind(graph.ENDLESS)), chain.listed(groups)
+    opening = [node for node in chain.of_kind(graph.OPENS_ROUND) if node in endless]
+    endings = chain.add_draws(opening, chain.plays + most_plays)
+    if endings is None:
         return None
+    draws, onward = dict(zip(opening, endings, strict=True)), chain.successors()
+    outcome_at = {ending: _outcome(chain, onward, ending) for ending in set(endings)}
     # For each node, what the fight can come to if it is called off from there on. Two are enough.
     outcomes: dict[int, tuple[Hashable, ...]] = {}
-    aftermaths = {ending: _outcome(chain, ending) for ending in set(draws.values())}
-    for group in (group for group in reversed(groups) if group[0] in endless):
-        found = {aftermaths[draws[node]] for node in group if node in draws}
+    loops_on = False
+    for group in (group for group in reversed(listed) if group[0] in endless):
+        found = {outcome_at[draws[node]] for node in group if node in draws}
         found.update(each for node in group for t in onward(node) for each in outcomes.get(t, ()))
         outcomes |= dict.fromkeys(group, tuple(found)[:2])
+        loops_on |= len(found) > 1 and {*group}.issuperset(t for n in group for t in onward(n))
     settled = {node: ending for node, ending in draws.items() if len(outcomes[node]) == 1}
     before = components([START], lambda node: () if node in draws else onward(node))
     is_hopeless = START in endless and all(g[0] in settled for g in before if g[0] in draws)
-    loops_on = any(len(g) > 1 or g[0] in onward(g[0]) for g in groups if _is_unsettled(g, outcomes))
     return Stalemates(settled, is_hopeless, loops_on)
 
 
-def _is_unsettled(group: list[int], outcomes: dict[int, tuple[Hashable, ...]]) -> bool:
-    return len(outcomes.get(group[0], ())) > 1
-
-
-def _outcome(chain: Chain, ending: int) -> Hashable:
+def _outcome(chain: Chain, onward: Callable[[int], Sequence[int]], ending: int) -> Hashable:
     """Who stands, and each creature's chance of each fate."""
-    chances = defaultdict(Fraction, {ending: Fraction(1)})
-    fates: defaultdict[Hashable, Fraction] = defaultdict(Fraction)
-    for (node,) in reversed(list(components([ending], successors(chain.edges)))):
-        targets, weights, total = chain.edges[node] or ((), (), 1)
-        for target, weight in zip(targets, weights, strict=True):
-            chances[target] += chances[node] * Fraction(weight, total)
-        if isinstance(payload := chain.nodes[node], Fates):
-            for who, own in enumerate(payload):
-                for at in (at for at, is_met in enumerate(own) if is_met):
-                    fates[who, at] += chances[node]
-    return standing_in(chain.nodes[ending], chain.size), frozenset(fates.items())
+    arrays, count = chain.arrays, chain.count
+    first, last, kinds = (
+        chain.view(each, count) for each in (arrays.first, arrays.last, arrays.kinds)
+    )
+    shares, fates = defaultdict(float, {ending: 1.0}), defaultdict[int, float](float)
+    for (node,) in reversed(list(components([ending], onward))):
+        if kinds[node] & graph.UNPLAYED:
+            raise TooBigError
+        chances = chain.view(arrays.chances, last[node], 0.0)[first[node] + 1 : last[node] : 2]
+        for target, chance in zip(onward(node), chances, strict=True):
+            shares[target] += shares[node] * chance
+        for at, is_met in enumerate(chain.fates(node) if kinds[node] & graph.FATES else ()):
+            fates[at] += shares[node] * is_met
+    return chain.ending(ending)[1], tuple(round(fates[at], _DIGITS) for at in sorted(fates))
 
 
-def leads_only_to_stalemates(code: Specialised, scene: Scene, most_plays: int) -> tuple[bool, int]:
+def leads_only_to_stalemates(
+    code: Specialised, scene: Scene, size: int, most_plays: int
+) -> tuple[bool, int]:
     """Whether it is proved that the next round opens on one, and how many plays that took."""
-    chain = Chain(code, scene)
     try:
-        return _is_proved(chain, most_plays), chain.plays + _RANDOM_STEPS
+        return with_chain(code, scene, size, partial(_prove, most_plays=most_plays))
     # A runaway that this fight has not come to yet is no reason to stop it now.
-    except (TooBigError, RulesError):
+    except (TooBigError, MemoryError, RulesError):
         return False, most_plays
 
 
+def _prove(chain: Chain, most_plays: int) -> tuple[bool, int]:
+    return _is_proved(chain, most_plays), chain.plays + _RANDOM_STEPS
+
+
 def _is_proved(chain: Chain, most_plays: int) -> bool:
-    seen = set()
-    for key in chain.wander(_RANDOM_STEPS):
-        if chain.is_under_way and opens_round(key):
-            seen.add(standing_in(key, chain.size))
-        if is_ending(key) or len(seen) > 1:
-            return False
+    visits = chain.wander(_RANDOM_STEPS)
+    seen = {visit.standing for visit in visits if visit.kind & graph.BETWEEN_ROUNDS}
+    if any(visit.kind & graph.ENDING for visit in visits) or (chain.is_under_way and len(seen) > 1):
+        return False
     while chain.plays < most_plays:
         chain.explore(0.0, min(most_plays, 2 * chain.plays + 200))
-        if any(map(is_ending, chain.nodes)):
+        if chain.of_kind(graph.ENDING):
             return False
-        if chain.is_whole:
-            groups = list(components([START], successors(chain.edges)))[::-1]
-            if found := find_stalemates(chain, groups):
-                return found.is_hopeless
+        if chain.is_whole and (found := find_stalemates(chain, chain.groups(), most_plays)):
+            return found.is_hopeless
     return False

@@ -7,69 +7,57 @@ the same however the batches are shared out, and the first fight is the one that
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
+from typing import TYPE_CHECKING
 
-from attrs import frozen
-
+from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.odds import stalemate
-from houserule.interpreter.odds.estimate import Estimate, half_width
-from houserule.interpreter.runtime import dice
-from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.odds.tally import Tally, Task, batch_size
+from houserule.interpreter.runtime import dice, selection
+from houserule.interpreter.runtime.compiler import Specialised, specialised
 from houserule.interpreter.runtime.loop import Fight
 from houserule.interpreter.runtime.ports import stream
 from houserule.interpreter.runtime.program import Program
 from houserule.interpreter.state import Scene
 
+if TYPE_CHECKING:
+    from houserule.interpreter.odds.native_sampling import NativeSampler
 
-@frozen
-class Tally:
-    """`wins` has a count for each side, then for draws. The others go by a creature's number."""
-
-    wins: tuple[int, ...]
-    rounds: int
-    drops: tuple[int, ...]
-    fates: tuple[tuple[int, ...], ...]
-
-    @property
-    def fights(self) -> int:
-        return sum(self.wins)
-
-    def __add__(self, other: Tally) -> Tally:
-        fates = tuple(map(_added, self.fates, other.fates))
-        return Tally(
-            _added(self.wins, other.wins),
-            self.rounds + other.rounds,
-            _added(self.drops, other.drops),
-            fates,
-        )
-
-    def estimate(self, interrupted: bool = False) -> Estimate:
-        count = self.fights
-        *win, draw = (each / count for each in self.wins)
-        creatures = range(1, len(self.drops))
-        return Estimate(
-            "sampled",
-            tuple(win),
-            draw,
-            max(half_width(share, count) for share in win),
-            self.rounds / count,
-            tuple(self.drops[number] / count for number in creatures),
-            tuple(tuple(fate[number] / count for fate in self.fates) for number in creatures),
-            fights=count,
-            interrupted=interrupted,
-        )
+# In creatures times fights: Python plays this many in the time that it takes to go native.
+_FEW, _FEW_IF_WARM = 12_000, 4_000
 
 
-def _added(one: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(map(int.__add__, one, other))
+class Sampler:
+    """Plays on whichever back end suits the job. The tallies are the same."""
 
+    def __init__(self, ruleset: Ruleset, scene: Scene, fights: int | None = None) -> None:
+        """`fights` is about how many it will be asked for, or None for many."""
+        self._code, self._scene = specialised(ruleset, scene), scene
+        self._prover = stalemate.Prover(ruleset, scene)
+        few = 0 if self._code.native_modules else _FEW_IF_WARM if selection.is_warm() else _FEW
+        is_small = fights is not None and fights * len(scene.creatures) < few
+        self._is_native = selection.forced() == selection.WASM or not is_small
+        self._native: NativeSampler | None = None
+        self._python: _PythonSampler | None = None
 
-def batch_size(scene: Scene) -> int:
-    """Some tens of milliseconds' worth, as a rule."""
-    return max(1, 2_000 // (len(scene.creatures) + len(scene.creatures) ** 2 // 200))
+    def play(self, seed: int, task: Task) -> Tally:
+        def native() -> Tally:
+            from houserule.interpreter.odds.native_sampling import NativeSampler
+
+            # One that stops for want of room is of no more use.
+            sampler, self._native = self._native, None
+            sampler = sampler or NativeSampler(self._code, self._scene, self._prover)
+            tally, self._native = sampler.play(seed, task), sampler
+            return tally
+
+        def python() -> Tally:
+            self._is_native = False
+            self._python = self._python or _PythonSampler(self._code, self._scene, self._prover)
+            return self._python.play(seed, task)
+
+        return selection.natively(self._code, native, python) if self._is_native else python()
 
 
 class _ChanceError(Exception):
@@ -80,26 +68,28 @@ def _no_dice() -> float:
     raise _ChanceError
 
 
-class Sampler:
-    def __init__(self, code: Specialised) -> None:
+class _PythonSampler:
+    def __init__(self, code: Specialised, scene: Scene, prover: stalemate.Prover) -> None:
         self.program = program = Program(code, code.sampling)
-        program.load(code.scene)
+        program.load(scene)
         self._fight, self._first = Fight(program), program.rows[1:]
-        self._prover = stalemate.Prover(program.ruleset, lambda: code)
-        self._is_new = code.scene.clock[state.PHASE] == state.IDLE
-        self._begin = self._fight.open if self._is_new else self._fight.winner
+        self._prover, self._size = prover, batch_size(scene)
+        is_new = scene.clock[state.PHASE] == state.IDLE
+        self._begin = self._fight.open if is_new else self._fight.winner
         self._restore = program.saved()
         # An opening that throws no dice is played once, for all the fights.
         program.globals |= dice.drawing_from(_no_dice)
         with program.guarded(), suppress(_ChanceError):
             winner = self._begin()
             self._begin, self._restore = lambda: winner, program.saved()
-        self._is_hopeless: bool | None = None
 
-    def play(self, seed: int, batches: Iterable[tuple[int, int]]) -> Tally:
-        """Play batches, each given as its number and how many fights it has."""
+    def play(self, seed: int, task: Task) -> Tally:
+        counts = (min(self._size, left) for left in range(task.fights, 0, -self._size))
         with self.program.guarded():
-            first, *rest = (self._batch(stream(seed, n), count) for n, count in batches)
+            first, *rest = (
+                self._batch(stream(seed, number), count)
+                for number, count in enumerate(counts, task.first_batch)
+            )
         return sum(rest, first)
 
     def _batch(self, random: Random, count: int) -> Tally:
@@ -110,19 +100,20 @@ class Sampler:
             program.standing,
             program.clock,
         )
-        wins, drops = [0] * (len(program.sides) + 1), [0] * (len(first) + 1)
+        wins, drops = [0] * (len(program.sides) + 1), [0] * len(first)
         fates = [([0] * len(drops), fate) for fate in fight.fate_tests]
         rounds, start = 0, random.getstate()
         program.globals |= dice.drawing_from(random.random)
         self._prover.renew_budget()
+        is_hopeless = self._prover.is_known_hopeless
         for _ in range(count):
             restore()
             winner = begin()
-            if winner is None and not self._is_hopeless:
+            if winner is None and not is_hopeless:
                 winner = fight.play(stalemate.FIRST_LOOK)
                 if winner is None:
                     winner = self._play_on(random)
-                    if winner is None and self._has_turned_out_hopeless():
+                    if winner is None and self._prover.is_hopeless():
                         random.setstate(start)
                         return self._batch(random, count)
             winner = state.NO_WINNER if winner is None else winner
@@ -130,12 +121,12 @@ class Sampler:
             rounds += clock[state.ROUND]
             for row in first:
                 if not standing(row):
-                    drops[row[0]] += 1
+                    drops[row[0] - 1] += 1
             fight.close(winner)
             for counts, fate in fates:
                 for row in first:
                     if fate(row):
-                        counts[row[0]] += 1
+                        counts[row[0] - 1] += 1
         return Tally(tuple(wins), rounds, tuple(drops), tuple(tuple(each) for each, _ in fates))
 
     def _play_on(self, random: Random) -> int | None:
@@ -147,8 +138,3 @@ class Sampler:
             random.setstate(dice_then)
             self._fight.play(last_round)
         return winner
-
-    def _has_turned_out_hopeless(self) -> bool:
-        if self._is_hopeless is None:
-            self._is_hopeless = self._is_new and self._prover.is_hopeless()
-        return self._is_hopeless

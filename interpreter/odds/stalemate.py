@@ -15,19 +15,21 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
+from functools import partial
 
 from houserule.dsl.model.declarations import Ruleset
-from houserule.dsl.text import limits
 from houserule.interpreter import state
-from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.odds.kernels import graph
+from houserule.interpreter.odds.kernels.graph import BETWEEN_LOOKS
+from houserule.interpreter.odds.kernels.graph import FIRST_LOOK as FIRST_LOOK
+from houserule.interpreter.runtime.compiler import specialised
 from houserule.interpreter.runtime.loop import Fight
-from houserule.interpreter.runtime.program import Program, Snapshot
+from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.runtime.rows import Rows, Snapshot
 from houserule.interpreter.state import Scene
 
 HOPELESS = "neither side can ever win"
-FIRST_LOOK, _BETWEEN_LOOKS, _GRACE = 20, 5, 10
-_SIGHTINGS = 3
 # In plays of a slot: for one proof, and for all those of one batch of fights.
 _MOST_PLAYS, _BUDGET = 8_000, 40_000
 _MOST_REMEMBERED = 10_000
@@ -35,16 +37,7 @@ _MOST_REMEMBERED = 10_000
 
 def is_time_to_look(clock: Sequence[int]) -> bool:
     round = clock[state.ROUND]
-    return not clock[state.SLOT] and round >= FIRST_LOOK and not round % _BETWEEN_LOOKS
-
-
-def _next_look(round: int) -> int:
-    return max(FIRST_LOOK, round + -round % _BETWEEN_LOOKS)
-
-
-def called_off_after(round: int) -> int:
-    """The last round of a fight that has been a stalemate since the end of this one."""
-    return min(_next_look(round) + _GRACE, limits.ROUNDS)
+    return not clock[state.SLOT] and round >= FIRST_LOOK and not round % BETWEEN_LOOKS
 
 
 def play_on(program: Program, fight: Fight, prover: Prover) -> tuple[int | None, int]:
@@ -53,12 +46,12 @@ def play_on(program: Program, fight: Fight, prover: Prover) -> tuple[int | None,
     That round may be past by then. The caller then plays the fight again, as far as that.
     """
     lookout, clock = Lookout(program, prover), program.clock
-    winner = fight.play(_next_look(clock[state.ROUND]))
+    winner = fight.play(graph.next_look(clock[state.ROUND]))
     while winner is None:
         if (last_round := lookout.look()) is not None:
             winner = fight.play(last_round)
             return winner, last_round
-        winner = fight.play(clock[state.ROUND] + _BETWEEN_LOOKS)
+        winner = fight.play(clock[state.ROUND] + BETWEEN_LOOKS)
     return winner, clock[state.ROUND]
 
 
@@ -74,22 +67,21 @@ class Lookout:
         """The round after which the fight is called off, if it is known to be a stalemate."""
         looks, now = self._looks, self._program.snapshot()
         looks.append(now)
-        self._sightings[self._key(now)] += 1
+        self._sightings[key := _key(self._program, now)] += 1
         # A state need never come round if it has a tally that nothing reads.
-        is_last_chance = now.clock[state.ROUND] == limits.ROUNDS - _GRACE - _BETWEEN_LOOKS
-        if self._sightings[self._key(now)] < _SIGHTINGS and not is_last_chance:
+        is_due = (
+            self._sightings[key] >= graph.SIGHTINGS or now.clock[state.ROUND] == graph.LAST_CHANCE
+        )
+        is_stalemate = partial(self._prover.proves, self._program)
+        if not is_due or not is_stalemate(now):
             return None
-        if not self._is_stalemate(now):
-            return None
-        first = looks[bisect_left(looks, True, hi=len(looks) - 1, key=self._is_stalemate)]
-        return called_off_after(first.clock[state.ROUND])
+        first = looks[bisect_left(looks, True, hi=len(looks) - 1, key=is_stalemate)]
+        return graph.called_off_after(first.clock[state.ROUND])
 
-    def _key(self, snapshot: Snapshot) -> Hashable:
-        round, *rest = snapshot.clock
-        return snapshot._replace(clock=(min(round, self._program.reachable.last_round), *rest))
 
-    def _is_stalemate(self, snapshot: Snapshot) -> bool:
-        return self._prover.proves(self._key(snapshot), lambda: self._program.scene(snapshot))
+def _key(rows: Rows, snapshot: Snapshot) -> Hashable:
+    round, *rest = snapshot.clock
+    return snapshot._replace(clock=(min(round, rows.reachable.last_round), *rest))
 
 
 class Prover:
@@ -98,10 +90,11 @@ class Prover:
     So a batch of fights goes the same way whatever was played before it.
     """
 
-    def __init__(self, ruleset: Ruleset, code: Callable[[], Specialised] | None = None) -> None:
-        """`code` is for the whole fight. Where a referee can step in, each proof compiles its own."""
-        self._ruleset, self._code = ruleset, code
+    def __init__(self, ruleset: Ruleset, start: Scene | None = None) -> None:
+        """The fights go on from `start`. Where a referee can step in, there is no such thing."""
+        self._ruleset, self._start = ruleset, start
         self._known: dict[Hashable, tuple[bool, int]] = {}
+        self._is_hopeless: bool | None = None
         self.renew_budget()
 
     def renew_budget(self) -> None:
@@ -109,22 +102,30 @@ class Prover:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
 
-    def proves(self, key: Hashable, scene: Callable[[], Scene]) -> bool:
+    def proves(self, rows: Rows, snapshot: Snapshot) -> bool:
+        key = _key(rows, snapshot)
         if key not in self._asked:
             if self._budget <= 0:
                 return False
             if key not in self._known:
-                self._known[key] = self._prove(scene())
+                self._known[key] = self._prove(rows.scene(snapshot))
             self._asked.add(key)
             is_proved, plays = self._known[key]
             self._budget -= 0 if is_proved else plays
         return self._known[key][0]
 
+    @property
+    def is_known_hopeless(self) -> bool:
+        return bool(self._is_hopeless)
+
     def is_hopeless(self) -> bool:
-        return self._code is not None and self._prove(self._code().scene)[0]
+        if self._is_hopeless is None and (start := self._start):
+            self._is_hopeless = start.clock[state.PHASE] == state.IDLE and self._prove(start)[0]
+        return self.is_known_hopeless
 
     def _prove(self, scene: Scene) -> tuple[bool, int]:
         from houserule.interpreter.odds.proof import leads_only_to_stalemates
 
-        code = self._code() if self._code else Specialised(self._ruleset, scene)
-        return leads_only_to_stalemates(code, scene, _MOST_PLAYS)
+        start = self._start or scene
+        code = specialised(self._ruleset, start)
+        return leads_only_to_stalemates(code, scene, len(start.creatures), _MOST_PLAYS)

@@ -1,13 +1,13 @@
 """Makes a program for unattended fights from one scene, with no code for what cannot happen there.
 
-It starts by assuming that each column only ever holds what it holds in the scene. When it meets a
+It starts by assuming that each column only ever holds what it holds at the start. When it meets a
 store that breaks an assumption, it widens that one and rewrites the functions that relied on it. So
 what is left at the end is sound: in a fight where nobody moves, there is no code for moving.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from houserule.interpreter import state
 from houserule.interpreter.ir.nodes import Function
@@ -22,11 +22,14 @@ class Assumptions:
     """All that each column can hold."""
 
     def __init__(
-        self, creatures: Sequence[Sheet], others: Sequence[Sheet], blank: Callable[[Column], Cell]
+        self,
+        sheets: Sequence[Sheet],
+        blank: Callable[[Column], Cell],
+        unknown: Iterable[Column] = (),
     ) -> None:
-        """`others` are the rows that no local ever holds: those of the sides and of the game."""
-        self._sheets, self._others, self._blank = list(creatures), others, blank
-        self._of_somebody: dict[Column, Values] = {state.NUMBER: None}
+        """Any other row, such as the game's, starts blank in every column that is not `unknown`."""
+        self._sheets, self._blank = list(sheets), blank
+        self._of_somebody: dict[Column, Values] = dict.fromkeys((state.NUMBER, *unknown))
         self._of_any_row: dict[Column, Values] = {}
         # How many times any column has been widened, and that count as each was last.
         self.version = 0
@@ -44,7 +47,7 @@ class Assumptions:
         if of_somebody or own is None:
             return own
         if column not in self._of_any_row:
-            others = self._cells(self._others, column)
+            others = self._cells([{}], column)
             self._of_any_row[column] = None if others is None else own | others | {0}
         return self._of_any_row[column]
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property, partial
+from collections.abc import Hashable, Sequence
+from functools import cached_property, lru_cache, partial
+from typing import Any
 
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import Ruleset
@@ -19,7 +19,8 @@ from houserule.interpreter.lowering import entries
 from houserule.interpreter.lowering.entries import Entry
 from houserule.interpreter.passes.layout import Layout
 from houserule.interpreter.passes.simplify import Simplifier
-from houserule.interpreter.state import Column, Scene, Symbols
+from houserule.interpreter.state import Column, Scene, Sheet, Symbols
+from houserule.interpreter.state.outline import Outline, outline_of
 
 # Called with the name of each phase and what it gave. Tests put the verifier here.
 observers: list[Entry] = []
@@ -34,23 +35,21 @@ def _observed(phase: str, roots: Sequence[Function]) -> Sequence[Function]:
     return roots
 
 
-@contextmanager
-def _deep_stack() -> Iterator[None]:
+def deep_stack() -> None:
     """The limit is never lowered again, since another thread may be compiling."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK))
-    yield
 
 
 class General:
     """Code that assumes nothing, and reports all that it does. It grows as entries are asked for."""
 
     def __init__(self, reachable: Reachable, symbols: Symbols, watched: str = "") -> None:
+        deep_stack()
         self.unit = entries.new_unit(reachable, symbols, watched)
         self.layout = Layout()
         self.module = Module(self.layout, Options(rolls.told))
         self._simplifier = Simplifier()
 
-    @_deep_stack()
     def function(self, entry: Entry, *key: Hashable) -> Function:
         (lowered,) = _observed("lower", [entries.lower(self.unit, entry, *key)])
         (root,) = _observed("simplify", [self._simplifier.run(lowered)])
@@ -61,26 +60,22 @@ class General:
 
 
 class Specialised:
-    """Code for the unattended fights that go on from one scene."""
+    """Code for the unattended fights that go on from any scene with the same `Outline`."""
 
-    @_deep_stack()
-    def __init__(self, ruleset: Ruleset, scene: Scene) -> None:
+    def __init__(self, ruleset: Ruleset, symbols: Symbols, outline: Outline) -> None:
         from houserule.interpreter.passes.dead_code import remove_dead_code
         from houserule.interpreter.passes.inline import inline
         from houserule.interpreter.passes.specialise import Assumptions, specialise
 
-        self.scene = scene
-        self.unit = unit = entries.new_unit(Reachable(ruleset, scene.held()), scene.symbols)
+        deep_stack()
+        self.unit = unit = entries.new_unit(Reachable(ruleset, outline.held), symbols)
         parts = (entries.open, entries.advance, entries.close, entries.winner, entries.standing)
         keys: list[tuple[Entry, *tuple[Hashable, ...]]] = [(entry,) for entry in parts]
         keys += [(entries.fate, index) for index in range(len(ruleset.fates))]
         roots = _observed("lower", [entries.lower(unit, *key) for key in keys])
         # The rules on a counter of the game's have the game as their actor.
-        assumptions = Assumptions(
-            [*scene.creatures, *[scene.game] * self._is_game_heard_of()],
-            [*scene.sides, scene.game],
-            partial(state.blank, ruleset),
-        )
+        sheets = [*map(dict, outline.creatures), *[Sheet()] * self._is_game_heard_of()]
+        assumptions = Assumptions(sheets, partial(state.blank, ruleset), outline.variable)
         roots = _observed("specialise", specialise(roots, assumptions))
         roots = _observed("inline", inline(roots, assumptions))
         # A scene is made of these, even where no rule reads them.
@@ -90,6 +85,9 @@ class Specialised:
         self.layout = Layout(kept)
         self.layout.add(self.functions)
         self._roots = dict(zip(keys, roots, strict=True))
+        # What has been compiled to WebAssembly, and for how many entries each table there has room.
+        self.native_modules: dict[tuple[Any, int], Any] = {}
+        self.table_room = 4
 
     def _is_game_heard_of(self) -> bool:
         unit = self.unit
@@ -111,14 +109,25 @@ class Specialised:
         return self._printed(Options(rolls.sampled))
 
     @cached_property
-    def enumerating(self) -> Module:
+    def rolling(self) -> set[Function]:
+        """The functions that may roll. They now say what is live at each roll."""
         from houserule.interpreter.passes.liveness import annotate_liveness
 
-        located = annotate_liveness(self.functions)
-        return self._printed(Options(rolls.enumerated, located, self.droppable))
+        return annotate_liveness(self.functions)
 
-    @_deep_stack()
+    @cached_property
+    def enumerating(self) -> Module:
+        return self._printed(Options(rolls.enumerated, self.rolling, self.droppable))
+
     def _printed(self, options: Options) -> Module:
         module = Module(self.layout, options)
         module.add(self.functions)
         return module
+
+
+def specialised(ruleset: Ruleset, scene: Scene) -> Specialised:
+    """Scenes that differ only in numbers get the same code, whatever was asked for before."""
+    return _specialised(ruleset, scene.symbols, outline_of(ruleset, scene))
+
+
+_specialised = lru_cache(maxsize=32)(Specialised)

@@ -68,12 +68,14 @@ class Chooser(Protocol):
     def answer(self, question: Question) -> str: ...
 
 
-def stream(seed: int, fight: int = 0) -> Random:
-    """The random numbers of a seed. Only `random()` is drawn, which Python promises not to change.
+def stream_key(seed: int, batch: int) -> int:
+    """Python gives 5 and -5 the same stream, so the sign goes into the lowest bit of the seed."""
+    return ((2 * abs(seed) + (seed < 0)) << 64) + batch
 
-    Python gives 5 and -5 the same stream, so the sign goes into the lowest bit.
-    """
-    return Random(((2 * abs(seed) + (seed < 0)) << 64) + fight)
+
+def stream(seed: int, batch: int = 0) -> Random:
+    """The random numbers of a seed. Only `random()` is drawn, which Python promises not to change."""
+    return Random(stream_key(seed, batch))
 
 
 class SeededDice:

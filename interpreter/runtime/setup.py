@@ -17,7 +17,7 @@ from houserule.interpreter.lowering import entries
 from houserule.interpreter.runtime.compiler import General
 from houserule.interpreter.runtime.names import numbered
 from houserule.interpreter.runtime.program import Program, Row
-from houserule.interpreter.state import Scene, Sheet, Symbols
+from houserule.interpreter.state import Scene, Sheet
 from houserule.interpreter.state.sheets import hold, sheet_of
 
 # Maxima that rest on each other need not ever settle.
@@ -49,9 +49,13 @@ class _Unheard:
         pass
 
 
+def _general(ruleset: Ruleset, held: frozenset[str]) -> General:
+    return General(Reachable(ruleset, held), state.symbols_for(ruleset))
+
+
 def untold_program(ruleset: Ruleset, held: Iterable[str]) -> Program:
     """One that can set creatures up and work out their values, but not play."""
-    program = Program.general(General(Reachable(ruleset, held), Symbols()))
+    program = Program.general(_general(ruleset, frozenset(held)))
     program.globals["STORY"] = _Unheard()
     return program
 
@@ -66,10 +70,15 @@ def scene_of(ruleset: Ruleset, lineup: Lineup) -> Scene:
 
 def add_sides(program: Program, lineup: Lineup, first_side: int = 0) -> list[Row]:
     """Add creatures to the end of a general program's line-up, and name them."""
+    given = {key for side in lineup for member in side for key, _, _ in member.values}
+    # What one member gives to a pool of the game's is not undone by the next.
+    is_game_rule = program.ruleset.is_game_rule
+    pools = [p for p in program.reachable.pools() if not (p.key in given and is_game_rule(p.owner))]
+    fill = program.function(entries.fill, tuple(pools))
     made = [
         (member, row)
         for side, members in enumerate(lineup, first_side)
-        for member, row in _enlist(program, members, side)
+        for member, row in _enlist(program, members, side, fill)
     ]
     # A maximum can rest on others, so values are held against it once everyone is there.
     _refill(program, made)
@@ -89,7 +98,9 @@ def pick_counts(program: Program, member: Member) -> list[tuple[Pick, int]]:
     return _Recruit(program, member, 0).counts()
 
 
-def _enlist(program: Program, members: Sequence[Member], side: int) -> Iterator[tuple[Member, Row]]:
+def _enlist(
+    program: Program, members: Sequence[Member], side: int, fill: Callable[[Row], None]
+) -> Iterator[tuple[Member, Row]]:
     while len(program.sides) <= side:
         program.sides.append(program.row_for({}))
     for member in members:
@@ -102,7 +113,7 @@ def _enlist(program: Program, members: Sequence[Member], side: int) -> Iterator[
         sheet = _Recruit(program, member, side).sheet()
         for _ in range(member.count):
             program.enlist(row := program.row_for(sheet))
-            program.function(entries.fill, tuple(program.reachable.pools()))(row)
+            fill(row)
             for key, part, value in member.values:
                 store = program.ruleset.stores[key]
                 if store.is_stored and part == Facet.VALUE:

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, partial
 
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import Lineup, Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.odds import stalemate
-from houserule.interpreter.runtime.compiler import Specialised
 from houserule.interpreter.runtime.ports import GivenDice, SeededDice
 from houserule.interpreter.runtime.setup import named_in
 from houserule.interpreter.session.results import FightResult, creature_in
@@ -22,7 +20,7 @@ def tell_fight(
     session = Session(Reachable(ruleset, named_in(lineup)), SeededDice(seed), watched=watched)
     program = session.program
     session.set_up(lineup)
-    prover = stalemate.Prover(ruleset, cache(partial(Specialised, ruleset, program.scene())))
+    prover = stalemate.Prover(ruleset, program.scene())
 
     def play(last_round: int) -> int | None:
         session.story.dice = GivenDice(faces, SeededDice(seed))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from threading import Lock
+
 from attrs import Factory, define
 
 from houserule.interpreter.state.columns import Sheet
@@ -11,6 +14,8 @@ ROUND, SLOT, PHASE, WINNER, UNSORTED = range(5)
 IDLE, OPENING, FIGHTING = range(3)
 # In place of a winning side: a draw, and a fight that goes on.
 NO_WINNER, UNDECIDED = -1, -2
+
+_numbering = Lock()
 
 
 class Symbols:
@@ -22,12 +27,19 @@ class Symbols:
 
     def number(self, name: str) -> int:
         if name not in self._numbers:
-            self._numbers[name] = len(self._names)
-            self._names.append(str(name))
+            with _numbering:
+                self._names.append(str(name))
+                self._numbers.setdefault(name, len(self._names) - 1)
         return self._numbers[name]
 
     def name(self, number: int) -> str:
         return self._names[max(number, 0)]
+
+
+@lru_cache(maxsize=16)
+def symbols_for(ruleset: object) -> Symbols:
+    """Scenes can share compiled code only if they share these."""
+    return Symbols()
 
 
 def new_clock() -> list[int]:

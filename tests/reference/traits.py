@@ -67,8 +67,8 @@ def _refresh(scope, trait, who, giver, lengths, given):
         _clear_timers(who, trait)
         start_timers(scope, trait, who, lengths)
     _note_gift(scope, trait, who, giver, given)
-    if given:
-        stores.after_change(scope, set(given), who)
+    sources = {f"source {name}" for name in scope.rules.ruleset.implied(trait)}
+    stores.after_change(scope, {*given, *sources}, who)
 
 
 def _note_gift(scope, trait, who, giver, given):

@@ -61,6 +61,7 @@ OPERATIONS: dict[Op, Any] = {
 GLOBALS: dict[str, object] = {
     "__builtins__": {},
     "steps": 0,
+    "spent": 0,
     "cancelling": 0,
     **{op.value: function for op, function in OPERATIONS.items()},
     **{each.__name__: each for each in (enumerate, floor, range, sum, trap)},

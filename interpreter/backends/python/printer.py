@@ -74,7 +74,7 @@ class Printer:
             params = [*map(self._name, function.params)]
             params += ["callers=0"] * (function in self._options.located)
             self._line(0, f"def {self.functions[function]}({', '.join(params)}):")
-            self._line(1, "global steps, cancelling")
+            self._line(1, "global steps, spent, cancelling")
             self._block(function.body, 1)
         return self._lines
 
@@ -178,7 +178,7 @@ class Printer:
             case Instruction.SPEND:
                 return f"if (steps := steps + {args[0]}) > {limits.STEPS_IN_A_TURN}: trap(STEPS)"
             case Instruction.RESET_STEPS:
-                return "steps = 0"
+                return "spent += steps; steps = 0" if self._options.located else "steps = 0"
             case Instruction.NEW:
                 return f"new_row({args[0]})"
             case Instruction.ENLIST:

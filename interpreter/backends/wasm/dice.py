@@ -1,0 +1,107 @@
+"""The kernel for random numbers and dice. It draws just what `random.Random` would."""
+
+from __future__ import annotations
+
+from houserule.dsl.text import limits
+from houserule.interpreter.backends.kernel import External, Ints, Words, address_of, words_at
+from houserule.interpreter.backends.wasm import support
+
+WORDS = 624
+# Where the words to draw start, in bytes.
+DRAWN = 2 * 4 * WORDS
+# In place of a cut, for a roll that has none.
+NO_CUT = -(2**62)
+_MASK = 0xFFFFFFFF
+_UNIT = 2.0**-53
+
+GENERATOR: int = 0
+
+next_word: int = 0
+twists: int = 0
+# The faces that the last throw kept.
+kept_faces: int = 0
+
+
+def twist(state: int) -> None:
+    raise External
+
+
+def seed(key: Words, length: int) -> None:
+    """MT19937's `init_by_array`."""
+    global next_word
+    state, last = words_at(GENERATOR), 19650218
+    for at in range(WORDS):
+        state[at] = last
+        last = (1812433253 * (last ^ (last >> 30)) + at + 1) & _MASK
+    at, part, last = 1, 0, state[0]
+    mixing = length if length > WORDS else WORDS
+    for turn in range(mixing + WORDS - 1):
+        if turn < mixing:
+            last = ((state[at] ^ ((last ^ (last >> 30)) * 1664525)) + key[part] + part) & _MASK
+            part = part + 1 if part + 1 < length else 0
+        else:
+            last = ((state[at] ^ ((last ^ (last >> 30)) * 1566083941)) - at) & _MASK
+        state[at] = last
+        at = at + 1 if at + 1 < WORDS else 1
+    state[0] = 0x80000000
+    next_word = WORDS
+
+
+def random() -> float:
+    global next_word, twists
+    if next_word == WORDS:
+        twist(GENERATOR)
+        next_word, twists = 0, twists + 1
+    words, at = words_at(GENERATOR + DRAWN), next_word
+    next_word = at + 2
+    return float((words[at] >> 5 << 26) | (words[at + 1] >> 6)) * _UNIT
+
+
+def one_die(sides: int, advantage: int) -> int:
+    best = random()
+    for _ in range(advantage if advantage > 0 else 0 - advantage):
+        other = random()
+        if (other > best) == (advantage > 0):
+            best = other
+    return int(best * float(sides)) + 1
+
+
+def throw(sides: int, count: int, advantage: int, explodes: bool, with_faces: bool) -> int:
+    """As `runtime/dice.py`. Gives the sum, or -1 if there came to be too many dice."""
+    global kept_faces
+    room = limits.DICE_IN_A_THROW + count + 1 if explodes else count
+    room = room if with_faces and room > 0 else 0
+    faces, best, best_total = support.new_list(room), support.new_list(room), -1
+    for _ in range(1 + (advantage if advantage > 0 else 0 - advantage)):
+        total = _throw_once(sides, count, explodes, faces)
+        if total < 0:
+            return total
+        if best_total < 0 or (total > best_total if advantage > 0 else total < best_total):
+            faces, best, best_total = best, faces, total
+    for index in range(3, 2 + best[0]):
+        at, face = index, best[index]
+        while at > 2 and best[at - 1] < face:
+            best[at] = best[at - 1]
+            at -= 1
+        best[at] = face
+    kept_faces = address_of(best)
+    return best_total
+
+
+def _throw_once(sides: int, count: int, explodes: bool, faces: Ints) -> int:
+    support.poll()
+    total, thrown = 0, 0
+    for _ in range(count):
+        is_again = False
+        while True:
+            face = int(random() * float(sides)) + 1
+            if faces[1]:
+                faces[2 + thrown] = face
+            total, thrown = total + face, thrown + 1
+            if is_again and thrown > limits.DICE_IN_A_THROW:
+                return -1
+            is_again = explodes and face == sides
+            if not is_again:
+                break
+    faces[0] = thrown if faces[1] else 0
+    return total

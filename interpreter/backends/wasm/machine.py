@@ -1,0 +1,136 @@
+"""Runs a module. This is the only file that knows `wasmtime`, and it is imported only when needed."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+import weakref
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import wasmtime
+
+from houserule.interpreter.backends.faults import OutOfRoomError
+from houserule.interpreter.backends.wasm.linker import Linked
+from houserule.interpreter.backends.wasm.memory_map import CELL
+
+# How long the main thread waits at a time. On Windows, only then does it hear Ctrl-C.
+_WAIT = 0.1
+# `wasmtime` keeps what it knows of host functions, and of an error in one, in globals of its own.
+_lock = threading.RLock()
+
+
+class HaltedError(Exception):
+    """The code has stopped itself, and its `status` says why."""
+
+
+@cache
+def _engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    # Threads would not survive a fork, and a module is small.
+    config.parallel_compilation = False
+    return wasmtime.Engine(config)
+
+
+def _safe(method: Callable[..., Any], errors: list[BaseException]) -> Callable[..., int]:
+    """An error in the host is kept, and the code is told by a negative answer.
+
+    `wasmtime` holds on to the function, which must not keep the machine's owner alive.
+    """
+    weak = weakref.WeakMethod(method)
+
+    def call(*args: int) -> int:
+        try:
+            return int((weak() or int)(*args))
+        except BaseException as error:
+            errors.append(error)
+            return -1
+
+    return call
+
+
+class Compiled:
+    def __init__(self, linked: Linked) -> None:
+        self.imports, self.module = linked.imports, wasmtime.Module(_engine(), linked.text)
+
+
+class Machine:
+    """An instance, with its own memory. Arrays in it go by their addresses."""
+
+    def __init__(self, compiled: Compiled, host: Mapping[str, Callable[..., Any]]) -> None:
+        self._store = store = wasmtime.Store(_engine())
+        self._errors: list[BaseException] = []
+        word = wasmtime.ValType.i64()
+        with _lock:
+            imports = [
+                wasmtime.Func(
+                    store,
+                    wasmtime.FuncType([word] * count, [word] * gives),
+                    _safe(host[name], self._errors),
+                )
+                for name, count, gives in compiled.imports
+            ]
+        try:
+            self._exports: Any = wasmtime.Instance(store, compiled.module, imports).exports(store)
+        except wasmtime.WasmtimeError as error:
+            # It reserves more address space than a process may be allowed.
+            raise OutOfRoomError from error
+        self._memory: Any = self._exports["memory"]
+        # The memory never moves, since all that it can grow to is reserved.
+        self._base = ctypes.addressof(self._memory.data_ptr(store).contents)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._exports[name].value(self._store)
+
+    def __setitem__(self, name: str, value: int) -> None:
+        self._exports[name].set_value(self._store, value)
+
+    def call(self, name: str, *args: float) -> Any:
+        """For a function that is over in a moment."""
+        try:
+            return self._exports[name](self._store, *args)
+        except wasmtime.Trap as trap:
+            if self._errors:
+                raise self._errors.pop() from None
+            if trap.trap_code is wasmtime.TrapCode.STACK_OVERFLOW:
+                raise OutOfRoomError from None
+            if trap.trap_code is wasmtime.TrapCode.UNREACHABLE:
+                raise HaltedError from None
+            raise
+
+    def run(self, interrupt: Callable[[], None], name: str, *args: float) -> Any:
+        """Python hears of Ctrl-C only between its own steps, so the code runs in another thread."""
+        if threading.current_thread() is not threading.main_thread():
+            return self.call(name, *args)
+        outcome: list[Any] = []
+        done = threading.Event()
+
+        def work() -> None:
+            try:
+                outcome.append(self.call(name, *args))
+            except BaseException as error:
+                outcome.append(error)
+            done.set()
+
+        thread = threading.Thread(target=work, daemon=True)
+        try:
+            thread.start()
+            while not done.wait(_WAIT):
+                pass
+        except BaseException:
+            interrupt()
+            done.wait(None if thread.ident else _WAIT)
+            raise
+        if isinstance(outcome[0], BaseException):
+            raise outcome[0]
+        return outcome[0]
+
+    def view(self, address: int, count: int, code: str = "q") -> Any:
+        """The words, or with the code "d" the floats, at that address."""
+        raw = (ctypes.c_char * (CELL * count)).from_address(self._base + address)
+        return memoryview(raw).cast("B").cast(code)  # type: ignore[call-overload]
+
+    def write(self, address: int, values: Sequence[float], code: str = "q") -> None:
+        self.view(address, len(values), code)[:] = array(code, values)

@@ -1,0 +1,330 @@
+"""Prints the functions of a specialised program as WebAssembly text.
+
+Each takes one more parameter, `$sites`: the address at which it notes the site of a call or a trap.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from typing import assert_never
+
+from houserule.dsl.text import limits
+from houserule.interpreter.backends.wasm import dice
+from houserule.interpreter.backends.wasm.expressions import (
+    Expressions,
+    allocates,
+    index_into,
+    load,
+    number,
+    store,
+    word_at,
+)
+from houserule.interpreter.backends.wasm.memory_map import (
+    CELL,
+    LIST_HEAD,
+    ROW_COUNT,
+    STEP_LIMIT,
+    MemoryMap,
+)
+from houserule.interpreter.ir import fold
+from houserule.interpreter.ir import nodes as n
+from houserule.interpreter.ir.nodes import Block, Function, Prim, Var
+from houserule.interpreter.ir.operations import (
+    INTS,
+    ROW,
+    ROWS,
+    TABLE,
+    Fault,
+    Instruction,
+    Op,
+    Register,
+)
+from houserule.interpreter.state import Cell, Column, Sheet
+
+_LISTS = (INTS, ROWS)
+_NOTES = {ROW: "note_row", ROWS: "note_rows", INTS: "note_numbers"}
+
+
+class Printer:
+    def __init__(
+        self,
+        memory: MemoryMap,
+        row_for: Callable[[Sheet], Sequence[Cell]],
+        rolling: Collection[Function] | None = None,
+        guarded: Collection[Column] = (),
+    ) -> None:
+        """With `rolling`, the functions that may roll, it prints code for the solver."""
+        self.memory, self.row_for = memory, row_for
+        self.rolling, self.guarded = rolling, set(guarded)
+        self.kernels: set[str] = set()
+        self.sites: dict[tuple[object, ...], int] = {}
+        self.places = 0
+        self._names: dict[Function, str] = {}
+        self._constants: dict[tuple[int, ...], int] = {}
+
+    def name(self, function: Function) -> str:
+        return self._names.setdefault(function, f"$f{len(self._names)}")
+
+    def kernel(self, name: str) -> str:
+        self.kernels.add(name)
+        return f"${name}"
+
+    def site(self, rules: tuple[object, ...]) -> int:
+        return self.sites.setdefault(rules, len(self.sites))
+
+    def constant(self, words: Sequence[int]) -> int:
+        if tuple(words) not in self._constants:
+            self._constants[tuple(words)] = self.memory.constant(list(words))
+        return self._constants[tuple(words)]
+
+    def function(self, function: Function) -> str:
+        return _Function(self, function).text()
+
+
+class _Function:
+    def __init__(self, program: Printer, function: Function) -> None:
+        self._program, self._memory, self._function = program, program.memory, function
+        self._exprs = Expressions(program)
+        self._loops: list[str] = []
+        everything = list(n.statements(function.body))
+        enlisting = (
+            s for s in everything if isinstance(s, n.Do) and s.instruction is Instruction.ENLIST
+        )
+        self._enlisted = {statement.args[0] for statement in enlisting}
+
+    def text(self) -> str:
+        function, exprs = self._function, self._exprs
+        params = "".join(f"(param {exprs.local(param)} i64)" for param in function.params)
+        results = f"(result{' i64' * len(function.results)})"
+        body = f"(block $return {results} {self._block(function.body)}{'(unreachable)' * bool(function.results)})"
+        if not set(function.results) & {*_LISTS} and self._allocates(function.body):
+            body = self._releasing(body)
+        locals = list(exprs.locals.values())[len(function.params) :]
+        declared = "".join(f"(local {name} i64)" for name in locals)
+        name = self._program.name(function)
+        return f"(func {name} {params}(param $sites i64){results}{declared}\n{body})\n"
+
+    # ------------------------------------------------------------ The arena
+
+    def _allocates(self, block: Block) -> bool:
+        for statement in n.statements(block):
+            is_throw = isinstance(statement, n.Roll) and not _is_one_die(statement)
+            is_new = isinstance(statement, n.Do) and statement.instruction is Instruction.NEW
+            gets_list = any(var.type in _LISTS for var in getattr(statement, "results", ()))
+            if is_throw or is_new or gets_list:
+                return True
+            if any(map(allocates, n.subexpressions(n.operands(statement)))):
+                return True
+        return False
+
+    def _releasing(self, text: str) -> str:
+        mark = self._exprs.local()
+        return f"(local.set {mark} (global.get $arena_top)){text}(global.set $arena_top (local.get {mark}))"
+
+    def _loop(self, body: Block, is_over: str = "", start: str = "", step: str = "") -> str:
+        """What a pass makes is released, unless it may have been put in a list from outside."""
+        exprs = self._exprs
+        self._loops.append(done := exprs.label())
+        text, again = self._block(body), exprs.label()
+        self._loops.pop()
+        if self._allocates(body) and not _changes_outer_list(body):
+            text = self._releasing(text)
+        leave = f"(br_if {done} {is_over})" * bool(is_over)
+        return f"(block {done} (loop {again} {leave}{start}{text}{step}(br {again})))"
+
+    # ------------------------------------------------------------ Statements
+
+    def _block(self, block: Block) -> str:
+        return "\n".join(map(self._statement, block))
+
+    def _set(self, var: Var, value: str = "") -> str:
+        return f"(local.set {self._exprs.local(var)} {value})"
+
+    def _statement(self, statement: n.Statement) -> str:
+        exprs, value = self._exprs, self._exprs.value
+        match statement:
+            case n.If():
+                done, otherwise = exprs.label(), exprs.label()
+                then = exprs.jump_if(statement.test, False, otherwise) + self._block(statement.then)
+                if not statement.otherwise:
+                    return f"(block {otherwise} {then})"
+                rest = self._block(statement.otherwise)
+                return f"(block {done} (block {otherwise} {then}(br {done})){rest})"
+            case n.Let() | n.Assign():
+                return self._set(statement.var, value(statement.value))
+            case n.Eval():
+                return f"(drop {value(statement.value)})"
+            case n.Store():
+                return self._store(statement)
+            case n.Put():
+                if statement.register is Register.CANCELLING:
+                    return f"(global.set $cancelling {value(statement.value)})"
+                return store(
+                    number(self._memory.registers),
+                    CELL * statement.register,
+                    value(statement.value),
+                )
+            case n.Do():
+                return self._instruction(statement)
+            case n.Invoke():
+                sets = "".join(map(self._set, reversed(statement.results)))
+                may_roll = statement.function in (self._program.rolling or ())
+                unwind = self._unwinding(statement.live) if may_roll else ""
+                return exprs.call(statement.function, statement.args) + sets + unwind
+            case n.Roll():
+                return self._roll(statement)
+            case n.Trap():
+                return exprs.trap(statement.fault)
+            case n.For():
+                items, index = (
+                    f"(local.get {exprs.local(held := Var(ROWS))})",
+                    value(statement.index),
+                )
+                first = self._set(held, value(statement.items)) + self._set(
+                    statement.index, number(0)
+                )
+                item = self._set(statement.item, load(index_into(items, index), LIST_HEAD))
+                step = self._set(statement.index, f"(i64.add {index} {number(1)})")
+                return first + self._loop(
+                    statement.body, f"(i64.ge_s {index} {load(items)})", item, step
+                )
+            case n.Repeat():
+                left = value(statement.left)
+                step = self._set(statement.left, f"(i64.sub {left} {number(1)})")
+                loop = self._loop(statement.body, f"(i64.le_s {left} {number(0)})", step=step)
+                return self._set(statement.left, value(statement.count)) + loop
+            case n.Loop():
+                return self._loop(statement.body, start=self._poll())
+            case n.Break():
+                return f"(br {self._loops[-1]})"
+            case n.Return():
+                return f"(br $return {''.join(map(value, statement.values))})"
+            case n.Site():
+                outer, exprs.sites = exprs.sites, (*exprs.sites, statement.rule)
+                text, exprs.sites = self._block(statement.body), outer
+                return text
+            case n.Choose():
+                raise AssertionError("Choices are answered before native code is printed.")
+            case _:
+                assert_never(statement)
+
+    def _step_limit(self) -> str:
+        return word_at(self._memory.registers + CELL * STEP_LIMIT)
+
+    def _poll(self) -> str:
+        return (
+            f"(if (i64.lt_s {self._step_limit()} {number(0)}) (then {self._exprs.kernel('poll')}))"
+        )
+
+    def _store(self, statement: n.Store) -> str:
+        exprs, new = self._exprs, statement.value
+        if new.type is not TABLE:
+            return store(
+                exprs.value(statement.row), self._memory.offsets[statement.column], exprs.value(new)
+            )
+        if isinstance(new, Prim) and new.op is not Op.SELECT:
+            kernel = "set_entry" if new.op is Op.WITH_ENTRY else "count_down"
+            return exprs.kernel(kernel, *map(exprs.value, new.args))
+        table = exprs.value(fold.load(statement.row, statement.column, TABLE))
+        return exprs.kernel("set_table", table, exprs.value(new))
+
+    def _instruction(self, statement: n.Do) -> str:
+        exprs, memory, args = self._exprs, self._memory, statement.args
+        match instruction := statement.instruction:
+            case Instruction.SPEND:
+                count = f"(global.set $steps (i64.add (global.get $steps) {exprs.value(args[0])}))"
+                is_over = f"(i64.gt_s (global.get $steps) {self._step_limit()})"
+                return count + exprs.trap_if(is_over, Fault.STEPS)
+            case Instruction.RESET_STEPS:
+                total = "(global.set $spent (i64.add (global.get $spent) (global.get $steps)))"
+                return (
+                    total * (self._program.rolling is not None) + f"(global.set $steps {number(0)})"
+                )
+            case Instruction.PUSH:
+                assert isinstance(args[0], Var)
+                return self._push(args[0], exprs.value(args[1]))
+            case Instruction.NEW:
+                assert isinstance(args[0], n.Const) and statement.result
+                words = memory.words_of_row(self._program.row_for(args[0].value))
+                size, is_listed = number(memory.stride), statement.result in self._enlisted
+                row = exprs.kernel("next_row") if is_listed else exprs.kernel("temporary", size)
+                blank = number(self._program.constant(words))
+                fill = exprs.kernel("copy", exprs.value(statement.result), blank, size)
+                return self._set(statement.result, row) + fill
+            case Instruction.ENLIST:
+                here, ever = word_at(memory.lineup), word_at(memory.registers + CELL * ROW_COUNT)
+                return (
+                    exprs.trap_if(f"(i64.ge_s {here} {number(limits.CREATURES)})", Fault.CREATURES)
+                    + exprs.trap_if(f"(i64.gt_s {ever} {number(limits.ARRIVALS)})", Fault.ARRIVALS)
+                    + exprs.kernel("enlist", exprs.value(args[0]))
+                )
+            case Instruction.DELIST:
+                return exprs.kernel("delist", exprs.value(args[0]))
+            case Instruction.SET_ORDER:
+                return exprs.kernel("copy_list", number(memory.order), exprs.value(args[0]))
+            case _:
+                assert_never(instruction)
+
+    def _push(self, var: Var, item: str) -> str:
+        exprs, held, count = self._exprs, Var(ROW), Var(ROW)
+        items, length = exprs.value(var), exprs.value(count)
+        grown = exprs.kernel(
+            "with_room", items, f"(i64.add (i64.add {length} {length}) {number(2)})"
+        )
+        return (
+            self._set(held, item)
+            + self._set(count, load(items))
+            + f"(if (i64.eq {length} {load(items, CELL)}) (then {self._set(var, grown)}))"
+            + store(index_into(items, length), LIST_HEAD, exprs.value(held))
+            + store(items, 0, f"(i64.add {length} {number(1)})")
+        )
+
+    # ------------------------------------------------------------ Rolls
+
+    def _roll(self, roll: n.Roll) -> str:
+        exprs, count = self._exprs, Var(ROW)
+        die, advantage, explodes = map(exprs.value, (roll.die, roll.advantage, roll.explodes))
+        too_many = f"(i64.gt_s {exprs.value(count)} {number(limits.DICE_IN_A_THROW)})"
+        counted = self._set(count, exprs.value(roll.count)) + exprs.trap_if(too_many, Fault.DICE)
+        args = die, exprs.value(count), advantage, explodes, number(bool(roll.faces))
+        faces = self._set(roll.faces, "(global.get $kept_faces)") if roll.faces else ""
+        if self._program.rolling is not None:
+            cut = exprs.value(roll.cut) if roll.cut and not roll.faces else number(dice.NO_CUT)
+            thrown = self._set(roll.total, exprs.kernel("branch", *args, cut))
+            return counted + thrown + self._unwinding(roll.live) + faces
+        if _is_one_die(roll):
+            drawn = f"(f64.mul {self._random()} (f64.convert_i64_s {die}))"
+            plain = f"(i64.add (i64.trunc_sat_f64_s {drawn}) {number(1)})"
+            leaning = f"(then {exprs.kernel('one_die', die, advantage)})"
+            return self._set(
+                roll.total,
+                f"(if (result i64) (i64.ne {advantage} {number(0)}) {leaning} (else {plain}))",
+            )
+        ran_away = exprs.trap_if(f"(i64.lt_s {exprs.value(roll.total)} {number(0)})", Fault.DICE)
+        return counted + self._set(roll.total, exprs.kernel("throw", *args)) + ran_away + faces
+
+    def _random(self) -> str:
+        return self._exprs.kernel("random")
+
+    def _unwinding(self, live: Sequence[Var]) -> str:
+        """When the solver stops at a roll, each caller adds its place and its locals to the key."""
+        exprs = self._exprs
+        self._program.places += 1
+        notes = [exprs.kernel("note", number(self._program.places))]
+        notes += (exprs.kernel(_NOTES.get(var.type, "note"), exprs.value(var)) for var in live)
+        leave = f"(br $return {number(0) * len(self._function.results)})"
+        return f"(if (i32.wrap_i64 (global.get $is_meeting)) (then {''.join(notes)}{leave}))"
+
+
+def _is_one_die(roll: n.Roll) -> bool:
+    return not roll.faces and fold.equals(roll.count, 1) and roll.explodes is fold.FALSE
+
+
+def _changes_outer_list(body: Block) -> bool:
+    inside = list(n.statements(body))
+    own = {var for statement in inside for var in n.declared(statement)}
+    pushed = (
+        s.args[0] for s in inside if isinstance(s, n.Do) and s.instruction is Instruction.PUSH
+    )
+    assigned = (s.var for s in inside if isinstance(s, n.Assign) and s.var.type in _LISTS)
+    return not own.issuperset((*pushed, *assigned))

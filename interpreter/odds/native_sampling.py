@@ -1,0 +1,63 @@
+"""Plays batches of fights with the WebAssembly back end. The work is in `kernels/batches.py`."""
+
+from __future__ import annotations
+
+from houserule.interpreter import state
+from houserule.interpreter.backends.wasm.memory_map import CELL
+from houserule.interpreter.odds import stalemate
+from houserule.interpreter.odds.kernels import batches, graph, saving
+from houserule.interpreter.odds.tally import Tally, Task, batch_size
+from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.native import Driver, NativeProgram, RestartError
+from houserule.interpreter.runtime.ports import stream_key
+from houserule.interpreter.runtime.rows import Rows
+from houserule.interpreter.state import Scene
+
+DRIVER = Driver((graph, saving, batches), (batches.prepare.__name__, batches.play_batches.__name__))
+
+
+class NativeSampler:
+    def __init__(self, code: Specialised, scene: Scene, prover: stalemate.Prover) -> None:
+        self._scene, self._prover, self._rows = scene, prover, Rows(code)
+        self._program = NativeProgram(code, DRIVER, {"ask_host": self._ask})
+        self._rows.load(scene)
+        self._program.load(self._rows)
+        self._program.call("prepare", scene.clock[state.PHASE] == state.IDLE)
+        self._batch = -1
+
+    def play(self, seed: int, task: Task) -> Tally:
+        program, machine, scene = self._program, self._program.machine, self._scene
+        sides, size, fates = (
+            len(scene.sides),
+            len(scene.creatures),
+            len(program.code.unit.ruleset.fates),
+        )
+        top, self._batch = machine["heap_top"], -1
+        # The batch's number goes into the two lowest of its 32-bit words.
+        number = stream_key(seed, 0)
+        length = -(-number.bit_length() // 32)
+        key = program.call("allocate_cleared", 4 * length + CELL)
+        machine.view(key, length // 2 + 1).cast("B")[: 4 * length] = number.to_bytes(
+            4 * length, "little"
+        )
+        count = 2 + sides + size * (1 + fates)
+        try:
+            tally = program.call("allocate_cleared", CELL * count)
+            machine["is_hopeless"] = int(self._prover.is_known_hopeless)
+            program.call("play_batches", key, length, *task, batch_size(scene), tally, is_long=True)
+        except RestartError:
+            return self.play(seed, task)
+        finally:
+            machine["heap_top"] = top
+        rounds, *counts = machine.view(tally, count).tolist()
+        drops, *met = (tuple(counts[at : at + size]) for at in range(sides + 1, count - 1, size))
+        return Tally(tuple(counts[: sides + 1]), rounds, drops, tuple(met))
+
+    def _ask(self, batch: int) -> int:
+        """Whether the state in memory is a stalemate."""
+        if batch != self._batch:
+            self._batch = batch
+            self._prover.renew_budget()
+        if not self._prover.proves(self._rows, self._program.snapshot()):
+            return batches.NO
+        return batches.HOPELESS if self._prover.is_hopeless() else batches.YES
