@@ -18,7 +18,7 @@ from houserule.interpreter.state import Column
 
 
 class _Nested:
-    """Sends the statements that are built inside a `with` to a block, and gives the loop's local."""
+    """Sends the statements built inside a `with` to a block, and gives the loop's local."""
 
     def __init__(self, open_blocks: list[Block], block: Block, local: Expr = fold.ZERO) -> None:
         self._open_blocks, self._block, self._local = open_blocks, block, local

@@ -1,7 +1,7 @@
 """Builds expressions, folding whatever is known beforehand. This is the only constant folder.
 
-Lowering calls these functions, and so does every pass as it rebuilds the tree. An operand that has an
-effect is never dropped if it would have been evaluated.
+Lowering calls these functions, and so does every pass as it rebuilds the tree. An operand that has
+an effect is never dropped if it would have been evaluated.
 """
 
 from __future__ import annotations

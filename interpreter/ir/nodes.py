@@ -1,7 +1,7 @@
 """The tree of the IR. Nodes are compared by identity, and a pass builds new ones.
 
-Every expression knows its `size` in nodes, and whether it `has_effect`: whether it may trap or trace,
-so that it has to be evaluated even if nobody uses its value.
+Every expression knows its `size` in nodes, and whether it `has_effect`: whether it may trap or
+trace, so that it has to be evaluated even if nobody uses its value.
 """
 
 from __future__ import annotations
@@ -181,8 +181,8 @@ class Roll:
 class Choose:
     """A decision. `about` tells the host which.
 
-    The `policy` is what the game's tactics do: a value, which a player is offered as the default, or
-    a procedure that is called with the arguments unless a player takes its place.
+    The `policy` is what the game's tactics do: a value, which a player is offered as the default,
+    or a procedure that is called with the arguments unless a player takes its place.
     """
 
     result: Var | None

@@ -1,9 +1,9 @@
 """Lowers checked rules to the IR. Nothing else builds IR from rules.
 
 Each rule is lowered once, in one way, whoever is going to run it: every roll, choice and sentence
-becomes an effect, and the passes and the host decide what to do with it. An event becomes a procedure
-with the rules on it written out in their order. What a rule may ask of the events around it travels as
-bit masks, and a `cancel NAME` travels outwards as a status that each caller checks.
+becomes an effect, and the passes and the host decide what to do with it. An event becomes a
+procedure with the rules on it written out in their order. What a rule may ask of the enclosing
+events is passed as bit masks, and a `cancel NAME` is returned as a status that each caller checks.
 
 Rules recurse, since a statement starts an event whose rules have statements. The folders do not:
 

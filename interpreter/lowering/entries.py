@@ -1,4 +1,4 @@
-"""The functions that the host can call. This is all that the rest of the interpreter sees of lowering.
+"""The functions that the host can call: all that the rest of the interpreter sees of lowering.
 
 An entry takes a scope and a key, and its docstring gives the parameters of the function it builds.
 """

@@ -1,7 +1,7 @@
-"""The two doors of a told fight: one for all its dice, and one for all its choices.
+"""The two input interfaces of a narrated fight: `Dice` for rolls and `Chooser` for choices.
 
-A door may raise an exception to stop the fight where it stands. Whoever catches it can load the
-scene from before and play again with one more answer, since the same answers give the same fight.
+Either may raise an exception to abort the fight. The caller can then reload the earlier scene and
+replay with one more answer, since the same answers give the same fight.
 """
 
 from __future__ import annotations
@@ -58,12 +58,12 @@ class Question:
 
 
 class Reconsider(Exception):
-    """A chooser raises this when things changed while a turn's action was being chosen."""
+    """A chooser raises this if the state changed while a turn's action was being chosen."""
 
 
 class Chooser(Protocol):
     def plays(self, creature: int) -> bool:
-        """Whether to be asked for this creature's actions, or else leave them to the tactics."""
+        """Whether this chooser picks the creature's actions. If not, the tactics do."""
 
     def answer(self, question: Question) -> str: ...
 
@@ -74,7 +74,7 @@ def stream_key(seed: int, batch: int) -> int:
 
 
 def stream(seed: int, batch: int = 0) -> Random:
-    """The random numbers of a seed. Only `random()` is drawn, which Python promises not to change."""
+    """The generator for a seed. Use only `random()`, which is stable across Python versions."""
     return Random(stream_key(seed, batch))
 
 

@@ -1,4 +1,4 @@
-"""All that specialised code may assume of a scene. It leaves out the numbers that a line-up can set."""
+"""What specialised code may assume of a scene. It omits the numbers that a line-up can set."""
 
 from __future__ import annotations
 

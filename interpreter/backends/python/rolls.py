@@ -1,4 +1,4 @@
-"""How a roll reaches its handler. Each way gives the lines that set `total`, and `faces` if named."""
+"""The ways a roll reaches its handler. Each gives lines that set `total`, and `faces` if named."""
 
 from __future__ import annotations
 

@@ -21,7 +21,7 @@ def change_counter(
     amount: Expr,
     key: Expr | None = None,
 ) -> None:
-    """Only as much comes or goes as the bounds leave room for. If that is nothing, nothing happens."""
+    """The amount is clamped to the store's bounds. If that leaves zero, nothing happens."""
     unit, out, store, name = scope.unit, scope.out, request.store, request.name
     who, before = stores.holder_of(scope, store, who), unit.hooks(name, Timing.BEFORE)
     amount = out.variable(amount) if before else amount

@@ -1,4 +1,4 @@
-"""Arriving in a fight, and the turn order: each creature's rank, and the slots that come of them."""
+"""Arriving in a fight, and the turn order: each creature's rank, and the resulting slots."""
 
 from __future__ import annotations
 

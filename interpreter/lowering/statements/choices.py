@@ -103,7 +103,7 @@ def _with_choices(scope: Scope, hook: Hook, who: Expr, asks: bool) -> Scope:
 
 
 def with_tag_choices(scope: Scope, event: Event, actor: Expr, target: Expr) -> Scope:
-    """Settle each `melee or ranged` that is still open. An action that a rule starts takes the first."""
+    """Settle each open `melee or ranged`. An action that a rule starts takes the first."""
     unit, out = scope.unit, scope.out
     for group in event.tag_choices:
         tags, about = scope.flow.tags, legality.about(scope, event, actor, target)
