@@ -2,11 +2,16 @@
 
 Each comparison gives the sorts of case that it turned out to be, for counting, or else raises
 DisagreementError. A case that is too much work for the reference is of the sort "skipped".
+
+Samples and solutions are compared on each back end: "sampled on python", "sampled on wasm". Where
+WebAssembly had no room and left the job to Python, the sort is "sampled out of room" instead.
 """
 
 import sys
+from contextlib import contextmanager
 from functools import wraps
 
+from backends import BACKENDS, PYTHON, WASM, forcing
 from differential import engine
 from differential.engine import Ending, Totals
 from differential.replay import Replay, WrongCallError, creatures_of
@@ -38,13 +43,40 @@ def _comparison(method):
         usual_limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(usual_limit, RECURSION_LIMIT))
         try:
-            return {method.__name__, *(f"{method.__name__}, {sort}" for sort in method(*arguments))}
+            return method(*arguments)
         except OverBudgetError:
             return {f"skipped, not {method.__name__}"}
         finally:
             sys.setrecursionlimit(usual_limit)
 
     return compare
+
+
+def _sorts(way, details):
+    return {way, *(f"{way}, {detail}" for detail in details)}
+
+
+def _answers(function, *arguments):
+    """The engine's answer on each back end, by where it was really worked out."""
+    answers = {}
+    for backend in BACKENDS:
+        with _blaming(f"on {backend}"), forcing(backend) as begun:
+            answer = _or_runaway(function, *arguments)
+        assert bool(begun[WASM]) == (backend == WASM), f"{backend} was forced in vain"
+        answers["out of room" if begun[WASM] and begun[PYTHON] else f"on {backend}"] = answer
+    return answers
+
+
+@contextmanager
+def _blaming(where):
+    try:
+        yield
+    except DisagreementError as error:
+        error.args = (f"{where}, {error}",)
+        raise
+    except Exception as error:
+        error.add_note(f"This was {where}.")
+        raise
 
 
 class Case:
@@ -55,6 +87,9 @@ class Case:
 
     @_comparison
     def told(self, seed):
+        return _sorts("told", self._told(seed))
+
+    def _told(self, seed):
         found = _or_runaway(engine.tell, self.game, self.lineup, seed)
         is_draw = isinstance(found, Ending) and found.winner == NO_WINNER
         last_round = found.rounds if is_draw else limits.ROUNDS
@@ -92,18 +127,20 @@ class Case:
         while last.is_over and len(earlier) + 1 < most_fights:
             earlier.append(last)
             last = Replay(self.rules, self.sides, dice)
-        found = _or_runaway(engine.sample, self.game, self.lineup, seed, len(earlier) + 1)
+        answers = _answers(engine.sample, self.game, self.lineup, seed, len(earlier) + 1)
+        # One back end says when the last fight was called off. The other is held to that as well.
+        found = answers[f"on {PYTHON}"]
         last_round, draws = limits.ROUNDS, sum(each.winner == NO_WINNER for each in earlier)
         if isinstance(found, Totals) and found.wins[NO_WINNER] > draws:
             last_round = found.rounds - sum(each.world.round for each in earlier)
         if last_round == 0 and not earlier:
             last = Replay(self.rules, self.sides, seeded_dice(seed), last_round)
         expected = _finish(last, last_round) or _or_runaway(self._counts, [*earlier, last])
-        if _both_ran_away(found, expected):
-            return {"runaway"}
-        for what, *both in zip(Totals._fields, found, expected, strict=True):
-            _same(what, *both)
-        return last.sorts.union(*(each.sorts for each in earlier))
+        details, sorts = last.sorts.union(*(each.sorts for each in earlier)), set()
+        for where, found in answers.items():
+            with _blaming(where):
+                sorts |= _sorts(f"sampled {where}", _same_counts(found, expected) or details)
+        return sorts
 
     def _counts(self, replays):
         winners = [each.winner for each in replays]
@@ -121,28 +158,43 @@ class Case:
         expected = _or_runaway(
             lambda: enumerate_fight(self.rules, set_up(self.rules, self.sides), most_plays)
         )
-        answer = _or_runaway(engine.solve, self.game, self.lineup)
-        # Either may leave out what is unlikely enough, and a runaway with it.
-        match answer, expected:
-            case RunawayError(), RunawayError():
-                return {"runaway"}
-            case RunawayError(), _ if not expected.is_whole:
-                raise OverBudgetError
-            case (_, error), RunawayError() if error:
-                raise OverBudgetError
-        _both_ran_away(answer, expected)
-        found, error = answer
-        slack = error + expected.lost + TOLERANCE
-        _close("wins", found.wins, expected.wins, slack)
-        _close("drops", found.drops, expected.drops, slack)
-        for pair in zip(found.fates, expected.fates, strict=True):
-            _close("fates", *pair, slack)
-        # Calling a stalemate off changes nothing but the rounds, and only makes them fewer.
-        rounds = max(found.rounds, expected.rounds) if expected.can_stall else found.rounds
-        _close("rounds", [rounds], [expected.rounds], slack * limits.ROUNDS)
-        if expected.can_stall:
-            return {"stalemate"}
-        return {"limit"} if expected.at_limit > 1e-6 else set()
+        sorts = set()
+        for where, answer in _answers(engine.solve, self.game, self.lineup).items():
+            with _blaming(where):
+                sorts |= _sorts(f"solved {where}", _same_chances(answer, expected))
+        return sorts
+
+
+def _same_counts(found, expected):
+    if _both_ran_away(found, expected):
+        return {"runaway"}
+    for what, *both in zip(Totals._fields, found, expected, strict=True):
+        _same(what, *both)
+    return set()
+
+
+def _same_chances(answer, expected):
+    # Either may leave out what is unlikely enough, and a runaway with it.
+    match answer, expected:
+        case RunawayError(), RunawayError():
+            return {"runaway"}
+        case RunawayError(), _ if not expected.is_whole:
+            raise OverBudgetError
+        case (_, error), RunawayError() if error:
+            raise OverBudgetError
+    _both_ran_away(answer, expected)
+    found, error = answer
+    slack = error + expected.lost + TOLERANCE
+    _close("wins", found.wins, expected.wins, slack)
+    _close("drops", found.drops, expected.drops, slack)
+    for pair in zip(found.fates, expected.fates, strict=True):
+        _close("fates", *pair, slack)
+    # Calling a stalemate off changes nothing but the rounds, and only makes them fewer.
+    rounds = max(found.rounds, expected.rounds) if expected.can_stall else found.rounds
+    _close("rounds", [rounds], [expected.rounds], slack * limits.ROUNDS)
+    if expected.can_stall:
+        return {"stalemate"}
+    return {"limit"} if expected.at_limit > 1e-6 else set()
 
 
 def _or_runaway(function, *arguments):

@@ -41,7 +41,8 @@ def examine(program, ways=WAYS):
         except DisagreementError as error:
             failures.append(Failure(way, error.what, str(error)))
         except Exception as error:
-            failures.append(Failure(way, type(error).__name__, repr(error)))
+            message = " ".join((repr(error), *getattr(error, "__notes__", ())))
+            failures.append(Failure(way, type(error).__name__, message))
     return sorts, failures
 
 

@@ -2,8 +2,11 @@
 
 import pytest
 
+from backends import BACKENDS
 from differential import engine, programs
 from differential.compare import Case, DisagreementError
+from houserule.interpreter.backends.faults import OutOfRoomError
+from houserule.interpreter.runtime import native, selection
 from random_rules import Program
 from reference.state import NO_WINNER, RunawayError
 
@@ -31,6 +34,7 @@ def assert_noticed(monkeypatch, way, distort, what, rules=RULES):
     with pytest.raises(DisagreementError) as raised:
         WAYS[way](case)
     assert raised.value.what == what
+    return raised.value
 
 
 def raised_by(amount, numbers):
@@ -72,6 +76,29 @@ def test_a_runaway_of_the_engine_alone(monkeypatch, way):
         raise RunawayError
 
     assert_noticed(monkeypatch, way, distort, "runaway")
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("way", ["sample", "solve"])
+def test_a_wrong_answer_of_one_back_end_alone(monkeypatch, way, backend):
+    def distort(answer):
+        if selection.forced() != backend:
+            return answer
+        if way == "solve":
+            return answer[0]._replace(drops=raised_by(1, answer[0].drops)), answer[1]
+        return answer._replace(drops=raised_by(1, answer.drops))
+
+    assert str(assert_noticed(monkeypatch, way, distort, "drops")).startswith(f"on {backend}, ")
+
+
+@pytest.mark.parametrize(("way", "sort"), [("sample", "sampled"), ("solve", "solved")])
+def test_a_job_that_is_left_to_python_does_not_count_as_native(monkeypatch, way, sort):
+    def load(*_):
+        raise OutOfRoomError
+
+    monkeypatch.setattr(native.NativeProgram, "load", load)
+    sorts = WAYS[way](Case(engine.load(RULES), "ann vs ann"))
+    assert sorts == {f"{sort} on python", f"{sort} out of room"}
 
 
 @pytest.mark.parametrize("called", [0, 7, 30])

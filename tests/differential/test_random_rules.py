@@ -6,11 +6,14 @@ For a long run, or to shrink a program that fails, see run.py.
 from collections import Counter
 from functools import cache
 from itertools import count, islice
+from pathlib import Path
 
 import pytest
 
 import houserule
+from backends import BACKENDS, only_on
 from differential import engine
+from differential.compare import Case
 from differential.programs import examine
 from houserule.api.formatting import format_text
 from houserule.api.showing import describe
@@ -28,16 +31,23 @@ FLOORS = {
     "told, stalemate at once": 8,
     "told, limit": 1,
     "told, runaway": 1,
-    "sampled": 115,
-    "sampled, aftermath": 4,
-    "sampled, stalemate": 2,
-    "sampled, stalemate at once": 8,
-    "sampled, limit": 1,
-    "sampled, runaway": 1,
-    "solved": 24,
-    "solved, stalemate": 10,
-    "solved, limit": 1,
 }
+FLOORS_OF_EACH_BACKEND = {
+    "sampled on {}": 115,
+    "sampled on {}, aftermath": 4,
+    "sampled on {}, stalemate": 2,
+    "sampled on {}, stalemate at once": 8,
+    "sampled on {}, limit": 1,
+    "sampled on {}, runaway": 1,
+    "solved on {}": 24,
+    "solved on {}, stalemate": 10,
+    "solved on {}, limit": 1,
+}
+FLOORS |= {
+    sort.format(b): floor for sort, floor in FLOORS_OF_EACH_BACKEND.items() for b in BACKENDS
+}
+# The most cases that WebAssembly may leave to Python.
+CEILINGS = {"sampled out of room": PROGRAMS // 100, "solved out of room": PROGRAMS // 100}
 
 
 def programs():
@@ -54,6 +64,7 @@ def test_the_engine_agrees_with_the_reference():
         failed += [f"program {program.seed}, {each.way}: {each.message}" for each in failures]
     assert not failed, "\n".join(failed)
     assert {sort: compared[sort] for sort, floor in FLOORS.items() if compared[sort] < floor} == {}
+    assert {sort: compared[sort] for sort, most in CEILINGS.items() if compared[sort] > most} == {}
 
 
 @cache
@@ -85,3 +96,32 @@ def test_a_stalemate_is_seen_after_a_newcomer_has_come_and_gone():
     totals = engine.sample(game, "ann vs ann", seed=1, fights=5)
     assert totals.wins == [0, 0, 5]
     assert totals.rounds <= 5 * 30
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_value_given_to_a_pool_of_the_games_is_kept(backend):
+    game = engine.load(
+        "game truce\n"
+        "pool life: 1\n"
+        "state standing if it.life > 0\n"
+        "creature ann\n"
+        "rule reckoning:\n"
+        "  pool tally: 3\n"
+        "  after round: take 1 from tally\n"
+        "  after round if tally is 0: take 1 from (first standing creature).life\n"
+    )
+    for lineup, rounds in ("ann vs ann", 3), ("ann(tally=1) vs ann", 1), ("ann vs ann(tally=2)", 2):
+        assert engine.tell(game, lineup, 1).rounds == rounds
+        with only_on(backend):
+            assert engine.sample(game, lineup, seed=1, fights=1).rounds == rounds
+            assert engine.solve(game, lineup)[0].rounds == rounds
+        assert "told" in Case(game, lineup).told(1)
+
+
+def test_giving_a_trait_again_changes_its_source_and_so_may_end_it():
+    """Program 3662, as it was when it found this. `m1` lasts while its holder did not give it."""
+    rules = (Path(__file__).parent / "source_changes.rules").read_text(encoding="utf-8")
+    case = Case(engine.load(rules), "ann(k1, m1) vs bob(k1)")
+    assert "told" in case.told(3662)
+    assert {"sampled on python", "sampled on wasm"} <= case.sampled(-3663, 2)
+    assert {"solved on python", "solved on wasm"} <= case.solved(1_000)

@@ -45,7 +45,7 @@ def assert_agrees(game, lineup, seeds=SEEDS):
     case = Case(game, lineup)
     for seed in seeds:
         assert "told" in case.told(seed)
-    assert "sampled" in case.sampled(-1, 2 * len(seeds))
+    assert {"sampled on python", "sampled on wasm"} <= case.sampled(-1, 2 * len(seeds))
 
 
 @pytest.mark.parametrize(("name", "lineup"), [(n, each) for n in LINEUPS for each in LINEUPS[n]])
@@ -78,4 +78,4 @@ def test_the_creatures_of_the_cookbook():
 
 @pytest.mark.parametrize(("name", "lineup"), SMALL_LINEUPS)
 def test_solved_odds(name, lineup):
-    assert "solved" in Case(game(name), lineup).solved(3_000)
+    assert {"solved on python", "solved on wasm"} <= Case(game(name), lineup).solved(3_000)
