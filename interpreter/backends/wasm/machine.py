@@ -54,6 +54,8 @@ def _safe(method: Callable[..., Any], errors: list[BaseException]) -> Callable[.
 class Compiled:
     def __init__(self, linked: Linked) -> None:
         self.imports, self.module = linked.imports, wasmtime.Module(_engine(), linked.text)
+        # This also runs at exit, while `wasmtime` still has the globals that closing needs.
+        weakref.finalize(self, self.module.close)
 
 
 class Machine:
