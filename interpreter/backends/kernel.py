@@ -6,6 +6,10 @@ its first value: `int` (64 bits, wrapping; a `bool` is one too), `float`, or one
 `//` and `%` are only for numbers that are not negative. A function whose body is `raise External` is
 defined elsewhere: in the compiled rules, in `wasm/handwritten.py`, or by the host.
 
+The translator does not catch these, which mean something else than in Python: `and` or `or` as a
+value gives only 0 or 1; the variable of a `for` is its counter, so do not set it or read it after
+the loop; `+=` on an item works out the index twice; and no index counts from the end.
+
 A kernel that takes all its arrays as parameters is also plain Python, and runs so on lists.
 """
 

@@ -146,7 +146,7 @@ class _Translator:
             case ast.If():
                 then, otherwise = self._block(node.body), self._block(node.orelse)
                 return f"(if {self._test(node.test)} (then {then}) (else {otherwise}))"
-            case ast.While():
+            case ast.While(orelse=[]):
                 return self._loop(f"(i32.eqz {self._test(node.test)})", node.body, "")
             case ast.For(target=ast.Name() as target, iter=ast.Call(func=ast.Name(id="range"))):
                 return self._for(target, node)
@@ -191,6 +191,9 @@ class _Translator:
     def _for(self, target: ast.Name, node: ast.For) -> str:
         assert isinstance(node.iter, ast.Call)
         first, last, *by = [ast.Constant(0)] * (len(node.iter.args) == 1) + node.iter.args
+        # The direction is read off the step, so that must not be a variable.
+        if node.orelse or any(ast.unparse(each).islower() for each in by):
+            raise self._refuse(node)
         end, name = self._local(f".end{next(self._numbers)}", INT), target.id
         start = (
             f"(local.set ${end} {self._value(last)[0]}){self._assign(target, *self._value(first))}"
@@ -223,13 +226,15 @@ class _Translator:
 
     def _binary(self, op: ast.AST, left: ast.expr, right: ast.expr) -> tuple[str, str]:
         (one, kind), (other, other_kind) = self._value(left), self._value(right)
-        instruction = _OPERATORS[type(op)][kind == FLOAT]
+        instruction = _OPERATORS.get(type(op), ("", ""))[kind == FLOAT]
         if kind != other_kind or kind not in (INT, FLOAT) or not instruction:
             raise self._refuse(ast.Tuple([left, right]))
         return f"({wasm_type(kind)}.{instruction} {one} {other})", kind
 
     def _address(self, node: ast.Subscript) -> tuple[str, tuple[str, int, str, str]]:
-        (base, array), (index, _) = self._value(node.value), self._value(node.slice)
+        (base, array), (index, type) = self._value(node.value), self._value(node.slice)
+        if array not in _ARRAYS or type != INT or isinstance(node.slice, ast.UnaryOp):
+            raise self._refuse(node)
         offset = f"(i64.shl {index} (i64.const {_ARRAYS[array][1]}))"
         return f"(i32.wrap_i64 (i64.add {base} {offset}))", _ARRAYS[array]
 
@@ -274,8 +279,8 @@ class _Translator:
             return f"({conversion} {texts})", name
         if name == "shift_right":
             return f"(i64.shr_u {texts})", INT
-        callee = self._kernels.functions[name]
-        if [type for _, type in args] != [type for _, type in callee.params]:
+        callee = self._kernels.functions.get(name)
+        if not callee or [type for _, type in args] != [type for _, type in callee.params]:
             raise self._refuse(node)
         self.calls.add(name)
         return f"(call ${name} {texts})", callee.result
