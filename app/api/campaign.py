@@ -27,7 +27,7 @@ from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.session.results import story_of
 
 if TYPE_CHECKING:
-    from houserule.interpreter.campaign.stage import Stage
+    from houserule.interpreter.campaign.live_state import LiveState
     from houserule.interpreter.odds.report import Odds
 
 _MOST_JUDGED_AT_ONCE = 3
@@ -89,7 +89,7 @@ class Campaign:
         if seed not in (None, save.seed):
             notes.append(f"A campaign keeps its seed, and this one's is {save.seed}.")
         self._save = evolve(save, game=self._game.name, digest=digest, now=outcome.moment)
-        self._is_staged, self._question = True, outcome.question
+        self._is_live_current, self._question = True, outcome.question
         self._opening: Reply | None = _reply(outcome, *notes, *_heading(outcome))
         if self._file and (old is None or save != old):
             self._save = self._file.write(self._save)
@@ -126,7 +126,7 @@ class Campaign:
         said = tidied(line)
         if said.lower() in ("undo", "/undo"):
             return self.undo()
-        with self._working():
+        with self._operation():
             usual = self._question.default if self._question else ""
             if not said and not usual:
                 return Reply((), None)
@@ -134,35 +134,35 @@ class Campaign:
 
     def undo(self) -> Reply:
         """Take back the last line that changed anything. The turn under way is told again."""
-        with self._working():
+        with self._operation():
             if not self._save.undo:
                 raise UsageError("There is nothing more to take back.")
             *earlier, step = self._save.undo
             save = evolve(self._save, now=step.before, mods=step.mods, undo=tuple(earlier))
             is_same = step.mods == self._save.mods
             game = self._game if is_same else places.loaded(save.rules, save.mods)
-            table, outcome = self._tried(save, game)
+            table, outcome = self._replay(save, game)
             notes = f"Taken back: {step.said}", *_heading(outcome)
             return self._keep(outcome, "", save, (game, table), *notes)
 
     def reload(self) -> Reply:
         """Read the rules again. The turn under way is played again under them."""
-        with self._working():
+        with self._operation():
             game = places.loaded(self._save.rules, self._save.mods)
             is_same = places.digest_of(game) == self._save.digest
             note = "The rules have not changed." if is_same else "The rules have been read again."
-            return self._go_over(self._save, game, "", note)
+            return self._switch_rules(self._save, game, "", note)
 
     def add_mod(self, mod: Rules) -> Reply:
         """Bring in homebrew and judge it. If it holds one option of the question, take that."""
-        with self._working():
+        with self._operation():
             place = places.mod_place(self._save.rules, mod)
             save = evolve(self._save, mods=places.merged(self._save.mods, [place]))
             game = places.loaded(save.rules, save.mods)
             paths = files_of(place.rules(), layers_in(game)[0])
             bundles = rules_in(game).bundles.items()
             own = [name for name, each in bundles if each.label.span.source.path in paths]
-            table, outcome = self._tried(save, game)
+            table, outcome = self._replay(save, game)
             rewritten = self._rewritten(outcome)
             offered = [o.key for o in outcome.question.options] if outcome.question else []
             picked = [name for name in own if name in offered]
@@ -178,7 +178,7 @@ class Campaign:
             return evolve(reply, events=(reply.events[0], *verdicts, *reply.events[1:]))
 
     def remove_mod(self, name: str) -> Reply:
-        with self._working():
+        with self._operation():
             typed = squashed(os.path.basename(name).removesuffix(".rules"))
             left = tuple(mod for mod in self._save.mods if squashed(mod.stem) != typed)
             if left == self._save.mods:
@@ -186,11 +186,11 @@ class Campaign:
                 raise UsageError(f"This campaign has no mod `{name}`. {known}")
             game = places.loaded(self._save.rules, left)
             note = f"`{name}` is no longer in the rules."
-            return self._go_over(evolve(self._save, mods=left), game, f"without {name}", note)
+            return self._switch_rules(evolve(self._save, mods=left), game, f"without {name}", note)
 
     def save_as(self, path: str | os.PathLike[str]) -> None:
         """Keep the campaign in a new file from now on. The old one stays as it is."""
-        with self._working():
+        with self._operation():
             if os.path.exists(os.path.expanduser(path)):
                 raise UsageError(f"`{os.fspath(path)}` is there already. Give a new name.")
             file = SaveFile(path)
@@ -208,11 +208,11 @@ class Campaign:
     def status(self) -> Status:
         """How things stand at this very moment, in the middle of a turn too."""
         with self._lock:
-            return status_of(self._stage())
+            return status_of(self._live())
 
     def recap(self) -> Reply:
         """The turn that is waiting, so far. Just after opening, also what has changed."""
-        with self._working():
+        with self._operation():
             if self._opening:
                 return self._opening
             outcome = self._table.play(self._save.now, self.seed)
@@ -222,24 +222,24 @@ class Campaign:
         """Who wins from here, if the tactics play everyone. Between fights, against a line-up."""
         from houserule.api.campaign_odds import odds_at
 
-        with self._working():
+        with self._operation():
             return odds_at(self._table, self._save.now, self.seed, tidied(lineup), progress)
 
     # ------------------------------------------------------------ Inside
 
-    def _stage(self) -> Stage:
-        if not self._is_staged:
-            with self._working():
+    def _live(self) -> LiveState:
+        if not self._is_live_current:
+            with self._operation():
                 self._table.play(self._save.now, self.seed)
-            self._is_staged = True
-        return self._table.stage
+            self._is_live_current = True
+        return self._table.live
 
     @contextmanager
-    def _working(self) -> Iterator[None]:
+    def _operation(self) -> Iterator[None]:
         with self._lock:
             if self._is_closed:
                 raise UsageError("This campaign has been closed. Open it again to go on.")
-            self._is_staged = False
+            self._is_live_current = False
             try:
                 yield
             except HouseruleError:
@@ -249,7 +249,7 @@ class Campaign:
                 self._table = Table(rules_in(self._game))
                 raise
 
-    def _tried(self, save: Save, game: Game) -> tuple[Table, Outcome]:
+    def _replay(self, save: Save, game: Game) -> tuple[Table, Outcome]:
         table = self._table if game is self._game else Table(rules_in(game))
         try:
             return table, table.play(save.now, save.seed)
@@ -259,13 +259,13 @@ class Campaign:
                 "  So nothing has changed. Mend the rules, or first `take` or `remove` that."
             ) from None
 
-    def _go_over(self, save: Save, game: Game, said: str, note: str) -> Reply:
-        table, outcome = self._tried(save, game)
+    def _switch_rules(self, save: Save, game: Game, said: str, note: str) -> Reply:
+        table, outcome = self._replay(save, game)
         notes = note, *self._rewritten(outcome), *_heading(outcome)
         return self._keep(outcome, said, save, (game, table), *notes)
 
     def _rewritten(self, outcome: Outcome) -> list[str]:
-        """Other rules reach back to the start of the turn, and so can change what was told."""
+        """New rules apply from the start of the turn, so they can change what was narrated."""
         old, new = (
             [event.text for event in each.events if event.kind not in ("table", "verdict")]
             for each in (self._table.play(self._save.now, self.seed), outcome)
@@ -292,15 +292,15 @@ class Campaign:
             new = evolve(new, undo=(*old.undo, Step(said, old.now, old.mods))[-MOST_UNDONE:])
         self._save = self._file.write(new) if self._file else new
         self._game, self._table = rules or (self._game, self._table)
-        self._question, self._is_staged, self._opening = outcome.question, True, None
+        self._question, self._is_live_current, self._opening = outcome.question, True, None
         return _reply(outcome, *notes)
 
 
 # The console needs more of a campaign than its other users are promised.
 
 
-def stage_of(campaign: Campaign) -> Stage:
-    return campaign._stage()
+def live_state_of(campaign: Campaign) -> LiveState:
+    return campaign._live()
 
 
 def file_of(campaign: Campaign) -> str | None:

@@ -17,12 +17,12 @@ from houserule.interpreter.odds.report import Odds, odds_of
 def odds_at(
     table: Table, moment: Moment, seed: int, lineup: str, progress: Progress | None
 ) -> Odds:
-    ruleset, fight = table.stage.ruleset, moment.fight
+    ruleset, fight = table.live.ruleset, moment.fight
     if fight and lineup:
         raise UsageError("A fight is going on, so `odds` is for that. Leave out the line-up.")
     if fight and fight.phase == "ending":
         raise UsageError("This fight is decided.")
-    # The dice that are to come in the campaign are those of its seed, and odds must not peek.
+    # The campaign's future dice come from its seed, and the odds must not reveal them.
     other_seed = seed + 1
     if fight is None:
         scene = outlook.scene_against(table, moment, seed, lineup)

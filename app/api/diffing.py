@@ -59,7 +59,7 @@ class ModDiff:
 
 @frozen
 class Collision:
-    """`diagnostic` stands in the mod `mod` and says the mend. `other` is what it runs into."""
+    """`diagnostic` is located in `mod` and suggests the fix. `other` is what it collides with."""
 
     mod: str
     diagnostic: Diagnostic

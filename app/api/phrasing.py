@@ -51,7 +51,7 @@ def illustration(example: Example) -> tuple[str, list[str]]:
 
 
 def mends(verdict: Verdict) -> list[str]:
-    """What a referee has ruled on needs none."""
+    """The suggested fixes. There are none once a referee has ruled."""
     return [] if verdict.ruling else [f"Mend: {mend}" for mend in verdict.mends]
 
 
@@ -73,7 +73,7 @@ def gauges(verdict: Verdict) -> tuple[Gauge | None, Gauge | None]:
     scale = max(abs(change), abs(limit or 0.0), 1e-9)
     is_sampled = verdict.error > LEAST_SHOWN
     own = precision.Interval(change, verdict.error, verdict.error, is_sampled)
-    # What leans the other way from its limit fills none of the bar.
+    # A change whose sign is opposite to the limit fills none of the bar.
     filled = 0.0 if change * (limit or 0.0) < 0 else abs(change) / scale
     worth = Gauge("Worth", precision.points(own), filled, precision.margin(own) * is_sampled)
     if limit is None:

@@ -97,7 +97,7 @@ def _house_rules(ruleset: Ruleset, articles: Sequence[Article]) -> Element:
             "article.entry",
             tag("header", tag("h4", typeset(mod.title))),
             _about(mod),
-            _deeds(mod, articles),
+            _mod_changes(mod, articles),
         )
         for mod in ruleset.mods
     )
@@ -110,7 +110,7 @@ def _house_rules(ruleset: Ruleset, articles: Sequence[Article]) -> Element:
     )
 
 
-def _deeds(mod: Label, articles: Sequence[Article]) -> list[Element]:
+def _mod_changes(mod: Label, articles: Sequence[Article]) -> list[Element]:
     said = []
     for verb, lead in (("changed", "Changes"), ("removed", "Removes"), ("added", "Adds")):
         marked = [a for a in articles if any((m.verb, m.mod) == (verb, mod) for m in a.marks)]

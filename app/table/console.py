@@ -7,20 +7,20 @@ import sys
 from collections.abc import Callable
 from threading import Timer
 
-from houserule.api.campaign import Campaign, Reply, file_of, history_of, stage_of
+from houserule.api.campaign import Campaign, Reply, file_of, history_of, live_state_of
 from houserule.api.files import SUFFIX
 from houserule.api.game import full_title
 from houserule.api.save_file import NotSavedError
 from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.interpreter.campaign.commands import command_in
 from houserule.interpreter.campaign.dice import about_dice
-from houserule.interpreter.campaign.saved import Cup
+from houserule.interpreter.campaign.saved import DiceState
 from houserule.interpreter.campaign.status import background, character
 from houserule.interpreter.campaign.words import Words, tidied
 from houserule.table import helping
 from houserule.table.screens import Screens
 
-_PATIENCE = 1.5
+_NOTICE_DELAY = 1.5
 
 
 class _Quit(Exception):
@@ -34,7 +34,9 @@ class Console:
         self._was_warned = False
         self._own: dict[str, Callable[[Words], Reply | None]] = {
             "odds": self._odds,
-            "with": lambda words: self._patiently(campaign.add_mod, _path(words, "with FILE")),
+            "with": lambda words: self._with_wait_notice(
+                campaign.add_mod, _path(words, "with FILE")
+            ),
             "without": lambda words: campaign.remove_mod(_path(words, "without MOD")),
             "reload": self._reload,
             "status": self._status,
@@ -48,7 +50,7 @@ class Console:
     def run(self) -> int:
         """Returns the exit status."""
         self._greet()
-        return self._converse() if self._is_person else self._follow_script()
+        return self._run_interactive() if self._is_person else self._follow_script()
 
     def _greet(self) -> None:
         campaign, game, file = self._campaign, self._campaign.game, file_of(self._campaign)
@@ -58,13 +60,13 @@ class Console:
         if campaign.status().characters:
             self._status(Words(""))
         elif self._is_person and not campaign.question:
-            self._out.paragraph(stage_of(campaign).how_to_start())
+            self._out.paragraph(live_state_of(campaign).how_to_start())
         if self._is_person:
             self._out.paragraph("`help` lists what can be said, and Tab completes.", 0, "dim")
         self._tell(campaign.recap())
         sys.stdout.flush()
 
-    def _converse(self) -> int:
+    def _run_interactive(self) -> int:
         from houserule.table.keyboard import Keyboard
 
         keyboard = Keyboard(self._campaign, history_of(self._campaign))
@@ -112,23 +114,23 @@ class Console:
         if said == "?" and campaign.question:
             self._screens.question(campaign.question, in_full=True)
             return
-        name, words = command_in(stage_of(campaign), said, campaign.question)
+        name, words = command_in(live_state_of(campaign), said, campaign.question)
         if name == "party" and not words:
             name = "status"
         if name in self._own:
             reply = self._own[name](words)
         elif not name and campaign.question and said.strip('"').lower().endswith(SUFFIX):
-            reply = self._patiently(campaign.add_mod, said.strip('"'))
+            reply = self._with_wait_notice(campaign.add_mod, said.strip('"'))
         else:
-            reply = self._patiently(campaign.send, said)
+            reply = self._with_wait_notice(campaign.send, said)
         if reply and name in ("with", "reload"):
             self._out.diagnostics(campaign.game.warnings)
         if name != "help" or words:
             self._tell(reply or Reply((), campaign.question))
 
-    def _patiently(self, work: Callable[[str], Reply], text: str) -> Reply:
+    def _with_wait_notice(self, work: Callable[[str], Reply], text: str) -> Reply:
         """Judging homebrew can take some seconds, and a person should know that it is going on."""
-        notice = Timer(_PATIENCE, self._out.paragraph, ("Working it out...", 2, "dim"))
+        notice = Timer(_NOTICE_DELAY, self._out.paragraph, ("Working it out...", 2, "dim"))
         if self._is_person:
             notice.start()
         try:
@@ -140,24 +142,24 @@ class Console:
         self._screens.events(reply.events)
         if reply.question:
             self._screens.question(reply.question)
-            if helping.takes_homebrew(stage_of(self._campaign), reply.question):
+            if helping.takes_homebrew(live_state_of(self._campaign), reply.question):
                 self._out.paragraph("For a new one, answer with its file: mine.rules", 2, "dim")
 
     # ------------------------------------------------------------ The console's own commands
 
     def _status(self, words: Words) -> None:
-        campaign, stage = self._campaign, stage_of(self._campaign)
+        campaign, live = self._campaign, live_state_of(self._campaign)
         status = campaign.status()
         if words:
-            rows = stage.several(words, "status [NAME]")
+            rows = live.several(words, "status [NAME]")
             words.finish("status [NAME]")
             for row in rows:
-                each = character(stage, row, in_full=True)
-                self._screens.character(each, status, campaign.game, background(stage, row))
+                each = character(live, row, in_full=True)
+                self._screens.character(each, status, campaign.game, background(live, row))
             return
-        is_usual = (stage.cup.typed, stage.cup.given) == (Cup().typed, ())
+        is_usual = (live.dice.typed, live.dice.given) == (DiceState().typed, ())
         asked = campaign.question.who if campaign.question else ""
-        self._screens.status(status, asked, "" if is_usual else about_dice(stage))
+        self._screens.status(status, asked, "" if is_usual else about_dice(live))
 
     def _odds(self, words: Words) -> None:
         with self._out.progress("Working out the odds") as progress:
@@ -168,21 +170,21 @@ class Console:
         self._out.paragraph("This takes it that the tactics play everyone from here on.", 2)
 
     def _show(self, words: Words) -> None:
-        stage, trial = stage_of(self._campaign), words.copy()
-        is_kind = bool(words.copy().take(stage.titled(stage.kinds())))
-        if not words or (stage.find(trial) and not trial and not is_kind):
+        live, trial = live_state_of(self._campaign), words.copy()
+        is_kind = bool(words.copy().take(live.titled(live.kinds())))
+        if not words or (live.find(trial) and not trial and not is_kind):
             self._status(words)
         else:
             self._out.rules(self._campaign.game, words.rest)
 
     def _help(self, words: Words) -> None:
-        name, _ = command_in(stage_of(self._campaign), f"/{words.rest}", None)
+        name, _ = command_in(live_state_of(self._campaign), f"/{words.rest}", None)
         if name:
             helping.about_command(self._screens, name)
         elif words:
             self._out.rules(self._campaign.game, words.rest)
         else:
-            helping.overview(self._screens, stage_of(self._campaign))
+            helping.overview(self._screens, live_state_of(self._campaign))
             if self._campaign.question:
                 self._screens.question(self._campaign.question, in_full=True)
 

@@ -10,7 +10,7 @@ from houserule.dsl.english.phrases import first_sentence
 from houserule.dsl.model.declarations import Event
 from houserule.interpreter.campaign import deeds
 from houserule.interpreter.campaign.commands import COMMANDS
-from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.session.results import held_by
@@ -37,22 +37,22 @@ _MORE = {
 }
 
 
-def usable(stage: Stage) -> list[Event]:
+def usable(live: LiveState) -> list[Event]:
     """The game's actions that someone here has, and that can be asked for at a time like this."""
-    held = {name for row in stage.program.line for name in held_by(stage.session, row)}
-    wanted = {"referee"} if stage.fight else {"referee", "downtime", "anytime"}
-    actions = stage.program.reachable.actions()
+    held = {name for row in live.program.line for name in held_by(live.session, row)}
+    wanted = {"referee"} if live.fight else {"referee", "downtime", "anytime"}
+    actions = live.program.reachable.actions()
     return [
         action
         for action in actions
         if action.flags & wanted
-        and (action.owner in ("", *held) or stage.ruleset.is_game_rule(action.owner))
+        and (action.owner in ("", *held) or live.ruleset.is_game_rule(action.owner))
     ]
 
 
-def takes_homebrew(stage: Stage, question: Question) -> bool:
+def takes_homebrew(live: LiveState, question: Question) -> bool:
     """Whether it is an optional pick from all of a kind, to which a file can add."""
-    ruleset = stage.ruleset
+    ruleset = live.ruleset
     picks = (pick for kind in ruleset.of_sort("creature") for pick in kind.picks)
     return any(
         pick.name == question.name and pick.optional and Glossary(ruleset).kind_of(pick.options)
@@ -67,15 +67,15 @@ def form_of(action: Event) -> str:
     return " ".join((*who, action.key, *["NAME"] * bool(action.target), *rest))
 
 
-def overview(screens: Screens, stage: Stage) -> None:
+def overview(screens: Screens, live: LiveState) -> None:
     out = screens.out
     for group, commands in groupby(COMMANDS.values(), key=lambda command: command.group):
         out.line((group, "bold"))
         screens.rows((command.form, command.about) for command in commands)
-    if actions := usable(stage):
-        out.line((stage.ruleset.label.title, "bold"))
+    if actions := usable(live):
+        out.line((live.ruleset.label.title, "bold"))
         screens.rows((form_of(each), first_sentence(each.label.about)) for each in actions)
-    if events := deeds.plain_events(stage):
+    if events := deeds.plain_events(live):
         out.line(("Events that the referee can start", "bold"))
         screens.rows((form_of(each), first_sentence(each.label.about)) for each in events)
     out.paragraph(
@@ -92,21 +92,23 @@ def about_command(screens: Screens, name: str) -> None:
         screens.out.paragraph(_MORE[name], 2)
 
 
-def candidates(stage: Stage, question: Question | None, before: str) -> Iterator[tuple[str, str]]:
+def candidates(
+    live: LiveState, question: Question | None, before: str
+) -> Iterator[tuple[str, str]]:
     """The words that could follow what has been typed, each with a few words about it."""
-    ruleset, words = stage.ruleset, Words(before.lstrip("/"))
-    names = [(stage.key(row), stage.roster.kind(row)) for row in stage.program.line]
-    traits = [(name, ruleset.bundles[name].label.word) for name in stage.program.reachable.traits()]
+    ruleset, words = live.ruleset, Words(before.lstrip("/"))
+    names = [(live.key(row), live.roster.kind(row)) for row in live.program.line]
+    traits = [(name, ruleset.bundles[name].label.word) for name in live.program.reachable.traits()]
     stores = [(store.label.name, store.label.title) for store in ruleset.stores.values()]
-    kinds = [(kind, first_sentence(ruleset.bundles[kind].label.about)) for kind in stage.kinds()]
-    actions = [(action.key, first_sentence(action.label.about)) for action in usable(stage)]
+    kinds = [(kind, first_sentence(ruleset.bundles[kind].label.about)) for kind in live.kinds()]
+    actions = [(action.key, first_sentence(action.label.about)) for action in usable(live)]
     options = [(option.key, option.about) for option in question.options] if question else []
     first = words.first.lower()
     if not words:
         yield from options
-        yield from actions + names if not question else actions * bool(stage.fight)
+        yield from actions + names if not question else actions * bool(live.fight)
         yield from ((name, command.about) for name, command in COMMANDS.items())
-        yield from ((e.key, first_sentence(e.label.about)) for e in deeds.plain_events(stage))
+        yield from ((e.key, first_sentence(e.label.about)) for e in deeds.plain_events(live))
     elif first in ("party", "fight", "add", "odds", "new"):
         yield from traits + stores if before.count("(") > before.count(")") else kinds
     elif first in ("show", "help"):
@@ -124,17 +126,17 @@ def candidates(stage: Stage, question: Question | None, before: str) -> Iterator
     elif first in COMMANDS:
         yield from names
     else:
-        actors, event = deeds.read_verb(stage, words)
+        actors, event = deeds.read_verb(live, words)
         if event is None:
             yield from (options or actions) if actors else ()
             return
-        yield from _targets(stage, event, names) if not stage.find(words) else ()
+        yield from _targets(live, event, names) if not live.find(words) else ()
         yield from ((tag, "") for group in event.tag_choices for tag in group)
 
 
-def _targets(stage: Stage, event: Event, names: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    offer = stage.offer
+def _targets(live: LiveState, event: Event, names: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    offer = live.offer
     if offer is None or event.key not in offer.ways:
         return names
-    legal = {stage.key(target) for target, _ in offer.ways[event.key]}
+    legal = {live.key(target) for target, _ in offer.ways[event.key]}
     return [each for each in names if each[0] in legal]

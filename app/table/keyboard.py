@@ -15,7 +15,7 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from houserule.api.campaign import Campaign, stage_of
+from houserule.api.campaign import Campaign, live_state_of
 from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.interpreter.campaign.status import Status
 from houserule.table import helping
@@ -52,7 +52,7 @@ class WordCompleter(Completer):
         typed = text[len(before) :].lower()
         try:
             found = dict(
-                helping.candidates(stage_of(self._campaign), self._campaign.question, before)
+                helping.candidates(live_state_of(self._campaign), self._campaign.question, before)
             )
         except HouseruleError:
             return

@@ -22,7 +22,7 @@ from houserule.dsl.model.declarations import (
     Ruleset,
     Store,
 )
-from houserule.dsl.model.enums import AttributeName, ControlKind, Sort, WorldValue, WriteVerb
+from houserule.dsl.model.enums import ControlKind, Sort, WorldValue, WriteVerb
 from houserule.dsl.model.terms import Const, Duration, Type
 from houserule.dsl.text import limits
 from houserule.dsl.text.vocabulary import LOOP_EVENTS
@@ -41,7 +41,6 @@ class Reachable:
         self.asked: set[str] = set()
         self.cancellable: set[str] = set()
         self.remembered_rolls: set[str] = set()
-        self.reads_places = False
         # The keys of the stores that some statement adds to or sets. A swap sets both of its own.
         self.added_to: set[str] = set()
         # Those of them that are added to.
@@ -244,12 +243,10 @@ class Reachable:
                 self._admit_event(term.action)
             case t.Latest():
                 self.remembered_rolls.add(term.roll)
-            case t.Attribute():
-                self.reads_places |= term.name == AttributeName.PLACE
             case t.World():
                 if term.name == WorldValue.ROUND:
                     self._round_readings.add(term)
-            case t.Holds() | t.Fits() | t.Selection():
+            case t.Attribute() | t.Holds() | t.Fits() | t.Selection():
                 pass
             case _:
                 assert_never(term)

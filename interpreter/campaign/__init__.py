@@ -1,1 +1,1 @@
-"""A campaign at the table: its state by name, its commands, and the replay that waits on people."""
+"""Campaigns: the saved state, the commands, and the replay that resumes a step after input."""

@@ -19,18 +19,18 @@ from houserule.interpreter.campaign import (
     setting,
 )
 from houserule.interpreter.campaign.dice_source import ROLL
-from houserule.interpreter.campaign.prompter import DIE, NAME, Door
-from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.live_state import LiveState
+from houserule.interpreter.campaign.prompter import DIE, NAME, Prompter
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.runtime.program import Row
 
 
-def _cancel(door: Door, words: Words) -> None:
+def _cancel(prompter: Prompter, words: Words) -> None:
     words.finish("cancel")
-    if not door.held_up:
+    if not prompter.suspended:
         raise UsageError("Nothing is waiting on an answer. `undo` takes back the last command.")
-    door.cancel()
+    prompter.cancel()
 
 
 @frozen
@@ -38,8 +38,8 @@ class Command:
     group: str
     form: str
     about: str
-    # None for those that only look, or that read files. Whoever hosts the table sees to them.
-    run: Callable[[Door, Words], None] | None = None
+    # None for commands that only display, or that read files. The console handles those.
+    run: Callable[[Prompter, Words], None] | None = None
 
 
 _PEOPLE, _FIGHTS, _REFEREE, _TABLE = "Characters", "Fights", "The referee", "The table"
@@ -88,44 +88,44 @@ _AKIN = dict.fromkeys(("run", "escape", "retreat"), "flee")
 _HARMLESS = ("auto", "dice", "roll")
 
 
-def command_in(stage: Stage, said: str, question: Question | None) -> tuple[str, Words]:
+def command_in(live: LiveState, said: str, question: Question | None) -> tuple[str, Words]:
     """The name of the command that a line starts with, or "", and the words after it."""
     is_marked = said.startswith("/")
     words = Words(said.removeprefix("/"))
     first = words.first.lower() if not words.rest.startswith('"') else ""
     name = first if first in COMMANDS else _ALIASES.get(first, "")
-    if name and not is_marked and _is_the_games(stage, words, question, first):
+    if name and not is_marked and _is_the_games(live, words, question, first):
         name = ""
     if name:
         words.pop()
     return name, words
 
 
-def _is_the_games(stage: Stage, words: Words, question: Question | None, first: str) -> bool:
+def _is_the_games(live: LiveState, words: Words, question: Question | None, first: str) -> bool:
     """Whether a line that starts as a command does is better read as a word of the game's."""
-    theirs: dict[str, object] = {**orders.actions_by_name(stage)}
+    theirs: dict[str, object] = {**orders.actions_by_name(live)}
     theirs |= answers.spellings(question) if question else {}
-    theirs |= {squashed(stage.name(row)): row for row in stage.program.line}
+    theirs |= {squashed(live.name(row)): row for row in live.program.line}
     trial = words.copy()
     if trial.take(theirs) is not None:
         is_whole = not trial and question is not None and first in answers.spellings(question)
         is_option = is_whole and first in COMMANDS and COMMANDS[first].run is not None
         if len(words) - len(trial) > 1 or is_option or first not in COMMANDS:
             return True
-    # "Pick the lock" is a deed.
+    # "Pick the lock" is an action of the game.
     if question and answers.is_text(question) and question.name != NAME and len(words) > 1:
         return True
     if question and question.name == DIE and words.rest.lower() == ROLL:
         return True
-    actors, event = deeds.read_verb(stage, words.copy()) if len(words) > 1 else ([], None)
-    is_kind = bool(Words(words.rest.partition(" ")[2]).take(stage.titled(stage.kinds())))
+    actors, event = deeds.read_verb(live, words.copy()) if len(words) > 1 else ([], None)
+    is_kind = bool(Words(words.rest.partition(" ")[2]).take(live.titled(live.kinds())))
     return bool(actors and event) and not is_kind
 
 
-class Dispatch:
-    def is_command(self, door: Door, said: str, question: Question) -> bool:
-        stage = door.stage
-        if command_in(stage, said, question)[0]:
+class Dispatcher:
+    def is_command(self, prompter: Prompter, said: str, question: Question) -> bool:
+        live = prompter.live
+        if command_in(live, said, question)[0]:
             return True
         if answers.is_text(question) or said.lower() in ("", answers.USUAL):
             return False
@@ -133,38 +133,38 @@ class Dispatch:
         if trial.take(answers.spellings(question)) and not trial:
             return False
         rest = Words(said)
-        actors, event = deeds.read_verb(stage, rest)
-        is_turn = stage.session.asking.offer is not None and question.name == "action"
+        actors, event = deeds.read_verb(live, rest)
+        is_turn = live.session.asking.offer is not None and question.name == "action"
         if event is None:
             _hint_at_command(said, question)
             if is_turn and _is_far_from(question, rest):
-                hint = _pointer(stage, rest, actors) or "`?` lists what can be done."
+                hint = _verb_hint(live, rest, actors) or "`?` lists what can be done."
                 raise UsageError(f"There is no action or command `{rest.first}`. {hint}")
             return False
-        if deeds.is_referees(event) and (stage.fight or not event.is_action):
+        if deeds.is_referees(event) and (live.fight or not event.is_action):
             return True
-        is_option = len(trial) < len(Words(said)) and not stage.find(Words(said))
+        is_option = len(trial) < len(Words(said)) and not live.find(Words(said))
         if is_turn or is_option:
             return False
         raise _waiting(question)
 
-    def run(self, door: Door, said: str) -> bool:
-        stage = door.stage
-        name, words = command_in(stage, said, door.held_up[-1] if door.held_up else None)
+    def run(self, prompter: Prompter, said: str) -> bool:
+        live = prompter.live
+        name, words = command_in(live, said, prompter.suspended[-1] if prompter.suspended else None)
         if name:
             command = COMMANDS[name]
             if command.run is None:
                 raise UsageError(
                     f"`{name}` is not a line of play. It is for whoever hosts the table."
                 )
-            if name in ("fight", "new", "pick") and door.held_up and not stage.fight:
-                raise _waiting(door.held_up[-1])
-            command.run(door, words)
+            if name in ("fight", "new", "pick") and prompter.suspended and not live.fight:
+                raise _waiting(prompter.suspended[-1])
+            command.run(prompter, words)
             return name not in _HARMLESS
-        actors, event = deeds.read_verb(stage, words)
+        actors, event = deeds.read_verb(live, words)
         if event is None:
-            raise _unknown(stage, words, actors)
-        deeds.carry_out(door, actors, event, words)
+            raise _unknown(live, words, actors)
+        deeds.carry_out(prompter, actors, event, words)
         return True
 
 
@@ -177,7 +177,7 @@ def _waiting(question: Question) -> UsageError:
 
 
 def _hint_at_command(said: str, question: Question) -> None:
-    """A mistyped command is no answer, and should not be mended as if it were one."""
+    """Report a mistyped command as such, not as a mistyped answer."""
     words = Words(said)
     keys = [option.key for option in question.options]
     likely = closest(words.first.lower(), [*COMMANDS, *keys])
@@ -186,40 +186,38 @@ def _hint_at_command(said: str, question: Question) -> None:
 
 
 def _is_far_from(question: Question, words: Words) -> bool:
-    """Whether the words are no option of a question, and no slip for one either."""
+    """Whether the words are neither an option of the question nor a typo for one."""
     word, keys = words.first.lower(), [option.key for option in question.options]
     if not word.isalpha() or word == "then" or answers.take(question, words.copy()):
         return False
     return not (closest(word, keys) or closest("_".join(words.rest.lower().split()), keys))
 
 
-def _pointer(stage: Stage, words: Words, actors: list[Row]) -> str:
-    """What there is for a verb that the game lacks, going by the shape of the line."""
+def _verb_hint(live: LiveState, words: Words, actors: list[Row]) -> str:
+    """A hint for a verb that the game lacks, based on the shape of the line."""
     rest = words.copy()
     spellings = [_AKIN.get(each, each) for each in singulars(rest.pop().lower())]
     name = next((each for each in spellings if each in COMMANDS), "")
     if name and COMMANDS[name].form in (f"{name} NAME", f"{name} [NAME]"):
-        whom = " and ".join(map(stage.key, actors or stage.find_all(rest))) or "NAME"
+        whom = " and ".join(map(live.key, actors or live.find_all(rest))) or "NAME"
         return f"Did you mean `{name} {whom}`?"
-    if not stage.find_all(rest):
+    if not live.find_all(rest):
         return ""
     rest.skip("by", "for")
     has_amount = rest.number() is not None
-    events = [e for e in deeds.plain_events(stage) if e.target and (e.amount or not has_amount)]
+    events = [e for e in deeds.plain_events(live) if e.target and (e.amount or not has_amount)]
     forms = quoted((f"{e.key} NAME{' by N' * bool(e.amount)}" for e in events), "or")
     return f"The referee can say {forms}; `help` explains each." if events else ""
 
 
-def _unknown(stage: Stage, words: Words, actors: list[Row]) -> UsageError:
+def _unknown(live: LiveState, words: Words, actors: list[Row]) -> UsageError:
     has_actor = bool(actors)
     if not words:
         return UsageError("Say what to do. `help` lists what can be done now.")
     if not squashed(words.first):
         return UsageError("That is not a command. `help` lists what can be said.")
-    verbs = [
-        event.key for event in (*stage.program.reachable.actions(), *deeds.plain_events(stage))
-    ]
-    known = verbs if has_actor else [*verbs, *COMMANDS, *map(stage.key, stage.program.line)]
+    verbs = [event.key for event in (*live.program.reachable.actions(), *deeds.plain_events(live))]
+    known = verbs if has_actor else [*verbs, *COMMANDS, *map(live.key, live.program.line)]
     word = words.first.lower()
     if not has_actor and (word in (answers.USUAL, "yes", "no", "pass") or word.isdigit()):
         return UsageError(f"Nothing is being asked, so `{words.first}` answers nothing.")
@@ -228,6 +226,6 @@ def _unknown(stage: Stage, words: Words, actors: list[Row]) -> UsageError:
     likely = closest(word, known) or likely or next(later, None)
     hint = f"Did you mean `{likely}`?" if likely else "`help` lists what can be said."
     if not likely or word in _AKIN:
-        hint = _pointer(stage, words, actors) or hint
+        hint = _verb_hint(live, words, actors) or hint
     what = "action" if has_actor else "command, action or name"
     return UsageError(f"There is no {what} `{words.first or words.rest}`. {hint}")

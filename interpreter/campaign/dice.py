@@ -11,9 +11,9 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import listed, suggest
 from houserule.interpreter.campaign import orders
 from houserule.interpreter.campaign.dice_source import faces_in
-from houserule.interpreter.campaign.prompter import Door
+from houserule.interpreter.campaign.live_state import LiveState
+from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.saved import Typed
-from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.lowering import entries
 
@@ -21,57 +21,59 @@ _DICE = re.compile(r"([0-9]{0,4})d([0-9]{1,4})(?:([-+][0-9]{1,6}))?", re.IGNOREC
 _WHOSE_DICE: dict[str, Typed] = {"typed": "all", "rolled": "none", "players": "players"}
 
 
-def dice(door: Door, words: Words) -> None:
-    stage = door.stage
+def dice(prompter: Prompter, words: Words) -> None:
+    live = prompter.live
     if mode := words.take(_WHOSE_DICE):
         words.finish("dice typed, dice players, dice rolled, or dice 4, 6, 1")
-        stage.cup = evolve(stage.cup, typed=mode, given=())
+        live.dice = evolve(live.dice, typed=mode, given=())
     elif words and not any(map(str.isdigit, words.rest)):
         raise UsageError(
             f"Dice cannot be `{words.rest}`. {suggest(words.first, _WHOSE_DICE, 'ways')}"
         )
     elif words:
-        stage.cup = evolve(stage.cup, given=(*stage.cup.given, *faces_in(words.rest)))
-        door.rolling.is_fresh = False
-    stage.say(about_dice(stage))
+        live.dice = evolve(live.dice, given=(*live.dice.given, *faces_in(words.rest)))
+        prompter.dice_source.is_fresh = False
+    live.say(about_dice(live))
 
 
-def about_dice(stage: Stage) -> str:
+def about_dice(live: LiveState) -> str:
     who = {
         "none": "The program rolls the dice.",
         "players": "The party's dice are typed in, and the program rolls the rest.",
         "all": "All dice are typed in.",
-    }[stage.cup.typed]
-    waiting = listed(map(str, stage.cup.given))
+    }[live.dice.typed]
+    waiting = listed(map(str, live.dice.given))
     return f"{who} The next will show {waiting}." if waiting else who
 
 
-def roll(door: Door, words: Words) -> None:
-    stage, form = door.stage, "roll 2d6, or roll ROLL for NAME [against NAME]"
+def roll(prompter: Prompter, words: Words) -> None:
+    live, form = prompter.live, "roll 2d6, or roll ROLL for NAME [against NAME]"
     if plain := _DICE.fullmatch(words.rest.replace(" ", "")):
-        _plain_roll(door, int(plain[1] or 1), int(plain[2]), int(plain[3] or 0))
+        _plain_roll(prompter, int(plain[1] or 1), int(plain[2]), int(plain[3] or 0))
         return
-    rolls = [event for event in stage.ruleset.events.values() if event.throwing]
+    rolls = [event for event in live.ruleset.events.values() if event.throwing]
     event = words.take(orders.events_by_name(rolls))
     if event is None:
         hint = suggest(words.first.lower(), [each.key for each in rolls], "rolls")
         raise UsageError(f"The form is: {form}. {hint}".strip())
     words.skip("for")
-    rows = stage.several(words, form)
-    target = stage.one(words, form) if words.skip(*orders.AT) else stage.program.nobody
+    rows = live.several(words, form)
+    target = live.one(words, form) if words.skip(*orders.AT) else live.program.nobody
     for row in rows:
-        with door.answering(words):
-            stage.carry_out(entries.roll, (event,), row, target)
+        with prompter.answering(words):
+            live.carry_out(entries.roll, (event,), row, target)
 
 
-def _plain_roll(door: Door, count: int, sides: int, bonus: int) -> None:
+def _plain_roll(prompter: Prompter, count: int, sides: int, bonus: int) -> None:
     if not (0 < count <= limits.DICE_IN_A_THROW and 0 < sides <= limits.DIE_SIDES):
         raise UsageError(
             f"Roll from 1 to {limits.DICE_IN_A_THROW:,} dice,"
             f" of 1 to {limits.DIE_SIDES:,} sides each."
         )
-    faces = [door.roll(sides, "the referee") for _ in range(count)]
+    faces = [prompter.roll(sides, "the referee") for _ in range(count)]
     extra = f" {'+' if bonus > 0 else '-'} {abs(bonus)}" * bool(bonus)
     worked, total = " + ".join(map(str, faces)) + extra, sum(faces) + bonus
     worked += f" = {total}" * (count > 1 or bool(bonus))
-    door.stage.say(f"{count}d{sides}{extra} comes up {worked}.", "roll", faces=faces, total=total)
+    prompter.live.say(
+        f"{count}d{sides}{extra} comes up {worked}.", "roll", faces=faces, total=total
+    )

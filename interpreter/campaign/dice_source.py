@@ -10,12 +10,12 @@ from attrs import evolve
 from houserule.dsl.model.lineup import read_faces
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.runtime.ports import stream
 
 # The answer that leaves one die to the program.
 ROLL = "roll"
-# The seed starts a new stream after so many dice, so that an old campaign finds its place quickly.
+# The seed starts a new stream after so many dice, so that seeking in a long campaign is quick.
 _RUN = 4096
 _DIE = re.compile(r"\b[0-9]*d[0-9]+\b\s*[:=]?", re.IGNORECASE)
 
@@ -37,23 +37,23 @@ def faces_in(text: str, sides: int | None = None) -> tuple[int, ...]:
     return faces
 
 
-class Rolling:
+class DiceSource:
     """The first dice of a seed are those that `houserule fight` gets from it."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._place = -1
         self._random: Callable[[], float] = float
-        # Whether the faces that wait were typed just now, so that a wrong one can be refused.
+        # Whether the queued faces were typed just now, so that a wrong one can be refused.
         self.is_fresh = False
 
-    def next_face(self, stage: Stage, sides: int) -> int:
-        cup = stage.cup
-        if cup.given:
-            stage.cup = evolve(cup, given=cup.given[1:])
-            return cup.given[0]
-        stage.cup = evolve(cup, rolled=cup.rolled + 1)
-        return int(self._fraction(cup.rolled) * sides) + 1
+    def next_face(self, live: LiveState, sides: int) -> int:
+        dice = live.dice
+        if dice.given:
+            live.dice = evolve(dice, given=dice.given[1:])
+            return dice.given[0]
+        live.dice = evolve(dice, rolled=dice.rolled + 1)
+        return int(self._fraction(dice.rolled) * sides) + 1
 
     def _fraction(self, place: int) -> float:
         if place != self._place or not place % _RUN:

@@ -11,11 +11,11 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import listed
 from houserule.interpreter import state
 from houserule.interpreter.campaign import company
-from houserule.interpreter.campaign.prompter import TO_THE_END, Door
+from houserule.interpreter.campaign.live_state import ENEMIES, FLED, PARTY, PLAYED, LiveState
+from houserule.interpreter.campaign.prompter import TO_THE_END, Prompter
 from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.restoring import restore
-from houserule.interpreter.campaign.saved import Being, Clock
-from houserule.interpreter.campaign.stage import ENEMIES, FLED, PARTY, PLAYED, Stage
+from houserule.interpreter.campaign.saved import Clock, SavedCreature
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.odds.stalemate import HOPELESS, Lookout, Prover, is_time_to_look
 from houserule.interpreter.runtime.program import Row
@@ -28,58 +28,58 @@ class CalledOff(Exception):
     """Leaves the rest of a step unplayed."""
 
 
-def fight(door: Door, words: Words) -> None:
-    stage = door.stage
-    if stage.fight:
+def fight(prompter: Prompter, words: Words) -> None:
+    live = prompter.live
+    if live.fight:
         raise UsageError("A fight is going on. Bring more into it with `add`, or `end` it.")
-    line_up(stage, words.rest)
-    standing = [row for row in stage.program.line if stage.stands(row)]
+    line_up(live, words.rest)
+    standing = [row for row in live.program.line if live.stands(row)]
     sides: dict[int, list[str]] = {}
     for row in standing:
-        sides.setdefault(stage.get(row, state.SIDE), []).append(stage.name(row))
-    stage.say(f"{' against '.join(map(listed, sides.values()))}.", "fight")
+        sides.setdefault(live.get(row, state.SIDE), []).append(live.name(row))
+    live.say(f"{' against '.join(map(listed, sides.values()))}.", "fight")
 
 
-def line_up(stage: Stage, text: str) -> None:
+def line_up(live: LiveState, text: str) -> None:
     """Set the party against a line-up, or with none, against those who are here."""
     text = _VERSUS.sub("", text)
-    lineup = read_lineup(stage.ruleset, text) if text else ()
-    if not stage.party() and len(lineup) < 2:
-        raise UsageError(f"There is no party yet. {stage.how_to_start()}")
-    strangers = [row for row in stage.others() if stage.get(row, state.HOME) != PARTY]
+    lineup = read_lineup(live.ruleset, text) if text else ()
+    if not live.party() and len(lineup) < 2:
+        raise UsageError(f"There is no party yet. {live.how_to_start()}")
+    strangers = [row for row in live.others() if live.get(row, state.HOME) != PARTY]
     for row in strangers if lineup else ():
-        stage.say(f"{stage.name(row)} is left behind.", "leave", actor=row)
-        company.leave(stage, row)
-    tidy(stage)
-    stage.session.renew()
-    for side, members in enumerate(lineup, ENEMIES if stage.party() else PARTY):
-        company.enlist(stage, members, side)
-    if not any(map(stage.stands, stage.party())):
+        live.say(f"{live.name(row)} is left behind.", "leave", actor=row)
+        company.leave(live, row)
+    reset_between_fights(live)
+    live.session.renew()
+    for side, members in enumerate(lineup, ENEMIES if live.party() else PARTY):
+        company.enlist(live, members, side)
+    if not any(map(live.stands, live.party())):
         raise UsageError("Nobody in the party is standing. See to them first, or make a `new` one.")
-    if not any(map(stage.stands, stage.others())):
-        example = f"2 {stage.kinds()[-1]}"
+    if not any(map(live.stands, live.others())):
+        example = f"2 {live.kinds()[-1]}"
         raise UsageError(f"There is nobody to fight. Give a line-up, such as: fight {example}")
-    stage.fight = Clock("opening")
+    live.fight = Clock("opening")
 
 
-def auto(door: Door, words: Words) -> None:
-    stage = door.stage
+def auto(prompter: Prompter, words: Words) -> None:
+    live = prompter.live
     is_round = words.skip("round")
     words.finish("auto [round]")
-    if not door.held_up:
-        stage.say("No fight is going on, so there is nothing to play out.")
+    if not prompter.suspended:
+        live.say("No fight is going on, so there is nothing to play out.")
         return
-    door.auto_until = max(1, stage.program.clock[state.ROUND]) if is_round else TO_THE_END
+    prompter.auto_until = max(1, live.program.clock[state.ROUND]) if is_round else TO_THE_END
 
 
-def end(door: Door, words: Words) -> None:
-    stage = door.stage
+def end(prompter: Prompter, words: Words) -> None:
+    live = prompter.live
     words.skip("the")
     words.skip("fight")
     if words.rest.lower() == "turn":
         raise UsageError("To end a turn, type `pass`. `end` breaks off the whole fight.")
     words.finish("end")
-    if stage.fight is None or stage.fight.phase == "ending":
+    if live.fight is None or live.fight.phase == "ending":
         raise UsageError("No fight is going on.")
     raise CalledOff
 
@@ -87,18 +87,18 @@ def end(door: Door, words: Words) -> None:
 class Steps:
     """Plays a fight one step at a time: its opening, each slot, and its aftermath."""
 
-    def __init__(self, door: Door) -> None:
-        self._door, self._stage = door, door.stage
-        self._lookout = Lookout(self._stage.program, Prover(self._stage.ruleset))
+    def __init__(self, prompter: Prompter) -> None:
+        self._prompter, self._live = prompter, prompter.live
+        self._lookout = Lookout(self._live.program, Prover(self._live.ruleset))
 
     def take(self) -> None:
-        stage, session = self._stage, self._stage.session
-        assert stage.fight is not None
-        if stage.fight.phase == "ending":
-            self._close(stage.fight.called_off)
+        live, session = self._live, self._live.session
+        assert live.fight is not None
+        if live.fight.phase == "ending":
+            self._close(live.fight.called_off)
             return
         try:
-            if stage.fight.phase == "opening":
+            if live.fight.phase == "opening":
                 winner = session.open(renew=False)
             elif (winner := session.fight.winner()) is None:
                 winner = session.step()
@@ -106,62 +106,62 @@ class Steps:
             if winner == state.NO_WINNER and session.fight.winner() is None:
                 why = AT_THE_LIMIT
         except CalledOff:
-            stage.fight = evolve(stage.fight, phase="ending", called_off="it is broken off")
-            # What was under way is forgotten in the writing down.
-            restore(stage, record(stage))
+            live.fight = evolve(live.fight, phase="ending", called_off="it is broken off")
+            # Saving and restoring discards the unfinished step.
+            restore(live, record(live))
             return
         is_over = winner is not None or bool(why)
-        stage.fight = evolve(stage.fight, phase="ending" if is_over else "fighting", called_off=why)
+        live.fight = evolve(live.fight, phase="ending" if is_over else "fighting", called_off=why)
 
     def _why_drawn(self) -> str:
-        stage, program, clock = self._stage, self._stage.program, self._stage.program.clock
-        is_played = any(stage.stands(row) and stage.get(row, PLAYED) for row in program.line)
-        if not is_time_to_look(clock) or (is_played and self._door.auto_until != TO_THE_END):
+        live, program, clock = self._live, self._live.program, self._live.program.clock
+        is_played = any(live.stands(row) and live.get(row, PLAYED) for row in program.line)
+        if not is_time_to_look(clock) or (is_played and self._prompter.auto_until != TO_THE_END):
             return ""
         last_round = self._lookout.look()
         return HOPELESS if last_round is not None and last_round <= clock[state.ROUND] else ""
 
     def _close(self, called_off: str) -> None:
-        stage, session, program = self._stage, self._stage.session, self._stage.program
+        live, session, program = self._live, self._live.session, self._live.program
         winner = None if called_off else session.fight.winner()
         winner = state.NO_WINNER if winner is None else winner
         session.tell_end(winner, called_off)
         for row in program.rows[1:]:
-            sides = stage.get(row, state.SIDE), stage.get(row, state.HOME)
-            if stage.get(row, FLED) and PARTY in sides:
-                stage.put(row, state.GONE, 0)
-                stage.put(row, FLED, 0)
-                stage.say(f"{stage.name(row)} comes back.", "join", actor=row)
-        program.line[:] = [row for row in program.rows[1:] if not stage.get(row, state.GONE)]
+            sides = live.get(row, state.SIDE), live.get(row, state.HOME)
+            if live.get(row, FLED) and PARTY in sides:
+                live.put(row, state.GONE, 0)
+                live.put(row, FLED, 0)
+                live.say(f"{live.name(row)} comes back.", "join", actor=row)
+        program.line[:] = [row for row in program.rows[1:] if not live.get(row, state.GONE)]
         session.fight.close(winner)
-        stage.fight = None
+        live.fight = None
         for row in program.line:
             if not self._stays(row):
-                stage.put(row, state.GONE, 1)
-            elif stage.get(row, state.HOME) != PARTY and stage.get(row, state.PLACE):
-                stage.say(f"{stage.name(row)} goes along with the party.", "join", actor=row)
+                live.put(row, state.GONE, 1)
+            elif live.get(row, state.HOME) != PARTY and live.get(row, state.PLACE):
+                live.say(f"{live.name(row)} goes along with the party.", "join", actor=row)
         del program.sides[ENEMIES:]
-        program.sides.extend(program.row_for({}) for _ in range(_last_side(stage)))
-        tidy(stage)
+        program.sides.extend(program.row_for({}) for _ in range(_last_side(live)))
+        reset_between_fights(live)
 
     def _stays(self, row: Row) -> bool:
-        stage = self._stage
-        is_called = stage.get(row, state.NEWCOMER) and not stage.get(row, PLAYED)
-        if stage.get(row, state.HOME) == PARTY and not is_called:
+        live = self._live
+        is_called = live.get(row, state.NEWCOMER) and not live.get(row, PLAYED)
+        if live.get(row, state.HOME) == PARTY and not is_called:
             return True
-        return stage.get(row, state.SIDE) == PARTY and stage.stands(row)
+        return live.get(row, state.SIDE) == PARTY and live.stands(row)
 
 
-def _last_side(stage: Stage) -> int:
-    return max((stage.get(row, state.SIDE) for row in stage.program.rows[1:]), default=0)
+def _last_side(live: LiveState) -> int:
+    return max((live.get(row, state.SIDE) for row in live.program.rows[1:]), default=0)
 
 
-def tidy(stage: Stage) -> None:
-    """Between fights the party comes first, and the gone and the turn order are forgotten."""
+def reset_between_fights(live: LiveState) -> None:
+    """Put the party first, drop the creatures that are gone, and clear the turn order."""
 
-    def rested(being: Being) -> Being:
-        return evolve(being, rank=(), slot=0, newcomer=False)
+    def without_order(creature: SavedCreature) -> SavedCreature:
+        return evolve(creature, rank=(), slot=0, newcomer=False)
 
-    moment = record(stage)
-    here = (rested(being) for being in moment.creatures if not being.gone)
-    restore(stage, evolve(moment, creatures=tuple(sorted(here, key=lambda b: b.side != PARTY))))
+    moment = record(live)
+    here = (without_order(creature) for creature in moment.creatures if not creature.gone)
+    restore(live, evolve(moment, creatures=tuple(sorted(here, key=lambda b: b.side != PARTY))))

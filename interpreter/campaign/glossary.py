@@ -1,4 +1,4 @@
-"""Lasting names for what the engine knows by position, and the types of what it keeps."""
+"""Stable names for what the engine identifies by position, and the types of stored values."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Glossary:
         self.whens = _named(hook.key for hook in reachable.hooks("", Timing.WHEN))
 
     def key_type(self, store: str) -> Type:
-        """What a counter with keys is kept by."""
+        """The type of a keyed counter's keys."""
         return self._key_types.get(store, Type.TEXT)
 
     @cached_property

@@ -10,8 +10,8 @@ from houserule.dsl.model.declarations import Event
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import quoted
 from houserule.interpreter.campaign import answers
+from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.refusals import why_not
-from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.campaign.words import Words, by_name
 from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.runtime.program import Row
@@ -21,8 +21,8 @@ VERBS = ("does", "do", "uses", "use", "casts")
 AT = ("on", "at", "against", "to", "toward")
 
 
-def actions_by_name(stage: Stage) -> dict[str, Event]:
-    return events_by_name(stage.program.reachable.actions())
+def actions_by_name(live: LiveState) -> dict[str, Event]:
+    return events_by_name(live.program.reachable.actions())
 
 
 def events_by_name(events: Iterable[Event]) -> dict[str, Event]:
@@ -39,22 +39,22 @@ def take_tags(event: Event, words: Words) -> set[str]:
     return found
 
 
-def turn_question(stage: Stage, question: Question, offer: Offer) -> Question:
+def turn_question(live: LiveState, question: Question, offer: Offer) -> Question:
     """The question of which action to take, with all of the tactics' choice as its default."""
     default = PASS
     if ways := offer.ways.get(offer.plan):
         target = offer.aim if any(one is offer.aim for one, _ in ways) else ways[0][0]
-        default = _written(stage, offer.plan, target, _usual(stage, offer, offer.plan, target))
+        default = _written(live, offer.plan, target, _usual(live, offer, offer.plan, target))
     prompt = f"{question.who}'s turn" + ": anything else?" * (not offer.has_main)
     return evolve(question, prompt=prompt, default=default)
 
 
 def read_turn(
-    stage: Stage, question: Question, offer: Offer, words: Words
+    live: LiveState, question: Question, offer: Offer, words: Words
 ) -> tuple[str, dict[str, str], str]:
     """The action; the answers that were given with it, by question; and all that in plain form."""
-    table = actions_by_name(stage)
-    if not words.copy().take(table) and (named := stage.find(words)):
+    table = actions_by_name(live)
+    if not words.copy().take(table) and (named := live.find(words)):
         if not any(row is offer.actor for row in named):
             raise UsageError(f"It is {question.who}'s turn. To let it go by, type `{PASS}`.")
         words.skip("then")
@@ -67,33 +67,33 @@ def read_turn(
     if key == PASS and key not in offer.ways:
         words.finish(PASS)
         return PASS, {}, PASS
-    event = stage.ruleset.events[key]
-    if key not in offer.ways and not stage.find(words.copy()):
-        raise UsageError(_refusal(stage, event, offer, [], set()))
+    event = live.ruleset.events[key]
+    if key not in offer.ways and not live.find(words.copy()):
+        raise UsageError(_refusal(live, event, offer, [], set()))
     tags = take_tags(event, words)
-    targets = _targets(stage, event, words)
+    targets = _targets(live, event, words)
     tags |= take_tags(event, words)
     ways = [(one, way) for one, way in offer.ways.get(key, ()) if tags <= {*way}]
     ways = [(one, way) for one, way in ways if not targets or any(one is t for t in targets)]
     if not ways:
-        raise UsageError(_refusal(stage, event, offer, targets, tags))
+        raise UsageError(_refusal(live, event, offer, targets, tags))
     _check_rest(event, words)
     settled: dict[str, str] = {}
     target = ways[0][0] if targets and all(one is ways[0][0] for one, _ in ways) else None
     if targets and target is None:
-        keys = dict.fromkeys(stage.key(one) for one, _ in ways)
+        keys = dict.fromkeys(live.key(one) for one, _ in ways)
         raise UsageError(f"Say which one: {quoted(keys, 'or')}.")
     if target is not None:
-        settled["target"] = stage.key(target)
-    # Whoever names the target has said all that they mean to.
+        settled["target"] = live.key(target)
+    # If the line names the target, use the default tags instead of asking.
     if event.tag_choices and (tags or target is not None):
         left = [way for _, way in ways]
-        settled[key] = " ".join(stage.session.asking.usual_tags(left, offer.mask))
+        settled[key] = " ".join(live.session.asking.usual_tags(left, offer.mask))
     return key, settled, " ".join((key, *settled.values()))
 
 
 def read_rest(
-    stage: Stage,
+    live: LiveState,
     offer: Offer,
     question: Question,
     found: str,
@@ -103,35 +103,35 @@ def read_rest(
     """After the answer to "which target?" may come how."""
     if question.name != "target":
         return ""
-    event = stage.ruleset.events[stage.session.asking.choosing]
+    event = live.ruleset.events[live.session.asking.choosing]
     tags = take_tags(event, words)
     _check_rest(event, words)
-    ways = [way for one, way in offer.ways[event.key] if stage.key(one) == found]
+    ways = [way for one, way in offer.ways[event.key] if live.key(one) == found]
     if (tags or event.key in settled) and ways != [()]:
         tags |= {*settled.get(event.key, "").split()}
         if not (ways := [way for way in ways if tags <= {*way}]):
-            target = stage.one(Words(found), "")
-            raise UsageError(why_not(stage, event, offer.actor, [target], tags))
+            target = live.one(Words(found), "")
+            raise UsageError(why_not(live, event, offer.actor, [target], tags))
         settled[event.key] = " ".join(ways[0])
     return "".join(f" {tag}" for tag in sorted(tags))
 
 
-def _usual(stage: Stage, offer: Offer, key: str, target: Row) -> Tags:
+def _usual(live: LiveState, offer: Offer, key: str, target: Row) -> Tags:
     ways = [way for one, way in offer.ways[key] if one is target]
-    return stage.session.asking.usual_tags(ways, offer.mask)
+    return live.session.asking.usual_tags(ways, offer.mask)
 
 
-def _written(stage: Stage, key: str, target: Row, tags: Tags) -> str:
-    return " ".join((key, *([stage.key(target)] if target[0] else ()), *tags))
+def _written(live: LiveState, key: str, target: Row, tags: Tags) -> str:
+    return " ".join((key, *([live.key(target)] if target[0] else ()), *tags))
 
 
-def _targets(stage: Stage, event: Event, words: Words) -> list[Row]:
+def _targets(live: LiveState, event: Event, words: Words) -> list[Row]:
     if event.target is None or not words:
         return []
     words.skip(*AT)
-    found = stage.find(words)
+    found = live.find(words)
     if not found and not any(field.options for field in event.fields):
-        raise stage.nobody_called(words, f"{event.key} TARGET")
+        raise live.nobody_called(words, f"{event.key} TARGET")
     return found
 
 
@@ -141,10 +141,12 @@ def _check_rest(event: Event, words: Words) -> None:
         words.finish(" ".join((event.key, *["TARGET"] * bool(event.target), *tags)))
 
 
-def _refusal(stage: Stage, event: Event, offer: Offer, targets: list[Row], tags: set[str]) -> str:
+def _refusal(
+    live: LiveState, event: Event, offer: Offer, targets: list[Row], tags: set[str]
+) -> str:
     if not event.in_fights:
         return f"{event.label.title} is only for between fights."
     if not offer.has_main and "free" not in event.flags:
-        return f"{stage.name(offer.actor)} has no action left this turn. To end it, type `{PASS}`."
-    anyone = stage.program.line if event.target else [stage.program.nobody]
-    return why_not(stage, event, offer.actor, targets or anyone, tags)
+        return f"{live.name(offer.actor)} has no action left this turn. To end it, type `{PASS}`."
+    anyone = live.program.line if event.target else [live.program.nobody]
+    return why_not(live, event, offer.actor, targets or anyone, tags)

@@ -15,8 +15,8 @@ from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import closest, counted
 from houserule.interpreter import state
-from houserule.interpreter.campaign.saved import FULL, OTHER_KEY, Being, Ledger, Moment
-from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
+from houserule.interpreter.campaign.live_state import FLED, PLAYED, LiveState
+from houserule.interpreter.campaign.saved import FULL, OTHER_KEY, Counts, Moment, SavedCreature
 from houserule.interpreter.campaign.words import number_in
 from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.runtime.setup import read_store
@@ -32,30 +32,33 @@ class MisfitError(UsageError):
         super().__init__("\n".join(f"  {fault}" for fault in dict.fromkeys(faults)))
 
 
-def restore(stage: Stage, moment: Moment) -> None:
-    stage.session.load(_Reader(stage, moment).scene())
-    stage.cup, stage.fight, stage.enemies_played = moment.dice, moment.fight, moment.enemies_played
-    for row, being in zip(stage.program.rows[1:], moment.creatures, strict=True):
-        _fit_pools(stage, row, being)
+def restore(live: LiveState, moment: Moment) -> None:
+    live.session.load(_Reader(live, moment).scene())
+    live.dice, live.fight, live.enemies_played = moment.dice, moment.fight, moment.enemies_played
+    for row, creature in zip(live.program.rows[1:], moment.creatures, strict=True):
+        _fit_pools(live, row, creature)
 
 
-def _fit_pools(stage: Stage, row: Row, being: Being) -> None:
-    for pool in stage.program.reachable.pools():
-        most, kept = read_store(stage.program, pool.key, row, Facet.MAX), being.values.get(pool.key)
+def _fit_pools(live: LiveState, row: Row, creature: SavedCreature) -> None:
+    for pool in live.program.reachable.pools():
+        most, kept = (
+            read_store(live.program, pool.key, row, Facet.MAX),
+            creature.values.get(pool.key),
+        )
         now = min(kept, most) if isinstance(kept, int) else most
-        stage.put(row, state.stored(pool.key), max(0, now))
+        live.put(row, state.stored(pool.key), max(0, now))
 
 
 class _Reader:
-    def __init__(self, stage: Stage, moment: Moment) -> None:
-        self._stage, self._moment, self._ruleset = stage, moment, stage.ruleset
-        self._symbols, self._reachable = stage.program.symbols, stage.program.reachable
-        self._numbers = {being.name: n for n, being in enumerate(moment.creatures, 1)}
+    def __init__(self, live: LiveState, moment: Moment) -> None:
+        self._live, self._moment, self._ruleset = live, moment, live.ruleset
+        self._symbols, self._reachable = live.program.symbols, live.program.reachable
+        self._numbers = {creature.name: n for n, creature in enumerate(moment.creatures, 1)}
         self._faults: list[str] = []
 
     def scene(self) -> Scene:
         moment, fight = self._moment, self._moment.fight
-        names = [being.name for being in moment.creatures]
+        names = [creature.name for creature in moment.creatures]
         self._faults += (
             f"{counted(times, 'creature')} are called {name}."
             for name, times in Counter(names).items()
@@ -63,16 +66,16 @@ class _Reader:
         )
         self._check("The number of creatures", sum(not b.gone for b in moment.creatures))
         self._check("The number of dice rolled", moment.dice.rolled, 2**62)
-        creatures = [self._creature(being) for being in moment.creatures]
-        sides = [self._ledger("A side", ledger) for ledger in moment.sides]
-        game, clock = self._ledger("The game", moment.game), state.new_clock()
+        creatures = [self._creature(creature) for creature in moment.creatures]
+        sides = [self._counts("A side", counts) for counts in moment.sides]
+        game, clock = self._counts("The game", moment.game), state.new_clock()
         if fight and fight.phase != "opening":
             self._check("The round", fight.round, limits.ROUNDS)
             self._check("The slot", fight.slot, limits.NUMBER)
             clock = [fight.round, fight.slot, state.FIGHTING, state.NO_WINNER, int(fight.reorder)]
         if self._faults:
             raise MisfitError(self._faults)
-        last = max((max(being.side, being.home) for being in moment.creatures), default=0)
+        last = max((max(creature.side, creature.home) for creature in moment.creatures), default=0)
         sides += ({} for _ in range(len(sides), last + 1))
         return Scene(self._symbols, creatures, names, sides, game, clock)
 
@@ -86,70 +89,70 @@ class _Reader:
         hint = f" (is it `{likely}` now?)" if likely else ""
         self._faults.append(f"{who} {what} `{name}`, which the rules do not have{hint}.")
 
-    def _creature(self, being: Being) -> Sheet:
-        who, ruleset = being.name, self._ruleset
-        if being.kind not in self._stage.kinds():
-            self._missing(who, "is of the kind", being.kind, self._stage.kinds())
+    def _creature(self, creature: SavedCreature) -> Sheet:
+        who, ruleset = creature.name, self._ruleset
+        if creature.kind not in self._live.kinds():
+            self._missing(who, "is of the kind", creature.kind, self._live.kinds())
             return {}
-        sheet = sheet_of(ruleset, self._symbols, being.kind, with_picks=False)
-        self._traits(being, sheet)
-        sheet |= self._ledger(who, Ledger(being.values, being.used, being.holding))
-        for key, value in being.bases.items():
+        sheet = sheet_of(ruleset, self._symbols, creature.kind, with_picks=False)
+        self._traits(creature, sheet)
+        sheet |= self._counts(who, Counts(creature.values, creature.used, creature.holding))
+        for key, value in creature.bases.items():
             if store := self._store(who, key, derived=True):
                 sheet[state.base(key)] = self._value(who, store, value)
-        for trait, giver in being.sources.items():
+        for trait, giver in creature.sources.items():
             if trait in ruleset.bundles:
                 sheet[state.source(trait)] = self._numbers.get(giver, 0)
-        for roll in self._reachable.remembered_rolls.intersection(being.rolls):
-            for part, value in being.rolls[roll].items():
-                if cell := self._cell(self._stage.glossary.part_type(roll, part), value):
+        for roll in self._reachable.remembered_rolls.intersection(creature.rolls):
+            for part, value in creature.rolls[roll].items():
+                if cell := self._cell(self._live.glossary.part_type(roll, part), value):
                     sheet[state.latest(roll, part)] = cell
         return sheet | {
-            state.SIDE: self._check(f"{who}'s side", being.side),
-            state.HOME: self._check(f"{who}'s home", being.home),
-            state.PLACE: self._check(f"{who}'s slot", being.slot),
-            **dict(zip(state.ranks(ruleset), being.rank, strict=False)),
-            state.NEWCOMER: int(being.newcomer),
-            state.GONE: int(being.gone),
-            PLAYED: int(being.played),
-            FLED: int(being.fled),
+            state.SIDE: self._check(f"{who}'s side", creature.side),
+            state.HOME: self._check(f"{who}'s home", creature.home),
+            state.PLACE: self._check(f"{who}'s slot", creature.slot),
+            **dict(zip(state.ranks(ruleset), creature.rank, strict=False)),
+            state.NEWCOMER: int(creature.newcomer),
+            state.GONE: int(creature.gone),
+            PLAYED: int(creature.played),
+            FLED: int(creature.fled),
         }
 
-    def _traits(self, being: Being, sheet: Sheet) -> None:
+    def _traits(self, creature: SavedCreature, sheet: Sheet) -> None:
         known = self._reachable.traits()
-        for trait in being.traits:
+        for trait in creature.traits:
             if trait in known:
                 hold(self._ruleset, sheet, [trait])
             else:
-                self._missing(being.name, "has the trait", trait, known)
-        for trait in (trait for trait in being.lost if copies(sheet, trait)):
+                self._missing(creature.name, "has the trait", trait, known)
+        for trait in (trait for trait in creature.lost if copies(sheet, trait)):
             sheet[state.holds(trait)] = copies(sheet, trait) - 1
         afresh = {column: sheet.pop(column) for column in list(sheet) if column[0] == "timer"}
-        for timer in being.timers:
+        for timer in creature.timers:
             trait, (phase, _, event) = timer.trait or VISITOR, timer.until.partition(" ")
             column = ("timer", trait, event, phase)
             if timer.trait and not copies(sheet, trait):
                 continue
             if column in timers_of(self._reachable, trait):
-                left = self._check(f"A timer of {being.name}'s", timer.left, limits.DURATION)
+                left = self._check(f"A timer of {creature.name}'s", timer.left, limits.DURATION)
                 sheet[column] = started(sheet.get(column, state.blank(self._ruleset, column)), left)
             else:
                 # The rules give it another duration now, which starts from here.
                 sheet |= {each: cell for each, cell in afresh.items() if each[1] == trait}
 
-    def _ledger(self, who: str, ledger: Ledger) -> Sheet:
-        glossary = self._stage.glossary
+    def _counts(self, who: str, counts: Counts) -> Sheet:
+        glossary = self._live.glossary
         sheet: Sheet = {}
-        for key, value in ledger.values.items():
+        for key, value in counts.values.items():
             is_open = value == FULL and (
                 key not in self._ruleset.stores or self._ruleset.stores[key].type is Type.NUMBER
             )
             if not is_open and (store := self._store(who, key, derived=False)):
                 sheet[state.stored(key)] = self._value(who, store, value)
         for key, name in glossary.limits.items():
-            if times := ledger.used.get(name):
+            if times := counts.used.get(name):
                 sheet[state.used(key)] = self._check(f"{who}'s use of {name}", times, limits.NUMBER)
-        holding = (key for key, name in glossary.whens.items() if name in ledger.holding)
+        holding = (key for key, name in glossary.whens.items() if name in counts.holding)
         return sheet | {state.was_true(key): 1 for key in holding}
 
     def _store(self, who: str, key: str, derived: bool) -> Store | None:
@@ -176,7 +179,7 @@ class _Reader:
     def _entries(self, store: Store, value: object) -> Cell | None:
         if not isinstance(value, dict):
             return None
-        usual, pairs = self._stage.glossary.key_type(store.key), []
+        usual, pairs = self._live.glossary.key_type(store.key), []
         prefixes = {OTHER_KEY.format(each.name.lower()): each for each in tables.KEY_TYPES}
         for written, count in value.items():
             prefix = next((each for each in prefixes if written.startswith(each)), "")

@@ -1,6 +1,6 @@
-"""The referee's say: giving and taking traits and counters.
+"""The referee's commands for giving and taking traits and counters.
 
-These go through the rules, so that what follows from them follows. `anyway` goes around the rules.
+These fire the rules as any other change does. `anyway` bypasses the rules.
 """
 
 from __future__ import annotations
@@ -11,8 +11,8 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign import setting
-from houserule.interpreter.campaign.prompter import Door
-from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.live_state import LiveState
+from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.stores import store_for, stores_by_name
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.lowering import entries
@@ -20,37 +20,37 @@ from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.state.sheets import hold
 
 
-def give(door: Door, words: Words) -> None:
-    _hand(door, words, gains=True)
+def give(prompter: Prompter, words: Words) -> None:
+    _give_or_take(prompter, words, gains=True)
 
 
-def take(door: Door, words: Words) -> None:
-    _hand(door, words, gains=False)
+def take(prompter: Prompter, words: Words) -> None:
+    _give_or_take(prompter, words, gains=False)
 
 
-def _hand(door: Door, words: Words, gains: bool) -> None:
-    stage = door.stage
+def _give_or_take(prompter: Prompter, words: Words, gains: bool) -> None:
+    live = prompter.live
     link = "to" if gains else "from"
     form = f"{'give' if gains else 'take'} [NUMBER] TRAIT {link} NAME"
     words, is_forced = setting.without_anyway(words)
-    known = stage.program.reachable.traits()
-    counters = stores_by_name(stage, numbers_only=True)
-    things = {name: store.key for name, store in counters.items()} | stage.titled(known)
+    known = live.program.reachable.traits()
+    counters = stores_by_name(live, numbers_only=True)
+    things = {name: store.key for name, store in counters.items()} | live.titled(known)
     things = {f"{name}s": key for name, key in things.items()} | things
     words.skip(link)
-    rows = [] if words.copy().take(things) else stage.find_all(words)
+    rows = [] if words.copy().take(things) else live.find_all(words)
     count = words.number()
     words.skip("a", "an", "the")
     if not (thing := words.take(things)):
         if not words:
             raise UsageError(f"Say what. The form is: {form}")
         names = [*known, *(store.label.name for store in counters.values())]
-        hint = suggest(words.first.lower(), [*names, *map(stage.key, stage.program.line)])
+        hint = suggest(words.first.lower(), [*names, *map(live.key, live.program.line)])
         raise UsageError(
             f"There is no trait or counter called `{words.first}`. {hint or f'The form is: {form}'}"
         )
     words.skip(link)
-    rows = rows or stage.several(words, form)
+    rows = rows or live.several(words, form)
     if gains and words.first.lower() in ("for", "until"):
         raise UsageError(
             f"What is given lasts as long as its rules say, so leave out `{words.rest}`."
@@ -62,53 +62,53 @@ def _hand(door: Door, words: Words, gains: bool) -> None:
         raise UsageError(f"{count} cannot be {'given' if gains else 'taken'}.")
     for row in rows:
         if thing not in known:
-            store = store_for(stage, row, squashed(thing.rpartition(".")[2]))
-            setting.shift(stage, row, store, count if gains else -count, is_forced)
+            store = store_for(live, row, squashed(thing.rpartition(".")[2]))
+            setting.shift(live, row, store, count if gains else -count, is_forced)
             continue
-        stacks = "stacks" in stage.ruleset.bundles[thing].flags
+        stacks = "stacks" in live.ruleset.bundles[thing].flags
         for _ in range(count if stacks else 1):
-            _change(stage, row, thing, gains, is_forced, is_alone=len(rows) == 1)
+            _change(live, row, thing, gains, is_forced, is_alone=len(rows) == 1)
 
 
 def _change(
-    stage: Stage, row: Row, trait: str, gains: bool, is_forced: bool, is_alone: bool
+    live: LiveState, row: Row, trait: str, gains: bool, is_forced: bool, is_alone: bool
 ) -> None:
-    name, bundle, column = stage.name(row), stage.ruleset.bundles[trait], state.holds(trait)
-    title, events = bundle.label.title, stage.session.story.events
-    before, told = stage.get(row, column), len(events)
+    name, bundle, column = live.name(row), live.ruleset.bundles[trait], state.holds(trait)
+    title, events = bundle.label.title, live.session.story.events
+    before, told = live.get(row, column), len(events)
     refusal = ""
     if not gains and not before:
         refusal = f"{name} does not have {title}."
     elif gains and before and "stacks" not in bundle.flags and not bundle.durations:
         refusal = f"{name} has {title} already."
     elif is_forced:
-        _force(stage, row, trait, gains)
+        _force(live, row, trait, gains)
     else:
         if gains:
-            stage.carry_out(entries.give, (trait, t.NOBODY), row)
+            live.carry_out(entries.give, (trait, t.NOBODY), row)
         else:
-            stage.carry_out(entries.take, (trait,), row)
+            live.carry_out(entries.take, (trait,), row)
         stopped = [event for event in events[told:] if event.kind in ("void", "cancel")]
-        if stopped and stage.get(row, column) == before:
+        if stopped and live.get(row, column) == before:
             refusal = f"{' '.join(e.text for e in stopped)} To overrule that, add `anyway`."
             del events[told:]
     if refusal and is_alone:
         raise UsageError(refusal)
     if refusal or len(events) == told or is_forced:
-        stage.say(refusal or f"{name} {'gains' if gains else 'loses'} {title}.")
+        live.say(refusal or f"{name} {'gains' if gains else 'loses'} {title}.")
 
 
-def _force(stage: Stage, row: Row, trait: str, gains: bool) -> None:
+def _force(live: LiveState, row: Row, trait: str, gains: bool) -> None:
     if gains:
-        sheet = stage.program.sheet(row)
-        hold(stage.ruleset, sheet, [trait])
+        sheet = live.program.sheet(row)
+        hold(live.ruleset, sheet, [trait])
         for column, cell in sheet.items():
-            stage.put(row, column, cell)
-        for pool in stage.program.reachable.pools():
-            if pool.owner in stage.ruleset.implied(trait):
-                stage.put(row, state.stored(pool.key), limits.NUMBER)
+            live.put(row, column, cell)
+        for pool in live.program.reachable.pools():
+            if pool.owner in live.ruleset.implied(trait):
+                live.put(row, state.stored(pool.key), limits.NUMBER)
     else:
-        stage.put(row, state.holds(trait), stage.get(row, state.holds(trait)) - 1)
-        if not stage.get(row, state.holds(trait)):
-            stage.program.function(entries.forget, trait)(row)
-    stage.changed(row)
+        live.put(row, state.holds(trait), live.get(row, state.holds(trait)) - 1)
+        if not live.get(row, state.holds(trait)):
+            live.program.function(entries.forget, trait)(row)
+    live.changed(row)

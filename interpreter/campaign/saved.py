@@ -1,6 +1,6 @@
 """One moment of a campaign, with everything by name. These fields are the save format.
 
-A creature is kept as how it differs from a new one of its kind, so edited rules reach it.
+A creature is saved as its differences from a new one of its kind, so rule edits apply to it.
 """
 
 from __future__ import annotations
@@ -9,9 +9,9 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
-# What is written for a pool that is at its maximum, whatever that is.
 # In a counter with keys, the start of a key that is not of the usual type, such as "(number) 2".
 OTHER_KEY = "({}) "
+# What is written for a pool that is at its maximum, whatever that is.
 FULL = "full"
 # A number, a yes or no, a die or a name; for a counter with keys, its number for each.
 Values = dict[str, object]
@@ -32,7 +32,7 @@ class Timer:
 
 
 @frozen
-class Ledger:
+class Counts:
     """What a creature, a side or the game keeps count of."""
 
     values: Values = Factory(dict)
@@ -42,7 +42,7 @@ class Ledger:
 
 
 @frozen(kw_only=True)
-class Being:
+class SavedCreature:
     name: str
     kind: str
     side: int = 0
@@ -77,8 +77,8 @@ class Clock:
 
 
 @frozen
-class Cup:
-    """`rolled` counts the dice that the seed has given. `given` are faces that wait their turn."""
+class DiceState:
+    """`rolled` counts the dice drawn from the seed. `given` is a queue of typed-in faces."""
 
     rolled: int = 0
     typed: Typed = "none"
@@ -100,11 +100,11 @@ class Moment:
     Then `pending` has all that was said since it began, and the rest is as it was before.
     """
 
-    creatures: tuple[Being, ...] = ()
-    sides: tuple[Ledger, ...] = ()
-    game: Ledger = Factory(Ledger)
+    creatures: tuple[SavedCreature, ...] = ()
+    sides: tuple[Counts, ...] = ()
+    game: Counts = Factory(Counts)
     fight: Clock | None = None
-    dice: Cup = Factory(Cup)
+    dice: DiceState = Factory(DiceState)
     # Whether the referee plays the enemies that come, in place of the tactics.
     enemies_played: bool = False
     pending: tuple[Line, ...] = ()

@@ -34,7 +34,7 @@ class Script:
         return said
 
     @contextmanager
-    def blaming(self, line: Line) -> Iterator[None]:
+    def reporting_stale(self, line: Line) -> Iterator[None]:
         try:
             yield
         except UsageError:

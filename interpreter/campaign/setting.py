@@ -9,8 +9,8 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import spaced, suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign import orders
-from houserule.interpreter.campaign.prompter import Door
-from houserule.interpreter.campaign.stage import ENEMIES, PARTY, Stage
+from houserule.interpreter.campaign.live_state import ENEMIES, PARTY, LiveState
+from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.stores import (
     keeper_of,
     spellings,
@@ -33,95 +33,97 @@ def without_anyway(words: Words) -> tuple[Words, bool]:
     return (Words(text), True) if last.lower() == "anyway" else (words, False)
 
 
-def set_value(door: Door, words: Words) -> None:
-    stage, game = door.stage, door.stage.program.game
+def set_value(prompter: Prompter, words: Words) -> None:
+    live, game = prompter.live, prompter.live.program.game
     words, is_forced = without_anyway(words)
-    rows = stage.find_all(words)
-    is_games = words.copy().take(spellings(stores_of(stage, game))) is not None
+    rows = live.find_all(words)
+    is_games = words.copy().take(spellings(stores_of(live, game))) is not None
     if not rows and (words.skip("game") or is_games):
         rows = [game]
     if not rows:
-        raise stage.nobody_called(words, _FORM)
-    table = stores_by_name(stage)
+        raise live.nobody_called(words, _FORM)
+    table = stores_by_name(live)
     if "side" not in table and words.skip("side"):
-        _set_side(stage, rows, words)
+        _set_side(live, rows, words)
         return
     is_max = not words.copy().take(table) and words.skip("max", "maximum")
     name = words.take({name: name for name in table})
     if name is None:
-        names = [store.label.name for store in stores_of(stage, rows[0])]
+        names = [store.label.name for store in stores_of(live, rows[0])]
         hint = suggest(words.first.lower(), names, "values")
         start = f"There is no value called `{words.first}`." if words else "Say which value."
         raise UsageError(f"{start} {hint}".strip())
     is_max = words.skip("max", "maximum") or is_max
     for row in rows:
-        _set(stage, row, store_for(stage, row, name), is_max, words.copy(), is_forced)
+        _set(live, row, store_for(live, row, name), is_max, words.copy(), is_forced)
 
 
-def _set(stage: Stage, row: Row, store: Store, is_max: bool, words: Words, is_forced: bool) -> None:
+def _set(
+    live: LiveState, row: Row, store: Store, is_max: bool, words: Words, is_forced: bool
+) -> None:
     if is_max and not store.is_pool:
         raise UsageError(f"`{store.label.name}` has no maximum to set. Only a pool has one.")
     if "keyed" in store.flags:
-        _set_entry(stage, row, store, words)
+        _set_entry(live, row, store, words)
         return
-    is_change = not words.skip("to") and _is_change(stage, row, store, words.first)
+    is_change = not words.skip("to") and _is_change(live, row, store, words.first)
     if is_change and store.is_stored and not is_max:
-        amount = _cell(stage, store.type, words, store.label.name)
+        amount = _cell(live, store.type, words, store.label.name)
         words.finish(_FORM)
-        shift(stage, row, store, amount, is_forced)
+        shift(live, row, store, amount, is_forced)
         return
     if store.is_pool and not is_max and words.skip("full"):
-        value = read_store(stage.program, store.key, row, Facet.MAX)
+        value = read_store(live.program, store.key, row, Facet.MAX)
     else:
-        value = _cell(stage, store.type, words, store.label.name)
+        value = _cell(live, store.type, words, store.label.name)
     words.finish(_FORM)
     if is_change:
-        value += read_store(stage.program, store.key, row, Facet.BASE)
+        value += read_store(live.program, store.key, row, Facet.BASE)
     if store.is_stored and not is_max:
-        _write(stage, row, store, value, is_forced)
+        _write(live, row, store, value, is_forced)
         return
-    stage.put(row, state.base(store.key), value)
-    stage.changed(row)
-    text = f"{_whose(stage, row, store)}{' maximum' * is_max}: {_shown(stage, store, value)}"
-    now = read_store(stage.program, store.key, row, Facet.MAX if is_max else Facet.VALUE)
+    live.put(row, state.base(store.key), value)
+    live.changed(row)
+    text = f"{_whose(live, row, store)}{' maximum' * is_max}: {_shown(live, store, value)}"
+    now = read_store(live.program, store.key, row, Facet.MAX if is_max else Facet.VALUE)
     if store.type is not Type.CREATURE and now != value:
-        text += f", which the rules make {_shown(stage, store, now)} just now"
-    stage.say(f"{text}.")
+        text += f", which the rules make {_shown(live, store, now)} just now"
+    live.say(f"{text}.")
 
 
-def _is_change(stage: Stage, row: Row, store: Store, word: str) -> bool:
+def _is_change(live: LiveState, row: Row, store: Store, word: str) -> bool:
     """`+2` is two more. So is `-2` two less, unless it could be the value itself."""
-    least = evaluate(stage.program, store.least, row) if store.least else None
+    least = evaluate(live.program, store.least, row) if store.least else None
     may_be_negative = not store.is_stored if least is None else least < 0
     return store.type is Type.NUMBER and word.startswith("+" if may_be_negative else ("+", "-"))
 
 
-def shift(stage: Stage, row: Row, store: Store, amount: int, is_forced: bool) -> None:
-    least, most = _bounds(stage, row, store)
-    now = stage.get(keeper_of(stage, row, store), state.stored(store.key))
-    _write(stage, row, store, min(max(now + amount, least), most), is_forced)
+def shift(live: LiveState, row: Row, store: Store, amount: int, is_forced: bool) -> None:
+    least, most = _bounds(live, row, store)
+    now = live.get(keeper_of(live, row, store), state.stored(store.key))
+    _write(live, row, store, min(max(now + amount, least), most), is_forced)
 
 
-def _write(stage: Stage, row: Row, store: Store, value: int, is_forced: bool) -> None:
+def _write(live: LiveState, row: Row, store: Store, value: int, is_forced: bool) -> None:
     if store.type is Type.NUMBER:
-        _check_bounds(stage, row, store, value)
-    keeper, column = keeper_of(stage, row, store), state.stored(store.key)
-    told = len(stage.session.story.events)
+        _check_bounds(live, row, store, value)
+    keeper, column = keeper_of(live, row, store), state.stored(store.key)
+    told = len(live.session.story.events)
     if is_forced or store.type is not Type.NUMBER:
-        stage.put(keeper, column, value)
-        stage.changed(row if row[0] else stage.program.nobody)
+        live.put(keeper, column, value)
+        live.changed(row if row[0] else live.program.nobody)
     else:
-        stage.carry_out(entries.set_counter, (store,), row, value)
-    now = stage.get(keeper, column)
-    text = f"{_whose(stage, row, store)}: {_shown(stage, store, now)}."
+        live.carry_out(entries.set_counter, (store,), row, value)
+    now = live.get(keeper, column)
+    text = f"{_whose(live, row, store)}: {_shown(live, store, now)}."
     if now != value:
-        stage.say(f"{text} The rules changed that. To overrule them, add `anyway`.")
-    elif is_forced or len(stage.session.story.events) == told:
-        stage.say(text)
+        live.say(f"{text} The rules changed that. To overrule them, add `anyway`.")
+    elif is_forced or len(live.session.story.events) == told:
+        live.say(text)
 
 
-def _set_entry(stage: Stage, row: Row, store: Store, words: Words) -> None:
-    name, type = store.label.name, stage.glossary.key_type(store.key)
+def _set_entry(live: LiveState, row: Row, store: Store, words: Words) -> None:
+    name, type = store.label.name, live.glossary.key_type(store.key)
     text, _, last = words.rest.replace("=", " ").replace(")", " ").rstrip().rpartition(" ")
     which, value = Words(text.rstrip().removesuffix(" to")), number_in(last)
     if value is None or not which:
@@ -129,54 +131,54 @@ def _set_entry(stage: Stage, row: Row, store: Store, words: Words) -> None:
             f"`{name}` has a number for each key. The form is: set NAME {name}(KEY) to 1"
         )
     shown = which.rest.strip()
-    key = tables.key(_cell(stage, type, which, f"A key of {name}"), tables.key_class(type))
-    _check_bounds(stage, row, store, value)
-    keeper, column = keeper_of(stage, row, store), state.stored(store.key)
-    start = evaluate(stage.program, store.base, row)
-    stage.put(keeper, column, tables.with_entry(stage.get(keeper, column), key, value, start))
-    stage.changed(row if row[0] else stage.program.nobody)
-    stage.say(f"{_whose(stage, row, store)} for {shown}: {value}.")
+    key = tables.key(_cell(live, type, which, f"A key of {name}"), tables.key_class(type))
+    _check_bounds(live, row, store, value)
+    keeper, column = keeper_of(live, row, store), state.stored(store.key)
+    start = evaluate(live.program, store.base, row)
+    live.put(keeper, column, tables.with_entry(live.get(keeper, column), key, value, start))
+    live.changed(row if row[0] else live.program.nobody)
+    live.say(f"{_whose(live, row, store)} for {shown}: {value}.")
 
 
-def _set_side(stage: Stage, rows: list[Row], words: Words) -> None:
+def _set_side(live: LiveState, rows: list[Row], words: Words) -> None:
     words.skip("to")
-    side = _cell(stage, Type.SIDE, words, "side")
+    side = _cell(live, Type.SIDE, words, "side")
     words.finish("set NAME side to party")
     for row in rows:
-        if stage.get(row, state.SIDE) == side:
-            stage.say(f"{stage.name(row)} is on that side already.")
-        stage.carry_out(entries.set_side, (), row, side)
+        if live.get(row, state.SIDE) == side:
+            live.say(f"{live.name(row)} is on that side already.")
+        live.carry_out(entries.set_side, (), row, side)
 
 
-def _whose(stage: Stage, row: Row, store: Store) -> str:
+def _whose(live: LiveState, row: Row, store: Store) -> str:
     title = store.label.title
-    is_games = store.is_stored and stage.ruleset.is_game_rule(store.owner)
-    return title if is_games else f"{stage.name(row)}'s {title.lower()}"
+    is_games = store.is_stored and live.ruleset.is_game_rule(store.owner)
+    return title if is_games else f"{live.name(row)}'s {title.lower()}"
 
 
-def _shown(stage: Stage, store: Store, cell: int) -> str:
-    value = stage.program.rows[cell] if store.type is Type.CREATURE else cell
-    return stage.roster.show(store.type, value)
+def _shown(live: LiveState, store: Store, cell: int) -> str:
+    value = live.program.rows[cell] if store.type is Type.CREATURE else cell
+    return live.roster.show(store.type, value)
 
 
-def _bounds(stage: Stage, row: Row, store: Store) -> tuple[int, int]:
+def _bounds(live: LiveState, row: Row, store: Store) -> tuple[int, int]:
     if store.is_derived:
-        return 0, read_store(stage.program, store.key, row, Facet.MAX)
-    least = evaluate(stage.program, store.least, row) if store.least else 0
-    return least, evaluate(stage.program, store.most, row) if store.most else limits.NUMBER
+        return 0, read_store(live.program, store.key, row, Facet.MAX)
+    least = evaluate(live.program, store.least, row) if store.least else 0
+    return least, evaluate(live.program, store.most, row) if store.most else limits.NUMBER
 
 
-def _check_bounds(stage: Stage, row: Row, store: Store, value: int) -> None:
-    least, most = _bounds(stage, row, store)
+def _check_bounds(live: LiveState, row: Row, store: Store, value: int) -> None:
+    least, most = _bounds(live, row, store)
     if not least <= value <= most:
         span = f"from {least} to {most}" if most < limits.NUMBER else f"{least} or more"
-        more = f" For more, first: set {stage.key(row)} {store.label.name} max to {value}"
+        more = f" For more, first: set {live.key(row)} {store.label.name} max to {value}"
         hint = more if store.is_derived and value > most else ""
-        raise UsageError(f"{_whose(stage, row, store)} can be {span}.{hint}")
+        raise UsageError(f"{_whose(live, row, store)} can be {span}.{hint}")
 
 
-def _cell(stage: Stage, type: Type, words: Words, what: str) -> int:
-    typed, program, found = words.rest, stage.program, None
+def _cell(live: LiveState, type: Type, words: Words, what: str) -> int:
+    typed, program, found = words.rest, live.program, None
     if type is Type.NUMBER:
         found = words.number()
     elif type is Type.DIE:
@@ -186,18 +188,18 @@ def _cell(stage: Stage, type: Type, words: Words, what: str) -> int:
         found = words.take({"yes": 1, "no": 0})
     elif type is Type.SIDE:
         found = words.take({"party": PARTY, "enemies": ENEMIES})
-        found = stage.get(stage.one(words, _FORM), state.SIDE) if found is None else found
+        found = live.get(live.one(words, _FORM), state.SIDE) if found is None else found
         program.sides.extend(program.row_for({}) for _ in range(len(program.sides), found + 1))
     elif words.skip(*_NOTHING):
         found = 0
     elif type is Type.CREATURE:
-        found = stage.one(words, _FORM)[0]
+        found = live.one(words, _FORM)[0]
     elif type is Type.ACTION:
-        action = words.take(orders.actions_by_name(stage))
+        action = words.take(orders.actions_by_name(live))
         found = program.symbols.number(action.key) if action else None
     elif type in (Type.TRAIT, Type.KIND):
-        names = stage.kinds() if type is Type.KIND else program.reachable.traits()
-        found = program.symbols.number(words.take(stage.titled(names)) or "") or None
+        names = live.kinds() if type is Type.KIND else program.reachable.traits()
+        found = program.symbols.number(words.take(live.titled(names)) or "") or None
     elif words:
         found = program.symbols.number(words.pop_all().lower())
     if found is None:

@@ -13,8 +13,8 @@ from houserule.dsl.text.vocabulary import FIGHT_PERIODS
 from houserule.dsl.text.wording import counted, spaced
 from houserule.interpreter import state
 from houserule.interpreter.campaign import recording
+from houserule.interpreter.campaign.live_state import FLED, PLAYED, LiveState
 from houserule.interpreter.campaign.saved import Timer
-from houserule.interpreter.campaign.stage import FLED, PLAYED, Stage
 from houserule.interpreter.campaign.stores import keeper_of, stores_of
 from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.runtime.setup import evaluate, read_store
@@ -69,54 +69,52 @@ class Status:
     values: Mapping[str, object]
 
 
-def status_of(stage: Stage) -> Status:
-    program, clock = stage.program, stage.program.clock
-    rows = [
-        row for row in program.rows[1:] if not stage.get(row, state.GONE) or stage.get(row, FLED)
-    ]
+def status_of(live: LiveState) -> Status:
+    program, clock = live.program, live.program.clock
+    rows = [row for row in program.rows[1:] if not live.get(row, state.GONE) or live.get(row, FLED)]
     return Status(
-        clock[state.ROUND] if stage.fight else None,
+        clock[state.ROUND] if live.fight else None,
         clock[state.SLOT],
-        tuple(character(stage, row) for row in rows),
-        _values(stage, program.game),
+        tuple(character(live, row) for row in rows),
+        _values(live, program.game),
     )
 
 
-def character(stage: Stage, row: Row, in_full: bool = False) -> Character:
+def character(live: LiveState, row: Row, in_full: bool = False) -> Character:
     """`in_full`, it also has between fights the uses that the next fight will bring."""
-    traits = stage.program.reachable.traits()
+    traits = live.program.reachable.traits()
     return Character(
-        stage.name(row),
-        stage.roster.kind(row),
-        stage.get(row, state.SIDE),
-        stage.stands(row),
-        bool(stage.get(row, FLED)),
-        bool(stage.get(row, PLAYED)),
-        stage.get(row, state.PLACE) if stage.fight else 0,
-        tuple(name for name in traits for _ in range(stage.get(row, state.holds(name)))),
-        _values(stage, row),
-        _durations(stage, row),
-        tuple(_uses(stage, row, in_full)),
-        summary(stage, row),
+        live.name(row),
+        live.roster.kind(row),
+        live.get(row, state.SIDE),
+        live.stands(row),
+        bool(live.get(row, FLED)),
+        bool(live.get(row, PLAYED)),
+        live.get(row, state.PLACE) if live.fight else 0,
+        tuple(name for name in traits for _ in range(live.get(row, state.holds(name)))),
+        _values(live, row),
+        _durations(live, row),
+        tuple(_uses(live, row, in_full)),
+        summary(live, row),
     )
 
 
-def _value(stage: Stage, row: Row, store: Store) -> object:
+def _value(live: LiveState, row: Row, store: Store) -> object:
     if store.is_stored:
-        cell = stage.get(keeper_of(stage, row, store), state.stored(store.key))
+        cell = live.get(keeper_of(live, row, store), state.stored(store.key))
         if "keyed" in store.flags:
-            return recording.entries(stage, store, cell)
-        return recording.written(stage, store.type, cell)
-    found = read_store(stage.program, store.key, row)
-    return recording.written(stage, store.type, found[0] if isinstance(found, list) else found)
+            return recording.entries(live, store, cell)
+        return recording.written(live, store.type, cell)
+    found = read_store(live.program, store.key, row)
+    return recording.written(live, store.type, found[0] if isinstance(found, list) else found)
 
 
-def _values(stage: Stage, row: Row) -> dict[str, object]:
+def _values(live: LiveState, row: Row) -> dict[str, object]:
     values = {}
-    for store in stores_of(stage, row):
-        values[store.label.name] = _value(stage, row, store)
+    for store in stores_of(live, row):
+        values[store.label.name] = _value(live, row, store)
         if store.is_pool:
-            values[f"{store.label.name}.max"] = read_store(stage.program, store.key, row, Facet.MAX)
+            values[f"{store.label.name}.max"] = read_store(live.program, store.key, row, Facet.MAX)
     return values
 
 
@@ -128,15 +126,15 @@ def in_words(value: object) -> str:
     return "none" if value in (None, "") else str(value)
 
 
-def summary(stage: Stage, row: Row) -> tuple[str, ...]:
+def summary(live: LiveState, row: Row) -> tuple[str, ...]:
     """Pools first, then the other values that are worth a look, then the traits that have come."""
-    stores = sorted(stores_of(stage, row), key=lambda s: not s.is_pool)
-    said = [text for store in stores if (text := _worth_saying(stage, row, store))]
-    ruleset, durations = stage.ruleset, _durations(stage, row)
-    own = ruleset.bundles[stage.roster.kind(row)]
+    stores = sorted(stores_of(live, row), key=lambda s: not s.is_pool)
+    said = [text for store in stores if (text := _worth_saying(live, row, store))]
+    ruleset, durations = live.ruleset, _durations(live, row)
+    own = ruleset.bundles[live.roster.kind(row)]
     usual = {*own.has, *own.family, *(o for p in own.picks if not p.optional for o in p.options)}
-    for name in stage.program.reachable.traits():
-        copies = stage.get(row, state.holds(name))
+    for name in live.program.reachable.traits():
+        copies = live.get(row, state.holds(name))
         is_plain = name in usual or "quiet" in ruleset.bundles[name].flags
         if copies and (not is_plain or name in durations):
             lasts = f" ({durations[name]})" if name in durations else ""
@@ -144,63 +142,63 @@ def summary(stage: Stage, row: Row) -> tuple[str, ...]:
         elif not copies and name in own.has:
             said.append(f"no {ruleset.title(name)}")
     said += [f"here {durations['']}"] if "" in durations else []
-    open_picks = stage.session.picks.open(row) if not stage.fight else {}
+    open_picks = live.session.picks.open(row) if not live.fight else {}
     said += (f"{counted(n, spaced(pick.name))} to pick" for pick, n in open_picks.items())
     return tuple(said)
 
 
-def _worth_saying(stage: Stage, row: Row, store: Store) -> str:
-    ruleset, name, value = stage.ruleset, spaced(store.label.name), _value(stage, row, store)
-    if not stage.fight and _is_for_fights(stage, store):
+def _worth_saying(live: LiveState, row: Row, store: Store) -> str:
+    ruleset, name, value = live.ruleset, spaced(store.label.name), _value(live, row, store)
+    if not live.fight and _is_for_fights(live, store):
         return ""
     if store.is_pool:
-        most = read_store(stage.program, store.key, row, Facet.MAX)
+        most = read_store(live.program, store.key, row, Facet.MAX)
         is_dull = not most or ("quiet" in store.flags and (value == most or store.period == "turn"))
         return "" if is_dull else f"{name} {value}/{most}"
     if store.is_stored:
-        cell = stage.get(keeper_of(stage, row, store), state.stored(store.key))
+        cell = live.get(keeper_of(live, row, store), state.stored(store.key))
         shown = f"({in_words(value)})" if isinstance(value, Mapping) else in_words(value)
         return f"{name} {shown}" if cell else ""
     kinds = list(ruleset.of_sort("creature"))
     is_common = 2 * sum(store.key in dict(kind.bases) for kind in kinds) > len(kinds)
     column = state.base(store.key)
-    start = sheet_of(ruleset, stage.program.symbols, stage.roster.kind(row), with_picks=False)
+    start = sheet_of(ruleset, live.program.symbols, live.roster.kind(row), with_picks=False)
     usual = start.get(column, state.blank(ruleset, column))
-    if usual == state.BY_FORMULA == stage.get(row, column) or store.type is Type.CREATURE:
+    if usual == state.BY_FORMULA == live.get(row, column) or store.type is Type.CREATURE:
         return ""
-    is_changed = value != recording.written(stage, store.type, usual)
+    is_changed = value != recording.written(live, store.type, usual)
     return f"{name} {in_words(value)}" if is_common or is_changed or store.type is Type.DIE else ""
 
 
-def background(stage: Stage, row: Row) -> set[str]:
+def background(live: LiveState, row: Row) -> set[str]:
     """The stats that are as they usually are, and that only a rule's author looks up."""
-    stats = (store for store in stores_of(stage, row) if not store.is_stored)
-    return {store.label.name for store in stats if not _worth_saying(stage, row, store)}
+    stats = (store for store in stores_of(live, row) if not store.is_stored)
+    return {store.label.name for store in stats if not _worth_saying(live, row, store)}
 
 
-def _is_for_fights(stage: Stage, store: Store) -> bool:
+def _is_for_fights(live: LiveState, store: Store) -> bool:
     """Whether it starts afresh in each fight, or is worked out from something that does."""
-    stores, dependencies = stage.ruleset.stores, stage.program.unit.dependencies
+    stores, dependencies = live.ruleset.stores, live.program.unit.dependencies
     keys = [store.key] if store.is_stored else dependencies.of_derived(("stat", store.key)).names
     return any(key in stores and stores[key].period in FIGHT_PERIODS for key in keys)
 
 
-def _durations(stage: Stage, row: Row) -> dict[str, str]:
-    """By trait, and under "" for the creature itself. The fight's end is the least telling."""
+def _durations(live: LiveState, row: Row) -> dict[str, str]:
+    """By trait, and under "" for the creature itself. The fight's end has lowest priority."""
     found: dict[str, str] = {}
-    for timer in sorted(recording.timers(stage, row), key=lambda t: t.until.endswith(" fight")):
-        found.setdefault(timer.trait, _lasting(stage, timer))
-    for hook in stage.program.reachable.hooks("", Timing.WHEN):
+    for timer in sorted(recording.timers(live, row), key=lambda t: t.until.endswith(" fight")):
+        found.setdefault(timer.trait, _lasting(live, timer))
+    for hook in live.program.reachable.hooks("", Timing.WHEN):
         words = " ".join(hook.span.text.split())
-        if words.lower().startswith("while ") and stage.get(row, state.holds(hook.owner)):
+        if words.lower().startswith("while ") and live.get(row, state.holds(hook.owner)):
             found[hook.owner] = ", ".join(filter(None, (found.get(hook.owner), words)))
     return found
 
 
-def _lasting(stage: Stage, timer: Timer) -> str:
+def _lasting(live: LiveState, timer: Timer) -> str:
     phase, _, event = timer.until.partition(" ")
     # What the referee declares takes no time, so its start and its end are one.
-    period = stage.ruleset.events.get(event)
+    period = live.ruleset.events.get(event)
     if period and period.is_action and "referee" in period.flags and not timer.left:
         return f"until the next {spaced(event)}"
     event = spaced(event)
@@ -211,22 +209,22 @@ def _lasting(stage: Stage, timer: Timer) -> str:
     return f"until after {event}"
 
 
-def _uses(stage: Stage, row: Row, in_full: bool) -> Iterator[Uses]:
-    ruleset, held = stage.ruleset, {"", *held_by(stage.session, row)}
-    for limit, rule in stage.program.reachable.limits():
+def _uses(live: LiveState, row: Row, in_full: bool) -> Iterator[Uses]:
+    ruleset, held = live.ruleset, {"", *held_by(live.session, row)}
+    for limit, rule in live.program.reachable.limits():
         flags = rule.flags if isinstance(rule, Event) else frozenset()
         if rule.owner not in held or rule.price.limit is None or "referee" in flags:
             continue
-        if "downtime" in flags and stage.fight:
+        if "downtime" in flags and live.fight:
             continue
-        is_idle = not stage.fight and not flags & {"downtime", "anytime"}
+        is_idle = not live.fight and not flags & {"downtime", "anytime"}
         is_to_come = is_idle and limit.period in FIGHT_PERIODS
         if is_to_come and not in_full:
             continue
-        used = 0 if is_to_come else stage.get(row, state.used(limit.key))
+        used = 0 if is_to_come else live.get(row, state.used(limit.key))
         is_own = all(n.name == "me" for n in t.walk(limit.times) if isinstance(n, t.Local))
         if is_own:
-            most = max(0, evaluate(stage.program, limit.times, row))
+            most = max(0, evaluate(live.program, limit.times, row))
             is_shared = limit.key == rule.owner or not isinstance(rule, Event)
             title = ruleset.title(rule.owner if is_shared else rule.key)
             wait = used if limit.every > 1 else 0

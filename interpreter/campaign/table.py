@@ -10,22 +10,22 @@ from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.campaign import fights
 from houserule.interpreter.campaign.approval import Approval
-from houserule.interpreter.campaign.commands import Dispatch
-from houserule.interpreter.campaign.dice_source import Rolling
+from houserule.interpreter.campaign.commands import Dispatcher
+from houserule.interpreter.campaign.dice_source import DiceSource
+from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.options import described
-from houserule.interpreter.campaign.prompter import Cancelled, Door, Waiting
+from houserule.interpreter.campaign.prompter import Cancelled, Prompter, Waiting
 from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.restoring import restore
 from houserule.interpreter.campaign.saved import Line, Moment
 from houserule.interpreter.campaign.script import Script, StaleError
-from houserule.interpreter.campaign.stage import Stage
 from houserule.interpreter.narration.record import Event
 from houserule.interpreter.runtime.ports import Question
 
 
 @frozen
 class Outcome:
-    """`set_aside` is what was said in the step under way, and that edited rules do not ask for."""
+    """`set_aside` has the pending lines that were dropped because edited rules reject them."""
 
     moment: Moment
     events: tuple[Event, ...]
@@ -34,14 +34,14 @@ class Outcome:
 
 
 class Table:
-    """After `play`, its `stage` is as that left things, even in the middle of a turn."""
+    """After `play`, `live` holds the state where it stopped, even in the middle of a turn."""
 
     def __init__(self, ruleset: Ruleset) -> None:
-        self.stage = Stage(ruleset)
-        self.approval = Approval(self.stage)
+        self.live = LiveState(ruleset)
+        self.approval = Approval(self.live)
 
     def play(self, moment: Moment, seed: int, said: str | None = None) -> Outcome:
-        """Go on until a person is needed. With nothing `said`, the step under way is told again."""
+        """Run until input is needed. With nothing `said`, the current step is narrated again."""
         set_aside: list[Line] = []
         while True:
             try:
@@ -58,38 +58,40 @@ class Table:
                 told = Event("table", f"Given up: {given_up.said}", 0, 0)
                 return evolve(outcome, events=(told,))
 
-    def door(self, moment: Moment, rolling: Rolling, said: str | None = None) -> Door:
-        """Set the stage as it was at a moment, with what was pending still to be played."""
-        stage = self.stage
-        restore(stage, moment)
-        stage.offer = None
-        stage.session.story.events.clear()
-        script = Script(moment.pending, said, stage.session.story.events)
-        door = Door(stage, script, rolling, Dispatch())
-        stage.session.picks.approves = partial(self.approval.approves, door)
-        return door
+    def prompter_at(
+        self, moment: Moment, dice_source: DiceSource, said: str | None = None
+    ) -> Prompter:
+        """Restore a moment, and return a prompter that will replay its pending lines."""
+        live = self.live
+        restore(live, moment)
+        live.offer = None
+        live.session.story.events.clear()
+        script = Script(moment.pending, said, live.session.story.events)
+        prompter = Prompter(live, script, dice_source, Dispatcher())
+        live.session.picks.approves = partial(self.approval.approves, prompter)
+        return prompter
 
     def _play(self, moment: Moment, seed: int, said: str | None) -> Outcome:
-        stage, question = self.stage, None
-        door = self.door(moment, Rolling(seed), said)
-        steps, script = fights.Steps(door), door.script
+        live, question = self.live, None
+        prompter = self.prompter_at(moment, DiceSource(seed), said)
+        steps, script = fights.Steps(prompter), prompter.script
         try:
-            with stage.program.guarded():
-                while self._go_on(door, steps):
-                    door.next_step()
-                    self._stop_auto(door)
-                    if not door.is_auto:
+            with live.program.guarded():
+                while self._go_on(prompter, steps):
+                    prompter.next_step()
+                    self._stop_auto(prompter)
+                    if not prompter.is_auto:
                         # Every step starts from what a save would hold, so a replay cannot differ.
-                        moment = record(stage)
-                        restore(stage, moment)
+                        moment = record(live)
+                        restore(live, moment)
         except Waiting as waiting:
-            question = described(stage, waiting.question)
-        events = tuple(stage.session.story.events[script.known :])
+            question = described(live, waiting.question)
+        events = tuple(live.session.story.events[script.known :])
         return Outcome(evolve(moment, pending=tuple(script.kept)), events, question)
 
-    def _go_on(self, door: Door, steps: fights.Steps) -> bool:
-        stage, script = self.stage, door.script
-        if stage.fight:
+    def _go_on(self, prompter: Prompter, steps: fights.Steps) -> bool:
+        live, script = self.live, prompter.script
+        if live.fight:
             steps.take()
             return True
         line = script.old.popleft() if script.old else None
@@ -99,14 +101,14 @@ class Table:
             return False
         if line.asked:
             raise StaleError(line)
-        door.command(line)
-        if not stage.fight:
-            fights.tidy(stage)
+        prompter.command(line)
+        if not live.fight:
+            fights.reset_between_fights(live)
         return True
 
-    def _stop_auto(self, door: Door) -> None:
-        clock, fight = self.stage.program.clock, self.stage.fight
-        if door.auto_until is not None:
-            is_due = clock[state.ROUND] >= door.auto_until and not clock[state.SLOT]
+    def _stop_auto(self, prompter: Prompter) -> None:
+        clock, fight = self.live.program.clock, self.live.fight
+        if prompter.auto_until is not None:
+            is_due = clock[state.ROUND] >= prompter.auto_until and not clock[state.SLOT]
             if fight is None or is_due:
-                door.auto_until = None
+                prompter.auto_until = None

@@ -6,41 +6,41 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import singular
 from houserule.interpreter import state
 from houserule.interpreter.campaign import orders, recording
-from houserule.interpreter.campaign.stage import Stage
+from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.stores import keeper_of, stores_of
 from houserule.interpreter.campaign.words import Words, squashed
 
 _SMALL = frozenset({"a", "an", "the", "this", "that", "some", "to"})
 
 
-def check(stage: Stage, words: Words) -> None:
-    """Free words must not stand in for an action, and so get around what that asks for."""
+def check(live: LiveState, words: Words) -> None:
+    """Reject free text that names an action, since it would bypass that action's conditions."""
     rest = words.copy()
     rest.skip("to")
-    event = None if rest.rest.startswith('"') else rest.take(orders.actions_by_name(stage))
+    event = None if rest.rest.startswith('"') else rest.take(orders.actions_by_name(live))
     if event is None:
         return
-    stage.find(rest)
+    live.find(rest)
     if event.owner or not rest:
-        comes = f", which comes with {stage.ruleset.title(event.owner)}" * bool(event.owner)
+        comes = f", which comes with {live.ruleset.title(event.owner)}" * bool(event.owner)
         raise UsageError(
             f"`{event.key}` is an action of its own{comes}. Use that, or if you mean"
             " something else, put the words in double quotes."
         )
 
 
-def as_meant(stage: Stage, text: str) -> str:
+def as_meant(live: LiveState, text: str) -> str:
     """`Climb the wall` is the same as `climb wall`, if something is counted under that."""
     text = text.lower().removeprefix("to ")
-    for row in (*stage.program.line, stage.program.game):
-        for store in (each for each in stores_of(stage, row) if "keyed" in each.flags):
-            cell = stage.get(keeper_of(stage, row, store), state.stored(store.key))
-            for known in recording.entries(stage, store, cell):
-                if _gist(known) == _gist(text):
+    for row in (*live.program.line, live.program.game):
+        for store in (each for each in stores_of(live, row) if "keyed" in each.flags):
+            cell = live.get(keeper_of(live, row, store), state.stored(store.key))
+            for known in recording.entries(live, store, cell):
+                if _significant_words(known) == _significant_words(text):
                     return known.lower()
     return text
 
 
-def _gist(text: str) -> list[str]:
+def _significant_words(text: str) -> list[str]:
     words = [squashed(word) for word in text.split()]
     return [singular(word) for word in words if word not in _SMALL] or words

@@ -24,7 +24,7 @@ Paragraph = list[Event]
 
 @frozen
 class Example:
-    """One moment of a fight. `without` is what the same dice do without the homebrew, if other."""
+    """One moment of a fight. `without` is the same dice without the homebrew, if that differs."""
 
     lineup: str
     text: str
@@ -42,8 +42,8 @@ def _play(session: Session, scene: Scene, seed: int) -> tuple[int | None, list[P
     return winner, [list(group) for _, group in groupby(events, key=lambda event: event.paragraph)]
 
 
-def _upshot(paragraph: Paragraph | None) -> list[object]:
-    """What came of it, leaving out how."""
+def _outcomes(paragraph: Paragraph | None) -> list[object]:
+    """A paragraph's actions, outcomes and state changes, without their wording."""
     return [
         (event.name, event.actor, event.details.get("outcome"), event.details.get("value"))
         for event in paragraph or ()
@@ -55,38 +55,45 @@ def _text(paragraph: Paragraph | None) -> str:
     return " ".join(event.text for event in paragraph or ())
 
 
-def contrast(trials: Trials, lineups: Sequence[Lineup], trait: str, sign: int) -> Example | None:
-    """Where two fights part ways. With a `sign`, in one that the holder wins or loses by it."""
+def first_difference(
+    trials: Trials, lineups: Sequence[Lineup], trait: str, sign: int
+) -> Example | None:
+    """The first paragraph that differs between a fight with the trait and one without.
+
+    With a `sign`, prefer a fight that the trait makes the holder win (1) or lose (-1).
+    """
     fallback = None
     for lineup in lineups:
         side = trials.filled(lineup)[1]
-        stages = trials.stage(lineup, trait), trials.stage(lineup, "")
+        setups = trials.set_up(lineup, trait), trials.set_up(lineup, "")
         for seed in range(_FIGHTS):
-            (new_winner, new), (old_winner, old) = (_play(*stage, seed) for stage in stages)
+            (new_winner, new), (old_winner, old) = (_play(*setup, seed) for setup in setups)
             pairs = zip_longest(new, old)
-            parting = next((pair for pair in pairs if _upshot(pair[0]) != _upshot(pair[1])), None)
-            if parting is None or parting[0] is None:
-                continue
-            has_roll = [any(event.kind == "roll" for event in each or ()) for each in parting]
-            without = _text(parting[1]) if has_roll[0] >= has_roll[1] else ""
-            example = Example(written(lineup), _text(parting[0]), without or "Nothing happens.")
-            is_telling = parting[0][0].kind != "action" or any(
-                e.kind in _CHANGES for e in parting[0] if e.actor != parting[0][0].actor
+            differing = next(
+                (pair for pair in pairs if _outcomes(pair[0]) != _outcomes(pair[1])), None
             )
-            if is_telling and sign in (0, (new_winner == side) - (old_winner == side)):
+            if differing is None or differing[0] is None:
+                continue
+            has_roll = [any(event.kind == "roll" for event in each or ()) for each in differing]
+            without = _text(differing[1]) if has_roll[0] >= has_roll[1] else ""
+            example = Example(written(lineup), _text(differing[0]), without or "Nothing happens.")
+            is_informative = differing[0][0].kind != "action" or any(
+                e.kind in _CHANGES for e in differing[0] if e.actor != differing[0][0].actor
+            )
+            if is_informative and sign in (0, (new_winner == side) - (old_winner == side)):
                 return example
             fallback = fallback or example
     return fallback
 
 
-def glimpse(trials: Trials, lineups: Sequence[Lineup], trait: str) -> Example | None:
+def inert_example(trials: Trials, lineups: Sequence[Lineup], trait: str) -> Example | None:
     """A moment at which it fires to no effect; or else the last at which it was considered."""
     fallback = None
     for lineup in lineups:
-        stage = trials.stage(lineup, trait, watched=trait)
+        setup = trials.set_up(lineup, trait, watched=trait)
         title = trials.ruleset.title(trait)
         for seed in range(_FIGHTS // 4):
-            for paragraph in _play(*stage, seed)[1]:
+            for paragraph in _play(*setup, seed)[1]:
                 told = [event for event in paragraph if event.kind != "why"]
                 if any(origin.name == title for event in told for origin in event.rules):
                     return Example(written(lineup), _text(told))
@@ -100,9 +107,9 @@ def glimpse(trials: Trials, lineups: Sequence[Lineup], trait: str) -> Example | 
 
 
 def a_fight(trials: Trials, lineup: Lineup) -> Example | None:
-    """The holder's most telling moment in one fight."""
+    """The holder's longest paragraph in one fight."""
     whole = trials.filled(lineup)[0]
-    paragraphs = _play(*trials.stage(lineup, ""), 0)[1]
+    paragraphs = _play(*trials.set_up(lineup, ""), 0)[1]
     name = next(member.name for side in whole for member in side if member.name)
     own = [paragraph for paragraph in paragraphs if paragraph[0].actor == name]
     return Example(written(lineup), _text(max(own, key=len))) if own else None

@@ -22,8 +22,8 @@ _ROUNDS_LOOKED_AT = range(1, 60)
 
 
 @frozen(eq=False)
-class Effect:
-    """One thing that a trait does. Effects with the same `mechanic` change the same thing."""
+class MechanicChange:
+    """One thing that a trait does. Those with the same `mechanic` change the same thing."""
 
     rule: Rule
     span: Span
@@ -40,40 +40,40 @@ class Effect:
     inflicts: str = ""
 
 
-def effects_of(ruleset: Ruleset, trait: str) -> list[Effect]:
+def changes_of(ruleset: Ruleset, trait: str) -> list[MechanicChange]:
     return list(_Reader(ruleset).trait(trait, (), ()))
 
 
-def mechanics(effects: list[Effect]) -> dict[str, Effect]:
-    return {effect.mechanic: effect for effect in reversed(effects)}
+def mechanics(changes: list[MechanicChange]) -> dict[str, MechanicChange]:
+    return {change.mechanic: change for change in reversed(changes)}
 
 
-def integers(effects: list[Effect]) -> list[str]:
+def integers(changes: list[MechanicChange]) -> list[str]:
     """The numbers that say how much, how long or how many. Changes that add up count as one."""
     totals: dict[Hashable, int] = {}
     found: dict[Hashable, str] = {}
-    for effect in effects:
-        if isinstance(effect.amount, t.Const):
-            key = effect.mechanic, frozenset(map(_shape, effect.tests)), effect.extents
-            totals[key] = totals.get(key, 0) + effect.amount.value
-        elif effect.amount and any(
-            isinstance(each, t.Const) and each.value for each in t.walk(effect.amount)
+    for change in changes:
+        if isinstance(change.amount, t.Const):
+            key = change.mechanic, frozenset(map(_shape, change.tests)), change.extents
+            totals[key] = totals.get(key, 0) + change.amount.value
+        elif change.amount and any(
+            isinstance(each, t.Const) and each.value for each in t.walk(change.amount)
         ):
-            found[_shape(effect.amount)] = f"how much (`{' '.join(effect.span.text.split())}`)"
+            found[_shape(change.amount)] = f"how much (`{' '.join(change.span.text.split())}`)"
     found |= {abs(total): f"how much ({abs(total)})" for total in totals.values() if total}
     is_least = set(found) <= {1}
-    for effect in effects:
-        found |= {extent: extent for extent in (*effect.extents, *_rounds(effect))}
-        limit = effect.rule.price.limit if isinstance(effect.rule, Hook | Event) else None
+    for change in changes:
+        found |= {extent: extent for extent in (*change.extents, *_rounds(change))}
+        limit = change.rule.price.limit if isinstance(change.rule, Hook | Event) else None
         # A limit on uses counts as a number only if the change itself is bigger than 1.
         if limit and isinstance(limit.times, t.Const) and limit.times.value > 1 and not is_least:
             found["uses"] = f"how many times ({limit.times.value})"
     return list(found.values())
 
 
-def _rounds(effect: Effect) -> list[str]:
+def _rounds(change: MechanicChange) -> list[str]:
     def in_round(number: int) -> bool:
-        return may_hold(lambda term: number if _is_round(term) else None, effect.tests)
+        return may_hold(lambda term: number if _is_round(term) else None, change.tests)
 
     count = sum(map(in_round, _ROUNDS_LOOKED_AT))
     span = min(count, len(_ROUNDS_LOOKED_AT) - count)
@@ -104,7 +104,7 @@ class _Reader:
 
     def trait(
         self, name: str, tests: tuple[t.Term, ...], extents: tuple[str, ...]
-    ) -> Iterator[Effect]:
+    ) -> Iterator[MechanicChange]:
         own = [
             n for n in self._ruleset.implied(name) if self._ruleset.bundles[n].sort == Sort.TRAIT
         ]
@@ -112,9 +112,11 @@ class _Reader:
         self._open += own
         for rule in (rule for owner in own for rule in self._ruleset.rules_of.get(owner, ())):
             conditions = (clause.test for clause in getattr(rule, "condition", ()))
-            yield from self._rule(Effect(rule, rule.span, "", (*tests, *conditions), None, extents))
+            yield from self._rule(
+                MechanicChange(rule, rule.span, "", (*tests, *conditions), None, extents)
+            )
 
-    def _rule(self, base: Effect) -> Iterator[Effect]:
+    def _rule(self, base: MechanicChange) -> Iterator[MechanicChange]:
         match rule := base.rule:
             case Modifier():
                 amount = _plain(rule.value) if rule.value.type is t.Type.NUMBER else None
@@ -148,7 +150,7 @@ class _Reader:
             case _:
                 raise TypeError(f"{type(rule).__name__} has no form.")
 
-    def _hook(self, base: Effect, hook: Hook) -> Iterator[Effect]:
+    def _hook(self, base: MechanicChange, hook: Hook) -> Iterator[MechanicChange]:
         event = self._ruleset.events.get(hook.event)
         has_people = event is None or "referee" not in event.flags
         roles = [hook.role] if hook.role in _ROLES else list(_ROLES) if has_people else ["actor"]
@@ -165,11 +167,13 @@ class _Reader:
                 found = [evolve(changes_event, mechanic=subject)]
             yield from (each for each in found if may_hold(holder_as(role), each.tests))
 
-    def _body(self, base: Effect, body: t.Body, subject: str) -> Iterator[Effect]:
+    def _body(self, base: MechanicChange, body: t.Body, subject: str) -> Iterator[MechanicChange]:
         for statement in body:
             yield from self._statement(evolve(base, span=statement.span), statement, subject)
 
-    def _statement(self, base: Effect, statement: t.Statement, subject: str) -> Iterator[Effect]:
+    def _statement(
+        self, base: MechanicChange, statement: t.Statement, subject: str
+    ) -> Iterator[MechanicChange]:
         # Only a change to the event itself counts as changing the rules for others.
         acting = evolve(base, on_others=False)
         match statement:
@@ -200,41 +204,45 @@ class _Reader:
             case _:
                 assert_never(statement)
 
-    def _branches(self, base: Effect, statement: t.If, subject: str) -> Iterator[Effect]:
+    def _branches(
+        self, base: MechanicChange, statement: t.If, subject: str
+    ) -> Iterator[MechanicChange]:
         earlier = base.tests
         for test, body in (*statement.branches, (t.YES, statement.otherwise)):
             own = earlier if test is t.YES else (*earlier, test)
             yield from self._body(evolve(base, tests=own), body, subject)
             earlier += (t.Op(t.Type.YES_NO, Operator.NOT, (test,)),)
 
-    def _loop(self, base: Effect, loop: t.Loop, subject: str) -> Iterator[Effect]:
+    def _loop(self, base: MechanicChange, loop: t.Loop, subject: str) -> Iterator[MechanicChange]:
         times = loop.last.value if isinstance(loop.last, t.Const) else 1
         for each in self._body(base, loop.body, subject):
             factors = each.amount or t.ONE, t.Const(t.Type.NUMBER, times)
             product = t.Op(t.Type.NUMBER, Operator.MULTIPLY, factors)
             yield evolve(each, amount=_plain(product)) if times > 1 else each
 
-    def _written(self, base: Effect, write: t.Write, subject: str) -> Iterator[Effect]:
+    def _written(
+        self, base: MechanicChange, write: t.Write, subject: str
+    ) -> Iterator[MechanicChange]:
         place, verb = write.place, write.verb
-        change = _plain(write.value, negative=verb == WriteVerb.TAKE)
+        delta = _plain(write.value, negative=verb == WriteVerb.TAKE)
         match place:
             case t.Local():
                 is_result = place.name in ("total", "natural")
                 mechanic = subject if is_result else f"the {spaced(place.name)} of {subject}"
-                amount = None if verb == WriteVerb.SET else change
+                amount = None if verb == WriteVerb.SET else delta
                 yield evolve(base, mechanic=mechanic, amount=amount)
             case t.Read():
                 # A trait's own counters are its bookkeeping, not a mechanic of the game.
                 if not self._ruleset.stores[place.store].owner:
                     mechanic = self._store(place.store, place.who)
-                    amount = change if verb in (WriteVerb.ADD, WriteVerb.TAKE) else None
+                    amount = delta if verb in (WriteVerb.ADD, WriteVerb.TAKE) else None
                     yield evolve(base, mechanic=mechanic, amount=amount, on_others=False)
             case t.Attribute():
                 yield evolve(base, mechanic=f"someone's {place.name}", on_others=False)
             case _:
                 assert_never(place)
 
-    def _started(self, base: Effect, start: t.Start) -> Effect:
+    def _started(self, base: MechanicChange, start: t.Start) -> MechanicChange:
         amount = dict(start.fields).get(self._ruleset.events[start.event].amount)
         whom = start.target or start.actor
         return evolve(
@@ -245,7 +253,7 @@ class _Reader:
             inflicts=_if_other(whom, start.event),
         )
 
-    def _given(self, base: Effect, give: t.Give) -> Iterator[Effect]:
+    def _given(self, base: MechanicChange, give: t.Give) -> Iterator[MechanicChange]:
         """Giving a trait from the same file counts as doing what that trait's rules do."""
         name = give.trait.name if isinstance(give.trait, t.Symbol) else ""
         durations = give.durations or (self._ruleset.bundles[name].durations if name else ())
@@ -271,7 +279,7 @@ class _Reader:
         return f"{whose} {self._ruleset.stores[key].label.title.lower()}"
 
 
-def _adjusted(base: Effect, adjust: t.Adjust, subject: str) -> Effect:
+def _adjusted(base: MechanicChange, adjust: t.Adjust, subject: str) -> MechanicChange:
     row = f"the {spaced(adjust.outcome)} row" if adjust.outcome else "the target number"
     match adjust.how:
         case Adjustment.BONUS:

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from houserule.dsl.model.declarations import Criteria
 from houserule.dsl.text.wording import a, listed, spelt
 from houserule.interpreter.judging import form
-from houserule.interpreter.judging.form import Effect
+from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.verdict import REFER, REJECT, Finding
 
 
-def form_findings(criteria: Criteria, effects: list[Effect]) -> Iterator[Finding]:
+def form_findings(criteria: Criteria, changes: list[MechanicChange]) -> Iterator[Finding]:
     kind, anywhere = a(criteria.label.name), (*criteria.panel, *criteria.probes)
-    strays = [effect for effect in effects if effect.on_others]
+    strays = [change for change in changes if change.on_others]
     if criteria.holder_alone and strays:
         who = "others pay for it" if criteria.direction < 0 else "it works for others"
         mend = (
@@ -22,7 +22,7 @@ def form_findings(criteria: Criteria, effects: list[Effect]) -> Iterator[Finding
         )
         yield Finding(REJECT, f"It changes {strays[0].mechanic}, so {who}.", mend, criteria.probes)
         return
-    mechanics = list(form.mechanics(effects))[::-1]
+    mechanics = list(form.mechanics(changes))[::-1]
     if criteria.mechanics is not None and len(mechanics) > criteria.mechanics:
         yield Finding(
             REJECT,
@@ -33,7 +33,7 @@ def form_findings(criteria: Criteria, effects: list[Effect]) -> Iterator[Finding
             anywhere,
         )
     elif (
-        criteria.integers is not None and len(numbers := form.integers(effects)) > criteria.integers
+        criteria.integers is not None and len(numbers := form.integers(changes)) > criteria.integers
     ):
         yield Finding(
             REJECT,
@@ -42,7 +42,7 @@ def form_findings(criteria: Criteria, effects: list[Effect]) -> Iterator[Finding
             "Drop one of them. A condition on someone's state, or `once per fight`, costs nothing.",
             anywhere,
         )
-    for name in dict.fromkeys(e.inflicts for e in effects if e.inflicts in criteria.reserved):
+    for name in dict.fromkeys(e.inflicts for e in changes if e.inflicts in criteria.reserved):
         yield Finding(
             REFER,
             f"It brings about `{name}` directly, which bypasses the game's own way there and "

@@ -42,10 +42,10 @@ class Judge:
         )
         trials = Trials(ruleset, criteria, holder, self._results)
         findings: list[Finding] = []
-        change, error, ceiling, ceiling_name = None, 0.0, None, ""
+        win_change, error, ceiling, ceiling_name = None, 0.0, None, ""
         if not is_creature:
-            effects = form.effects_of(ruleset, name)
-            findings += form_findings(criteria, effects)
+            changes = form.changes_of(ruleset, name)
+            findings += form_findings(criteria, changes)
             if _is_only_prose(ruleset, name):
                 findings.append(
                     Finding(
@@ -53,18 +53,18 @@ class Judge:
                     )
                 )
             else:
-                worth = Worth(trials, name, effects)
-                # What is refused for its form needs no search for where it might apply.
+                worth = Worth(trials, name, changes)
+                # A trait rejected for its form needs no search for line-ups where it applies.
                 if worth.shows or all(each.verdict != REJECT for each in findings):
                     findings += worth.findings()
                 if worth.is_measured:
-                    change, error = mean(worth.panel), margin(worth.panel)
+                    win_change, error = mean(worth.panel), margin(worth.panel)
         if criteria.ceiling not in ("", PEERS) and not is_creature:
             ceiling = mean(trials.shifts(criteria.panel, criteria.ceiling))
             ceiling_name = ruleset.title(criteria.ceiling)
-        elif (is_creature or change) and (placing := peers.place(trials, name, change)):
+        elif (is_creature or win_change) and (placing := peers.place(trials, name, win_change)):
             findings = [placing.finding, *(each for each in findings if each.mend)]
-            change, error = placing.worth if is_creature else change, placing.error
+            win_change, error = placing.worth if is_creature else win_change, placing.error
             ceiling, ceiling_name = placing.best_worth, placing.best
         deciding = worst(findings) or [Finding(ACCEPT, "The game has nothing to compare it with.")]
         ruling = ruleset.rulings.get(name)
@@ -76,7 +76,7 @@ class Judge:
             tuple(finding.reason for finding in deciding),
             tuple(dict.fromkeys(finding.mend for finding in deciding if finding.mend)),
             None if deciding[0].verdict == ACCEPT else _example(trials, name, deciding[0]),
-            change,
+            win_change,
             error if error > 1e-8 else 0.0,
             ceiling,
             ceiling_name,
@@ -89,9 +89,9 @@ class Judge:
 def _is_only_prose(ruleset: Ruleset, name: str) -> bool:
     rules = [rule for each in ruleset.implied(name) for rule in ruleset.rules_of.get(each, ())]
     has_numbers = any(not isinstance(rule, Hook | Event) for rule in rules)
-    effects = form.effects_of(ruleset, name)
+    changes = form.changes_of(ruleset, name)
     only_says = all(
-        isinstance(effect.rule, Event) and effect.span is effect.rule.span for effect in effects
+        isinstance(change.rule, Event) and change.span is change.rule.span for change in changes
     )
     return is_prose(ruleset, name) and only_says and not has_numbers
 
@@ -101,6 +101,6 @@ def _example(trials: Trials, name: str, finding: Finding) -> Example | None:
     if trials.ruleset.bundles[name].sort == Sort.CREATURE:
         return examples.a_fight(trials, lineups[0])
     always_acting = trials.under(variants.always_taken(trials.ruleset, name))
-    found = examples.contrast(always_acting, lineups[:1], name, finding.sign)
-    found = found or examples.glimpse(always_acting, lineups, name)
-    return found or examples.contrast(always_acting, lineups[1:], name, finding.sign)
+    found = examples.first_difference(always_acting, lineups[:1], name, finding.sign)
+    found = found or examples.inert_example(always_acting, lineups, name)
+    return found or examples.first_difference(always_acting, lineups[1:], name, finding.sign)

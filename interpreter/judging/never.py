@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, Ruleset
 from houserule.dsl.text.wording import spaced
-from houserule.interpreter.judging.form import Effect
+from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.partial_evaluation import may_hold
 from houserule.interpreter.judging.trials import Trials
 from houserule.interpreter.runtime.setup import evaluate
@@ -15,30 +15,30 @@ from houserule.interpreter.runtime.setup import evaluate
 _WIDEST = 60
 
 
-def proof(trials: Trials, effect: Effect) -> str:
-    """Why this effect can never happen, or "" if that cannot be shown."""
-    if not may_hold(lambda _: None, effect.tests):
+def proof(trials: Trials, change: MechanicChange) -> str:
+    """Why this change can never happen, or "" if that cannot be shown."""
+    if not may_hold(lambda _: None, change.tests):
         return "its condition is never true"
-    for name, values in _roll_ranges(trials.ruleset, effect):
-        if not any(_may_hold_at(effect, name, value) for value in values):
+    for name, values in _roll_ranges(trials.ruleset, change):
+        if not any(_may_hold_at(change, name, value) for value in values):
             return f"the roll's {name} is always from {values[0]} to {values[-1]}"
     reads = (
-        each for each in t.walk(effect.tests) if isinstance(each, t.Read) and _is_mine(effect, each)
+        each for each in t.walk(change.tests) if isinstance(each, t.Read) and _is_mine(change, each)
     )
     for key in dict.fromkeys(
         read.store for read in reads if trials.ruleset.stores[read.store].label.word == "counter"
     ):
-        if why := _by_counter(trials, effect, key):
+        if why := _by_counter(trials, change, key):
             return why
     return ""
 
 
-def _may_hold_at(effect: Effect, part: str, value: int) -> bool:
-    return may_hold(lambda term: value if t.is_local(term, part) else None, effect.tests)
+def _may_hold_at(change: MechanicChange, part: str, value: int) -> bool:
+    return may_hold(lambda term: value if t.is_local(term, part) else None, change.tests)
 
 
-def _roll_ranges(ruleset: Ruleset, effect: Effect) -> Iterator[tuple[str, range]]:
-    event = ruleset.events.get(effect.rule.event) if isinstance(effect.rule, Hook) else None
+def _roll_ranges(ruleset: Ruleset, change: MechanicChange) -> Iterator[tuple[str, range]]:
+    event = ruleset.events.get(change.rule.event) if isinstance(change.rule, Hook) else None
     roll = event.throwing if event else None
     if roll and isinstance(roll.die, t.Const) and isinstance(roll.count, t.Const):
         yield "natural", range(roll.count.value, roll.count.value * roll.die.value + 1)
@@ -46,14 +46,14 @@ def _roll_ranges(ruleset: Ruleset, effect: Effect) -> Iterator[tuple[str, range]
         yield "total", range(roll.least.value, min(roll.most.value, roll.least.value + 10_000) + 1)
 
 
-def _is_mine(effect: Effect, read: t.Read) -> bool:
-    return read.key is None and t.is_local(read.who, "me", getattr(effect.rule, "role", ""))
+def _is_mine(change: MechanicChange, read: t.Read) -> bool:
+    return read.key is None and t.is_local(read.who, "me", getattr(change.rule, "role", ""))
 
 
-def _by_counter(trials: Trials, effect: Effect, key: str) -> str:
+def _by_counter(trials: Trials, change: MechanicChange, key: str) -> str:
     """Go through the counter's values, to well past any number that the condition names."""
     store = trials.ruleset.stores[key]
-    named = [abs(each.value) for each in t.walk(effect.tests) if isinstance(each, t.Const)]
+    named = [abs(each.value) for each in t.walk(change.tests) if isinstance(each, t.Const)]
     least = store.least.value if isinstance(store.least, t.Const) else 0
     most = min(
         store.most.value if isinstance(store.most, t.Const) else 10**9, max(named, default=0) + 12
@@ -61,12 +61,12 @@ def _by_counter(trials: Trials, effect: Effect, key: str) -> str:
     if most - least > _WIDEST or (store.least and not isinstance(store.least, t.Const)):
         return ""
     lineup = trials.criteria.panel[0]
-    program = trials.stage(lineup, effect.rule.owner)[0].program
+    program = trials.set_up(lineup, change.rule.owner)[0].program
     holder = program.rows[trials.filled(lineup)[2] + 1]
 
     def holds_at(value: int) -> bool:
         def known(term: t.Term) -> int | None:
-            if not isinstance(term, t.Read) or not _is_mine(effect, term):
+            if not isinstance(term, t.Read) or not _is_mine(change, term):
                 return None
             read = trials.ruleset.stores[term.store]
             is_fixed = (
@@ -81,13 +81,13 @@ def _by_counter(trials: Trials, effect: Effect, key: str) -> str:
                 return evaluate(program, t.Read(term.type, term.store, t.ME, term.part), holder)
             return value if term.store == key else None
 
-        return may_hold(known, effect.tests)
+        return may_hold(known, change.tests)
 
     values = [value for value in range(least, most + 1) if holds_at(value)]
     title = spaced(store.label.name)
     if not values:
         return f"no number of {title} makes its condition true"
-    only_standing = not isinstance(effect.rule, Hook) or effect.rule.role != "target"
+    only_standing = not isinstance(change.rule, Hook) or change.rule.role != "target"
     if only_standing and not any(trials.stands_with(key, value) for value in values):
         return f"with {values[0]} or more {title}, this holder is no longer standing"
     return ""

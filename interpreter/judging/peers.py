@@ -10,7 +10,7 @@ from attrs import frozen
 from houserule.dsl.model.declarations import Event, Member, Ruleset
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.wording import a, plural
-from houserule.interpreter.judging.form import effects_of
+from houserule.interpreter.judging.form import changes_of
 from houserule.interpreter.judging.trials import Trials, margin, mean
 from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, points
 from houserule.interpreter.judging.worth import at_best, only_acts
@@ -40,7 +40,7 @@ def place(trials: Trials, name: str, known: float | None) -> Placing | None:
             error = hypot(*(result.error for result in results)) / len(results)
         else:
             shifts = trials.shifts(panel, each)
-            shifts = at_best(shifts) if only_acts(effects_of(ruleset, each)) else shifts
+            shifts = at_best(shifts) if only_acts(changes_of(ruleset, each)) else shifts
             worths[each], error = mean(shifts), margin(shifts)
     worth = worths.pop(name)
     worth = worth if known is None else known

@@ -93,11 +93,11 @@ class Trials:
         )
         return whole, side, sum(member.count for _, member in members[:at])
 
-    def stage(self, lineup: Lineup, trait: str, watched: str = "") -> tuple[Session, Scene]:
-        """The holder gets the trait even if it has no room for it, since it is only on trial."""
+    def set_up(self, lineup: Lineup, trait: str, watched: str = "") -> tuple[Session, Scene]:
+        """A session and its starting scene. The holder gets the trait even with no pick free."""
         whole, _, place = self.filled(lineup)
-        cast = Reachable(self.ruleset, named_in(whole) | ({trait} if trait else set()))
-        session = Session(cast, SeededDice(_SEED), state.symbols_for(self.ruleset), watched)
+        reachable = Reachable(self.ruleset, named_in(whole) | ({trait} if trait else set()))
+        session = Session(reachable, SeededDice(_SEED), state.symbols_for(self.ruleset), watched)
         session.set_up(whole)
         scene = session.program.scene()
         if not trait:
@@ -116,7 +116,7 @@ class Trials:
         key = written(whole), trait, self.ruleset if trait else None, self.criteria.ceiling == PEERS
         if key not in self._results:
             fights = _FIGHTS_AMONG_PEERS if self.criteria.ceiling == PEERS else None
-            scene = self.stage(lineup, trait)[1]
+            scene = self.set_up(lineup, trait)[1]
             found = methods.estimate(
                 self.ruleset, scene, _SEED, fights=fights, effort=_SOLVING, fractions=False
             )
@@ -144,7 +144,7 @@ class Trials:
     def stands_with(self, store: str, value: int) -> bool:
         """Whether the holder is still standing once a fight has opened, with a counter set so."""
         lineup = self.criteria.panel[0]
-        session, scene = self.stage(lineup, "")
+        session, scene = self.set_up(lineup, "")
         place = self.filled(lineup)[2]
         scene.creatures[place][state.stored(store)] = value
         session.load(scene)

@@ -50,7 +50,7 @@ class Verdict:
 
 
 def worst(findings: Sequence[Finding]) -> list[Finding]:
-    """The findings that decide the verdict, the gravest first."""
+    """The findings that decide the verdict, the most severe first."""
     ordered = sorted(findings, key=lambda finding: -_SEVERITY.index(finding.verdict))
     return [finding for finding in ordered if finding.verdict != ACCEPT] or ordered
 

@@ -11,7 +11,7 @@ from houserule.dsl.model.enums import Timing
 from houserule.dsl.model.lineup import written
 from houserule.dsl.text.wording import a
 from houserule.interpreter.judging import never, variants
-from houserule.interpreter.judging.form import Effect
+from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.trials import Shift, Trials, margin, mean
 from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, points
 
@@ -20,8 +20,8 @@ _SMALLER = "Make its number smaller, or add a condition or `once per fight`."
 
 
 class Worth:
-    def __init__(self, trials: Trials, trait: str, effects: list[Effect]) -> None:
-        self._trials, self._trait, self._effects = trials, trait, effects
+    def __init__(self, trials: Trials, trait: str, changes: list[MechanicChange]) -> None:
+        self._trials, self._trait, self._changes = trials, trait, changes
         self._criteria = trials.criteria
         self._kind = a(self._criteria.label.name)
         self.panel = trials.shifts(self._criteria.panel, trait)
@@ -29,11 +29,11 @@ class Worth:
 
     @property
     def shows(self) -> bool:
-        return _moves(self.panel) or only_acts(self._effects)
+        return _moves(self.panel) or only_acts(self._changes)
 
     def findings(self) -> Iterator[Finding]:
         trials, trait, criteria = self._trials, self._trait, self._criteria
-        if only_acts(self._effects):
+        if only_acts(self._changes):
             yield from self._of_an_action()
             yield from self._when_unattended()
         elif _moves(self.panel):
@@ -89,16 +89,16 @@ class Worth:
                 -wanted,
             )
         reason = f"It {does} its holder ({_at(worst, by_fate)}), and {self._kind} must {should}."
-        return Finding(REJECT, reason, self._turned_round(), (worst.lineup,), -wanted)
+        return Finding(REJECT, reason, self._reversal_hint(), (worst.lineup,), -wanted)
 
-    def _turned_round(self) -> str:
+    def _reversal_hint(self) -> str:
         opposites = [
             n
             for n, c in self._trials.ruleset.criteria.items()
             if c.direction == -self._criteria.direction
         ]
         offer = f"offer it as {a(opposites[0])}" if opposites else "turn it round"
-        text = " ".join(self._effects[0].span.text.split()) if len(self._effects) == 1 else ""
+        text = " ".join(self._changes[0].span.text.split()) if len(self._changes) == 1 else ""
         swaps = {
             "+": "-",
             "-": "+",
@@ -212,7 +212,7 @@ class Worth:
     def _unseen(self) -> Iterator[Finding]:
         trials, trait, criteria = self._trials, self._trait, self._criteria
         everywhere = (*criteria.panel, *criteria.probes)
-        proofs = [never.proof(trials, effect) for effect in self._effects]
+        proofs = [never.proof(trials, change) for change in self._changes]
         if proofs and all(proofs):
             yield Finding(
                 REJECT, f"It can never apply, and that is proved: {proofs[0]}.", _LOOSER, everywhere
@@ -232,7 +232,7 @@ class Worth:
                 unseen = Finding(REFER, reason, _LOOSER, everywhere)
                 yield fault or (unseen if criteria.ceiling == PEERS else Finding(ACCEPT, reason))
                 return
-        rules = [effect.rule for effect in self._effects]
+        rules = [change.rule for change in self._changes]
         if any(isinstance(rule, Hook) and rule.timing != Timing.ON for rule in rules):
             reason = (
                 "No fight tried shows it changing anything, though that is only not seen, "
@@ -261,8 +261,8 @@ def _moves(shifts: Sequence[Shift]) -> bool:
     return any(shift.sign() or shift.sign(by_fate=True) for shift in shifts)
 
 
-def only_acts(effects: list[Effect]) -> bool:
-    return bool(effects) and all(isinstance(effect.rule, Event) for effect in effects)
+def only_acts(changes: list[MechanicChange]) -> bool:
+    return bool(changes) and all(isinstance(change.rule, Event) for change in changes)
 
 
 def at_best(shifts: list[Shift]) -> list[Shift]:

@@ -9,11 +9,11 @@ from houserule.dsl.model.declarations import Ban, Store
 from houserule.dsl.text.wording import a, listed, singular
 from houserule.interpreter import state
 from houserule.interpreter.narration.bans import ban_in_words
-from houserule.interpreter.narration.recorder import Scribe
+from houserule.interpreter.narration.recorder import Recorder
 from houserule.interpreter.runtime.program import Row
 
 
-class Changes(Scribe):
+class Changes(Recorder):
     def open_count(self, store: Store, who: Row, change: int, now: int) -> None:
         self._subject = ("change", store.label.name, who, {"change": change, "value": now})
         way, what = "up" if change > 0 else "down", store.label.title.lower()

@@ -9,11 +9,11 @@ from houserule.dsl.model.declarations import Rule
 from houserule.dsl.model.terms import Clause
 from houserule.dsl.text.wording import listed, spaced
 from houserule.interpreter.lowering import entries
-from houserule.interpreter.narration.recorder import Scribe
+from houserule.interpreter.narration.recorder import Recorder
 from houserule.interpreter.runtime.program import Row
 
 
-class Reasons(Scribe):
+class Reasons(Recorder):
     # Why the last guard failed: its reason, and the values that it shows.
     failure: tuple[Any, ...] = ()
 

@@ -1,4 +1,4 @@
-"""What a told fight leaves behind: a list of events, each with its sentence and its sources."""
+"""The record of a narrated fight: a list of events, each with its sentence and its sources."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ class Event:
     """One thing that happened, and the sentence that tells it.
 
     `kind` is round, action, roll, change, gain, lose, say, note, void, cancel, join, leave, why
-    or end. `name` is that of the roll, action, counter or trait. `rules` are all that had a hand
-    in it. Events with the same `paragraph` belong together, as the parts of one attack do.
+    or end. `name` is that of the roll, action, counter or trait. `rules` are all that contributed
+    to it. Events with the same `paragraph` belong together, as the parts of one attack do.
     """
 
     kind: str

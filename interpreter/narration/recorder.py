@@ -1,4 +1,4 @@
-"""Writes down each sentence of a told fight, with the rules that had a hand in it."""
+"""Records each sentence of a narrated fight, with the rules that contributed to it."""
 
 from __future__ import annotations
 
@@ -30,12 +30,12 @@ class Scope:
     # Whether the story has named it yet.
     named: bool = False
     sum: Sum | None = None
-    # On a roll: the rules that changed it, and what they had to say, which waits for the result.
+    # On a roll: the rules that changed it, and their events, buffered until the result.
     helpers: list[Rule] = Factory(list)
     waiting: list[Event] | None = None
 
 
-class Scribe:
+class Recorder:
     def __init__(self, program: Program, dice: Dice) -> None:
         self.dice = dice
         self.events: list[Event] = []
@@ -55,7 +55,7 @@ class Scribe:
         self._later: list[Event] = []
 
     def start_over(self) -> None:
-        """Forget whatever was under way when a door stopped the fight."""
+        """Discard the scopes left open when the dice or the chooser aborted the fight."""
         self._scopes.clear()
         self._touched.clear()
         self._subject = None
@@ -89,7 +89,7 @@ class Scribe:
             dict.fromkeys(self._origin(rule) for rule in rules if rule.span.source.text)
         )
         round = self._program.clock[state.ROUND]
-        self._file(
+        self._append(
             Event(kind, capital(text), round, self._paragraph, name, who, whom, origins, details)
         )
 
@@ -98,7 +98,7 @@ class Scribe:
             self.tell("", self._plain)
         self._subject = None
 
-    def _file(self, event: Event) -> None:
+    def _append(self, event: Event) -> None:
         waiting = next(
             (s.waiting for s in reversed(self._scopes) if s.waiting is not None), self.events
         )
@@ -109,7 +109,7 @@ class Scribe:
         waiting.append(event)
 
     def _credited(self, kind: str, text: str) -> str:
-        """The first sentence that a trait's rule gives rise to names it, unless it is its own."""
+        """Name the trait in the first sentence its rule causes, unless the rule wrote that one."""
         unnamed = [s for s in self._scopes if not s.named and self._is_trait_rule(s.rule)]
         if not unnamed or (kind in ("say", "note") and unnamed[-1] is self._scopes[-1]):
             return text
@@ -119,7 +119,7 @@ class Scribe:
         return text if text.endswith(f" {title}.") else f"{title}: {text}"
 
     def _is_trait_rule(self, rule: Rule) -> bool:
-        """Bar those on a trait's coming and going, where the story has just named it."""
+        """Excludes rules on gaining or losing a trait, where the story has just named it."""
         if not isinstance(rule, Hook):
             return False
         bundle = self._ruleset.bundles[rule.owner]
@@ -144,7 +144,7 @@ class Scribe:
     def unwind(self, mark: int) -> None:
         while len(self._scopes) > mark:
             for event in self._scopes.pop().waiting or ():
-                self._file(event)
+                self._append(event)
 
     def touch(self, rule: Rule, value: Any) -> Any:
         self.fired.add(rule.key)

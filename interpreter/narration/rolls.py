@@ -1,4 +1,4 @@
-"""Throws the dice of a told fight, and tells each roll with all that changed it."""
+"""Throws the dice of a narrated fight, and tells each roll with all that changed it."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ from houserule.dsl.model.declarations import Hook, Rule
 from houserule.dsl.model.terms import Type
 from houserule.dsl.text.wording import spaced
 from houserule.interpreter import state
-from houserule.interpreter.narration.recorder import Scope, Scribe
+from houserule.interpreter.narration.recorder import Recorder, Scope
 from houserule.interpreter.narration.sums import Sum
 from houserule.interpreter.runtime import dice
 from houserule.interpreter.runtime.program import Row
 
 
-class Rolls(Scribe):
+class Rolls(Recorder):
     def _roll(self) -> Sum | None:
-        """The roll that the rule in hand is on, or that is itself in hand."""
+        """The current roll, or the one that the current rule is on."""
         return next((scope.sum for scope in self._scopes[:-3:-1] if scope.sum), None)
 
     def open_roll(self, roll: declarations.Event, actor: Row, target: Row) -> None:
@@ -106,7 +106,7 @@ class Rolls(Scribe):
         self.tell("roll", f"{lead} {thrown.text()}.", name, roller, **details)
 
     def so_far(self) -> str:
-        """The roll in hand, for someone who is asked whether to change it."""
+        """The current roll, for someone who is asked whether to change it."""
         roll = next((scope.sum for scope in self._scopes[-1:] if scope.sum), None)
         return roll.text() if roll else ""
 
@@ -141,4 +141,4 @@ class Rolls(Scribe):
         self.close_change(plainly)
         self._scopes.pop()
         for event in self._later:
-            self._file(evolve(event, paragraph=self._paragraph))
+            self._append(evolve(event, paragraph=self._paragraph))

@@ -1,4 +1,4 @@
-"""Keeps the record of a told fight. Generated code calls these methods as things happen.
+"""Keeps the record of a narrated fight. Generated code calls these methods as things happen.
 
 A ruleset's `tell` and `say` lines give the sentences. The ones here are for what it leaves unsaid,
 so that homebrew shows up in the story without a word of narration.

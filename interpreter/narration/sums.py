@@ -22,7 +22,7 @@ class Sum:
     # What the roll needs: set outright, or moved by so much.
     needs: list[str] = Factory(list)
     moves: list[str] = Factory(list)
-    # Changes to the total of the throw in hand, which a reroll sweeps away.
+    # Changes to the total of the current throw, which a reroll discards.
     overrides: list[str] = Factory(list)
 
     def adjust(self, how: str, outcome: str, amount: int, by: str) -> None:

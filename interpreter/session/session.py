@@ -1,4 +1,4 @@
-"""A told program with its story and its doors: what a fight, a test and a table all run on."""
+"""A narrated program with its story, dice and chooser. Fights, tests and campaigns run on it."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class Session:
 
     @contextmanager
     def aside(self) -> Iterator[None]:
-        """Tell what is done while a door is open apart from the roll or event that it holds up."""
+        """Narrate in a separate story while a question has a roll or event suspended."""
         story, start = self.story, len(self.story.events)
         apart = Story(self.program, story.dice)
         apart.events = story.events
@@ -72,7 +72,7 @@ class Session:
             self.story = self.asking.story = self.program.globals["STORY"] = story
             self.asking.offer = offer
             told = story.events[start:]
-            # Numbers below 0 are no paragraph of the story that was held up.
+            # Negative numbers cannot clash with the suspended story's paragraphs.
             firsts = {e.paragraph: at for at, e in reversed(list(enumerate(told, start + 1)))}
             story.events[start:] = [evolve(e, paragraph=-firsts[e.paragraph]) for e in told]
 

@@ -102,7 +102,7 @@ class _Run:
     def _failure(self, message: str, hint: str = "", at: Span | None = None) -> RulesError:
         return RulesError([diagnose(at or self._step, "test-failed", message, hint)])
 
-    # ------------------------------------------------------------ The doors
+    # ------------------------------------------------------------ Dice and chooser
 
     def roll(self, sides: int, purpose: str) -> int:
         raise self._failure(

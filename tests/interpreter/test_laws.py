@@ -12,7 +12,7 @@ import pytest
 import houserule
 from houserule.dsl.model.lineup import read_lineup
 from houserule.interpreter import state
-from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.compiler import specialised
 from houserule.interpreter.runtime.setup import scene_of
 from support import ROOT, text
 
@@ -123,7 +123,7 @@ def test_a_choice_is_made_only_in_a_head():
     assert codes("knack a:\n  after my poke: hurt target, amount = choose from 1 to 3") != []
 
 
-def test_given_dice_and_a_seed_go_through_one_door():
+def test_given_dice_and_a_seed_share_one_dice_source():
     game = houserule.load("hitdie")
     seeded = game.fight("fighter vs orc", seed=5)
     rolls = (event.details["faces"] for event in seeded.events if event.kind == "roll")
@@ -146,7 +146,7 @@ def test_state_is_small_and_holds_only_what_is_read():
     def columns(rules):
         ruleset = houserule.load(LAB, text(rules))._ruleset
         scene = scene_of(ruleset, read_lineup(ruleset, "ann(a) vs bob"))
-        places = Specialised(ruleset, scene).layout.places
+        places = specialised(ruleset, scene).layout.places
         assert len(places) < 20
         return places
 

@@ -59,7 +59,7 @@ class Card:
         self.stop()
         self._again = lambda: self.start(job, show)
         self._enter("working", "", ("\u2026", ""))
-        self._hear(Progress("Waiting its turn"))
+        self._show_progress(Progress("Waiting its turn"))
         self._task = background_tasks.create(self._run(job, show))
 
     async def _run(self, job: Callable[[], _Result], show: Callable[[_Result], Gist]) -> None:
@@ -82,14 +82,14 @@ class Card:
                 await asyncio.sleep(1)
                 self._clock.text = f"{seconds} s"
 
-        self._hear(Progress("Working"))
+        self._show_progress(Progress("Working"))
         clock = asyncio.create_task(count())
         try:
-            return await self._pool.run(job, self._hear)
+            return await self._pool.run(job, self._show_progress)
         finally:
             clock.cancel()
 
-    def _hear(self, progress: Progress) -> None:
+    def _show_progress(self, progress: Progress) -> None:
         self._step.text = progress.step + "\u2026"
         self._bar.props["indeterminate"] = progress.share is None
         self._bar.value = progress.share or 0

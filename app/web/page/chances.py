@@ -14,7 +14,7 @@ from houserule.web.page.card import Gist
 from houserule.web.page.widgets import Text, box
 from houserule.web.work.slow_jobs import Comparison
 
-# Each bears white text, stands out on a light page and a dark, and differs for the colour-blind.
+# Each suits white text and both themes, and is distinct for colour-blind users.
 _SIDES = ("#1f7a6d", "#b3541e", "#5b5fc0", "#a23e7a", "#2f6fa8", "#7a6a12")
 _DRAW = "#6f7680"
 _MOST_CREATURES = 30

@@ -105,7 +105,7 @@ def recipes(game: str) -> list[Recipe]:
 
 
 def copied(recipe: str, game: str, taken: Collection[str]) -> Draft:
-    """A recipe, with whatever it leans on in the rest of the cookbook, so that it works alone."""
+    """A recipe, with whatever it depends on in the rest of the cookbook, so that it works alone."""
     book = _cookbook(game)
     source = book.pop(recipe)
     spare = [line for each in book.values() for line in nest(lines_of(each))]

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 import houserule
-from houserule.api.campaign import Campaign, stage_of
+from houserule.api.campaign import Campaign, live_state_of
 from houserule.interpreter.campaign.commands import COMMANDS
 from support import ROOT
 
@@ -50,17 +50,17 @@ def test_taking_every_suggestion_is_the_unattended_fight(game, mods, party, enem
 
 
 def random_line(chance, campaign, status):
-    stage, question, pick = stage_of(campaign), campaign.question, chance.choice
+    live, question, pick = live_state_of(campaign), campaign.question, chance.choice
     names = [each.name for each in status.characters] + ["party"]
-    traits = stage.program.reachable.traits() or ["none"]
-    stores = [store.label.name for store in stage.ruleset.stores.values()]
-    events, member = list(stage.ruleset.events), f"{pick(stage.kinds())}({pick(traits)})"
+    traits = live.program.reachable.traits() or ["none"]
+    stores = [store.label.name for store in live.ruleset.stores.values()]
+    events, member = list(live.ruleset.events), f"{pick(live.kinds())}({pick(traits)})"
     if question and chance.random() < 0.6:
         return pick(["ok", *(o.key for o in question.options), *map(str, question.numbers or ())])
     return pick(
         [
-            f"{pick(['party', 'fight', 'fight', 'add'])} {pick([member, pick(stage.kinds())])}",
-            f"{pick(['party', 'fight'])} {pick(stage.kinds())}",
+            f"{pick(['party', 'fight', 'fight', 'add'])} {pick([member, pick(live.kinds())])}",
+            f"{pick(['party', 'fight'])} {pick(live.kinds())}",
             f"{pick(names)} {pick(events)} {pick(['', '2', *names])}",
             f"set {pick(names)} {pick(stores)} {pick(['0', '2', 'd8', 'full', *names])}",
             f"{pick(['give', 'take'])} {pick(names)} {pick(traits)} {pick(['', 'anyway'])}",

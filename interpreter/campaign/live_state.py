@@ -1,4 +1,4 @@
-"""The live state that commands work on: a told program for the whole ruleset."""
+"""The live state that commands work on: a narrated program for the whole ruleset."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import plural, quoted, suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign.glossary import Glossary
-from houserule.interpreter.campaign.saved import Clock, Cup
+from houserule.interpreter.campaign.saved import Clock, DiceState
 from houserule.interpreter.campaign.words import Words, by_name, squashed
 from houserule.interpreter.lowering import entries
 from houserule.interpreter.runtime.names import key_of
@@ -28,7 +28,7 @@ FLED: Column = ("fled",)
 GROUPS = ("party", "all", "everyone", "enemies")
 
 
-class Stage:
+class LiveState:
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
         self.session = Session(Reachable(ruleset, None), SeededDice(0))
@@ -36,7 +36,7 @@ class Stage:
         self.program = self.session.program
         self.roster = self.session.story.roster
         self.glossary = Glossary(self.program.reachable)
-        self.cup = Cup()
+        self.dice = DiceState()
         self.fight: Clock | None = None
         self.enemies_played = False
         # What may be done in the turn that the last run stopped at.
@@ -64,18 +64,18 @@ class Stage:
         return [row for row in self.program.line if self.get(row, state.SIDE) != PARTY]
 
     def changed(self, row: Row) -> None:
-        """Let the rules see what the table did to a creature behind their back."""
+        """Notify the rules that a command changed a creature directly."""
         self.program.function(entries.changed)(row)
 
     def say(self, text: str, kind: str = "table", **details: Any) -> None:
-        """Tell something that the table did, and no rule."""
+        """Narrate something that a command did, not a rule."""
         story = self.session.story
         story.new_paragraph()
         story.tell(kind, text, **details)
         story.new_paragraph()
 
     def carry_out(self, entry: entries.Entry, key: tuple[Hashable, ...], *args: object) -> None:
-        """Do what a rule could, in a paragraph of its own."""
+        """Call an entry point of the program, in a new paragraph."""
         self.session.story.new_paragraph()
         self.program.function(entry, *key)(*args)
 
@@ -91,7 +91,7 @@ class Stage:
             for name in {squashed(each) for one in names for each in (one, plural(one))}:
                 kinds.setdefault(name, []).append(row)
         named = by_name((self.name(row), [row]) for row in line)
-        # People shorten "Ann the Bold", and say whose a thing is.
+        # Also accept first names ("Ann" for "Ann the Bold") and possessives.
         firsts: dict[str, list[Row]] = {}
         for row in line:
             firsts.setdefault(squashed(self.name(row).partition(" ")[0]), []).append(row)
