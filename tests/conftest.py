@@ -39,4 +39,6 @@ def private_environment(tmp_path_factory):
 @pytest.fixture
 def verified(monkeypatch):
     """The IR is checked after lowering, and after each pass."""
+    # Code that was compiled before would escape the check.
+    compiler._specialised.cache_clear()
     monkeypatch.setattr(compiler, "observers", [lambda phase, roots: verify(roots)])

@@ -15,7 +15,7 @@ from houserule.dsl.syntax.lalr import terminals
 from houserule.dsl.syntax.parser import parse
 from houserule.dsl.text.decode import read
 from houserule.dsl.text.source import Source
-from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.runtime.compiler import specialised
 from houserule.interpreter.runtime.ports import SeededDice
 from houserule.interpreter.runtime.setup import scene_of
 from houserule.interpreter.session.session import Session
@@ -182,7 +182,7 @@ def test_what_a_file_says_never_reaches_generated_source(hostile):
     session.open(renew=False)
     session.fight.play(5)
     assert any(title in event.text for event in session.story.events if event.kind == "say")
-    code = Specialised(ruleset, scene)
+    code = specialised(ruleset, scene)
     for module in (session.program.module, code.sampling, code.enumerating):
         assert "def " in module.source
         assert "marker" not in module.source.lower()

@@ -66,7 +66,15 @@ SIZES = {
     "DICE_IN_A_THROW": (lambda n: rule(f"hurt target by {n}d6"), 1000),
     "DURATION": (lambda n: "mood m\n" + rule(f"give m to me, for {n} turns"), 1000),
 }
-OF_A_FIGHT = {"COPIES", "CREATURES", "ROUNDS", "EVENT_DEPTH", "STEPS_IN_A_TURN", "SENTENCES"}
+OF_A_FIGHT = {
+    "ARRIVALS",
+    "COPIES",
+    "CREATURES",
+    "ROUNDS",
+    "EVENT_DEPTH",
+    "STEPS_IN_A_TURN",
+    "SENTENCES",
+}
 
 
 def test_no_limit_is_left_out():

@@ -1,7 +1,9 @@
-"""Seeded stories, samples, campaigns and exact odds are what release 1.0 gave."""
+"""Seeded stories, samples, campaigns and exact odds are what release 1.0 gave, on each back end."""
 
 import pytest
 from recorded import recording
+
+from backends import BACKENDS, only_on
 
 
 def recorded(kind):
@@ -17,9 +19,17 @@ def test_story(case):
     assert recording.result_of("stories", case) == case["result"], how_to_see(case)
 
 
+def assert_on_each_back_end(kind, case, expected):
+    """In one test, so that the rules are specialised once."""
+    for backend in BACKENDS:
+        with only_on(backend):
+            found = recording.result_of(kind, case)
+        assert found == expected, f"with HOUSERULE_BACKEND={backend}; {how_to_see(case)}"
+
+
 @recorded("samples")
 def test_sample(case):
-    assert recording.result_of("samples", case) == case["result"], how_to_see(case)
+    assert_on_each_back_end("samples", case, case["result"])
 
 
 @recorded("campaigns")
@@ -35,4 +45,4 @@ def test_solve(case):
     old = case["result"]
     floats = {part: close_to(old[part]) for part in ("win", "draw", "rounds", "drops")}
     expected = {**old, **floats, "fates": [close_to(each) for each in old["fates"]]}
-    assert recording.result_of("solves", case) == expected, how_to_see(case)
+    assert_on_each_back_end("solves", case, expected)

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from backends import BACKENDS, PYTHON, WASM, only_on
 from lineups import game
 from support import LONG
 
 ROWS = json.loads((Path(__file__).parent / "known_odds.json").read_text())
-FIGHTS, MOST_STATES = (20_000, 20_000) if LONG else (5_000, 2_000)
+FIGHTS = {PYTHON: 20_000 if LONG else 5_000, WASM: 1_000_000 if LONG else 50_000}
+MOST_STATES_IN_PYTHON = 20_000 if LONG else 2_000
 
 
 def rows(wanted):
@@ -22,19 +24,32 @@ def rows(wanted):
     )
 
 
+@pytest.mark.parametrize("backend", BACKENDS)
 @rows(lambda row: True)
-def test_sampled(row):
-    found = game(row["game"], *row["mods"]).odds(row["lineup"], fights=FIGHTS, seed=7)
-    assert (found.method, found.fights) == ("sampled", FIGHTS)
+def test_sampled(row, backend):
+    fights = FIGHTS[backend]
+    with only_on(backend):
+        found = game(row["game"], *row["mods"]).odds(row["lineup"], fights=fights, seed=7)
+    assert (found.method, found.fights) == ("sampled", fights)
     for ours, known in zip((*found.win, found.draw), (*row["win"], row["draw"]), strict=True):
-        chance = max(known, 1 / FIGHTS)
-        spread = 1 / FIGHTS + 1 / row.get("sampled_fights", float("inf"))
+        chance = max(known, 1 / fights)
+        spread = 1 / fights + 1 / row.get("sampled_fights", float("inf"))
         assert abs(ours - known) <= 4.5 * sqrt(chance * (1 - chance) * spread) + 1e-12
 
 
-@rows(lambda row: row.get("states", float("inf")) <= MOST_STATES)
-def test_solved(row):
-    found = game(row["game"], *row["mods"]).odds(row["lineup"], exact=True)
+@rows(lambda row: "states" in row)
+def test_solved_natively(row):
+    assert_solved(row, WASM)
+
+
+@rows(lambda row: row.get("states", float("inf")) <= MOST_STATES_IN_PYTHON)
+def test_solved_in_python(row):
+    assert_solved(row, PYTHON)
+
+
+def assert_solved(row, backend):
+    with only_on(backend):
+        found = game(row["game"], *row["mods"]).odds(row["lineup"], exact=True)
     within = max(1e-9, row.get("error", 0))
     assert found.error <= within
     assert (*found.win, found.draw) == pytest.approx((*row["win"], row["draw"]), abs=within)

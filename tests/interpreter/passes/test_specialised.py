@@ -5,10 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import houserule
+from backends import BACKENDS, only_on
 from houserule.api.game import opposed
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.interpreter.odds.sampling import Sampler
-from houserule.interpreter.runtime.compiler import Specialised
+from houserule.interpreter.odds.tally import Task
+from houserule.interpreter.runtime import compiler
 from houserule.interpreter.runtime.ports import SeededDice
 from houserule.interpreter.runtime.setup import named_in, scene_of
 from houserule.interpreter.session.session import Session
@@ -16,6 +18,13 @@ from lineups import game, homebrew_in, lineups
 from support import text
 
 pytestmark = pytest.mark.usefixtures("verified")
+
+
+def tallies(ruleset, scene, seed, fights):
+    for backend in BACKENDS:
+        with only_on(backend):
+            tally = Sampler(ruleset, scene).play(seed, Task(0, fights))
+        yield tally
 
 
 def assert_unchanged(rules, lineup, slots=0):
@@ -26,17 +35,16 @@ def assert_unchanged(rules, lineup, slots=0):
     for _ in range(slots):
         winner = session.step() if winner is None else winner
     scene = session.program.scene()
-    sampler = Sampler(Specialised(ruleset, scene))
     for seed in range(4):
         session.load(scene)
         session.story.dice = SeededDice(seed)
         winner = session.fight.winner() if slots else session.open(renew=False)
         winner = session.fight.play(20) if winner is None else winner
         if winner is not None:
-            tally, rows = sampler.play(seed, [(0, 1)]), session.program.rows
-            assert (tally.wins[winner], tally.rounds) == (1, session.program.clock[0])
-            drops = [not session.program.standing(row) for row in rows[1 : len(tally.drops)]]
-            assert list(tally.drops[1:]) == drops
+            rows = session.program.rows[1 : 1 + len(scene.creatures)]
+            for tally in tallies(ruleset, scene, seed, 1):
+                assert (tally.wins[winner], tally.rounds) == (1, session.program.clock[0])
+                assert list(tally.drops) == [not session.program.standing(row) for row in rows]
 
 
 @pytest.mark.parametrize("name", ["hitdie", "chits"])
@@ -72,20 +80,20 @@ def test_what_changes_the_line_up_or_the_start(rule):
     assert_unchanged(rules, "orc(odd), goblin vs orc, minotaur, giant")
 
 
-def test_a_runaway_is_still_traced_to_its_rule():
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_runaway_is_still_traced_to_its_rule(backend):
     rule = "ability echo:\n  after wound against me, repeats:\n    heal me by 9\n    wound me by 1"
     rules = houserule.load("hitdie", text(rule))
     scene = scene_of(rules._ruleset, opposed(rules._ruleset, "dragon(echo, armor=0) vs orc"))
-    sampler = Sampler(Specialised(rules._ruleset, scene))
-    with pytest.raises(houserule.RulesError, match=r"Echo \(homebrew.rules:2"):
-        sampler.play(1, [(0, 50)])
+    with only_on(backend), pytest.raises(houserule.RulesError, match=r"Echo \(homebrew.rules:2"):
+        Sampler(rules._ruleset, scene).play(1, Task(0, 50))
 
 
 def test_abilities_that_nobody_holds_add_no_code():
     def size(*mods):
         ruleset = houserule.load("hitdie", mods)._ruleset
         scene = scene_of(ruleset, opposed(ruleset, "fighter, cleric vs dragon"))
-        return Specialised(ruleset, scene).sampling.source.count("\n")
+        return compiler.specialised(ruleset, scene).sampling.source.count("\n")
 
     shapes = ["on my to_hit: +1", "after any hit: wound actor by 1", "armor +1", "cannot act"]
     unheld = "".join(f"ability extra_{n}:\n  {shapes[n % 4]}\n" for n in range(100))
