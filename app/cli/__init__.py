@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import sys
 
 # The status that shells give a command which Ctrl-C stopped.
@@ -27,6 +29,9 @@ COMMANDS = (
 
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 for success, 1 for faulty rules or a failed test, and 2 for a wrong call."""
+    # Start-up makes many objects that stay to the end, so the collector has little to find.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         # Imported here, so that Ctrl-C during start-up is caught too.
         from houserule.cli.application import run

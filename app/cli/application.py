@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -46,8 +45,6 @@ def _about(
 
 
 def run(arguments: list[str]) -> None:
-    # Start-up makes many objects that stay, so there is little for the collector to find.
-    gc.set_threshold(50_000)
     output.prepare()
     try:
         try:

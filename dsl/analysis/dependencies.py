@@ -162,6 +162,11 @@ class Dependencies:
         return Inputs(frozenset(found), own)
 
     @cached_property
+    def pools_are_own(self) -> bool:
+        """Whether no change to one creature can trim another's pools."""
+        return self.affected(frozenset(self._pools_resting_on)).own
+
+    @cached_property
     def _pools_resting_on(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for pool in (store for store in self._ruleset.stores.values() if store.is_pool):

@@ -1,10 +1,10 @@
 """The subset of Python in which kernels are written, so that they can be translated to WebAssembly.
 
 A kernel module has functions, constants in capitals, and annotated globals. A function has typed
-parameters, assignments, `if`, `while`, `for` over a `range`, and calls. Each local keeps the type of
-its first value: `int` (64 bits, wrapping; a `bool` is one too), `float`, or one of the arrays below.
-`//` and `%` are only for numbers that are not negative. A function whose body is `raise External` is
-defined elsewhere: in the compiled rules, in `wasm/handwritten.py`, or by the host.
+parameters, assignments, `if`, `while`, `for` over a `range`, and calls. Each local keeps the type
+of its first value: `int` (64 bits, wrapping; a `bool` is one too), `float`, or one of the arrays
+below. `//` and `%` are only for numbers that are not negative. A function whose body is `raise
+External` is defined elsewhere: in the compiled rules, in `wasm/handwritten.py`, or by the host.
 
 The translator does not catch these, which mean something else than in Python: `and` or `or` as a
 value gives only 0 or 1; the variable of a `for` is its counter, so do not set it or read it after

@@ -370,7 +370,16 @@ def functions(roots: Sequence[Function], known: Container[Function] = ()) -> lis
 def has_effect(block: Block) -> bool:
     """Whether the body of a formula may trap or trace."""
     return any(
-        (isinstance(statement, Do) and statement.instruction is not Instruction.PUSH)
+        isinstance(statement, Trap)
+        or (isinstance(statement, Do) and statement.instruction is not Instruction.PUSH)
         or any(each.has_effect for each in operands(statement))
         for statement in statements(block)
+    )
+
+
+def breaks(block: Block) -> bool:
+    """Whether it may leave the loop that it is in."""
+    return any(
+        isinstance(each, Break) or (isinstance(each, If | Site) and any(map(breaks, blocks(each))))
+        for each in block
     )

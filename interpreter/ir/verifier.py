@@ -173,6 +173,8 @@ def _never_ends(block: Block) -> bool:
             return _never_ends(last.then) and _never_ends(last.otherwise)
         case [n.Site() as last_site]:
             return _never_ends(last_site.body)
-        case [n.Return() | n.Trap() | n.Loop()]:
+        case [n.Loop() as loop]:
+            return not n.breaks(loop.body)
+        case [n.Return() | n.Trap()]:
             return True
     return False

@@ -1,8 +1,8 @@
 """A fight as a Markov chain, found by playing each state forward in every way that the dice allow.
 
-A node is the start, a state between slots, a place in the middle of a slot where walks meet, the state
-at the end of the fighting, or a final outcome. The likeliest nodes are played first, so that if the
-chain is endless or too big, what is left unplayed is as unlikely as can be.
+A node is the start, a state between slots, a place in the middle of a slot where walks meet, the
+state at the end of the fighting, or a final outcome. The likeliest nodes are played first, so that
+if the chain is endless or too big, what is left unplayed is as unlikely as can be.
 
 Each back end builds the same chain, with the same numbers for its nodes, in the arrays that
 `kernels/graph.py` works on. An array is a list in Python, and an address in WebAssembly.
@@ -78,7 +78,8 @@ class Chain(ABC):
     ) -> None:
         """Play the nodes that are at least that likely, and those that they lead to.
 
-        It starts on no node after `most_plays`, and raises TooBigError if one goes on far past that.
+        It starts on no node after `most_plays`, and raises TooBigError if one goes on far past
+        that.
         """
 
     @abstractmethod

@@ -14,8 +14,9 @@ from houserule.interpreter.state import Scene
 
 _Result = TypeVar("_Result")
 
-# Python does this many in about the time that loading `wasmtime` and compiling take.
-_FEW_PLAYS = 6_000
+# Python does the first in about the time that loading `wasmtime` and compiling take. Most duels
+# need fewer plays, and most other fights far more, so those are given up sooner.
+_FEW_PLAYS, _FEW_IF_NO_DUEL = 9_000, 400
 
 
 def with_chain(
@@ -29,5 +30,6 @@ def with_chain(
     is_compiled = any(driver.enumerates for driver, _ in code.native_modules)
     if not (selection.forced() or is_compiled):
         with suppress(OutgrownError):
-            return job(PythonChain(code, scene, size, _FEW_PLAYS))
+            few = _FEW_PLAYS if len(scene.creatures) <= 2 else _FEW_IF_NO_DUEL
+            return job(PythonChain(code, scene, size, few))
     return selection.natively(code, native, lambda: job(PythonChain(code, scene, size)))

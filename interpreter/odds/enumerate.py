@@ -70,7 +70,7 @@ class Walk:
     def every_way(
         self, play: Callable[[], Any], given: tuple[Any, ...] = ()
     ) -> Iterator[tuple[Any, float, int, int]]:
-        """What `play` returns, or the Meeting it stops at, or TOO_FAR; and its chance, rounded and not."""
+        """What `play` returns, or a Meeting, or TOO_FAR; and its chance, rounded and not."""
         thrown, unfinished = self._thrown, self._open
         thrown[:] = given
         unfinished.clear()

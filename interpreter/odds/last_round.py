@@ -1,7 +1,7 @@
-"""Pours probability through a chain whose states do not say which round it is, up to the last round.
+"""Pours probability up to the last round, through a chain whose states do not count rounds.
 
-Most fights are over long before the limit, and a bound shows that cheaply. For the others, and to count
-the rounds of a stalemate, probability is pushed through the chain one round at a time.
+Most fights are over long before the limit, and a bound shows that cheaply. For the others, and to
+count the rounds of a stalemate, probability is pushed through the chain one round at a time.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Builds the chain of a fight with the WebAssembly back end. The work is in `kernels/exploring.py`."""
+"""Builds the chain of a fight in WebAssembly. The work is in `kernels/exploring.py`."""
 
 from __future__ import annotations
 

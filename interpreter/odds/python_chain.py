@@ -85,7 +85,7 @@ class PythonChain(Chain):
         return False
 
     def _player(self, origin: Key | None) -> Callable[[], Any]:
-        """What plays one step from a state. From the start, that is the opening if it is to come."""
+        """What plays one step from a state. From the start, that is the opening, if any."""
         keys, fight, counts = self._keys, self._fight, self.program.globals
         unpacked = keys.start if origin is None else keys.unpack(origin)
         restore, key = keys.restore, keys.key
@@ -155,9 +155,10 @@ class PythonChain(Chain):
         if isinstance(result, _Fates):
             return graph.FATES
         self._keys.check(result)
-        if result[0].result != state.UNDECIDED:
+        moment: Any = result[0]
+        if moment.result != state.UNDECIDED:
             return _ENDING
-        return graph.UNPLAYED | graph.STATE | (0 if result[0].slot else graph.BETWEEN_ROUNDS)
+        return graph.UNPLAYED | graph.STATE | (0 if moment.slot else graph.BETWEEN_ROUNDS)
 
     def wander(self, steps: int) -> list[Visit]:
         self.program.globals["WALK"] = RandomWalk()

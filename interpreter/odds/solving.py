@@ -31,7 +31,7 @@ _FIRST_GUESS = 6_000
 
 @contextmanager
 def _no_collecting() -> Iterator[None]:
-    """In Python the chain is millions of small objects without cycles, so collecting only costs time."""
+    """A chain in Python is millions of objects without cycles, so collecting only costs time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -92,11 +92,13 @@ def _explore(chain: Chain, most_plays: int, pulse: Callable[[], None]) -> None:
 
 def _is_vast(chain: Chain, most_plays: int, may_grow: bool) -> bool:
     """The factors, of plays for each state that is estimated, are from the shipped games."""
-    if _states_at_least(chain, min(_FIRST_GUESS, most_plays // 40)) * 60 > most_plays:
+    guess = _states_at_least(chain, min(_FIRST_GUESS, most_plays // 40))
+    if guess * 60 > most_plays:
         return True
-    steps = min(most_plays // 50, graph.MOST_WANDERED)
-    plays = 120 if may_grow else 30
-    return steps > _FIRST_GUESS and _states_at_least(chain, steps) * plays > most_plays
+    steps, plays = min(most_plays // 50, graph.MOST_WANDERED), 120 if may_grow else 30
+    # A longer look raises the estimate, but not tenfold.
+    is_close = steps > _FIRST_GUESS and 10 * guess * plays > most_plays
+    return is_close and _states_at_least(chain, steps) * plays > most_plays
 
 
 def _states_at_least(chain: Chain, steps: int) -> float:

@@ -1,14 +1,15 @@
 """Finds fights that need not be played to the limit on rounds.
 
 A stalemate is a state between rounds from which no fall of the dice ends the fight, changes who is
-standing at the end of a round, or changes the odds of the reported fates. So calling it off changes no
-figure but the number of rounds. That number is defined too: a fight is looked at after rounds 20, 25,
-30 and so on, and is called off 10 rounds after the first look at which it was a stalemate. If the
-opening can lead to nothing else, the fight is hopeless, and is called off before its first round.
+standing at the end of a round, or changes the odds of the reported fates. So calling it off changes
+no figure but the number of rounds. That number is defined too: a fight is looked at after rounds
+20, 25, 30 and so on, and is called off 10 rounds after the first look at which it was a stalemate.
+If the opening can lead to nothing else, the fight is hopeless, and is called off before its first
+round.
 
-The solver sees every state, and `proof.py` marks the stalemates. A fight that is played asks a `Prover`,
-which explores the chain from one state. That is slow, so a `Lookout` only asks about a state that keeps
-coming round, and then works back to the look that counts.
+The solver sees every state, and `proof.py` marks the stalemates. A fight that is played asks a
+`Prover`, which explores the chain from one state. That is slow, so a `Lookout` only asks about a
+state that keeps coming round, and then works back to the look that counts.
 """
 
 from __future__ import annotations

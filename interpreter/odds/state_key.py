@@ -1,10 +1,10 @@
 """Turns the state between slots into a short key, and back, leaving out what will not be read.
 
-Which columns matter cannot be seen from the rules: the wounds of the dead matter only if someone can
-raise them. So it is guessed, and the guess is checked. A column that is left out comes back as an
-unknown value, which names the situation that it was left out in. If any code then reads it, the column
-is kept for creatures in that situation, and the solve starts again. A solve that reads no unknown value
-has provably lost nothing.
+Which columns matter cannot be seen from the rules: the wounds of the dead matter only if someone
+can raise them. So it is guessed, and the guess is checked. A column that is left out comes back as
+an unknown value, which names the situation that it was left out in. If any code then reads it, the
+column is kept for creatures in that situation, and the solve starts again. A solve that reads no
+unknown value has provably lost nothing.
 """
 
 from __future__ import annotations

@@ -265,7 +265,13 @@ class Rewriter:
                     if each.has_effect:
                         self._discard(self._expr(each))
             case n.Assign():
-                self._assign(statement.var, self._expr(statement.value))
+                value = statement.value
+                if isinstance(value, n.Call) and context.inlines(value.function, self):
+                    result = Var(value.type)
+                    if self._inline(value.function, self._exprs(value.args), [result]):
+                        return True
+                    value = result
+                self._assign(statement.var, self._expr(value))
             case n.Store():
                 value = self._expr(statement.value)
                 context.note_store(
@@ -304,7 +310,7 @@ class Rewriter:
                 return self._repeat(statement)
             case n.Loop():
                 body = self._loop_body(statement.body)
-                if body[-1:] and isinstance(body[-1], n.Break) and not _breaks(body[:-1]):
+                if body[-1:] and isinstance(body[-1], n.Break) and not n.breaks(body[:-1]):
                     self._out += body[:-1]
                 else:
                     self._emit(n.Loop(body))
@@ -400,7 +406,7 @@ class Rewriter:
         return not reaching
 
     def _loop_body(self, body: Block) -> Block:
-        """What the body may assign is unknown inside it. What it turns out not to is known after."""
+        """What the body may assign is unknown inside it, but known after if it does not."""
         before, outer = self._current, self._assigned
         inside = n.statements(body) if before else ()
         changed = {self._locals.get(each.var) for each in inside if isinstance(each, n.Assign)}
@@ -415,7 +421,7 @@ class Rewriter:
 
     def _for(self, loop: n.For) -> bool:
         items = self._expr(loop.items)
-        if items in self._only_item and not _breaks(loop.body):
+        if items in self._only_item and not n.breaks(loop.body):
             self._locals |= {loop.index: fold.ZERO, loop.item: self._only_item[items]}
             return self._statements(loop.body)
         if fold.equals(items, ()):
@@ -432,7 +438,7 @@ class Rewriter:
 
     def _repeat(self, loop: n.Repeat) -> bool:
         count = self._expr(loop.count)
-        if isinstance(count, Const) and count.value <= 1 and not _breaks(loop.body):
+        if isinstance(count, Const) and count.value <= 1 and not n.breaks(loop.body):
             self._locals[loop.left] = fold.ONE
             return count.value == 1 and self._statements(loop.body)
         left = self._fresh(loop.left)
@@ -456,12 +462,3 @@ def _somebodies_if(test: Expr, truth: bool) -> Iterator[Expr]:
         row = test.args[0].args[0] if isinstance(test.args[0], n.Load) else test.args[0]
         if isinstance(row, Var) and row.type is ROW and not row.mutable:
             yield row
-
-
-def _breaks(block: Block) -> bool:
-    """Whether it may leave the loop that it is in."""
-    return any(
-        isinstance(each, n.Break)
-        or (isinstance(each, n.If | n.Site) and any(map(_breaks, n.blocks(each))))
-        for each in block
-    )

@@ -41,7 +41,7 @@ def deep_stack() -> None:
 
 
 class General:
-    """Code that assumes nothing, and reports all that it does. It grows as entries are asked for."""
+    """Code that assumes nothing, and reports all that it does. It grows an entry at a time."""
 
     def __init__(self, reachable: Reachable, symbols: Symbols, watched: str = "") -> None:
         deep_stack()
@@ -84,7 +84,7 @@ class Specialised:
         self.functions = nodes.functions(_observed("dead code", roots))
         self.layout = Layout(kept)
         self.layout.add(self.functions)
-        self._roots = dict(zip(keys, roots, strict=True))
+        self.roots, self._entries = roots, dict(zip(keys, roots, strict=True))
         # What has been compiled to WebAssembly, and for how many entries each table there has room.
         self.native_modules: dict[tuple[Any, int], Any] = {}
         self.table_room = 4
@@ -95,7 +95,7 @@ class Specialised:
         return any(unit.has_listeners(f"{way} {key}") for key in own for way in ("gain", "lose"))
 
     def function(self, entry: Entry, *key: Hashable) -> Function:
-        return self._roots[entry, *key]
+        return self._entries[entry, *key]
 
     @cached_property
     def droppable(self) -> set[Column]:
@@ -110,9 +110,12 @@ class Specialised:
 
     @cached_property
     def rolling(self) -> set[Function]:
-        """The functions that may roll. They now say what is live at each roll."""
+        """The functions that may roll. Each roll now has its cut, and says what is live."""
+        from houserule.interpreter.passes.cuts import annotate_cuts
         from houserule.interpreter.passes.liveness import annotate_liveness
 
+        for function in self.functions:
+            annotate_cuts(function)
         return annotate_liveness(self.functions)
 
     @cached_property

@@ -24,6 +24,7 @@ from houserule.interpreter.backends.wasm.printer import Printer
 from houserule.interpreter.ir.nodes import Function
 from houserule.interpreter.ir.operations import Fault
 from houserule.interpreter.lowering import entries
+from houserule.interpreter.passes.step_bound import may_run_out_of_steps
 from houserule.interpreter.runtime.compiler import Specialised, deep_stack
 from houserule.interpreter.runtime.rows import Rows, Snapshot
 from houserule.interpreter.runtime.runaways import runaway
@@ -48,8 +49,11 @@ class _Module:
         deep_stack()
         ruleset = code.unit.ruleset
         self.memory = memory = MemoryMap(code.layout, partial(state.is_table, ruleset), room)
-        solving = (code.rolling, code.droppable) if driver.enumerates else (None, ())
-        printer = Printer(memory, Rows(code).row_for, *solving)
+        if driver.enumerates:
+            printer = Printer(memory, Rows(code).row_for, code.rolling, code.droppable)
+        else:
+            counts_steps = may_run_out_of_steps(code.roots, code.layout.lineup_changes)
+            printer = Printer(memory, Rows(code).row_for, counts_steps=counts_steps)
         fates = [code.function(entries.fate, index) for index in range(len(ruleset.fates))]
         named = {
             "open_fight": entries.open,

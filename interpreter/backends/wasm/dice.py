@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 from houserule.dsl.text import limits
-from houserule.interpreter.backends.kernel import External, Ints, Words, address_of, words_at
+from houserule.interpreter.backends.kernel import (
+    External,
+    Ints,
+    Words,
+    address_of,
+    ints_at,
+    words_at,
+)
 from houserule.interpreter.backends.wasm import support
 
 WORDS = 624
-# Where the words to draw start, in bytes.
-DRAWN = 2 * 4 * WORDS
+# In bytes: where the draws start, and where they end. A draw is a number of so many bits.
+DRAWN, SIZE = 2 * 4 * WORDS, 3 * 4 * WORDS
+BITS = 53
+UNIT = 2.0**-BITS
 # In place of a cut, for a roll that has none.
 NO_CUT = -(2**62)
 _MASK = 0xFFFFFFFF
-_UNIT = 2.0**-53
 
 GENERATOR: int = 0
 
-next_word: int = 0
+# The address of the next draw.
+next_draw: int = 0
 twists: int = 0
 # The faces that the last throw kept.
 kept_faces: int = 0
@@ -28,7 +37,7 @@ def twist(state: int) -> None:
 
 def seed(key: Words, length: int) -> None:
     """MT19937's `init_by_array`."""
-    global next_word
+    global next_draw
     state, last = words_at(GENERATOR), 19650218
     for at in range(WORDS):
         state[at] = last
@@ -44,26 +53,29 @@ def seed(key: Words, length: int) -> None:
         state[at] = last
         at = at + 1 if at + 1 < WORDS else 1
     state[0] = 0x80000000
-    next_word = WORDS
+    next_draw = GENERATOR + SIZE
+
+
+def refill() -> None:
+    global next_draw, twists
+    twist(GENERATOR)
+    next_draw, twists = GENERATOR + DRAWN, twists + 1
 
 
 def random() -> float:
-    global next_word, twists
-    if next_word == WORDS:
-        twist(GENERATOR)
-        next_word, twists = 0, twists + 1
-    words, at = words_at(GENERATOR + DRAWN), next_word
-    next_word = at + 2
-    return float((words[at] >> 5 << 26) | (words[at + 1] >> 6)) * _UNIT
+    global next_draw
+    if next_draw == GENERATOR + SIZE:
+        refill()
+    next_draw += 8
+    return float(ints_at(next_draw - 8)[0]) * UNIT
 
 
 def one_die(sides: int, advantage: int) -> int:
-    best = random()
+    best = int(random() * float(sides))
     for _ in range(advantage if advantage > 0 else 0 - advantage):
-        other = random()
-        if (other > best) == (advantage > 0):
-            best = other
-    return int(best * float(sides)) + 1
+        other = int(random() * float(sides))
+        best = other if (other > best) == (advantage > 0) else best
+    return best + 1
 
 
 def throw(sides: int, count: int, advantage: int, explodes: bool, with_faces: bool) -> int:

@@ -10,6 +10,7 @@ from typing import Protocol, assert_never
 from houserule.dsl.text import limits
 from houserule.interpreter.backends.wasm import support
 from houserule.interpreter.backends.wasm.memory_map import CELL, LIST_HEAD, MemoryMap, words_of_list
+from houserule.interpreter.ir import arithmetic
 from houserule.interpreter.ir import nodes as n
 from houserule.interpreter.ir.nodes import Const, Expr, Function, Prim, Var
 from houserule.interpreter.ir.operations import (
@@ -36,7 +37,6 @@ _COMPARISONS = {
 _KERNELS = {
     Op.DIVIDE: "divide",
     Op.DIVIDE_UP: "divide_up",
-    Op.STEP: "step",
     Op.SORTED: "sort",
     Op.WITHOUT: "without",
     Op.PREFIX: "prefix",
@@ -49,8 +49,10 @@ _SPARE_BITS = 13
 _MOST_TERMS = 2 ** (_SPARE_BITS - 1)
 # Adding so little at each step cannot reach 64 bits in any fight.
 _SMALL = 1_024
-_LIST_ROOM = 14
+_LIST_ROOM = 46
 _LARGEST_BRANCHLESS = 6
+# A ladder gets a table for dice of fewer sides than this, and for up to so many steps either way.
+_TABLED_SIDES, _TABLED_STEPS = 32, 3
 
 
 class Program(Protocol):
@@ -108,6 +110,9 @@ class Expressions:
     def kernel(self, name: str, *args: str) -> str:
         return f"(call {self._program.kernel(name)} {' '.join(args)})"
 
+    def stop(self, why: int) -> str:
+        return self.kernel("stop", number(why)) + "(unreachable)"
+
     def trap(self, fault: Fault) -> str:
         site = number(self._program.site(self.sites))
         return (
@@ -144,6 +149,13 @@ class Expressions:
         condition = self._condition(test)
         return f"(br_if {label} {condition if truth else f'(i32.eqz {condition})'})"
 
+    def without_branches(self, test: Expr) -> str | None:
+        """An i32 for which every part is worked out, if that is cheap and harmless."""
+        parts = test.args if isinstance(test, Prim) and test.op is Op.AND else (test,)
+        if not all(map(self._is_cheap, parts)):
+            return None
+        return reduce(lambda one, other: f"(i32.and {one}{other})", map(self._condition, parts))
+
     def _condition(self, test: Expr) -> str:
         """An i32."""
         if isinstance(test, Prim) and test.op in _COMPARISONS:
@@ -179,13 +191,9 @@ class Expressions:
         if const.type in (INT, BOOL):
             # Folding can sum constants past what a sum may be.
             is_huge = const.type is INT and abs(const.value) >= 2**62
-            return self._overflow(result=True) if is_huge else number(const.value)
+            return self.stop(support.NO_ROOM) if is_huge else number(const.value)
         words = self._memory.words_of_table if const.type is TABLE else words_of_list
         return number(self._program.constant(words(const.value)))
-
-    def _overflow(self, result: bool = False) -> str:
-        text = self.kernel("stop", number(support.NO_ROOM)) + "(unreachable)"
-        return f"(block (result i64) {text})" if result else text
 
     def _load(self, cell: n.Load) -> str:
         row, offset = self.value(cell.args[0]), self._memory.offsets[cell.column]
@@ -226,7 +234,9 @@ class Expressions:
             case Op.ABS:
                 return self._kept(args[0], _magnitude)
             case Op.MULTIPLY | Op.LIMITED:
-                return self._product(*args)
+                return self._product(prim, *args)
+            case Op.STEP:
+                return self._step(prim.args[0], *args)
             case Op.KEY:
                 return f"(i64.add (i64.mul {args[0]} {number(tables.KEY_CLASSES)}) {args[1]})"
             case Op.CREATURE:
@@ -253,9 +263,8 @@ class Expressions:
 
     def _sum(self, prim: Prim, args: list[str]) -> str:
         def checked(value: str) -> str:
-            bits = number(_SPARE_BITS)
-            cut = f"(i64.shr_s (i64.shl {value} {bits}) {bits})"
-            return f"(if (i64.ne {value} {cut}) (then {self._overflow()})) {value}"
+            half = 2 ** (63 - _SPARE_BITS)
+            return f"(if {_is_outside(value, half)} (then {self.stop(support.NO_ROOM)})) {value}"
 
         operator, text = "(i64.add)" if prim.op is Op.ADD else "(i64.sub)", args[0]
         large = sum(not (isinstance(a, Const) and abs(a.value) <= _SMALL) for a in prim.args)
@@ -272,14 +281,33 @@ class Expressions:
         choice = f"(select {both} (i64.{'lt_s' if op is Op.MIN else 'gt_s'} {both}))"
         return lambda arg: f"{arg}(local.set {other})(local.set {one}){choice}"
 
-    def _product(self, left: str, right: str = number(1)) -> str:
+    def _product(self, prim: Prim, left: str, right: str = number(1)) -> str:
         """As floats it cannot wrap, and is exact anywhere near the limit."""
+        factor = prim.args[-1] if prim.op is Op.MULTIPLY else Const(INT, 1)
         names = self.local(), self.local()
         gets = [f"(local.get {name})" for name in names]
         size = f"(f64.abs (f64.mul {''.join(f'(f64.convert_i64_s {each})' for each in gets)}))"
-        check = self.trap_if(f"(f64.gt {size} (f64.const {limits.NUMBER}))", Fault.NUMBER)
+        is_over = f"(f64.gt {size} (f64.const {limits.NUMBER}))"
+        if isinstance(factor, Const) and factor.value:
+            is_over = _is_outside(gets[0], limits.NUMBER // abs(factor.value))
+        check = self.trap_if(is_over, Fault.NUMBER)
         sets = f"(local.set {names[0]} {left})(local.set {names[1]} {right})"
         return f"(block (result i64) {sets}{check}(i64.mul {''.join(gets)}))"
+
+    def _step(self, ladder: Expr, *args: str) -> str:
+        if not isinstance(ladder, Const):
+            return self.kernel("step", *args)
+        steps = range(-_TABLED_STEPS, _TABLED_STEPS + 1)
+        rungs = [arithmetic.step(ladder.value, s, by) for by in steps for s in range(_TABLED_SIDES)]
+        middle = self._program.constant(rungs) + CELL * _TABLED_SIDES * _TABLED_STEPS
+        names = self.local(), self.local()
+        sides, by = (f"(local.get {name})" for name in names)
+        is_far = f"(i32.or (i64.ge_u {sides} {number(_TABLED_SIDES)}) {_is_outside(by, steps[-1])})"
+        index = f"(i64.add (i64.mul {by} {number(_TABLED_SIDES)}) {sides})"
+        climbed, found = self.kernel("step", args[0], sides, by), index_into(number(middle), index)
+        sets = f"(local.set {names[0]} {args[1]})(local.set {names[1]} {args[2]})"
+        choice = f"(if (result i64) {is_far} (then {climbed}) (else {load(found)}))"
+        return f"(block (result i64) {sets}{choice})"
 
     def _list(self, args: list[str]) -> str:
         def filled(items: str) -> str:
@@ -288,11 +316,18 @@ class Expressions:
 
         return self._kept(self.kernel("new_list", number(max(len(args), _LIST_ROOM))), filled)
 
+    def _is_cheap(self, expr: Expr) -> bool:
+        if isinstance(expr, n.Load):
+            return isinstance(expr.args[0], Var) and expr.column not in self._program.guarded
+        if isinstance(expr, Prim):
+            return expr.op in _COMPARISONS and all(map(self._is_cheap, expr.args))
+        return isinstance(expr, Var | Const | n.Get)
+
     def _select(self, prim: Prim) -> str:
         pairs = list(zip(prim.args[:-1:2], prim.args[1::2], strict=True))
         default = self.value(prim.args[-1])
         # A branch on a die is mispredicted half the time, so cheap values are all worked out.
-        if len(pairs) <= _LARGEST_BRANCHLESS and all(map(_is_cheap, prim.args)):
+        if len(pairs) <= _LARGEST_BRANCHLESS and all(map(self._is_cheap, prim.args)):
 
             def choose(otherwise: str, pair: tuple[Expr, Expr]) -> str:
                 return f"(select {self.value(pair[1])} {otherwise} {self._condition(pair[0])})"
@@ -311,7 +346,6 @@ def _magnitude(value: str) -> str:
     return f"(select {value} (i64.sub {number(0)} {value}) (i64.ge_s {value} {number(0)}))"
 
 
-def _is_cheap(expr: Expr) -> bool:
-    if isinstance(expr, Prim):
-        return expr.op in _COMPARISONS and all(isinstance(a, Var | Const) for a in expr.args)
-    return isinstance(expr, Var | Const)
+def _is_outside(value: str, most: int) -> str:
+    """Whether it is further from 0 than that."""
+    return f"(i64.gt_u (i64.add {value} {number(most)}) {number(2 * most)})"

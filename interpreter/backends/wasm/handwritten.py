@@ -27,7 +27,7 @@ FUNCTIONS = """
   (i64.extend_i32_s (memory.grow (i32.wrap_i64 (local.get $pages)))))
 
 ;; The next 624 words of MT19937, four at a time. The state is followed by a second copy, so that
-;; no index wraps round, and that by the tempered words.
+;; no index wraps round, and that by the draws: 53 bits from two words, as in `random.random`.
 (func $twist (param $state i64)
   (local $at i32) (local $end i32) (local $y v128)
   (local.set $at (i32.wrap_i64 (local.get $state)))
@@ -49,8 +49,10 @@ FUNCTIONS = """
       (i32x4.shl (local.get $y) (i32.const 7)) (i32x4.splat (i32.const 0x9d2c5680)))))
     (local.set $y (v128.xor (local.get $y) (v128.and
       (i32x4.shl (local.get $y) (i32.const 15)) (i32x4.splat (i32.const 0xefc60000)))))
-    (v128.store offset=4992 (local.get $at)
-      (v128.xor (local.get $y) (i32x4.shr_u (local.get $y) (i32.const 18))))
+    (local.set $y (v128.xor (local.get $y) (i32x4.shr_u (local.get $y) (i32.const 18))))
+    (v128.store offset=4992 (local.get $at) (v128.or
+      (i64x2.shl (v128.and (local.get $y) (i64x2.splat (i64.const 0xffffffe0))) (i32.const 21))
+      (i64x2.shr_u (local.get $y) (i32.const 38))))
     (local.set $at (i32.add (local.get $at) (i32.const 16)))
     (br_if $again (i32.lt_u (local.get $at) (local.get $end)))))
 """

@@ -1,4 +1,4 @@
-"""Puts a module together: printed rules, the kernels that they and the host call, and their data."""
+"""Puts a module together: printed rules, the kernels that are called, and their data."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _MOST_HEAP = 800 << 20
 
 class Linked(NamedTuple):
     text: str
-    # The functions that the host gives, in order: each name, its parameters, and if it has a result.
+    # The functions that the host gives, in order: each name, how many parameters, and any result.
     imports: list[tuple[str, int, bool]]
 
 

@@ -1,4 +1,4 @@
-"""Runs a module. This is the only file that knows `wasmtime`, and it is imported only when needed."""
+"""Runs a module. Only this file knows `wasmtime`, and it is imported only when needed."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import weakref
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import wasmtime
 
@@ -79,7 +79,7 @@ class Machine:
         except wasmtime.WasmtimeError as error:
             # It reserves more address space than a process may be allowed.
             raise OutOfRoomError from error
-        self._memory: Any = self._exports["memory"]
+        self._memory = cast(wasmtime.Memory, self._exports["memory"])
         # The memory never moves, since all that it can grow to is reserved.
         self._base = ctypes.addressof(self._memory.data_ptr(store).contents)
 

@@ -1,8 +1,8 @@
 """Where everything lies in a module's memory.
 
-Rows come first, so that a creature's address is its number times the stride, and nobody's is 0. A cell
-has 8 bytes. A table lies in its row: how many entries it has, and then room for a fixed number. A list
-is its length, how many items it has room for, and the items.
+Rows come first, so that a creature's address is its number times the stride, and nobody's is 0. A
+cell has 8 bytes. A table lies in its row: how many entries it has, and then room for a fixed
+number. A list is its length, how many items it has room for, and the items.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import assert_never
 
 from houserule.dsl.text import limits
-from houserule.interpreter.backends.wasm import dice
+from houserule.interpreter.backends.wasm import dice, support
 from houserule.interpreter.backends.wasm.expressions import (
     Expressions,
     allocates,
@@ -39,6 +39,7 @@ from houserule.interpreter.ir.operations import (
     Op,
     Register,
 )
+from houserule.interpreter.passes.known_tests import without_known_tests
 from houserule.interpreter.state import Cell, Column, Sheet
 
 _LISTS = (INTS, ROWS)
@@ -52,10 +53,11 @@ class Printer:
         row_for: Callable[[Sheet], Sequence[Cell]],
         rolling: Collection[Function] | None = None,
         guarded: Collection[Column] = (),
+        counts_steps: bool = True,
     ) -> None:
         """With `rolling`, the functions that may roll, it prints code for the solver."""
         self.memory, self.row_for = memory, row_for
-        self.rolling, self.guarded = rolling, set(guarded)
+        self.rolling, self.guarded, self.counts_steps = rolling, set(guarded), counts_steps
         self.kernels: set[str] = set()
         self.sites: dict[tuple[object, ...], int] = {}
         self.places = 0
@@ -96,7 +98,8 @@ class _Function:
         function, exprs = self._function, self._exprs
         params = "".join(f"(param {exprs.local(param)} i64)" for param in function.params)
         results = f"(result{' i64' * len(function.results)})"
-        body = f"(block $return {results} {self._block(function.body)}{'(unreachable)' * bool(function.results)})"
+        body = self._block(without_known_tests(function.body))
+        body = f"(block $return {results} {body}{'(unreachable)' * bool(function.results)})"
         if not set(function.results) & {*_LISTS} and self._allocates(function.body):
             body = self._releasing(body)
         locals = list(exprs.locals.values())[len(function.params) :]
@@ -119,7 +122,8 @@ class _Function:
 
     def _releasing(self, text: str) -> str:
         mark = self._exprs.local()
-        return f"(local.set {mark} (global.get $arena_top)){text}(global.set $arena_top (local.get {mark}))"
+        release = f"(global.set $arena_top (local.get {mark}))"
+        return f"(local.set {mark} (global.get $arena_top)){text}{release}"
 
     def _loop(self, body: Block, is_over: str = "", start: str = "", step: str = "") -> str:
         """What a pass makes is released, unless it may have been put in a list from outside."""
@@ -129,8 +133,10 @@ class _Function:
         self._loops.pop()
         if self._allocates(body) and not _changes_outer_list(body):
             text = self._releasing(text)
-        leave = f"(br_if {done} {is_over})" * bool(is_over)
-        return f"(block {done} (loop {again} {leave}{start}{text}{step}(br {again})))"
+        if not is_over:
+            return f"(block {done} (loop {again} {start}{text}(br {again})))"
+        repeat = f"(br_if {again} (i32.eqz {is_over}))"
+        return f"(block {done} (br_if {done} {is_over})(loop {again} {start}{text}{step}{repeat}))"
 
     # ------------------------------------------------------------ Statements
 
@@ -176,18 +182,7 @@ class _Function:
             case n.Trap():
                 return exprs.trap(statement.fault)
             case n.For():
-                items, index = (
-                    f"(local.get {exprs.local(held := Var(ROWS))})",
-                    value(statement.index),
-                )
-                first = self._set(held, value(statement.items)) + self._set(
-                    statement.index, number(0)
-                )
-                item = self._set(statement.item, load(index_into(items, index), LIST_HEAD))
-                step = self._set(statement.index, f"(i64.add {index} {number(1)})")
-                return first + self._loop(
-                    statement.body, f"(i64.ge_s {index} {load(items)})", item, step
-                )
+                return self._for(statement)
             case n.Repeat():
                 left = value(statement.left)
                 step = self._set(statement.left, f"(i64.sub {left} {number(1)})")
@@ -208,13 +203,33 @@ class _Function:
             case _:
                 assert_never(statement)
 
+    def _for(self, loop: n.For) -> str:
+        value, held = self._exprs.value, Var(ROWS)
+        items, index = value(held), value(loop.index)
+        first = self._set(held, value(loop.items)) + self._set(loop.index, number(0))
+        item = self._set(loop.item, load(index_into(items, index), LIST_HEAD))
+        step = self._set(loop.index, f"(i64.add {index} {number(1)})")
+        is_over = f"(i64.ge_s {index} {load(items)})"
+        match loop.body:
+            case [n.If(test, [n.Do(Instruction.PUSH, (Var() as found, pushed))], [])] if (
+                pushed is loop.item and (holds := self._exprs.without_branches(test))
+            ):
+                # Each item is written, and counted only if it passes, so nothing is mispredicted.
+                count = value(length := Var(ROW))
+                start = self._set(length, load(value(found)))
+                start += self._reserve(found, f"(i64.add {count} {load(items)})")
+                item += store(index_into(value(found), count), LIST_HEAD, value(pushed))
+                item += self._set(length, f"(i64.add {count} (i64.extend_i32_u {holds}))")
+                rest = self._loop([], is_over, item, step) + store(value(found), 0, count)
+                return first + start + rest
+        return first + self._loop(loop.body, is_over, item, step)
+
     def _step_limit(self) -> str:
         return word_at(self._memory.registers + CELL * STEP_LIMIT)
 
     def _poll(self) -> str:
-        return (
-            f"(if (i64.lt_s {self._step_limit()} {number(0)}) (then {self._exprs.kernel('poll')}))"
-        )
+        is_interrupted = f"(i64.lt_s {self._step_limit()} {number(0)})"
+        return f"(if {is_interrupted} (then {self._exprs.stop(support.INTERRUPTED)}))"
 
     def _store(self, statement: n.Store) -> str:
         exprs, new = self._exprs, statement.value
@@ -231,6 +246,8 @@ class _Function:
     def _instruction(self, statement: n.Do) -> str:
         exprs, memory, args = self._exprs, self._memory, statement.args
         match instruction := statement.instruction:
+            case Instruction.SPEND | Instruction.RESET_STEPS if not self._program.counts_steps:
+                return ""
             case Instruction.SPEND:
                 count = f"(global.set $steps (i64.add (global.get $steps) {exprs.value(args[0])}))"
                 is_over = f"(i64.gt_s (global.get $steps) {self._step_limit()})"
@@ -265,16 +282,18 @@ class _Function:
             case _:
                 assert_never(instruction)
 
+    def _reserve(self, var: Var, room: str) -> str:
+        items = self._exprs.value(var)
+        grown = self._exprs.kernel("with_room", items, f"(i64.shl {room} {number(1)})")
+        return f"(if (i64.gt_s {room} {load(items, CELL)}) (then {self._set(var, grown)}))"
+
     def _push(self, var: Var, item: str) -> str:
         exprs, held, count = self._exprs, Var(ROW), Var(ROW)
         items, length = exprs.value(var), exprs.value(count)
-        grown = exprs.kernel(
-            "with_room", items, f"(i64.add (i64.add {length} {length}) {number(2)})"
-        )
         return (
             self._set(held, item)
             + self._set(count, load(items))
-            + f"(if (i64.eq {length} {load(items, CELL)}) (then {self._set(var, grown)}))"
+            + self._reserve(var, f"(i64.add {length} {number(1)})")
             + store(index_into(items, length), LIST_HEAD, exprs.value(held))
             + store(items, 0, f"(i64.add {length} {number(1)})")
         )
@@ -293,8 +312,7 @@ class _Function:
             thrown = self._set(roll.total, exprs.kernel("branch", *args, cut))
             return counted + thrown + self._unwinding(roll.live) + faces
         if _is_one_die(roll):
-            drawn = f"(f64.mul {self._random()} (f64.convert_i64_s {die}))"
-            plain = f"(i64.add (i64.trunc_sat_f64_s {drawn}) {number(1)})"
+            plain = self._plain_die(die)
             leaning = f"(then {exprs.kernel('one_die', die, advantage)})"
             return self._set(
                 roll.total,
@@ -303,8 +321,27 @@ class _Function:
         ran_away = exprs.trap_if(f"(i64.lt_s {exprs.value(roll.total)} {number(0)})", Fault.DICE)
         return counted + self._set(roll.total, exprs.kernel("throw", *args)) + ran_away + faces
 
-    def _random(self) -> str:
-        return self._exprs.kernel("random")
+    def _plain_die(self, die: str) -> str:
+        """`int(random() * die) + 1`, in integers unless rounding the float could change it."""
+        exprs, at = self._exprs, "(global.get $next_draw)"
+        names = Var(ROW), Var(ROW), Var(ROW)
+        sides, draw, product = map(exprs.value, names)
+        is_used_up = f"(i64.eq {at} {number(self._memory.generator + dice.SIZE)})"
+        start = (
+            self._set(names[0], die)
+            + f"(if {is_used_up} (then {exprs.kernel('refill')}))"
+            + self._set(names[1], load(at))
+            + f"(global.set $next_draw (i64.add {at} {number(CELL)}))"
+            + self._set(names[2], f"(i64.mul {draw} {sides})")
+        )
+        most = number(2 ** (63 - dice.BITS))
+        whole = f"(i64.shr_u {product} {number(dice.BITS)})"
+        rounded = f"(i64.shr_u (i64.add {product} {most}) {number(dice.BITS)})"
+        is_sure = f"(i32.and (i64.lt_u {sides} {most}) (i64.eq {whole} {rounded}))"
+        share = f"(f64.mul (f64.convert_i64_s {draw}) (f64.const {dice.UNIT.hex()}))"
+        by_float = f"(i64.trunc_sat_f64_s (f64.mul {share} (f64.convert_i64_s {sides})))"
+        face = f"(if (result i64) {is_sure} (then {whole}) (else {by_float}))"
+        return f"(block (result i64) {start}(i64.add {face} {number(1)}))"
 
     def _unwinding(self, live: Sequence[Var]) -> str:
         """When the solver stops at a roll, each caller adds its place and its locals to the key."""

@@ -143,7 +143,12 @@ def temporary(size: int) -> int:
 
 
 def new_list(room: int) -> Ints:
-    items = ints_at(temporary(LIST_HEAD + CELL * room))
+    """As `temporary`, but with one call fewer."""
+    global arena_top
+    items = ints_at(arena_top)
+    arena_top += (LIST_HEAD + CELL * room + 15) & -16
+    if arena_top > ARENA_END:
+        stop(NO_ROOM)
     items[0] = 0
     items[1] = room
     return items
@@ -183,7 +188,7 @@ def distinct(items: Ints) -> int:
 
 
 def sort(items: Ints, keys: Ints) -> Ints:
-    """By insertion, since most lists are short and nearly sorted. It sorts offsets into the keys."""
+    """By insertion, since most lists are short and nearly sorted. It sorts the indices."""
     count = items[0]
     new = new_list(count)
     new[0] = count

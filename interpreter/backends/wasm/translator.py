@@ -1,4 +1,4 @@
-"""Translates kernels, written in the subset of Python of `backends/kernel.py`, to WebAssembly text."""
+"""Translates kernels, in the subset of Python of `backends/kernel.py`, to WebAssembly text."""
 
 from __future__ import annotations
 
@@ -116,7 +116,8 @@ class _Translator:
     def function(self) -> str:
         definition = self._definition
         body = self._block(definition.node.body) + "(unreachable)" * (definition.result != NONE)
-        return f"(func ${definition.node.name} {definition.signature}{''.join(self._locals)}\n{body})\n"
+        head = f"${definition.node.name} {definition.signature}{''.join(self._locals)}"
+        return f"(func {head}\n{body})\n"
 
     def _refuse(self, node: ast.AST) -> AssertionError:
         return AssertionError(f"A kernel cannot say this: {ast.unparse(node)}")
@@ -156,6 +157,8 @@ class _Translator:
                 return f"(return {self._value(node.value)[0] if node.value else ''})"
             case ast.Expr(value=ast.Call()):
                 text, result = self._value(node.value)
+                # Told that it never comes back, the compiler saves no registers for it.
+                text += "(unreachable)" * text.startswith("(call $stop ")
                 return text if result == NONE else f"(drop {text})"
             case ast.Global():
                 self._globals.update(node.names)
@@ -260,6 +263,10 @@ class _Translator:
                 return f"(i64.extend_i32_u {self._test(node)})", INT
             case ast.IfExp():
                 (then, type), (otherwise, _) = self._value(node.body), self._value(node.orelse)
+                if all(
+                    isinstance(arm, ast.Name | ast.Constant) for arm in (node.body, node.orelse)
+                ):
+                    return f"(select {then} {otherwise} {self._test(node.test)})", type
                 arms = f"(then {then}) (else {otherwise})"
                 return f"(if (result {wasm_type(type)}) {self._test(node.test)} {arms})", type
             case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):

@@ -5,12 +5,18 @@ One that `is_event` counts as a step, and toward the limit on events inside one 
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from attrs import frozen
+from attrs import define
 
 from houserule.dsl.model.declarations import Event, Hook, Store
 from houserule.interpreter.state import Column
+
+if TYPE_CHECKING:
+    from attrs import frozen
+else:
+    # Without slots and the other methods, start-up is quicker.
+    frozen = define(frozen=True, repr=False, slots=False)
 
 
 @frozen

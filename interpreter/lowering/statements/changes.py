@@ -89,7 +89,8 @@ def poll(scope: Scope, change: Change, cause: Expr = fold.NOBODY) -> None:
     """Look again at each `when` that rests on what has changed."""
     dependencies, out, who = scope.unit.dependencies, scope.out, change.who
     changed = None if change.names is None else dependencies.affected(change.names)
-    is_one = who not in (fold.NOBODY, fold.GAME) and (changed is None or changed.own)
+    stays_local = changed.own if changed else dependencies.pools_are_own
+    is_one = who not in (fold.NOBODY, fold.GAME) and stays_local
     for hook in scope.unit.hooks("", Timing.WHEN):
         inputs = dependencies.of(hook.condition)
         if changed and changed.names.isdisjoint({*inputs.names, f"holds {hook.owner}"}):

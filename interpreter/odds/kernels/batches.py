@@ -17,7 +17,6 @@ NO, YES, HOPELESS = range(3)
 
 _MOST_LOOKS = limits.ROUNDS // graph.BETWEEN_LOOKS
 _REMEMBERED = 4096
-_GENERATOR_SIZE = dice.DRAWN + 4 * dice.WORDS
 
 size: int = 0
 is_hopeless: bool = False
@@ -28,7 +27,7 @@ first_winner: int = 0
 # Of the fight in hand: the state and the dice at its first look, and a hash for each look.
 first_look: int = 0
 dice_then: int = 0
-word_then: int = 0
+draw_then: int = 0
 looks: int = 0
 # Pairs of a hash and an answer, which spare calls to the host.
 answers: int = 0
@@ -43,7 +42,7 @@ def prepare(is_new: bool) -> None:
     """The scene is in memory."""
     global size, start, is_to_open, first_winner, first_look, dice_then, looks, answers
     size = ints_at(REGISTERS)[ROW_COUNT] - 1
-    start, first_look, dice_then = saving.new_saved(), saving.new_saved(), allocate(_GENERATOR_SIZE)
+    start, first_look, dice_then = saving.new_saved(), saving.new_saved(), allocate(dice.SIZE)
     looks, answers = allocate(CELL * _MOST_LOOKS), allocate(2 * CELL * _REMEMBERED)
     saving.save(start)
     is_to_open, first_winner = is_new, saving.find_winner()
@@ -52,7 +51,8 @@ def prepare(is_new: bool) -> None:
 def play_batches(key: Words, length: int, first: int, fights: int, each: int, tally: Ints) -> None:
     """`key` is the seed's, but for its first two words, which are the number of the batch.
 
-    `tally` gets the rounds, the wins of each side and the draws, and each creature's drops and fates.
+    `tally` gets the rounds, the wins of each side and the draws, and each creature's drops and
+    fates.
     """
     global batch
     support.reset()
@@ -73,10 +73,10 @@ def _play_one(tally: Ints) -> None:
     saving.restore(start)
     winner, registers = first_winner, ints_at(REGISTERS)
     if is_to_open:
-        word, twists = dice.next_word, dice.twists
+        draw, twists = dice.next_draw, dice.twists
         winner = saving.open_fight()
         # An opening that throws no dice is the same in every fight.
-        if word == dice.next_word and twists == dice.twists:
+        if draw == dice.next_draw and twists == dice.twists:
             saving.save(start)
             is_to_open, first_winner = False, winner
     if winner == state.UNDECIDED and not is_hopeless:
@@ -98,13 +98,13 @@ def _play_one(tally: Ints) -> None:
 
 def _play_on() -> int:
     """As `stalemate.play_on`. To look at an earlier state again, it plays to there again."""
-    global word_then
+    global draw_then
     registers, hashes, count = ints_at(REGISTERS), ints_at(looks), 0
     first = graph.next_look(registers[state.ROUND])
     winner = saving.advance(first, False)
     saving.save(first_look)
-    copy(dice_then, GENERATOR, _GENERATOR_SIZE)
-    word_then = dice.next_word
+    copy(dice_then, GENERATOR, dice.SIZE)
+    draw_then = dice.next_draw
     while winner == state.UNDECIDED:
         hashes[count] = _hash()
         sightings = 0
@@ -128,8 +128,8 @@ def _play_on() -> int:
 
 def _play_again(last_round: int) -> int:
     saving.restore(first_look)
-    copy(GENERATOR, dice_then, _GENERATOR_SIZE)
-    dice.next_word = word_then
+    copy(GENERATOR, dice_then, dice.SIZE)
+    dice.next_draw = draw_then
     return saving.advance(last_round, False)
 
 

@@ -1,7 +1,7 @@
 """The dice of the native solver, as `enumerate.py` has them in Python.
 
-The host gives the ways that a handful can fall as a table: how many there are and the total of their
-weights, and for each its sum, its chance and its faces.
+The host gives the ways that a handful can fall as a table: how many there are and the total of
+their weights, and for each its sum, its chance and its faces.
 """
 
 from __future__ import annotations

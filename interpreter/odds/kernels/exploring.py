@@ -1,7 +1,8 @@
 """Builds the chain of a fight in WebAssembly, as `python_chain.py` does in Python.
 
-Each node has a record in the heap: a few 32-bit fields, and then its key. A hash table leads from keys
-to records. The edges lie in the heap too, so `targets` and `chances` of `graph.py` are all of memory.
+Each node has a record in the heap: a few 32-bit fields, and then its key. A hash table leads from
+keys to records. The edges lie in the heap too, so `targets` and `chances` of `graph.py` are all of
+memory.
 """
 
 from __future__ import annotations
@@ -290,7 +291,7 @@ def begin_wandering() -> None:
 
 
 def wander(steps: int) -> None:
-    """The visits have their number first. Each is a hash of a state, its kind, and one of who stands."""
+    """After their count, each visit has a hash of a state, its kind, and a hash of who stands."""
     global wandered, has_wander_key
     visits = ints_at(wander_visits)
     while wandered < steps:

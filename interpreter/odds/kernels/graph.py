@@ -1,8 +1,8 @@
 """How often a fight passes through each node of its chain, on average.
 
 Probability is poured in at the start and flows along the edges. Fights mostly run downhill, so the
-nodes fall into small groups that can lead back to one another. Each group is solved once, when all that
-flows into it is known. One pass thus gives the chance of every ending, and the length too.
+nodes fall into small groups that can lead back to one another. Each group is solved once, when all
+that flows into it is known. One pass thus gives the chance of every ending, and the length too.
 
 The edges of node `n` are at every second index `e` from `first[n]` up to `last[n]`. Each leads to
 `targets[e]`, with the chance `chances[e + 1]`.
@@ -14,7 +14,8 @@ from houserule.dsl.text import limits
 from houserule.interpreter.backends.kernel import Floats, Ints, poll
 
 START, UNKNOWN = 0, 1
-# The bits of a node's kind. A state lies between slots. One between rounds opens one once it is played.
+# The bits of a node's kind. A state lies between slots. One between rounds opens one once it is
+# played.
 STATE, BETWEEN_ROUNDS, OPENS_ROUND, ENDING, AFTERMATH, FATES, UNPLAYED, STALEMATE, ENDLESS = (
     1 << bit for bit in range(9)
 )
@@ -82,8 +83,8 @@ def find_groups(
 ) -> int:  # fmt: skip
     """Tarjan's strongly connected components, ignoring edges into nodes of the kind `cut`.
 
-    Group `g` is `order[starts[g]:starts[g + 1]]`, after all those that it leads to. `low` starts at 0.
-    `work` has room for four numbers a node: the open nodes, and then the path.
+    Group `g` is `order[starts[g]:starts[g + 1]]`, after all those that it leads to. `low` starts at
+    0. `work` has room for four numbers a node: the open nodes, and then the path.
     """
     groups, placed, height = 0, 0, 0
     for root in range(count):
@@ -155,8 +156,8 @@ def pour(
 ) -> float:  # fmt: skip
     """Gives how much was still going round when the work was cut short, or DIVERGES.
 
-    What leaves a node that opens a round is multiplied by `growth`. `visits` and `place` start at 0.
-    `work` has room for a number a node, or for the square of MOST_TO_ELIMINATE.
+    What leaves a node that opens a round is multiplied by `growth`. `visits` and `place` start at
+    0. `work` has room for a number a node, or for the square of MOST_TO_ELIMINATE.
     """
     visits[START] = 1.0
     lost = 0.0
@@ -168,7 +169,8 @@ def pour(
             inflow += visits[order[start + at]]
         if inflow and size > MOST_TO_ELIMINATE:
             left = _push_round(
-                first, last, targets, chances, kinds, order, start, size, growth, budget, visits, place, work
+                first, last, targets, chances, kinds, order, start, size, growth, budget,
+                visits, place, work,
             )  # fmt: skip
             if left < 0.0:
                 return DIVERGES
@@ -257,8 +259,9 @@ def pour_by_rounds(
 ) -> bool:  # fmt: skip
     """One round at a time, up to the limit. False if that takes more than the budget.
 
-    `order` is from `find_groups`, cut where a round opens. `draws` says where such a node leads if the
-    fight is a draw there. `found` gets the mean number of rounds, and the chance to reach the limit.
+    `order` is from `find_groups`, cut where a round opens. `draws` says where such a node leads if
+    the fight is a draw there. `found` gets the mean number of rounds, and the chance to reach the
+    limit.
     """
     now[START] = 1.0
     found[0] = float(round)

@@ -27,8 +27,8 @@ PLACE_AT: int = 0
 GONE_AT: int = 0
 READS_SLOT: bool = False
 
-# A key starts with its sort. That of a state goes on with its result plus 2, and then has a byte for
-# each creature, which says whether it stands.
+# A key starts with its sort. That of a state goes on with its result plus 2, and then has a byte
+# for each creature, which says whether it stands.
 STATE_KEY, MEETING_KEY, FATES_KEY = range(1, 4)
 HEAD = 4
 
