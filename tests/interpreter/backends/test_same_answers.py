@@ -213,6 +213,21 @@ def test_a_counter_that_is_added_to_stops_at_the_largest_number(how):
     assert (found.win, found.rounds) == ((1, 0), 1)
 
 
+@EACH_METHOD
+def test_python_takes_over_from_a_sum_that_is_too_large(how):
+    rules = lab(f"""
+        knack a:
+          before fight:
+            let x = my life
+            repeat 50000 times: set x to x + 1000000000
+            if ({" + ".join("x" * 30)}) / x is 30: hurt (first standing enemy) by 10
+            else: hurt me by 10
+    """)
+    with forcing(WASM) as begun:
+        assert rules.odds("ann(a) vs bob", seed=1, **how).win == (1, 0)
+    assert begun[WASM] and begun[PYTHON]
+
+
 def test_weights_too_large_for_a_word_give_the_same_fractions():
     rules = lab("knack a:\n  before fight:\n    if 30d6 > 105: hurt me by 1")
     expected = on(PYTHON, rules, "ann(a) vs bob", **SOLVED)
