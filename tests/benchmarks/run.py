@@ -30,6 +30,8 @@ SAMPLED = [
 # The line-up, and the least ratio: that of 1.0.
 SMALL = [("fighter vs dragon", 7.47), ("fighter vs 3 goblin", 3.6)]
 FIGHT_TARGET = 2.72
+# Of all the cookbook's traits, this one makes this line-up slowest.
+SLOWEST_RECIPE = "fighter(rallying_banner), thief vs orc(rallying_banner), 2 goblin"
 STORM_FIGHT = (
     "unit(die=d8, hp=120, armor=3), unit(hp=90, armor=2) vs "
     "unit(die=d10, hp=100, armor=2), unit(hp=80, armor=1)"
@@ -92,10 +94,10 @@ def sampled():
 
 
 def cookbook():
-    game, lineup, *options = SLOWEST_RECIPE
-    command = odds(game, lineup, *options, "--fights")
+    lineup = SLOWEST_RECIPE
+    command = odds("hitdie", lineup, "--with", "cookbook", "--fights")
     commands = [["env", f"HOUSERULE_BACKEND={name}", *command] for name in ("wasm", "python")]
-    yield rates(f"the cookbook's `{lineup}`", commands, [1_500_000, 40_000], 10)
+    yield rates(f"the cookbook's `{lineup}`", commands, [2_000_000, 50_000], 10)
 
 
 def exact():

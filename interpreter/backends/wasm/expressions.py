@@ -104,6 +104,9 @@ class Expressions:
     def local(self, var: Var | None = None) -> str:
         return self.locals.setdefault(var or Var(INT), f"$v{len(self.locals)}")
 
+    def set(self, var: Var, value: str = "") -> str:
+        return f"(local.set {self.local(var)} {value})"
+
     def label(self) -> str:
         return f"$l{next(self._labels)}"
 
@@ -127,7 +130,7 @@ class Expressions:
         values, sites = "".join(map(self.value, args)), "(local.get $sites)"
         if function.has_effect or not function.is_formula:
             values += store(sites, 0, number(self._program.site(self.sites)))
-        return f"{values}(call {self._program.name(function)} (i64.add {sites} {number(CELL)}))"
+        return f"(i64.add {sites} {number(CELL)}){values}(call {self._program.name(function)})"
 
     def _kept(self, value: str, use: Callable[[str], str]) -> str:
         """For a value that is needed more than once."""

@@ -49,6 +49,10 @@ def link(
         definition = kernels.functions[name]
         if not definition.is_external:
             text, calls = kernels.translate(name)
+            # A call through the entry's wrapper would cost as much as a small entry does.
+            for callee in calls.intersection(entries):
+                if isinstance(entry := entries[callee], Function):
+                    text = text.replace(f"(call ${callee} ", _call_of(printer, entry))
             parts.append(text)
             waiting += sorted(calls.difference(waiting))
         elif name in entries:
@@ -73,10 +77,15 @@ def link(
     return Linked("\n".join(("(module", *parts, handwritten.FUNCTIONS, ")")), imports)
 
 
+def _call_of(printer: Printer, function: Function) -> str:
+    """Up to its arguments."""
+    return f"(call {printer.name(function)} (i64.const {printer.memory.sites})"
+
+
 def _entry(printer: Printer, entry: Function | Sequence[Function], params: list[str]) -> str:
     def call(function: Function) -> str:
         args = "".join(params[: len(function.params)])
-        return f"(return (call {printer.name(function)} {args}(i64.const {printer.memory.sites})))"
+        return f"(return {_call_of(printer, function)}{args}))"
 
     if isinstance(entry, Function):
         return call(entry)

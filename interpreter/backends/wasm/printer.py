@@ -1,6 +1,6 @@
 """Prints the functions of a specialised program as WebAssembly text.
 
-Each takes one more parameter, `$sites`: the address at which it notes the site of a call or a trap.
+Each first takes `$sites`: the address at which it notes the site of a call or a trap.
 """
 
 from __future__ import annotations
@@ -26,6 +26,7 @@ from houserule.interpreter.backends.wasm.memory_map import (
     STEP_LIMIT,
     MemoryMap,
 )
+from houserule.interpreter.backends.wasm.plain_die import plain_die
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir import nodes as n
 from houserule.interpreter.ir.nodes import Block, Function, Prim, Var
@@ -105,7 +106,7 @@ class _Function:
         locals = list(exprs.locals.values())[len(function.params) :]
         declared = "".join(f"(local {name} i64)" for name in locals)
         name = self._program.name(function)
-        return f"(func {name} {params}(param $sites i64){results}{declared}\n{body})\n"
+        return f"(func {name} (param $sites i64){params}{results}{declared}\n{body})\n"
 
     # ------------------------------------------------------------ The arena
 
@@ -143,9 +144,6 @@ class _Function:
     def _block(self, block: Block) -> str:
         return "\n".join(map(self._statement, block))
 
-    def _set(self, var: Var, value: str = "") -> str:
-        return f"(local.set {self._exprs.local(var)} {value})"
-
     def _statement(self, statement: n.Statement) -> str:
         exprs, value = self._exprs, self._exprs.value
         match statement:
@@ -157,7 +155,7 @@ class _Function:
                 rest = self._block(statement.otherwise)
                 return f"(block {done} (block {otherwise} {then}(br {done})){rest})"
             case n.Let() | n.Assign():
-                return self._set(statement.var, value(statement.value))
+                return self._exprs.set(statement.var, value(statement.value))
             case n.Eval():
                 return f"(drop {value(statement.value)})"
             case n.Store():
@@ -173,7 +171,7 @@ class _Function:
             case n.Do():
                 return self._instruction(statement)
             case n.Invoke():
-                sets = "".join(map(self._set, reversed(statement.results)))
+                sets = "".join(map(self._exprs.set, reversed(statement.results)))
                 may_roll = statement.function in (self._program.rolling or ())
                 unwind = self._unwinding(statement.live) if may_roll else ""
                 return exprs.call(statement.function, statement.args) + sets + unwind
@@ -185,9 +183,9 @@ class _Function:
                 return self._for(statement)
             case n.Repeat():
                 left = value(statement.left)
-                step = self._set(statement.left, f"(i64.sub {left} {number(1)})")
+                step = self._exprs.set(statement.left, f"(i64.sub {left} {number(1)})")
                 loop = self._loop(statement.body, f"(i64.le_s {left} {number(0)})", step=step)
-                return self._set(statement.left, value(statement.count)) + loop
+                return self._exprs.set(statement.left, value(statement.count)) + loop
             case n.Loop():
                 return self._loop(statement.body, start=self._poll())
             case n.Break():
@@ -206,9 +204,9 @@ class _Function:
     def _for(self, loop: n.For) -> str:
         value, held = self._exprs.value, Var(ROWS)
         items, index = value(held), value(loop.index)
-        first = self._set(held, value(loop.items)) + self._set(loop.index, number(0))
-        item = self._set(loop.item, load(index_into(items, index), LIST_HEAD))
-        step = self._set(loop.index, f"(i64.add {index} {number(1)})")
+        first = self._exprs.set(held, value(loop.items)) + self._exprs.set(loop.index, number(0))
+        item = self._exprs.set(loop.item, load(index_into(items, index), LIST_HEAD))
+        step = self._exprs.set(loop.index, f"(i64.add {index} {number(1)})")
         is_over = f"(i64.ge_s {index} {load(items)})"
         match loop.body:
             case [n.If(test, [n.Do(Instruction.PUSH, (Var() as found, pushed))], [])] if (
@@ -216,10 +214,10 @@ class _Function:
             ):
                 # Each item is written, and counted only if it passes, so nothing is mispredicted.
                 count = value(length := Var(ROW))
-                start = self._set(length, load(value(found)))
+                start = self._exprs.set(length, load(value(found)))
                 start += self._reserve(found, f"(i64.add {count} {load(items)})")
                 item += store(index_into(value(found), count), LIST_HEAD, value(pushed))
-                item += self._set(length, f"(i64.add {count} (i64.extend_i32_u {holds}))")
+                item += self._exprs.set(length, f"(i64.add {count} (i64.extend_i32_u {holds}))")
                 rest = self._loop([], is_over, item, step) + store(value(found), 0, count)
                 return first + start + rest
         return first + self._loop(loop.body, is_over, item, step)
@@ -267,7 +265,7 @@ class _Function:
                 row = exprs.kernel("next_row") if is_listed else exprs.kernel("temporary", size)
                 blank = number(self._program.constant(words))
                 fill = exprs.kernel("copy", exprs.value(statement.result), blank, size)
-                return self._set(statement.result, row) + fill
+                return self._exprs.set(statement.result, row) + fill
             case Instruction.ENLIST:
                 here, ever = word_at(memory.lineup), word_at(memory.registers + CELL * ROW_COUNT)
                 return (
@@ -285,14 +283,14 @@ class _Function:
     def _reserve(self, var: Var, room: str) -> str:
         items = self._exprs.value(var)
         grown = self._exprs.kernel("with_room", items, f"(i64.shl {room} {number(1)})")
-        return f"(if (i64.gt_s {room} {load(items, CELL)}) (then {self._set(var, grown)}))"
+        return f"(if (i64.gt_s {room} {load(items, CELL)}) (then {self._exprs.set(var, grown)}))"
 
     def _push(self, var: Var, item: str) -> str:
         exprs, held, count = self._exprs, Var(ROW), Var(ROW)
         items, length = exprs.value(var), exprs.value(count)
         return (
-            self._set(held, item)
-            + self._set(count, load(items))
+            self._exprs.set(held, item)
+            + self._exprs.set(count, load(items))
             + self._reserve(var, f"(i64.add {length} {number(1)})")
             + store(index_into(items, length), LIST_HEAD, exprs.value(held))
             + store(items, 0, f"(i64.add {length} {number(1)})")
@@ -304,44 +302,24 @@ class _Function:
         exprs, count = self._exprs, Var(ROW)
         die, advantage, explodes = map(exprs.value, (roll.die, roll.advantage, roll.explodes))
         too_many = f"(i64.gt_s {exprs.value(count)} {number(limits.DICE_IN_A_THROW)})"
-        counted = self._set(count, exprs.value(roll.count)) + exprs.trap_if(too_many, Fault.DICE)
+        counted = exprs.set(count, exprs.value(roll.count)) + exprs.trap_if(too_many, Fault.DICE)
         args = die, exprs.value(count), advantage, explodes, number(bool(roll.faces))
-        faces = self._set(roll.faces, "(global.get $kept_faces)") if roll.faces else ""
+        faces = exprs.set(roll.faces, "(global.get $kept_faces)") if roll.faces else ""
         if self._program.rolling is not None:
             cut = exprs.value(roll.cut) if roll.cut and not roll.faces else number(dice.NO_CUT)
-            thrown = self._set(roll.total, exprs.kernel("branch", *args, cut))
+            thrown = exprs.set(roll.total, exprs.kernel("branch", *args, cut))
             return counted + thrown + self._unwinding(roll.live) + faces
         if _is_one_die(roll):
-            plain = self._plain_die(die)
+            plain = plain_die(exprs, self._memory.generator, die)
             leaning = f"(then {exprs.kernel('one_die', die, advantage)})"
-            return self._set(
+            return exprs.set(
                 roll.total,
                 f"(if (result i64) (i64.ne {advantage} {number(0)}) {leaning} (else {plain}))",
             )
         ran_away = exprs.trap_if(f"(i64.lt_s {exprs.value(roll.total)} {number(0)})", Fault.DICE)
-        return counted + self._set(roll.total, exprs.kernel("throw", *args)) + ran_away + faces
-
-    def _plain_die(self, die: str) -> str:
-        """`int(random() * die) + 1`, in integers unless rounding the float could change it."""
-        exprs, at = self._exprs, "(global.get $next_draw)"
-        names = Var(ROW), Var(ROW), Var(ROW)
-        sides, draw, product = map(exprs.value, names)
-        is_used_up = f"(i64.eq {at} {number(self._memory.generator + dice.SIZE)})"
-        start = (
-            self._set(names[0], die)
-            + f"(if {is_used_up} (then {exprs.kernel('refill')}))"
-            + self._set(names[1], load(at))
-            + f"(global.set $next_draw (i64.add {at} {number(CELL)}))"
-            + self._set(names[2], f"(i64.mul {draw} {sides})")
+        return (
+            counted + self._exprs.set(roll.total, exprs.kernel("throw", *args)) + ran_away + faces
         )
-        most = number(2 ** (63 - dice.BITS))
-        whole = f"(i64.shr_u {product} {number(dice.BITS)})"
-        rounded = f"(i64.shr_u (i64.add {product} {most}) {number(dice.BITS)})"
-        is_sure = f"(i32.and (i64.lt_u {sides} {most}) (i64.eq {whole} {rounded}))"
-        share = f"(f64.mul (f64.convert_i64_s {draw}) (f64.const {dice.UNIT.hex()}))"
-        by_float = f"(i64.trunc_sat_f64_s (f64.mul {share} (f64.convert_i64_s {sides})))"
-        face = f"(if (result i64) {is_sure} (then {whole}) (else {by_float}))"
-        return f"(block (result i64) {start}(i64.add {face} {number(1)}))"
 
     def _unwinding(self, live: Sequence[Var]) -> str:
         """When the solver stops at a roll, each caller adds its place and its locals to the key."""
