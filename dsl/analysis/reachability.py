@@ -41,9 +41,7 @@ class Reachable:
         self.asked: set[str] = set()
         self.cancellable: set[str] = set()
         self.remembered_rolls: set[str] = set()
-        # The keys of the stores that some statement adds to or sets. A swap sets both of its own.
-        self.added_to: set[str] = set()
-        # Those of them that are added to.
+        # The keys of the stores that some statement adds to.
         self.incremented: set[str] = set()
         # No rule can tell any later round from this one.
         self.last_round = 0
@@ -215,8 +213,6 @@ class Reachable:
                 self._admit_store(effect.store)
             case fx.WritesStore():
                 self._admit_store(effect.store)
-                if effect.verb in (WriteVerb.ADD, WriteVerb.SET, WriteVerb.SWAP):
-                    self.added_to.add(effect.store)
                 if effect.verb == WriteVerb.ADD:
                     self.incremented.add(effect.store)
             case fx.AsksContext():

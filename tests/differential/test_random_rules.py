@@ -125,3 +125,39 @@ def test_giving_a_trait_again_changes_its_source_and_so_may_end_it():
     assert "told" in case.told(3662)
     assert {"sampled on python", "sampled on wasm"} <= case.sampled(-3663, 2)
     assert {"solved on python", "solved on wasm"} <= case.solved(1_000)
+
+
+def test_resetting_one_key_leaves_the_others():
+    game = engine.load(
+        "game feud\n"
+        "pool life: 9\n"
+        "counter grudge (whom): 0\n"
+        "state standing if it.life > 0\n"
+        "creature ann:\n"
+        "  before fight:\n"
+        "    set my grudge(1) to 2\n"
+        "    set my grudge(2) to 3\n"
+        "    reset my grudge(1)\n"
+        "    take my grudge(1) + my grudge(2) from my life\n"
+        "creature bob:\n"
+        "  after round: take 9 from my life\n"
+    )
+    assert engine.tell(game, "ann vs bob", seed=1).creatures[0]["value life"] == 6
+    assert Case(game, "ann vs bob").told(1)
+
+
+def test_a_change_of_kind_wakes_the_rules_of_those_whose_pools_it_lowers():
+    game = engine.load(
+        "game spite\n"
+        "pool life: 2\n"
+        "state standing if it.life > 0\n"
+        "creature ann:\n"
+        "  before round: become cat\n"
+        "creature cat\n"
+        "creature bob:\n"
+        "  life -1 if any cat\n"
+        "  when my life < 2: take 2 from cause.life\n"
+    )
+    ending = engine.tell(game, "ann vs bob", seed=1)
+    assert (ending.winner, ending.rounds) == (1, 1)
+    assert Case(game, "ann vs bob").told(1)

@@ -119,7 +119,7 @@ class Statements(Expressions):
             *[lambda: f"take {self.number(place)} from {self.counter(place)}"] * 3,
             *[lambda: f"set {self.counter(place)} to {self.number(place)}"] * 2,
             lambda: f"{self.one('halve', 'double')} {self.counter(place)}",
-            lambda: f"reset {self.its(place, *COUNTERS, 'grudge', 'foe')}",
+            lambda: f"reset {self.its(place, *COUNTERS, 'grudge', 'grudge(1)', 'foe')}",
             lambda: f"swap {self.counter(place)} with {self.counter(place)}",
         )
 

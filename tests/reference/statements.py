@@ -134,7 +134,8 @@ def _write(scope, statement):
     match statement.verb:
         case WriteVerb.RESET:
             for who in _creatures(scope, place.who):
-                stores.reset(scope, scope.rules.stores[place.store], who)
+                key = values.key_of(scope, place)
+                stores.reset(scope, scope.rules.stores[place.store], who, key)
                 stores.after_change(scope, {place.store}, who)
         case WriteVerb.SWAP if isinstance(place, t.Attribute):
             one, other = values.evaluate(scope, place.who), values.evaluate(scope, term.who)

@@ -76,11 +76,13 @@ def put_given(scope, store, who, value):
     put(scope, store, who, value)
 
 
-def reset(scope, store, who):
-    """Put a store back to how it starts, without any rule firing. That goes for all its keys."""
+def reset(scope, store, who, key=None):
+    """Put a store back to how it starts, without any rule firing. With no key, all of them go."""
     kept = stats.keeper(scope, store, who)
     if store.is_pool:
         put(scope, store, who, stats.capacity(scope, store, kept))
+    elif key is not None:
+        kept.stored.pop((store.key, key), None)
     elif "keyed" in store.flags:
         entries = [each for each in kept.stored if isinstance(each, tuple) and each[0] == store.key]
         for entry in entries:

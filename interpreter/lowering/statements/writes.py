@@ -35,7 +35,7 @@ def write(scope: Scope, statement: t.Write) -> None:
             _swap(scope, place, value)
         case WriteVerb.RESET:
             assert isinstance(place, t.Read)
-            _reset(scope, scope.unit.ruleset.stores[place.store], terms.kept(scope, place.who))
+            _reset(scope, place)
         case WriteVerb.SET | WriteVerb.ADD | WriteVerb.TAKE | WriteVerb.STEP:
             if isinstance(place, t.Local):
                 new = terms.to_name(scope, value, None if verb is WriteVerb.SET else place)
@@ -46,10 +46,19 @@ def write(scope: Scope, statement: t.Write) -> None:
             assert_never(verb)
 
 
-def _reset(scope: Scope, store: Store, who: Expr) -> None:
+def _key_of(scope: Scope, place: t.Read) -> Expr | None:
+    return place.key and scope.out.keep(cells.key_of(place.key.type, terms.value(scope, place.key)))
+
+
+def _reset(scope: Scope, place: t.Read) -> None:
+    store, who = scope.unit.ruleset.stores[place.store], terms.kept(scope, place.who)
     with scope.out.if_(fold.nonzero(who)):
+        key = _key_of(scope, place)
         with stores.recounting(scope, store, who):
-            stores.reset(scope, store, who)
+            if key:
+                stores.put(scope, store, who, terms.value(scope, store.base), key)
+            else:
+                stores.reset(scope, store, who)
         changes.settle(scope, change_to([store.key], who))
 
 
@@ -66,9 +75,7 @@ def _write(scope: Scope, verb: WriteVerb, place: t.Term, new: Expr) -> None:
             out.store(who, state.base(place.store), cells.to_cell(new))
             changes.settle(scope, change_to([f"base {place.store}"], who))
         else:
-            key = None
-            if place.key:
-                key = out.keep(cells.key_of(place.key.type, terms.value(scope, place.key)))
+            key = _key_of(scope, place)
             change(scope, verb, scope.unit.ruleset.stores[place.store], who, new, key)
 
 

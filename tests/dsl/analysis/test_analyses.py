@@ -88,10 +88,10 @@ def test_the_last_round_that_rules_can_tell_from_later_ones(condition, last_roun
     assert Reachable(ruleset, ["ann"]).last_round == 0
 
 
-def test_stores_that_are_added_to_or_set():
+def test_stores_that_are_added_to():
     body = "    add 1 to my rage\n    set my luck to 2\n    take 1 from my life\n"
     reachable = Reachable(ruleset_of(f"trait busy:\n  after my turn:\n{body}"), ["busy"])
-    assert (reachable.added_to, reachable.incremented) == ({"rage", "luck"}, {"rage"})
+    assert reachable.incremented == {"rage"}
 
 
 def test_a_cost_brings_in_the_trait_that_declares_its_pool():

@@ -1,5 +1,6 @@
-"""Inlining, dead code and liveness, each on functions that are small enough to read."""
+"""The passes, each on functions that are small enough to read."""
 
+from contextlib import ExitStack
 from textwrap import dedent
 
 import pytest
@@ -9,13 +10,25 @@ from houserule.interpreter.ir import nodes as n
 from houserule.interpreter.ir.builder import Builder
 from houserule.interpreter.ir.fold import FALSE, GAME, ONE, ZERO, integer
 from houserule.interpreter.ir.nodes import Function, Var
-from houserule.interpreter.ir.operations import BOOL, INT, INTS, ROW, Fault, Register
+from houserule.interpreter.ir.operations import (
+    BOOL,
+    INT,
+    INTS,
+    ROW,
+    Fault,
+    Instruction,
+    Op,
+    Register,
+)
 from houserule.interpreter.ir.printer import show
 from houserule.interpreter.ir.verifier import verify
 from houserule.interpreter.passes import inline as inlining
+from houserule.interpreter.passes.cuts import annotate_cuts
 from houserule.interpreter.passes.dead_code import remove_dead_code
+from houserule.interpreter.passes.known_tests import without_known_tests
 from houserule.interpreter.passes.liveness import annotate_liveness
 from houserule.interpreter.passes.specialise import Assumptions
+from houserule.interpreter.passes.step_bound import may_run_out_of_steps
 
 LIFE, MIGHT, SCORE = ("life",), ("might",), ("score",)
 
@@ -326,3 +339,94 @@ def test_only_a_call_that_may_lead_to_a_roll_is_annotated():
     use(out, fold.add(later, *out.invoke(attack.function, argument)))
     assert annotated(out) == {out.function, attack.function, throw.function}
     assert [call.live for call in out.function.body[:2]] == [(), (later,)]
+
+
+# ---------------------------------------------------------------- Cuts
+
+
+@pytest.mark.parametrize(("op", "cut"), [(Op.GE, 4), (Op.LT, 4), (Op.GT, 5), (Op.LE, 5)])
+def test_a_roll_that_is_only_compared_is_cut_where_the_answer_changes(op, cut):
+    (out,) = start("root")
+    once, twice = roll(out), roll(out)
+    for each in (once, twice):
+        with out.if_(fold.compare(op, each.total, integer(4))):
+            use(out, twice.total)
+    annotate_cuts(out.function)
+    assert (once.cut.value, twice.cut) == (cut, None)
+
+
+# ---------------------------------------------------------------- Known tests
+
+
+def ifs_left(out):
+    verify([out.function])
+    out.function.body = without_known_tests(out.function.body)
+    verify([out.function])
+    return sum(isinstance(each, n.If) for each in n.statements(out.function.body))
+
+
+@pytest.mark.parametrize(
+    ("between", "left"),
+    [
+        (lambda out, other: out.store(other, MIGHT, ZERO), 1),
+        # The other row may be the same one.
+        (lambda out, other: out.store(other, LIFE, ZERO), 2),
+        (lambda out, other: out.emit(n.Invoke(Function("anything"), ())), 2),
+    ],
+)
+def test_a_test_is_not_repeated_unless_its_answer_may_have_changed(between, left):
+    out, one, other = start("root", ROW, ROW)
+    with out.if_(fold.gt(fold.load(one, LIFE), ZERO)):
+        between(out, other)
+        with out.if_(fold.gt(fold.load(one, LIFE), ZERO)):
+            use(out, ONE)
+    assert ifs_left(out) == left
+
+
+def test_what_a_loop_changes_later_is_not_known_at_its_start():
+    out, one = start("root", ROW)
+    with out.if_(fold.gt(fold.load(one, LIFE), ZERO)), out.for_(fold.LINEUP) as each:
+        with out.if_(fold.gt(fold.load(one, LIFE), ZERO)):
+            use(out, ONE)
+        out.store(each, LIFE, ZERO)
+    assert ifs_left(out) == 2
+
+
+def test_cases_that_exclude_each_other_become_one_chain():
+    out, number = start("root", INT)
+    for value in (1, 2):
+        with out.if_(fold.eq(number, integer(value))):
+            use(out, integer(value))
+    assert ifs_left(out) == 2
+    (first,) = out.function.body
+    assert isinstance(first.otherwise[0], n.If)
+
+
+# ---------------------------------------------------------------- The bound on steps
+
+
+@pytest.mark.parametrize(
+    ("loops", "resets", "lineup_changes", "may_run_out"),
+    [
+        (1, False, False, False),
+        (1, False, True, True),
+        (2, False, False, True),
+        (2, True, True, False),
+    ],
+)
+def test_steps_are_counted_unless_they_are_surely_few(loops, resets, lineup_changes, may_run_out):
+    (out,) = start("root")
+    out.do(Instruction.RESET_STEPS)
+    with ExitStack() as stack:
+        for _ in range(loops):
+            stack.enter_context(out.for_(fold.LINEUP))
+        if resets:
+            out.do(Instruction.RESET_STEPS)
+        out.do(Instruction.SPEND, ONE)
+    assert may_run_out_of_steps([out.function], lineup_changes) == may_run_out
+
+
+def test_a_procedure_that_calls_itself_may_run_out_of_steps():
+    (out,) = start("root")
+    out.emit(n.Invoke(out.function, ()))
+    assert may_run_out_of_steps([out.function], lineup_changes=False)
