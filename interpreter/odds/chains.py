@@ -25,7 +25,9 @@ def with_chain(
     def native() -> _Result:
         from houserule.interpreter.odds.native_chain import NativeChain
 
-        return job(NativeChain(code, scene, size))
+        result = job(chain := NativeChain(code, scene, size))
+        chain.release()
+        return result
 
     is_compiled = any(driver.enumerates for driver, _ in code.native_modules)
     if not (selection.forced() or is_compiled):

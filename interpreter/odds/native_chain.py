@@ -20,7 +20,7 @@ from houserule.interpreter.runtime.rows import Rows
 from houserule.interpreter.state import Column, Scene
 
 _PLAYS_BETWEEN_PULSES = 500_000
-# Fewer nodes than this take no time, and so need no thread of their own.
+# Fewer nodes or plays than this take no time, and so need no thread of their own.
 _BRIEF = 20_000
 
 
@@ -66,9 +66,14 @@ class NativeChain(Chain):
         rows.load(scene)
         self._program.load(rows)
         self._tables: dict[tuple[int, ...], int] = {}
-        # Of the arrays, until they next grow.
-        self._addresses: dict[str, int] = {}
+        # Those that have been read since a node was last added.
+        self._globals: dict[str, int] = {}
         self._program.call("prepare_chain", self.is_under_way, size)
+
+    def release(self) -> None:
+        """A large one is dropped, to give its memory back."""
+        if self.plays < _BRIEF:
+            self._program.release()
 
     def _outcomes(self, *dice_and_cut: int) -> int:
         """The address of a table as `kernels/branching.py` describes it."""
@@ -99,11 +104,11 @@ class NativeChain(Chain):
             self._tables[dice_and_cut] = table
         return self._tables[dice_and_cut]
 
-    def _succeeds(self, name: str, *args: float) -> Any:
+    def _succeeds(self, name: str, *args: float, is_long: bool = True) -> Any:
         """What the kernel gives, or None if the chain had to start over."""
-        self._addresses.clear()
+        self._globals.clear()
         try:
-            result = self._program.call(name, *args, is_long=True)
+            result = self._program.call(name, *args, is_long=is_long)
         except RestartError:
             self._tables.clear()
             self._program.call("start_over")
@@ -116,7 +121,7 @@ class NativeChain(Chain):
 
     @property
     def count(self) -> int:
-        return int(self._machine["count"])
+        return self._global("count")
 
     @property
     def is_whole(self) -> bool:
@@ -142,7 +147,7 @@ class NativeChain(Chain):
     def wander(self, steps: int) -> list[Visit]:
         visits = self._machine["wander_visits"]
         self._program.call("begin_wandering")
-        while not self._succeeds("wander", min(steps, graph.MOST_WANDERED)):
+        while not self._succeeds("wander", min(steps, graph.MOST_WANDERED), is_long=steps > _BRIEF):
             pass
         words = self.view(visits + CELL, 3 * self.view(visits, 1)[0]).tolist()
         return list(map(Visit, words[::3], words[1::3], words[2::3]))
@@ -158,10 +163,13 @@ class NativeChain(Chain):
     def call_off(self, node: int, ending: int) -> None:
         self._program.call("call_off", node, ending)
 
+    def _global(self, name: str) -> int:
+        if name not in self._globals:
+            self._globals[name] = self._machine[name]
+        return self._globals[name]
+
     def _item(self, array: str, node: int) -> int:
-        if array not in self._addresses:
-            self._addresses[array] = self._machine[array]
-        return int(self.view(self._addresses[array] + CELL * node, 1)[0])
+        return int(self.view(self._global(array) + CELL * node, 1)[0])
 
     def edges(self, node: int) -> Edges | None:
         if self._item("kinds", node) & graph.UNPLAYED:
@@ -192,7 +200,7 @@ class NativeChain(Chain):
 
     @property
     def arrays(self) -> Arrays:
-        first, last, kinds, reach = (self._machine[n] for n in ("first", "last", "kinds", "reach"))
+        first, last, kinds, reach = map(self._global, ("first", "last", "kinds", "reach"))
         return Arrays(first, last, 0, 0, kinds, reach)
 
     def new_array(self, size: int, zero: float = 0) -> Array:

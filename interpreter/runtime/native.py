@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -69,6 +70,15 @@ class _Module:
         modules = dice, *driver.modules
         self.compiled = Compiled(linker.link(modules, driver.exports, printer, defined, constants))
         self.sites = list(printer.sites)
+        self.spare_machines: list[Machine] = []
+
+    def machine(self) -> Machine:
+        with suppress(IndexError):
+            return self.spare_machines.pop()
+        machine = Machine(self.compiled)
+        for address, words in self.memory.data.items():
+            machine.write(address, words)
+        return machine
 
 
 class NativeProgram:
@@ -82,10 +92,13 @@ class NativeProgram:
             code.native_modules[key] = _Module(code, driver, code.table_room)
         module: _Module = code.native_modules[key]
         self.code, self.memory, self._sites = code, module.memory, module.sites
-        self.machine = Machine(module.compiled, host)
-        for address, words in self.memory.data.items():
-            self.machine.write(address, words)
+        self.machine, self._spare_machines = module.machine(), module.spare_machines
+        self.machine.start(host)
         self._registers = self.machine.view(self.memory.registers, 8)
+
+    def release(self) -> None:
+        """Leave the instance for the next job, since making one costs more than a small proof."""
+        self._spare_machines[:] = [self.machine]
 
     def load(self, rows: Rows) -> None:
         memory, write = self.memory, self.machine.write

@@ -23,7 +23,8 @@ class Outline(NamedTuple):
 
 def outline_of(ruleset: Ruleset, scene: Scene) -> Outline:
     variable = {columns.SIDE, columns.HOME, *(c for s in (scene.game, *scene.sides) for c in s)}
-    variable.update(columns.stored(key) for key, store in ruleset.stores.items() if store.is_pool)
+    for key in (key for key, store in ruleset.stores.items() if store.is_pool):
+        variable |= {columns.stored(key), columns.base(key)}
     usual: dict[Cell, Sheet] = {}
     for sheet in scene.creatures:
         kind = sheet[columns.KIND]

@@ -8,20 +8,26 @@ from types import ModuleType
 from typing import NamedTuple
 
 from houserule.interpreter.backends.wasm import handwritten, support
-from houserule.interpreter.backends.wasm.memory_map import PAGE, MemoryMap
+from houserule.interpreter.backends.wasm.memory_map import CELL, PAGE, MemoryMap
 from houserule.interpreter.backends.wasm.printer import Printer
-from houserule.interpreter.backends.wasm.translator import Kernels, wasm_type
+from houserule.interpreter.backends.wasm.translator import Definition, Kernels, wasm_type
 from houserule.interpreter.ir import nodes
 from houserule.interpreter.ir.nodes import Function
 
 # With the interpreter's own, a process stays under 1 GB. Rows and the arena are mostly untouched.
 _MOST_HEAP = 800 << 20
+_FORMATS = {"i64": "q", "f64": "d"}
 
 
 class Linked(NamedTuple):
     text: str
     # The functions that the host gives, in order: each name, how many parameters, and any result.
     imports: list[tuple[str, int, bool]]
+    # The host writes a call's arguments at this address, and finds the result there. `wasmtime`
+    # takes longer to convert one argument than most calls take.
+    arguments: int
+    # For each function that the host calls: the `struct` formats of its arguments and its result.
+    exports: dict[str, tuple[str, str]]
 
 
 @cache
@@ -69,12 +75,29 @@ def link(
     parts += (
         f"(global ${name} i64 (i64.const {int(values.get(name, 0))}))" for name in kernels.linked
     )
+    resets = []
     for name, type in kernels.variables.items():
         start = f"({wasm_type(type)}.const {memory.end if name == 'heap_top' else 0})"
         parts.append(f'(global ${name} (export "{name}") (mut {wasm_type(type)}) {start})')
-    parts += (f'(export "{name}" (func ${name}))' for name in exported)
+        resets.append(f"(global.set ${name} {start})")
+    parts.append(f'(func (export "reset_globals") {"".join(resets)})')
+    formats = {"reset_globals": ("", "")}
+    for name in dict.fromkeys(exported):
+        text, formats[name] = export(name, kernels.functions[name], memory.arguments)
+        parts.append(text)
     parts.append(f'(memory (export "memory") {memory.end // PAGE + 2})')
-    return Linked("\n".join(("(module", *parts, handwritten.FUNCTIONS, ")")), imports)
+    text = "\n".join(("(module", *parts, handwritten.FUNCTIONS, ")"))
+    return Linked(text, imports, memory.arguments, formats)
+
+
+def export(name: str, definition: Definition, address: int) -> tuple[str, tuple[str, str]]:
+    params = [wasm_type(type) for _, type in definition.params]
+    results = [wasm_type(definition.result)] * (definition.result != "None")
+    loads = (f"({type}.load (i32.const {address + CELL * at}))" for at, type in enumerate(params))
+    body = f"(call ${name} {''.join(loads)})"
+    body = f"({results[0]}.store (i32.const {address}) {body})" if results else body
+    takes, gives = ("".join(_FORMATS[type] for type in each) for each in (params, results))
+    return f'(func (export "{name}") {body})', (takes, gives)
 
 
 def _call_of(printer: Printer, function: Function) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import struct
 import threading
 import weakref
 from array import array
@@ -14,12 +15,15 @@ import wasmtime
 
 from houserule.interpreter.backends.faults import OutOfRoomError
 from houserule.interpreter.backends.wasm.linker import Linked
-from houserule.interpreter.backends.wasm.memory_map import CELL
+from houserule.interpreter.backends.wasm.memory_map import CELL, MOST_ARGUMENTS
 
 # How long the main thread waits at a time. On Windows, only then does it hear Ctrl-C.
 _WAIT = 0.1
 # `wasmtime` keeps what it knows of host functions, and of an error in one, in globals of its own.
 _lock = threading.RLock()
+
+# `wasmtime` holds on to these, so they must not keep the machine's owner alive.
+_Host = dict[str, "weakref.WeakMethod[Callable[..., Any]]"]
 
 
 class HaltedError(Exception):
@@ -34,16 +38,12 @@ def _engine() -> wasmtime.Engine:
     return wasmtime.Engine(config)
 
 
-def _safe(method: Callable[..., Any], errors: list[BaseException]) -> Callable[..., int]:
-    """An error in the host is kept, and the code is told by a negative answer.
-
-    `wasmtime` holds on to the function, which must not keep the machine's owner alive.
-    """
-    weak = weakref.WeakMethod(method)
+def _safe(name: str, host: _Host, errors: list[BaseException]) -> Callable[..., int]:
+    """An error in the host is kept, and the code is told by a negative answer."""
 
     def call(*args: int) -> int:
         try:
-            return int((weak() or int)(*args))
+            return int((host[name]() or int)(*args))
         except BaseException as error:
             errors.append(error)
             return -1
@@ -53,7 +53,7 @@ def _safe(method: Callable[..., Any], errors: list[BaseException]) -> Callable[.
 
 class Compiled:
     def __init__(self, linked: Linked) -> None:
-        self.imports, self.module = linked.imports, wasmtime.Module(_engine(), linked.text)
+        self.linked, self.module = linked._replace(text=""), wasmtime.Module(_engine(), linked.text)
         # This also runs at exit, while `wasmtime` still has the globals that closing needs.
         weakref.finalize(self, self.module.close)
 
@@ -61,18 +61,19 @@ class Compiled:
 class Machine:
     """An instance, with its own memory. Arrays in it go by their addresses."""
 
-    def __init__(self, compiled: Compiled, host: Mapping[str, Callable[..., Any]]) -> None:
+    def __init__(self, compiled: Compiled) -> None:
         self._store = store = wasmtime.Store(_engine())
         self._errors: list[BaseException] = []
+        self._host: _Host = {}
         word = wasmtime.ValType.i64()
         with _lock:
             imports = [
                 wasmtime.Func(
                     store,
                     wasmtime.FuncType([word] * count, [word] * gives),
-                    _safe(host[name], self._errors),
+                    _safe(name, self._host, self._errors),
                 )
-                for name, count, gives in compiled.imports
+                for name, count, gives in compiled.linked.imports
             ]
         try:
             self._exports: Any = wasmtime.Instance(store, compiled.module, imports).exports(store)
@@ -82,6 +83,13 @@ class Machine:
         self._memory = cast(wasmtime.Memory, self._exports["memory"])
         # The memory never moves, since all that it can grow to is reserved.
         self._base = ctypes.addressof(self._memory.data_ptr(store).contents)
+        self._formats = compiled.linked.exports
+        self._arguments = self.view(compiled.linked.arguments, MOST_ARGUMENTS)
+
+    def start(self, host: Mapping[str, Callable[..., Any]]) -> None:
+        """Begin a job. Memory keeps what any earlier one left there."""
+        self._host |= {name: weakref.WeakMethod(method) for name, method in host.items()}
+        self.call("reset_globals")
 
     def __getitem__(self, name: str) -> Any:
         return self._exports[name].value(self._store)
@@ -91,8 +99,10 @@ class Machine:
 
     def call(self, name: str, *args: float) -> Any:
         """For a function that is over in a moment."""
+        takes, gives = self._formats[name]
+        struct.pack_into(takes, self._arguments, 0, *args)
         try:
-            return self._exports[name](self._store, *args)
+            self._exports[name](self._store)
         except wasmtime.Trap as trap:
             if self._errors:
                 raise self._errors.pop() from None
@@ -101,6 +111,7 @@ class Machine:
             if trap.trap_code is wasmtime.TrapCode.UNREACHABLE:
                 raise HaltedError from None
             raise
+        return struct.unpack_from(gives, self._arguments)[0] if gives else None
 
     def run(self, interrupt: Callable[[], None], name: str, *args: float) -> Any:
         """Python hears of Ctrl-C only between its own steps, so the code runs in another thread."""

@@ -18,6 +18,7 @@ from houserule.interpreter.state import Cell, Column
 CELL = 8
 LIST_HEAD = 2 * CELL
 PAGE = 65_536
+MOST_ARGUMENTS = 16
 
 # The places in the block of registers, after those of the clock.
 STEP_LIMIT, ROW_COUNT, SIDE_COUNT = 5, 6, 7
@@ -51,6 +52,7 @@ class MemoryMap:
         self.registers = self.reserve(8 * CELL)
         self.lineup, self.order = self.reserve(_LIST_OF_EVERYONE), self.reserve(_LIST_OF_EVERYONE)
         self.generator, self.sites = self.reserve(_GENERATOR), self.reserve(_SITES)
+        self.arguments = self.reserve(CELL * MOST_ARGUMENTS)
         self.arena = self.reserve(_ARENA)
         self.arena_end = self.end
         # What is to be in memory from the start, by its address.

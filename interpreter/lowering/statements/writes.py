@@ -47,7 +47,9 @@ def write(scope: Scope, statement: t.Write) -> None:
 
 
 def _key_of(scope: Scope, place: t.Read) -> Expr | None:
-    return place.key and scope.out.keep(cells.key_of(place.key.type, terms.value(scope, place.key)))
+    if place.key is None:
+        return None
+    return scope.out.keep(cells.key_of(place.key.type, terms.value(scope, place.key)))
 
 
 def _reset(scope: Scope, place: t.Read) -> None:

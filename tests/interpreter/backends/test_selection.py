@@ -52,7 +52,12 @@ def compiled(monkeypatch):
     "lineups",
     [
         ["orc(hp=3) vs goblin", "orc vs goblin", "orc vs 2 goblin(hp=1)", "goblin vs 2 orc"],
-        ["orc(hp=9) vs goblin", "orc(hp=12) vs goblin(hp=2)", "orc vs 2 goblin(hp=7)"],
+        [
+            "orc(hp=9) vs goblin",
+            "orc(hp=3) vs goblin",
+            "orc(hp=12) vs goblin(hp=2)",
+            "orc vs 2 goblin(hp=7)",
+        ],
         ["orc(armor=0) vs goblin", "orc(armor=3) vs goblin", "orc(armor=2) vs goblin(armor=2)"],
     ],
     ids=["wounds and counts", "maximums", "stats"],

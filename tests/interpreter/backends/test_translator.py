@@ -7,7 +7,7 @@ from textwrap import indent
 import pytest
 import wasmtime
 
-from houserule.interpreter.backends.wasm.linker import Linked
+from houserule.interpreter.backends.wasm.linker import Linked, export
 from houserule.interpreter.backends.wasm.machine import Compiled, Machine
 from houserule.interpreter.backends.wasm.translator import Kernels
 
@@ -44,10 +44,11 @@ def module_of(tmp_path):
 def machine_of(module):
     kernels = Kernels((module,))
     functions = "".join(kernels.translate(name)[0] for name in kernels.functions)
+    exported, formats = export("kernel", kernels.functions["kernel"], 1_600)
     text = f"""(module {functions}
         (global $calls (export "calls") (mut i64) (i64.const 0))
-        (export "kernel" (func $kernel)) (memory (export "memory") 1))"""
-    return Machine(Compiled(Linked(text, [])), {})
+        {exported} (memory (export "memory") 1))"""
+    return Machine(Compiled(Linked(text, [], 1_600, {"kernel": formats})))
 
 
 def assert_agrees(module, machine):
