@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,6 +11,8 @@ STARTS = ("declaration", "value")
 
 
 def grammar_text() -> str:
+    from importlib.resources import files
+
     return files(__name__).joinpath("houserule.lark").read_text(encoding="utf-8")
 
 

@@ -10,7 +10,7 @@ import hashlib
 import os
 import pickle
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -38,11 +38,17 @@ def _folder() -> Path | None:
 @cache
 def _version() -> str:
     """Changes whenever the code that makes what is cached does."""
-    folders = [Path(package.__file__ or "").parent for package in (dsl, grammar)]
-    files = sorted(
-        f for folder in folders for pattern in ("**/*.py", "*.lark") for f in folder.glob(pattern)
-    )
-    return repr((sys.version, [(f.name, f.stat().st_mtime_ns, f.stat().st_size) for f in files]))
+    folders = [os.path.dirname(package.__file__ or "") for package in (dsl, grammar)]
+    return repr((sys.version, sorted(stamp for folder in folders for stamp in _stamps(folder))))
+
+
+def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    """`pathlib` takes several times as long, on every run."""
+    for entry in os.scandir(folder):
+        if entry.name.endswith((".py", ".lark")):
+            yield entry.name, entry.stat().st_mtime_ns, entry.stat().st_size
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _stamps(entry.path)
 
 
 def path_for(parts: Iterable[str]) -> Path | None:

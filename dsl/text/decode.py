@@ -47,6 +47,8 @@ def read(path: str, content: bytes | str) -> Source:
 
 
 def clean(text: str) -> str:
+    if text.isascii() and text.replace("\n", "").isprintable():
+        return text
     # A terminal that says it is ASCII passes on what is typed as stray bytes.
     text = _COLOURS.sub("", _STRAY_BYTES.sub(_recovered, text))
     text = _INVISIBLE.sub("", _SPACES.sub(" ", _LINE_ENDS.sub("\n", text)))

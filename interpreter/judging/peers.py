@@ -7,7 +7,7 @@ from statistics import fmean
 
 from attrs import frozen
 
-from houserule.dsl.model.declarations import Event, Member, Ruleset
+from houserule.dsl.model.declarations import PEERS, Event, Member, Ruleset
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.wording import a, plural
 from houserule.interpreter.judging.form import changes_of
@@ -32,7 +32,11 @@ def place(trials: Trials, name: str, known: float | None) -> Placing | None:
     is_creature = ruleset.bundles[name].sort == Sort.CREATURE
     worths: dict[str, float] = {}
     error = 0.0
-    for each in (*_peers(ruleset, kind, name), name):
+    peers = list(_peers(ruleset, kind, name))
+    # The solver does better with code for one line-up alone, but peers are sampled.
+    if trials.criteria.ceiling == PEERS and not is_creature:
+        trials.try_all(panel, peers)
+    for each in (*peers, name):
         if is_creature:
             own = trials.of(Member(each, ruleset.bundles[each].label.span))
             results = [own.result(lineup) for lineup in panel]

@@ -18,6 +18,7 @@ from houserule.interpreter.runtime.ports import SeededDice
 from houserule.interpreter.runtime.setup import named_in
 from houserule.interpreter.session.session import Session
 from houserule.interpreter.state import Scene
+from houserule.interpreter.state.outline import outline_of
 from houserule.interpreter.state.sheets import hold
 
 _SEED = 1
@@ -111,12 +112,23 @@ class Trials:
         session.program.function(entries.fill, pools)(session.program.rows[place + 1])
         return session, session.program.scene()
 
-    def result(self, lineup: Lineup, trait: str = "") -> Result:
-        whole, side, place = self.filled(lineup)
-        key = written(whole), trait, self.ruleset if trait else None, self.criteria.ceiling == PEERS
-        if key not in self._results:
+    def _key(self, lineup: Lineup, trait: str) -> object:
+        whole, is_among_peers = self.filled(lineup)[0], self.criteria.ceiling == PEERS
+        return written(whole), trait, self.ruleset if trait else None, is_among_peers
+
+    def try_all(self, lineups: Sequence[Lineup], traits: Sequence[str]) -> None:
+        """Find these results with one compiled program, since compiling takes the most time."""
+        cases = [(x, t) for x in lineups for t in traits if self._key(x, t) not in self._results]
+        scenes = [self.set_up(*case)[1] for case in cases]
+        outline = outline_of(self.ruleset, *scenes) if scenes else None
+        for case, scene in zip(cases, scenes, strict=True):
+            self.result(*case, evolve(scene, outline=outline))
+
+    def result(self, lineup: Lineup, trait: str = "", scene: Scene | None = None) -> Result:
+        _, side, place = self.filled(lineup)
+        if (key := self._key(lineup, trait)) not in self._results:
             fights = _FIGHTS_AMONG_PEERS if self.criteria.ceiling == PEERS else None
-            scene = self.set_up(lineup, trait)[1]
+            scene = scene or self.set_up(lineup, trait)[1]
             found = methods.estimate(
                 self.ruleset, scene, _SEED, fights=fights, effort=_SOLVING, fractions=False
             )

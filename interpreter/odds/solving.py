@@ -25,6 +25,8 @@ from houserule.interpreter.state import Scene
 _CLOSE_ENOUGH = 1e-13
 # A chain that may be endless gets this far before a bound is settled for, in case it does end.
 _SMALL = 1_500
+# After so many plays, more digits are not worth the wait.
+_LONG = 300_000
 _FIRST_LOOK = 20_000
 _FIRST_GUESS = 6_000
 
@@ -62,7 +64,7 @@ def solve(
 
         try:
             while True:
-                _explore(chain, most_plays, pulse)
+                _explore(chain, most_plays, worst_error, pulse)
                 if chain.unplayed > worst_error:
                     raise TooBigError
                 if found := _solve(chain, most_plays, fractions):
@@ -76,7 +78,7 @@ def solve(
     return found
 
 
-def _explore(chain: Chain, most_plays: int, pulse: Callable[[], None]) -> None:
+def _explore(chain: Chain, most_plays: int, worst_error: float, pulse: Callable[[], None]) -> None:
     chain.wander(120)
     may_grow = _may_grow(chain.code)
     chain.explore(1e-9 if may_grow else 0.0, min(_FIRST_LOOK, most_plays), pulse)
@@ -85,7 +87,8 @@ def _explore(chain: Chain, most_plays: int, pulse: Callable[[], None]) -> None:
     for wave in count(3):
         if chain.is_whole or chain.plays >= most_plays:
             return
-        if may_grow and chain.unplayed < _CLOSE_ENOUGH and chain.count > _SMALL:
+        enough = _CLOSE_ENOUGH if chain.plays < _LONG else 10 * worst_error**2
+        if may_grow and chain.unplayed < enough and chain.count > _SMALL:
             return
         chain.explore(0.1 ** (1.5 * wave) if may_grow or wave < 8 else 0.0, most_plays, pulse)
 

@@ -20,7 +20,8 @@ from houserule.interpreter.lowering.entries import Entry
 from houserule.interpreter.passes.layout import Layout
 from houserule.interpreter.passes.simplify import Simplifier
 from houserule.interpreter.state import Column, Scene, Sheet, Symbols
-from houserule.interpreter.state.outline import Outline, outline_of
+from houserule.interpreter.state.outline import outline_of
+from houserule.interpreter.state.scene import Outline
 
 # Called with the name of each phase and what it gave. Tests put the verifier here.
 observers: list[Entry] = []
@@ -130,7 +131,7 @@ class Specialised:
 
 def specialised(ruleset: Ruleset, scene: Scene) -> Specialised:
     """Scenes that differ only in numbers get the same code, whatever was asked for before."""
-    return _specialised(ruleset, scene.symbols, outline_of(ruleset, scene))
+    return _specialised(ruleset, scene.symbols, scene.outline or outline_of(ruleset, scene))
 
 
 _specialised = lru_cache(maxsize=32)(Specialised)

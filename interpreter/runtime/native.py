@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -29,6 +30,9 @@ from houserule.interpreter.passes.step_bound import may_run_out_of_steps
 from houserule.interpreter.runtime.compiler import Specialised, deep_stack
 from houserule.interpreter.runtime.rows import Rows, Snapshot
 from houserule.interpreter.runtime.runaways import runaway
+
+# Threads share modules, and in Python 3.11 two of them cannot be in `ast.parse` at once.
+_compiling = threading.Lock()
 
 
 class Driver(NamedTuple):
@@ -88,8 +92,9 @@ class NativeProgram:
         self, code: Specialised, driver: Driver, host: Mapping[str, Callable[..., Any]]
     ) -> None:
         key = driver, code.table_room
-        if key not in code.native_modules:
-            code.native_modules[key] = _Module(code, driver, code.table_room)
+        with _compiling:
+            if key not in code.native_modules:
+                code.native_modules[key] = _Module(code, *key)
         module: _Module = code.native_modules[key]
         self.code, self.memory, self._sites = code, module.memory, module.sites
         self.machine, self._spare_machines = module.machine(), module.spare_machines

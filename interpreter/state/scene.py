@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from functools import lru_cache
 from threading import Lock
+from typing import NamedTuple
 
 from attrs import Factory, define
 
-from houserule.interpreter.state.columns import Sheet
+from houserule.interpreter.state.columns import Cell, Column, Sheet
 
 # The places in the clock, and the phases.
 ROUND, SLOT, PHASE, WINNER, UNSORTED = range(5)
@@ -46,6 +47,19 @@ def new_clock() -> list[int]:
     return [0, 0, IDLE, NO_WINNER, 0]
 
 
+_Cells = tuple[tuple[Column, Cell], ...]
+
+
+class Outline(NamedTuple):
+    """All that specialised code may assume. It leaves out the numbers that a line-up can set."""
+
+    held: frozenset[str]
+    # The columns in which anyone differs from its kind, other than in what it holds.
+    variable: frozenset[Column]
+    # Without those columns: each different sheet. Those of the game and the sides are then blank.
+    creatures: frozenset[_Cells]
+
+
 @define(eq=False)
 class Scene:
     """A state between slots. `names` has one entry for each creature; "" if it has none."""
@@ -56,6 +70,8 @@ class Scene:
     sides: list[Sheet]
     game: Sheet = Factory(dict)
     clock: list[int] = Factory(new_clock)
+    # One that covers other scenes too, so that they share compiled code.
+    outline: Outline | None = None
 
     def held(self) -> set[str]:
         """The bundles that anyone holds."""

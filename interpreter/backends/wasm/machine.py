@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import ctypes
 import struct
 import threading
@@ -21,6 +22,7 @@ from houserule.interpreter.backends.wasm.memory_map import CELL, MOST_ARGUMENTS
 _WAIT = 0.1
 # `wasmtime` keeps what it knows of host functions, and of an error in one, in globals of its own.
 _lock = threading.RLock()
+_open: weakref.WeakSet[object] = weakref.WeakSet()
 
 # `wasmtime` holds on to these, so they must not keep the machine's owner alive.
 _Host = dict[str, "weakref.WeakMethod[Callable[..., Any]]"]
@@ -35,7 +37,18 @@ def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     # Threads would not survive a fork, and a module is small.
     config.parallel_compilation = False
-    return wasmtime.Engine(config)
+    _open.add(engine := wasmtime.Engine(config))
+    return engine
+
+
+@atexit.register
+def _leave_open() -> None:
+    """`wasmtime` prints an error for each object that it closes while Python is shutting down.
+
+    Closing them sooner is no cure, since a daemon thread may still be running one.
+    """
+    for each in list(_open):
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(each))
 
 
 def _safe(name: str, host: _Host, errors: list[BaseException]) -> Callable[..., int]:
@@ -54,8 +67,7 @@ def _safe(name: str, host: _Host, errors: list[BaseException]) -> Callable[..., 
 class Compiled:
     def __init__(self, linked: Linked) -> None:
         self.linked, self.module = linked._replace(text=""), wasmtime.Module(_engine(), linked.text)
-        # This also runs at exit, while `wasmtime` still has the globals that closing needs.
-        weakref.finalize(self, self.module.close)
+        _open.add(self.module)
 
 
 class Machine:
@@ -63,6 +75,7 @@ class Machine:
 
     def __init__(self, compiled: Compiled) -> None:
         self._store = store = wasmtime.Store(_engine())
+        _open.add(store)
         self._errors: list[BaseException] = []
         self._host: _Host = {}
         word = wasmtime.ValType.i64()

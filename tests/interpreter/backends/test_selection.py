@@ -183,3 +183,14 @@ def test_ctrl_c_stops_native_code(monkeypatch, kernel, how):
     assert ends == ["began", "halted"]
     with only_on(WASM):
         assert rules.odds("ann(life=1) vs ann(life=1)", exact=True).win_fraction == ("2/3", "1/3")
+
+
+def test_a_program_that_keeps_an_instance_to_the_end_exits_quietly():
+    program = (
+        "import sys, houserule\n"
+        "houserule.load('hitdie').odds('orc vs orc', exact=True)\n"
+        "from houserule.interpreter.runtime import compiler\n"
+        "sys.kept = compiler._specialised\n"
+    )
+    ran = in_a_new_process(program, backend=WASM)
+    assert (ran.returncode, ran.stderr) == (0, "")
