@@ -178,7 +178,8 @@ class Printer:
             case Instruction.SPEND:
                 return f"if (steps := steps + {args[0]}) > {limits.STEPS_IN_A_TURN}: trap(STEPS)"
             case Instruction.RESET_STEPS:
-                return "spent += steps; steps = 0" if self._options.located else "steps = 0"
+                is_solving = self._options.rolls is rolls.enumerated
+                return "spent += steps; steps = 0" if is_solving else "steps = 0"
             case Instruction.NEW:
                 return f"new_row({args[0]})"
             case Instruction.ENLIST:

@@ -325,3 +325,19 @@ def test_exact_answers_or_refuses(monkeypatch, loop):
         else:
             right = 1 / 6 if loop.endswith("times: set x to d6") else 1
             assert found.win[0] == pytest.approx(right, abs=found.error + 1e-9)
+
+
+def test_a_game_without_dice_costs_the_same_work_to_prove():
+    """The aftermath takes a step for each copy, so only the later proofs are within the budget."""
+    rules = houserule.load(
+        text(
+            "game truce\n"
+            "pool life: 2\n"
+            "state standing if it.life > 0\n"
+            "report sore\n"
+            "trait sore, stacks, until after fight\n"
+            "creature ann\n"
+            "action poke on standing enemy: give sore to target\n"
+        )
+    )
+    assert agreed(rules, "ann vs ann", fights=1).draw == 1
