@@ -74,6 +74,8 @@ def add_sides(program: Program, lineup: Lineup, first_side: int = 0) -> list[Row
     # What one member gives to a pool of the game's is not undone by the next.
     is_game_rule = program.ruleset.is_game_rule
     pools = [p for p in program.reachable.pools() if not (p.key in given and is_game_rule(p.owner))]
+    # The game's come first, since a creature's maximum can rest on them.
+    pools.sort(key=lambda pool: not is_game_rule(pool.owner))
     fill = program.function(entries.fill, tuple(pools))
     made = [
         (member, row)

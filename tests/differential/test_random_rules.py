@@ -161,3 +161,19 @@ def test_a_change_of_kind_wakes_the_rules_of_those_whose_pools_it_lowers():
     ending = engine.tell(game, "ann vs bob", seed=1)
     assert (ending.winner, ending.rounds) == (1, 1)
     assert Case(game, "ann vs bob").told(1)
+
+
+def test_a_pool_of_the_game_is_full_before_the_first_creature_is_made():
+    game = engine.load(
+        "game seesaw\n"
+        "state standing if it.life > 0 or (any ally of it where it.life > 1)\n"
+        "rule time_limit:\n"
+        "  after round if round.number > 3: dismiss first standing creature with least it.life\n"
+        "rule custom:\n"
+        "  life +1 if tally is my life\n"
+        "pool life: 1 + count(every ally)\n"
+        "rule ledger:\n"
+        "  pool tally: 2\n"
+        "creature ann\n"
+    )
+    assert Case(game, "ann vs ann vs ann").told(1)
