@@ -147,7 +147,8 @@ class Reachable:
             self.bundles.add(name)
             bundle = self.ruleset.bundles[name]
             waiting += (*bundle.family, *bundle.has)
-            waiting += (o for pick in bundle.picks if not pick.optional for o in pick.options)
+            takes_more = any(not pick.optional and not pick.options for pick in bundle.picks)
+            waiting += (o for p in bundle.picks if takes_more or not p.optional for o in p.options)
             self._durations.setdefault(name, []).extend(bundle.durations)
             self._waiting.append(bundle)
             self._admit_rules(name)

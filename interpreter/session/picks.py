@@ -1,6 +1,6 @@
 """Picks that are made after a creature is: anew each period, or as its count of them grows.
 
-They are made between fights only, so they cannot make narrated and sampled fights differ.
+They are made between fights only. `lowering/procedures/picks.py` has the policy for a count.
 """
 
 from __future__ import annotations

@@ -12,12 +12,13 @@ from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import Lineup, Timing
 from houserule.dsl.text.wording import counted, listed
 from houserule.interpreter import state
+from houserule.interpreter.ir.operations import Decision
 from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.story import Story
 from houserule.interpreter.runtime.compiler import General
 from houserule.interpreter.runtime.loop import Fight
 from houserule.interpreter.runtime.ports import Dice
-from houserule.interpreter.runtime.program import Program
+from houserule.interpreter.runtime.program import Program, Row
 from houserule.interpreter.runtime.setup import add_sides
 from houserule.interpreter.session.asking import Asking
 from houserule.interpreter.session.picks import Picks
@@ -30,9 +31,15 @@ class _Chooser:
     """The handler of each `Decision`."""
 
     def __init__(self, asking: Asking, picks: Picks) -> None:
-        self.value, self.attends = asking.value, asking.attends
+        self._asking, self.value = asking, asking.value
         self.declare, self.follow_up = asking.declare, asking.follow_up
-        self.renew_picks, self.top_up_picks = picks.renew, lambda _, who: picks.top_up(who)
+        self.renew_picks, self.top_up_picks = picks.renew, picks.top_up
+
+    def attends(self, decision: str, who: Row) -> bool:
+        """Whether to ask, and not to follow the policy. Picks are asked for whoever has them."""
+        if decision == Decision.TOP_UP_PICKS:
+            return self._asking.chooser is not None
+        return self._asking.attends(who)
 
 
 class Session:

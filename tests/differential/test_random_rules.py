@@ -177,3 +177,24 @@ def test_a_pool_of_the_game_is_full_before_the_first_creature_is_made():
         "creature ann\n"
     )
     assert Case(game, "ann vs ann vs ann").told(1)
+
+
+def test_a_pick_that_comes_open_in_the_aftermath_counts_toward_a_fate():
+    game = engine.load(
+        "game promotion\n"
+        "pool life: 1\n"
+        "counter rank: 0\n"
+        "state standing if it.life > 0\n"
+        "trait medal\n"
+        "trait pension\n"
+        "report medal, pension\n"
+        "creature ann:\n"
+        "  pick honours: (my rank) of medal, pension\n"
+        "  after round: take 1 from (first enemy).life\n"
+        "  after fight: add 1 to my rank\n"
+        "creature bob\n"
+    )
+    for exact in (False, True):
+        ann = game.odds("ann vs bob", exact=exact, fights=None if exact else 10).creatures[0]
+        assert dict(ann.fates) == {"medal": 1, "pension": 0}
+    assert {"sampled on python", "sampled on wasm"} <= Case(game, "ann vs bob").sampled(1, 2)

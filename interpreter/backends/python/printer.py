@@ -195,7 +195,7 @@ class Printer:
     def _choice(self, statement: n.Choose) -> str:
         policy, args = statement.policy, self._values(statement.args)
         if isinstance(policy, Function):
-            attends = f"CHOOSER.attends({self._value(statement.args[0])})"
+            attends = f"CHOOSER.attends('{statement.decision}', {self._value(statement.args[0])})"
             chooser = f"CHOOSER.{statement.decision} if {attends} else {self.functions[policy]}"
             return f"({chooser})({args})"
         about = self._reference(statement.about)

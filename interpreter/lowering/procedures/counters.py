@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from houserule.dsl.model.declarations import Timing
-from houserule.interpreter.ir import fold, nodes
+from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.nodes import Expr
-from houserule.interpreter.ir.operations import Decision, Point
+from houserule.interpreter.ir.operations import Point
 from houserule.interpreter.lowering.context.requests import ChangeCounter
 from houserule.interpreter.lowering.context.scope import Scope
-from houserule.interpreter.lowering.procedures import events, hooks
+from houserule.interpreter.lowering.procedures import events, hooks, picks
 from houserule.interpreter.lowering.statements import blocks, changes, stores
 from houserule.interpreter.lowering.values import creatures
 
@@ -54,4 +54,4 @@ def _react(scope: Scope, request: ChangeCounter, who: Expr, cause: Expr) -> None
     changes.poll(scope, change, cause)
     counts = tuple(pick.count for pick in unit.reachable.picks())
     if store.key in unit.dependencies.of(counts).names:
-        scope.out.emit(nodes.Choose(None, Decision.TOP_UP_PICKS, None, (who,), None))
+        picks.top_up(scope, who)
