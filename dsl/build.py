@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from houserule.dsl.analysis import cycles
+from houserule.dsl.analysis import cycles, idle
+from houserule.dsl.checker.environment.names import Revisions
 from houserule.dsl.checker.ruleset import check
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.mods.layers import Layer, in_order
 from houserule.dsl.mods.patching import Catalogue
+from houserule.dsl.mods.templates import instantiate
+from houserule.dsl.syntax import tree as t
+from houserule.dsl.syntax.parser import parse_value
 from houserule.dsl.text.diagnostics import Report, RulesError
+from houserule.dsl.text.source import Span
 
 
-def build(game: Layer, mods: Sequence[Layer] = ()) -> Ruleset:
-    """Raises RulesError with every error and warning, if there is any error."""
+def build(
+    game: Layer, mods: Sequence[Layer] = (), instances: Mapping[str, Span] | None = None
+) -> Ruleset:
+    """Raises RulesError with every error and warning, if there is any error.
+
+    `instances` are further traits to make from parameters, by name, with where each is written.
+    """
     report = Report()
     layers = in_order(game, mods, report)
     # Against the wrong game, every other line would be an error too.
@@ -24,7 +34,7 @@ def build(game: Layer, mods: Sequence[Layer] = ()) -> Ruleset:
     if wrong_game:
         raise RulesError(report.diagnostics)
     try:
-        ruleset = check(Catalogue(layers, report), report)
+        ruleset, report = checked(layers, report, Revisions(instances=dict(instances or {})))
     except RecursionError:
         message = "Stats and fields rest on one another too deeply to be checked."
         report.error(layers[-1].span, "limit", message, "Work some of them out in a rule.")
@@ -32,4 +42,27 @@ def build(game: Layer, mods: Sequence[Layer] = ()) -> Ruleset:
     if not cycles.check_stats(ruleset, report) or report.failed:
         raise RulesError(report.diagnostics)
     cycles.warn_of_feedback(ruleset, report)
+    idle.warn_of_idle_rules(ruleset, report)
     return evolve(ruleset, reentrant=cycles.reentrant_hooks(ruleset), warnings=report.diagnostics)
+
+
+def checked(layers: list[Layer], before: Report, revisions: Revisions) -> tuple[Ruleset, Report]:
+    """Check again for as long as checking turns up something that had to be known beforehand."""
+    while True:
+        report, known = Report(), len(revisions)
+        report.add(*before.diagnostics)
+        ruleset = check(catalogue_of(layers, report, revisions), report, revisions)
+        if len(revisions) == known:
+            return ruleset, report
+
+
+def catalogue_of(layers: list[Layer], report: Report, revisions: Revisions) -> Catalogue:
+    catalogue = Catalogue(layers, report)
+    named = ((name, parse_value(span, report)) for name, span in revisions.instances.items())
+    wanted = [
+        t.Instance(call.span, name, call.function, call.arguments)
+        for name, call in named
+        if isinstance(call, t.Apply) and isinstance(call.function, t.Name)
+    ]
+    instantiate(catalogue, wanted, report)
+    return catalogue

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from houserule.api.files import Found, Rules, RuleText, find_layers, shipped_games
 from houserule.api.loading import ruleset_of
 from houserule.dsl.model.declarations import Lineup, Ruleset
-from houserule.dsl.model.lineup import read_lineup, written
+from houserule.dsl.model.lineup import MissingInstanceError, read_lineup, written
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.diagnostics import Diagnostic, RulesError, UsageError, diagnose
-from houserule.dsl.text.source import Source
+from houserule.dsl.text.source import Source, Span
 from houserule.dsl.text.wording import suggest
 
 if TYPE_CHECKING:
@@ -62,6 +62,26 @@ def opposed(ruleset: Ruleset, text: str) -> Lineup:
     return lineup
 
 
+def ready_for(game: Game, *lineups: str) -> Game:
+    """The same game, with any `resist(fire)` that only these line-ups name."""
+    instances: dict[str, Span] = {}
+    for text in lineups:
+        while missing := _missing_in(game, text):
+            if missing.name in instances:
+                raise missing
+            instances[missing.name] = missing.span
+            game = Game(ruleset_of(layers_in(game), instances=instances), layers_in(game))
+    return game
+
+
+def _missing_in(game: Game, lineup: str) -> MissingInstanceError | None:
+    try:
+        read_lineup(rules_in(game), lineup)
+    except UsageError as error:
+        return error if isinstance(error, MissingInstanceError) else None
+    return None
+
+
 class Game:
     """A checked game with its mods. It never changes, so threads can share it. Use `load`."""
 
@@ -105,8 +125,9 @@ class Game:
         from houserule.interpreter.session.narrated_fight import tell_fight
 
         seed = new_seed() if seed is None else seed
-        watched = self._watchable(why) if why is not None else ""
-        return tell_fight(self._ruleset, opposed(self._ruleset, lineup), seed, tuple(dice), watched)
+        game = ready_for(self, lineup)
+        watched = game._watchable(why) if why is not None else ""
+        return tell_fight(game._ruleset, opposed(game._ruleset, lineup), seed, tuple(dice), watched)
 
     def odds(
         self,
@@ -127,10 +148,11 @@ class Game:
         from houserule.api.odds import odds_from
         from houserule.interpreter.runtime.setup import scene_of
 
-        sides = opposed(self._ruleset, lineup)
+        ruleset = ready_for(self, lineup)._ruleset
+        sides = opposed(ruleset, lineup)
         return odds_from(
-            self._ruleset,
-            scene_of(self._ruleset, sides),
+            ruleset,
+            scene_of(ruleset, sides),
             written(sides),
             new_seed() if seed is None else seed,
             exact=exact,
@@ -158,10 +180,11 @@ class Game:
         """
         from houserule.api.sweep import sweep_rows
 
+        ruleset = ready_for(self, lineup)._ruleset
         return sweep_rows(
-            self._ruleset,
-            opposed(self._ruleset, lineup),
-            baseline._ruleset if baseline else None,
+            ruleset,
+            opposed(ruleset, lineup),
+            ready_for(baseline, lineup)._ruleset if baseline else None,
             new_seed() if seed is None else seed,
             exact=exact,
             fights=fights,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from houserule.api.files import Rules, files_of, find_layers
-from houserule.api.game import as_list
+from houserule.api.game import Game, as_list, ready_for, rules_in
 from houserule.api.loading import ruleset_of
 from houserule.dsl.model.declarations import Member, Ruleset
 from houserule.dsl.model.lineup import read_lineup
@@ -28,7 +28,7 @@ def validate(
     """
     own = as_list(homebrew)
     found = find_layers(game, [*as_list(mods), *own])
-    ruleset = ruleset_of(found)
+    ruleset = rules_in(ready_for(Game(ruleset_of(found), found), *filter(None, [holder])))
     if not ruleset.criteria:
         raise UsageError(
             f"`{ruleset.label.name}` states no criteria, so there is nothing to judge by."

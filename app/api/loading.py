@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from houserule.api import cache
 from houserule.api.files import Found
 from houserule.dsl.model.declarations import Ruleset
-from houserule.dsl.text.source import Source
+from houserule.dsl.text.source import Source, Span
 
 if TYPE_CHECKING:
     from houserule.dsl.mods.layers import Layer
     from houserule.dsl.syntax.tree import File
 
 
-def ruleset_of(found: Sequence[Found], tests_from: int | None = None) -> Ruleset:
-    """Raises RulesError if the rules are faulty. Tests are read from that layer on, if any."""
+def ruleset_of(
+    found: Sequence[Found],
+    tests_from: int | None = None,
+    instances: Mapping[str, Span] | None = None,
+) -> Ruleset:
+    """Raises RulesError if the rules are faulty. Tests are read from that layer on, if any.
+
+    `instances` are the traits to make from parameters besides those that the rules name.
+    """
     parts = [repr((each.name, [(s.path, s.text) for s in each.sources])) for each in found]
-    path = cache.path_for((str(tests_from), *parts))
+    path = cache.path_for((str(tests_from), *parts, *(instances or ())))
     if ruleset := cache.fetch(path):
         return ruleset
     # Lark and the checker take longer to import than a cached ruleset takes to load.
@@ -28,7 +35,7 @@ def ruleset_of(found: Sequence[Found], tests_from: int | None = None) -> Ruleset
     game, *mods = (
         layer(each, tests_from is not None and i >= tests_from) for i, each in enumerate(found)
     )
-    ruleset = build(game, mods)
+    ruleset = build(game, mods, instances)
     cache.keep(path, ruleset)
     return ruleset
 

@@ -56,7 +56,7 @@ class Inputs:
 
 def terms_of(rule: Modifier | Ban) -> object:
     """What says whether a rule applies, and how much it changes."""
-    return rule.condition, rule.value if isinstance(rule, Modifier) else None
+    return rule.condition, (rule.value, rule.store_key) if isinstance(rule, Modifier) else None
 
 
 class Dependencies:
@@ -111,7 +111,7 @@ class Dependencies:
                 yield "state", term.adjective
             elif isinstance(term, Read) and term.part == Facet.BASE:
                 yield "base", term.store
-            elif isinstance(term, Read) and not self._is_stored(term):
+            elif isinstance(term, Read) and self._is_worked_out(term):
                 yield "stat", term.store
 
     def searches(self, root: object) -> bool:
@@ -125,6 +125,11 @@ class Dependencies:
             below = any(map(self._searches, set(self.rests_on(derived))))
             self._searching[derived] = below or self.searches(self.formula(derived))
         return self._searching[derived]
+
+    def _is_worked_out(self, read: Read) -> bool:
+        """A pool with keys is held to its maximum as it is read."""
+        store = self._ruleset.stores[read.store]
+        return not self._is_stored(read) or (store.is_keyed and store.is_derived)
 
     def _is_stored(self, read: Read) -> bool:
         return read.part == Facet.VALUE and self._ruleset.stores[read.store].is_stored

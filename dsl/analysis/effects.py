@@ -17,6 +17,7 @@ from houserule.dsl.model.enums import (
     ContextKind,
     ControlKind,
     Facet,
+    Operator,
     WorldValue,
     WriteVerb,
 )
@@ -43,6 +44,16 @@ class Gives:
 
 
 @node
+class GivesTurn:
+    pass
+
+
+@node
+class Waits:
+    statement: t.Wait
+
+
+@node
 class Takes:
     trait: str | None
 
@@ -61,7 +72,7 @@ class WritesAttribute:
 
 @node
 class Summons:
-    """Makes a creature. One that does not join the line-up only does one action."""
+    """Makes a creature, or with no kind a copy. One that does not join only does one action."""
 
     kind: str
     joins: bool
@@ -73,6 +84,11 @@ class Transforms:
     """Turns a creature into another kind or, with no kind, dismisses it."""
 
     kind: str
+
+
+@node
+class Reverts:
+    pass
 
 
 @node
@@ -114,6 +130,16 @@ class NamesTrait:
 
 
 @node
+class AsksTags:
+    """Asks for a tag that is only known as the fight goes."""
+
+
+@node
+class AsksRecency:
+    traits: tuple[str, ...]
+
+
+@node
 class NamesStore:
     """Refers to a store other than by reading it or writing to it."""
 
@@ -123,15 +149,20 @@ class NamesStore:
 Effect = (
     Starts
     | Gives
+    | GivesTurn
+    | Waits
     | Takes
     | WritesStore
     | WritesAttribute
     | Summons
     | Transforms
+    | Reverts
     | Controls
     | Reads
     | ComparesRound
     | AsksContext
+    | AsksTags
+    | AsksRecency
     | NamesTrait
     | NamesStore
 )
@@ -143,7 +174,7 @@ def effects(root: object) -> Iterator[Effect]:
         if isinstance(each, t.BaseTerm | t.BaseStatement):
             yield from _of_node(cast("t.Term | t.Statement", each))
         elif isinstance(each, Price):
-            yield from (WritesStore(key, WriteVerb.TAKE) for key, _ in each.costs)
+            yield from (WritesStore(cost.store, WriteVerb.TAKE) for cost in each.costs)
         elif isinstance(each, Modifier):
             yield NamesStore(each.store)
 
@@ -155,8 +186,10 @@ def readings(root: object) -> Iterator[Reading]:
 def _of_node(node: t.Term | t.Statement) -> Iterator[Effect]:
     """Of the node itself, without those under it."""
     match node:
-        case t.Local() | t.Const() | t.Part() | t.Throw() | t.Named():
+        case t.Local() | t.Const() | t.Part() | t.Throw() | t.Named() | t.Among() | t.Lookup():
             pass
+        case t.Tagged():
+            yield AsksTags()
         case t.Op():
             yield from _round_comparisons(node)
         case t.Read() | t.Attribute() | t.Holds() | t.Fits() | t.World() | t.Latest() | t.Able():
@@ -166,6 +199,8 @@ def _of_node(node: t.Term | t.Statement) -> Iterator[Effect]:
             # With an owner it gives only traits that are held already.
             if node.owner is None:
                 yield from map(NamesTrait, node.traits)
+            if any(getattr(key, "operator", "") == Operator.RECENCY for _, key in node.ranking):
+                yield AsksRecency(node.traits)
         case t.Symbol():
             if node.type is t.Type.TRAIT:
                 yield NamesTrait(node.name)
@@ -184,6 +219,14 @@ def _of_node(node: t.Term | t.Statement) -> Iterator[Effect]:
         case t.Give():
             yield Gives(_known_trait(node.trait), node.durations or ())
             yield from (NamesStore(key) for key, _ in node.fields)
+            if node.origin:
+                yield Takes(_known_trait(node.trait))
+        case t.GiveTurn():
+            yield GivesTurn()
+        case t.Wait():
+            yield Waits(node)
+        case t.Revert():
+            yield Reverts()
         case t.Take():
             yield Takes(_known_trait(node.trait))
         case t.Summon():
@@ -193,7 +236,9 @@ def _of_node(node: t.Term | t.Statement) -> Iterator[Effect]:
             yield Transforms(node.kind)
         case t.Control():
             yield Controls(node.how, node.name)
-        case t.Let() | t.If() | t.Loop() | t.Adjust() | t.Say() | t.Expect() | t.Direction():
+        case t.Let() | t.If() | t.Loop() | t.While() | t.Adjust() | t.Say():
+            pass
+        case t.Expect() | t.Direction():
             pass
         case _:
             assert_never(node)

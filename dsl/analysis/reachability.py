@@ -17,15 +17,18 @@ from houserule.dsl.model.declarations import (
     Event,
     Hook,
     Limit,
+    LoopEffect,
+    LoopRule,
+    Permit,
     Pick,
     Rule,
     Ruleset,
     Store,
+    Timing,
 )
 from houserule.dsl.model.enums import ControlKind, Sort, WorldValue, WriteVerb
 from houserule.dsl.model.terms import Const, Duration, Type
 from houserule.dsl.text import limits
-from houserule.dsl.text.vocabulary import LOOP_EVENTS
 
 _Rule = TypeVar("_Rule", bound=Rule)
 _GIVABLE = (Sort.TRAIT, Sort.TAG)
@@ -43,6 +46,11 @@ class Reachable:
         self.remembered_rolls: set[str] = set()
         # The keys of the stores that some statement adds to.
         self.incremented: set[str] = set()
+        self.gives_turns = self.reverts = False
+        # By the event that they wait for.
+        self.waits: dict[str, list[t.Wait]] = {}
+        # The traits of which it is asked which came last.
+        self.aged: set[str] = set()
         # No rule can tell any later round from this one.
         self.last_round = 0
         self._round_readings: set[t.World] = set()
@@ -91,6 +99,18 @@ class Reachable:
     def bans(self, role: str, name: str) -> list[Ban]:
         return [ban for ban in self.rules_of_sort(Ban) if ban.role == role and name in ban.names]
 
+    def permits(self, ban: Ban, *names: str) -> list[Permit]:
+        found = self.rules_of_sort(Permit)
+        return [each for each in found if each.covers(ban) and not each.names.isdisjoint(names)]
+
+    def loop_rules(self, *effects: LoopEffect) -> list[LoopRule]:
+        return [rule for rule in self.rules_of_sort(LoopRule) if rule.effect in effects]
+
+    def is_heard_of(self, event: str) -> bool:
+        """Whether anything rests on one of the loop's events that a ruleset's own can replace."""
+        is_heard = self.hooks(event, *Timing) or event in self.periods or event in self.waits
+        return bool(is_heard) and self.ruleset.events[event].is_built_in
+
     def bearers(self, bundle: str) -> list[str]:
         """The bundles whose own column, if set, means that this one is held."""
         found = self._bearers.get(bundle, [])
@@ -109,11 +129,12 @@ class Reachable:
         events = self.ruleset.events.values()
         return [event for event in events if event.is_action and event.key in self.events]
 
-    def autos(self, event: str | None = None) -> list[Auto]:
+    def autos(self, event: str | None = None, never: bool = False) -> list[Auto]:
         return [
             auto
             for auto in self.ruleset.tactics
             if auto.subject in self.events
+            and auto.never == never
             and event in (None, auto.subject)
             and (not auto.holder or auto.holder in self.bundles)
         ]
@@ -157,7 +178,7 @@ class Reachable:
         for rule in self.ruleset.rules_of.get(owner, ()):
             if not isinstance(rule, Event):
                 self._waiting.append(rule)
-            elif self._whole or rule.in_fights or rule.key in LOOP_EVENTS:
+            elif self._whole or rule.in_fights or rule.is_built_in:
                 self._admit_event(rule.key)
         self._waiting += (auto for auto in self.ruleset.tactics if owner and auto.holder == owner)
 
@@ -201,8 +222,20 @@ class Reachable:
                 else:
                     self._admit(effect.trait)
                     self._durations[effect.trait] += effect.durations
+            case fx.GivesTurn():
+                self.gives_turns = True
+            case fx.Reverts():
+                self.reverts = True
+            case fx.Waits():
+                found = self.waits.setdefault(effect.statement.event, [])
+                found += [effect.statement] * (effect.statement not in found)
+            case fx.AsksTags():
+                self.asked.update(f"tag {tag}" for tag in self.ruleset.tags)
+            case fx.AsksRecency():
+                self.aged.update(effect.traits)
             case fx.Summons():
-                self._admit(effect.kind)
+                if effect.kind:
+                    self._admit(effect.kind)
                 self._durations.setdefault(VISITOR, []).extend(effect.durations)
             case fx.Transforms():
                 if effect.kind:

@@ -16,7 +16,7 @@ from typing import assert_never
 from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.dependencies import CLOCK, SIDES, Dependencies
 from houserule.dsl.analysis.graphs import components
-from houserule.dsl.model.declarations import Event, Hook, Ruleset
+from houserule.dsl.model.declarations import CHANGE_OF_SIDE, Event, Hook, Ruleset
 from houserule.dsl.model.enums import AttributeName, Facet, Sort, Timing, WriteVerb
 from houserule.dsl.model.terms import Duration
 
@@ -42,6 +42,12 @@ class TriggerGraph:
             self._link_expiry([name], bundle.durations)
         for rule in self.rules:
             self._link(rule, self._signals(rule))
+            if (
+                indirect
+                and (rule.price.limit or rule.price.costs)
+                and ruleset.events["use"].is_built_in
+            ):
+                self._link(rule, ["use"])
         self._link_durations((ruleset.rules, tuple(ruleset.events.values())))
         if indirect:
             self._link_durations(ruleset.tests)
@@ -115,16 +121,24 @@ class TriggerGraph:
                     yield f"write {'base ' * (effect.facet == Facet.BASE)}{effect.store}"
                 case fx.WritesAttribute():
                     yield f"write {SIDES if effect.name == AttributeName.SIDE else CLOCK}"
+                    yield from [CHANGE_OF_SIDE] * (effect.name == AttributeName.SIDE)
+                case fx.GivesTurn():
+                    if self._indirect:
+                        actions = (e.key for e in self._ruleset.events.values() if e.in_fights)
+                        yield from ("turn", "act", *actions, _ANY_CHANGE)
+                        yield from self._signals(self._ruleset.tactics)
                 case fx.Summons():
                     if effect.joins:
                         yield from ("arrival", _ANY_CHANGE)
                         # Taking a place in the turn order may make a roll.
                         yield from self._signals(self._ruleset.order) if self._indirect else ()
-                case fx.Transforms():
+                case fx.Transforms() | fx.Reverts():
                     yield _ANY_CHANGE
                 case fx.Reads() | fx.ComparesRound() | fx.AsksContext() | fx.Controls():
                     pass
-                case fx.NamesTrait() | fx.NamesStore():
+                case fx.NamesTrait() | fx.NamesStore() | fx.AsksTags() | fx.AsksRecency():
+                    pass
+                case fx.Waits():
                     pass
                 case _:
                     assert_never(effect)

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import takewhile
+from math import inf
+
+from attrs import evolve
 
 from houserule.dsl.checker.declarations import (
     bundles,
@@ -11,18 +14,29 @@ from houserule.dsl.checker.declarations import (
     events,
     hooks,
     passives,
+    stacking,
     stores,
     tactics,
     tests,
 )
 from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.members import members_of
-from houserule.dsl.checker.environment.names import Names, label_of
+from houserule.dsl.checker.environment.names import Names, Revisions, label_of
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import selections, signatures
+from houserule.dsl.checker.expressions import selections, signatures, tables
 from houserule.dsl.checker.statements import blocks
-from houserule.dsl.model.declarations import Bundle, Hook, Label, Rule, Ruleset, Store, Test
-from houserule.dsl.model.terms import IT, ME, NO, Body, Local, Ranking, Term, Type
+from houserule.dsl.model.declarations import (
+    Bundle,
+    Hook,
+    Label,
+    Modifier,
+    Rule,
+    Ruleset,
+    Store,
+    Table,
+    Test,
+)
+from houserule.dsl.model.terms import IT, ME, NEEDS, NO, Body, Local, Ranking, Term, Type
 from houserule.dsl.mods.layers import Layer, followed
 from houserule.dsl.mods.patching import Catalogue
 from houserule.dsl.syntax import tree as t
@@ -32,8 +46,8 @@ from houserule.dsl.text.wording import title_of
 _COUNTS = (Type.NUMBER, Type.UNKNOWN)
 
 
-def check(catalogue: Catalogue, report: Report) -> Ruleset:
-    names = Names(catalogue, report)
+def check(catalogue: Catalogue, report: Report, revisions: Revisions) -> Ruleset:
+    names = Names(catalogue, report, revisions)
     game, *mods = catalogue.layers
     if "standing" not in names.states and "standing" not in names.lost:
         hint = "Add a line such as: state standing if it.COUNTER > 0"
@@ -43,7 +57,7 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
         message = "`actions` is the stat for how many actions a turn has, so it is a number."
         report.error(actions.span, "built-in", message, "Write: stat actions: 1")
     for name, entry in names.tables.items():
-        if names.event_word(name) != "roll":
+        if names.event_word(name) != "roll" and not names.valued_rows(name):
             hint = f"A table is read by the roll of its name. Add: roll {name}: d6"
             names.unknown(entry.definition.name, "roll", names.event_names("roll"), hint=hint)
     all_stores = {key: stores.store(names, key) for key in names.stores}
@@ -72,12 +86,20 @@ def check(catalogue: Catalogue, report: Report) -> Ruleset:
         changes=tuple(catalogue.changes),
         criteria=criteria.criteria(names, all_bundles, all_stores),
         rulings=criteria.rulings(names),
+        tables={name: _table(names, name) for name in names.tables if names.valued_rows(name)},
     )
+    for name in names.needs_read:
+        all_events[name] = evolve(all_events[name], flags=all_events[name].flags | {NEEDS})
     if report.failed:
         from houserule.dsl.checker.rewording import reword
 
         reword(names)
     return ruleset
+
+
+def _table(names: Names, name: str) -> Table:
+    tables.rows(Scope(names), name)
+    return Table(label_of(names.tables[name].definition), events.rows_of(Scope(names), name))
 
 
 def _tests(
@@ -115,6 +137,7 @@ def _only(names: Names, word: str) -> t.Definition | None:
 def _rules(names: Names) -> tuple[Rule, ...]:
     found: list[Rule] = []
     orderings: hooks.Orderings = []
+    unstacked: stacking.Declared = {}
     for owner in names.bundles:
         count = 0
         for member in members_of(names, owner):
@@ -126,9 +149,20 @@ def _rules(names: Names) -> tuple[Rule, ...]:
                 message = "Tactics only say what to choose, so they cannot hold a rule."
                 names.report.error(member.span, "misplaced", message, "Put it under `rule NAME:`.")
             count += bool(made)
+            stacking.note(names, owner, key, member, unstacked if made else {})
             found += made
+    found = stacking.grouped(names, found, unstacked)
+    # What a creature sets one key to is its base, so a nearer creature's or a trait's overrules it.
+    found.sort(
+        key=lambda rule: len(names.lineages[rule.owner]) if _is_keyed_base(names, rule) else inf
+    )
     ordered = hooks.ordered(names, [rule for rule in found if isinstance(rule, Hook)], orderings)
     return (*ordered, *(rule for rule in found if not isinstance(rule, Hook)))
+
+
+def _is_keyed_base(names: Names, rule: Rule) -> bool:
+    is_setting = isinstance(rule, Modifier) and rule.verb == "set" and rule.store_key is not None
+    return is_setting and names.root(rule.owner) == "creature"
 
 
 def _ladder(names: Names) -> tuple[int, ...]:
@@ -176,19 +210,17 @@ def _tells(names: Names) -> dict[str, Body]:
         assert isinstance(tell, t.Tell)
         first, *rest = tell.words
         scope = Scope(names, no_dice="A `tell`")
-        event = None
+        told: list[str] = []
         if len(rest) == 1 and first.text in ("gaining", "losing"):
             if rest[0].text not in names.catalogue.removed and (
                 what := hooks.gainable(scope, rest[0])
             ):
-                event = f"{'gain' if first.text == 'gaining' else 'lose'} {what}"
-        elif rest or first.text not in names.events:
+                told = [f"{'gain' if first.text == 'gaining' else 'lose'} {what}"]
+        elif rest or not (told := names.events_called(first.text)):
             hint = "It can also be `tell gaining NAME:` or `tell losing NAME:`."
             names.unknown(tell.name, "event or roll", names.events, hint=hint)
-        else:
-            event = first.text
-        if event:
-            scope = events.rule_scope(scope, event, "tell")
-            scope = scope.with_locals(*[Local(Type.TEXT, "sum")] * scope.on_roll)
-            found[event] = blocks.body(scope, tell.body)
+        for event in told:
+            inner = events.rule_scope(scope, event, "tell")
+            inner = inner.with_locals(*[Local(Type.TEXT, "sum")] * inner.on_roll)
+            found[event] = blocks.body(inner, tell.body)
     return found

@@ -7,11 +7,27 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from houserule.dsl.model.enums import BanRole as BanRole
+from houserule.dsl.model.enums import LoopEffect as LoopEffect
 from houserule.dsl.model.enums import ModifierVerb as ModifierVerb
 from houserule.dsl.model.enums import Role as Role
 from houserule.dsl.model.enums import Sort as Sort
 from houserule.dsl.model.enums import Timing as Timing
-from houserule.dsl.model.terms import Body, Condition, Duration, Fields, Node, Ranking, Term, Type
+from houserule.dsl.model.terms import (
+    Adjust,
+    Adjustment,
+    Body,
+    Condition,
+    Duration,
+    Fields,
+    Local,
+    Node,
+    Ranking,
+    Term,
+    Type,
+    Write,
+    WriteVerb,
+    has_chance,
+)
 from houserule.dsl.text.diagnostics import Diagnostic
 from houserule.dsl.text.source import Span
 
@@ -22,6 +38,7 @@ else:
 
 # The trait of a newcomer that stays only for a while. No ruleset can spell this name.
 VISITOR = "(visitor)"
+CHANGE_OF_SIDE = "change side"
 # In criteria: the creature that is judged or holds what is, and the ceiling that is no one trait.
 HOLDER, PEERS = "holder", "peers"
 
@@ -57,19 +74,33 @@ class Limit(Node):
 
 
 @node
+class Cost(Node):
+    """One that rests on a `choice` leaves only those of its options that can be paid for."""
+
+    store: str
+    amount: Term
+    key: Term | None = None
+    choice: str = ""
+
+
+@node
 class Price(Node):
     limit: Limit | None = None
-    costs: Fields = ()
+    costs: tuple[Cost, ...] = ()
 
 
 @node
 class Field(Node):
-    """`default` is None if it must be given. `options` is a selection, or the ends of a range."""
+    """`default` is None if it must be given. `options` is a selection, or the ends of a range.
+
+    With `most`, it is up to so many different options.
+    """
 
     name: str
     type: Type
     default: Term | None = None
     options: Term | tuple[Term, Term] | None = None
+    most: Term | None = None
 
 
 @node
@@ -84,13 +115,20 @@ class Auto(Rule):
     ranking: Ranking = ()
     fields: Fields = ()
     tags: tuple[str, ...] = ()
+    never: bool = False
+
+    def overrules(self, other: Auto) -> bool:
+        """A `never` line overrules all on its action, bar those above it in its own block."""
+        is_beside = (self.owner, self.span.source) == (other.owner, other.span.source)
+        is_below = is_beside and other.span.start < self.span.start
+        return self.never and self.subject == other.subject and not is_below
 
 
 @node
 class Hook(Rule):
     """A rule on an event.
 
-    `event` may also be "gain X", "lose X", "begin X" or "end X". For WHEN, it is "".
+    `event` may also be "gain X", "lose X", "begin X" "end X" or CHANGE_OF_SIDE. For WHEN, it is "".
     Lower tiers run first. On a roll, `stage` 0 is before the throw, 1 after it, 2 after the total.
     """
 
@@ -106,6 +144,23 @@ class Hook(Rule):
     repeats: bool
     tier: int
     stage: int
+    even_if_fallen: bool = False
+    # Of the rules of one group only the first fires, unless each is a plain bonus: then the
+    # largest counts, and the largest penalty.
+    group: str = ""
+    is_ranked_in_group: bool = False
+
+
+def plain_bonus(hook: Hook) -> tuple[str, Term] | None:
+    """For a rule that only adds a number: to which field, or "" for the roll, and how much."""
+    match hook.body:
+        case (Adjust(how=Adjustment.BONUS, value=amount),):
+            field = ""
+        case (Write(verb=WriteVerb.ADD, place=Local(name=field), value=amount),):
+            pass
+        case _:
+            return None
+    return None if has_chance(amount) or hook.choices else (field, amount)
 
 
 @node
@@ -113,6 +168,7 @@ class Modifier(Rule):
     """A standing change to a stat.
 
     With `others`, it changes not its holder but each creature `it` of which that is true.
+    Of those in one `group`, only the largest bonus and the largest penalty count.
     """
 
     store: str
@@ -120,6 +176,8 @@ class Modifier(Rule):
     value: Term
     condition: Condition
     others: Term | None = None
+    store_key: Term | None = None
+    group: str = ""
 
 
 @node
@@ -130,6 +188,27 @@ class Ban(Rule):
     names: frozenset[str]
     condition: Condition
     even_if_declared: bool = False
+
+
+@node
+class Permit(Rule):
+    """An exception to the bans in these bundles, or if it names none, to all."""
+
+    role: BanRole
+    names: frozenset[str]
+    condition: Condition
+    despite: frozenset[str] = frozenset()
+
+    def covers(self, ban: Ban) -> bool:
+        return self.role == ban.role and (not self.despite or ban.owner in self.despite)
+
+
+@node
+class LoopRule(Rule):
+    """Changes how the loop of a fight treats its holder."""
+
+    effect: LoopEffect
+    condition: Condition
 
 
 @node
@@ -160,11 +239,16 @@ class Throwing(Node):
     least: Term | None
     most: Term | None
     rows: tuple[Row, ...]
+    # What is kept or dropped of each throw.
+    sifting: Body = ()
 
 
 @node
 class Event(Rule):
-    """An event, an action or a roll. `target` is what must be true of `it`, if it takes one."""
+    """An event, an action or a roll. `target` is what must be true of `it`, if it takes one.
+
+    With `most_targets` it has the field TARGETS, and happens for each unless its body names them.
+    """
 
     label: Label
     fields: tuple[Field, ...] = ()
@@ -177,6 +261,13 @@ class Event(Rule):
     price: Price = Price()
     flags: frozenset[str] = frozenset()
     throwing: Throwing | None = None
+    most_targets: Term | None = None
+    # The bundles that are like its owner, and have an action of the same name in its place.
+    replaced_in: tuple[str, ...] = ()
+
+    @property
+    def is_built_in(self) -> bool:
+        return not self.span.source.text
 
     @property
     def is_action(self) -> bool:
@@ -202,6 +293,10 @@ class Store(Node):
     flags: frozenset[str] = frozenset()
 
     @property
+    def is_keyed(self) -> bool:
+        return "keyed" in self.flags
+
+    @property
     def is_stored(self) -> bool:
         return self.label.word != "stat"
 
@@ -212,13 +307,20 @@ class Store(Node):
 
     @property
     def is_pool(self) -> bool:
-        return self.label.word == "pool"
+        """Not one with keys, which is kept as a counter is, and held to its maximum when read."""
+        return self.label.word == "pool" and not self.is_keyed
 
 
 @node
 class State(Node):
     label: Label
     test: Term
+
+
+@node
+class Table(Node):
+    label: Label
+    rows: tuple[Row, ...]
 
 
 @node
@@ -250,6 +352,8 @@ class Bundle(Node):
     durations: tuple[Duration, ...] = ()
     flags: frozenset[str] = frozenset()
     notes: tuple[str, ...] = ()
+    # With these it is a kind, and its traits have names such as "resist(fire)".
+    parameters: tuple[str, ...] = ()
 
 
 @node
@@ -321,7 +425,7 @@ class Ruleset:
     stores: Mapping[str, Store]
     states: Mapping[str, State]
     events: Mapping[str, Event]
-    # Hooks, modifiers, bans and repetitions, as declared.
+    # Hooks, and then the standing rules, as declared.
     rules: tuple[Rule, ...]
     tactics: tuple[Auto, ...]
     tells: Mapping[str, Body]
@@ -338,6 +442,8 @@ class Ruleset:
     warnings: tuple[Diagnostic, ...] = ()
     # Tests that name what a later mod has taken away, and so cannot be run.
     unfit_tests: tuple[Label, ...] = ()
+    # The tables that give numbers or dice.
+    tables: Mapping[str, Table] = {}
 
     def of_sort(self, sort: str) -> Iterator[Bundle]:
         return (bundle for bundle in self.bundles.values() if bundle.sort == sort)

@@ -17,7 +17,15 @@ class Operator(StrEnum):
     ABS = "abs"
     SIDES = "sides"
     STEP = "step"
-    DICE = "of"  # a count, and a die
+    # A count, and a die. Of such dice, ADD changes the bonus, MULTIPLY the count and STEP the die.
+    DICE = "of"
+    COUNT_OF_DICE = "dice"
+    DIE_OF_DICE = "die"
+    BONUS_OF_DICE = "bonus"
+    DIE = "d"  # of so many sides
+    IF = "if"
+    # A creature and a trait: the later it was gained, the higher. 0 if it was held from the start.
+    RECENCY = "recency"
     COUNT = "count"
     SUM = "sum"
     FACE = "face"
@@ -77,6 +85,7 @@ class ContextKind(StrEnum):
     FROM = "from"
     DURING = "during"
     CHOSEN = "chosen"
+    SINGLE = "single"
 
 
 # ---------------------------------------------------------------- In statements
@@ -97,6 +106,13 @@ class Adjustment(StrEnum):
     WORST = "worst"
     EXPLODE = "explode"
     REROLL = "reroll"
+    # Twice the dice, those that rules add too.
+    DOUBLE = "double"
+    NATURAL = "natural"
+    # These three take a selection of faces.
+    KEEP = "keep"
+    DROP = "drop"
+    RETHROW = "rethrow"
     # These three change the target number, or the lowest number of a row of the table.
     MOVE = "move"
     LEAST = "least"
@@ -151,6 +167,14 @@ class BanRole(StrEnum):
     SUFFERING = "suffering"
     GAINING = "gaining"
     IGNORING = "ignoring"
+
+
+class LoopEffect(StrEnum):
+    NO_TURN = "no turn"
+    # Even once it has fallen: the start and end of its turn, or that and its actions.
+    TURN = "turn"
+    WHOLE_TURN = "whole turn"
+    COUNTS_FOR_HOME = "home"
 
 
 class Sort(StrEnum):

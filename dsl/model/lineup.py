@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NoReturn
 
+from houserule.dsl.model import dice
 from houserule.dsl.model.declarations import Bundle, Lineup, Member, Ruleset, Store
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.terms import Type
@@ -26,6 +27,18 @@ _ENCLOSED = re.compile(r"\s*(?:['\u2018](.+)['\u2019]|[\"\u201c](.+)[\"\u201d])\
 _TIMES = re.compile(r"x[0-9]+")
 _IN_WORDS = {spelt(number): str(number) for number in range(1, 11)}
 _END = Word("end", "", 0, 0)
+
+
+class MissingInstanceError(UsageError):
+    """The line-up names a `resist(fire)` that the rules do not, so it is yet to be made."""
+
+    def __init__(self, name: str, span: Span) -> None:
+        hint = "Name it in a rule file too, in a `has` line or a test."
+        super().__init__([diagnose(span, "line-up", f"The rules have no `{name}`.", hint)])
+        self.name, self.span = name, span
+
+    def __reduce__(self) -> tuple[type[MissingInstanceError], tuple[str, Span]]:
+        return type(self), (self.name, self.span)
 
 
 def read_lineup(ruleset: Ruleset, text: str) -> Lineup:
@@ -67,7 +80,8 @@ def written(lineup: Lineup) -> str:
 
 def _written(member: Member) -> str:
     values = [
-        f"{store.rpartition('.')[2]}{'.max' * (part == 'max')}={'d' * (part == 'die')}{value}"
+        f"{store.rpartition('.')[2]}{'.max' * (part == 'max')}="
+        + (dice.written(value) if part == "dice" else f"{'d' * (part == 'die')}{value}")
         for store, part, value in member.values
     ]
     extras = ", ".join((*values, *member.traits, *"*" * member.every_pick))
@@ -160,6 +174,9 @@ class _Reader:
 
     def _extra(self, kind: str, traits: list[str], values: dict[tuple[str, str], int]) -> None:
         name, span = self._name("a trait, or NAME=NUMBER")
+        if name in self._bundles and (parameters := self._bundles[name].parameters):
+            traits.append(self._instance(name, span, parameters))
+            return
         part = self._name("`max`")[0] if self._take(".") else ""
         stores = {store.label.name: store for store in reversed(list(self._stores.values()))}
         held = (*self._bundles[kind].family, *self._bundles[kind].has, *traits)
@@ -176,12 +193,47 @@ class _Reader:
         store = stores[name]
         if part and (part != "max" or store.label.word != "pool"):
             self._fail(span, f"`{name}` has no `{part}`.", "Only a pool has a `.max`.")
-        if store.type not in (Type.DIE, Type.NUMBER) or "keyed" in store.flags:
+        if store.type not in (Type.DIE, Type.DICE, Type.NUMBER) or store.is_keyed:
             self._fail(span, f"`{name}` cannot be set in a line-up.", "Only numbers and dice can.")
-        part = "die" if store.type is Type.DIE else part or "value"
+        part = {Type.DIE: "die", Type.DICE: "dice"}.get(store.type, part or "value")
         if (store.key, part) in values:
             self._fail(span, f"`{name}` is set twice.", "Keep one of them.")
-        values[store.key, part] = self._die() if part == "die" else self._signed(name)
+        read = {"die": self._die, "dice": self._dice}.get(part)
+        values[store.key, part] = read() if read else self._signed(name)
+
+    def _instance(self, name: str, start: Span, parameters: tuple[str, ...]) -> str:
+        """Its name is spelt as `syntax.tree.spelt` has it, wherever the values are plain."""
+        if not self._take("("):
+            form = f"{name}({', '.join(parameters)})"
+            self._fail(start, f"`{name}` needs its values.", f"It is written: {form}")
+        text, depth = f"{name}(", 1
+        while depth:
+            if not self._words:
+                self._unexpected("`)`")
+            word = self._pop()
+            depth += (word.text == "(") - (word.text == ")") if word.sort == "mark" else 0
+            if word.sort == "DICE" and word.text[0] == "d":
+                text += f"1{word.text}"
+            elif word.text != "+" or text[-1] not in "(,":
+                text += "me." if word.text == "my" else word.text
+        if text not in self._bundles:
+            raise MissingInstanceError(text, start.to(self._at(self._last)))
+        return text
+
+    def _dice(self) -> int:
+        start, text = self._at(self._next), ""
+        while self._next.sort in ("INT", "DICE") or self._is_bonus_ahead():
+            text += self._pop().text
+        if not text:
+            self._unexpected("dice, such as 2d6+1")
+        if (found := dice.read(text)) is None:
+            span = start.to(self._at(self._last))
+            self._fail(span, f"`{span.text}` cannot be kept as dice.", "Write them as 2d6+1.")
+        return found
+
+    def _is_bonus_ahead(self) -> bool:
+        ahead = self._words[-2].sort if self._words[1:] else ""
+        return self._next.text in ("+", "-") and ahead in ("INT", "DICE")
 
     def _die(self) -> int:
         word = self._next

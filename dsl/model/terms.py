@@ -41,6 +41,7 @@ class Type(Enum):
     ACTION = "an action"
     OUTCOME = "the outcome of a roll"
     TEXT = "text"
+    TAG = "a tag"
     ROLL = "a roll"
     CREATURES = "several creatures"
     TRAITS = "several traits"
@@ -49,7 +50,7 @@ class Type(Enum):
     UNKNOWN = "something unknown"
 
 
-SYMBOLS = frozenset({Type.KIND, Type.TRAIT, Type.ACTION, Type.OUTCOME, Type.TEXT})
+SYMBOLS = frozenset({Type.KIND, Type.TRAIT, Type.ACTION, Type.OUTCOME, Type.TEXT, Type.TAG})
 ELEMENT_OF = {Type.CREATURES: Type.CREATURE, Type.TRAITS: Type.TRAIT, Type.FACES: Type.NUMBER}
 
 
@@ -79,7 +80,7 @@ class BaseTerm(Node):
 
 @node
 class Const(BaseTerm):
-    """A number, a yes or no, a die by its sides, or 0 for nobody."""
+    """A number, a yes or no, a die by its sides, packed dice, or 0 for nobody."""
 
     value: int
 
@@ -143,6 +144,31 @@ class Context(BaseTerm):
 
 
 @node
+class Tagged(BaseTerm):
+    """Whether the event in hand has a tag that is only known as the fight goes."""
+
+    tag: Term
+
+
+@node
+class Among(BaseTerm):
+    """Whether a trait or an action is one of those that some words stand for."""
+
+    value: Term
+    names: tuple[str, ...]
+    words: str
+
+
+@node
+class Lookup(BaseTerm):
+    """What a table gives for a number. Each row has its lowest number, and the first has no end."""
+
+    table: str
+    key: Term
+    rows: tuple[tuple[int, Term], ...]
+
+
+@node
 class Op(BaseTerm):
     operator: Operator
     operands: tuple[Term, ...]
@@ -165,17 +191,19 @@ class Selection(BaseTerm):
 class Throw(BaseTerm):
     """Plain dice, which no rule can touch."""
 
-    count: Term
-    die: Term
+    dice: Term
 
 
 @node
 class Roll(BaseTerm):
+    """`marks` are as for a `Start`."""
+
     roll: str
     actor: Term
     target: Term
     fields: Fields = ()
     tags: tuple[str, ...] = ()
+    marks: tuple[Term, ...] = ()
 
 
 @node
@@ -220,6 +248,9 @@ Term = (
     | Holds
     | Fits
     | Context
+    | Tagged
+    | Among
+    | Lookup
     | Op
     | Selection
     | Throw
@@ -257,6 +288,12 @@ ACTOR = Local(Type.CREATURE, "actor")
 TARGET = Local(Type.CREATURE, "target")
 # Who caused a gain or a loss, or turned a `when` true.
 CAUSE = Local(Type.CREATURE, "cause")
+# What a roll needs, and the key of the stat that is being worked out. No ruleset can spell these.
+NEEDS, KEY = "(needs)", "(key)"
+# What `single` asks about: that the event is one of those started for several creatures at once.
+SEVERAL = "several"
+# The field of an action that is taken on several creatures.
+TARGETS = Local(Type.CREATURES, "targets")
 GAME = World(Type.CREATURE, WorldValue.GAME)
 
 
@@ -281,11 +318,15 @@ def has_chance(root: object) -> bool:
 
 @node
 class Duration(Node):
-    """Until `phase` an event, once `count` more of them have begun."""
+    """Until `phase` an event, once `count` more of them have begun.
+
+    They are the holder's events, unless it says `whose`. In a trait's head that can only be CAUSE.
+    """
 
     event: str
     phase: Phase
     count: Term | None = None
+    whose: Term | None = None
 
 
 @node
@@ -295,7 +336,10 @@ class BaseStatement(Node):
 
 @node
 class Start(BaseStatement):
-    """Start an event or action. With `extra`, one of that kind from outside the line-up does it."""
+    """Start an event or action. With `extra`, one of that kind from outside the line-up does it.
+
+    Each of the `marks` is a further tag, or a trait or an action that the event counts as `from`.
+    """
 
     event: str
     actor: Term
@@ -304,6 +348,9 @@ class Start(BaseStatement):
     tags: tuple[str, ...]
     extra: str = ""
     chosen: bool = False
+    marks: tuple[Term, ...] = ()
+    # Whether it does not happen if nobody does it.
+    needs_actor: bool = False
 
 
 @node
@@ -323,11 +370,19 @@ class Write(BaseStatement):
 
 @node
 class Give(BaseStatement):
+    """With an `origin`, that creature hands its own over, with all that it keeps for it."""
+
     trait: Term
     who: Term
     giver: Term
     durations: tuple[Duration, ...] | None = None
     fields: Fields = ()
+    origin: Term | None = None
+
+
+@node
+class GiveTurn(BaseStatement):
+    who: Term
 
 
 @node
@@ -338,11 +393,14 @@ class Take(BaseStatement):
 
 @node
 class Summon(BaseStatement):
+    """Of a `kind`, or with none, copies of the `original`."""
+
     count: Term
     kind: str
     side: Term
     durations: tuple[Duration, ...]
     fields: Fields = ()
+    original: Term | None = None
 
 
 @node
@@ -351,6 +409,13 @@ class Transform(BaseStatement):
 
     who: Term
     kind: str = ""
+
+
+@node
+class Revert(BaseStatement):
+    """Change back into what it was before it first became something else."""
+
+    who: Term
 
 
 @node
@@ -364,10 +429,11 @@ class Adjust(BaseStatement):
 
 @node
 class Control(BaseStatement):
-    """Act on the current event."""
+    """Act on the current event. `tag` stands in for the name, if that is not known beforehand."""
 
     how: ControlKind
     name: str = ""
+    tag: Term | None = None
 
 
 @node
@@ -393,6 +459,29 @@ class Loop(BaseStatement):
 
 
 @node
+class While(BaseStatement):
+    test: Term
+    most: Term | None
+    body: Body
+
+
+@node
+class Wait(BaseStatement):
+    """Runs its body as the innermost such `event` ends, or at once if none is under way.
+
+    `kept` are the names that the body uses, with a roll's parts as "NAME.PART". It is written in a
+    rule of `owner`, or in the body of the event `within`.
+    """
+
+    event: str
+    body: Body
+    kept: Fields
+    key: str
+    owner: str
+    within: str
+
+
+@node
 class Expect(BaseStatement):
     condition: Condition
 
@@ -410,14 +499,18 @@ Statement = (
     | Let
     | Write
     | Give
+    | GiveTurn
     | Take
     | Summon
     | Transform
+    | Revert
     | Adjust
     | Control
     | Say
     | If
     | Loop
+    | While
+    | Wait
     | Expect
     | Direction
 )

@@ -41,6 +41,7 @@ def merged(old: t.Definition, new: t.Definition) -> t.Definition:
         old,
         title=new.title or old.title,
         details=merged_details(old.details, new.details),
+        parameters=new.parameters or old.parameters,
         **given,
     )
 
@@ -68,7 +69,8 @@ def parts_of(definition: t.Definition) -> Iterator[tuple[str, str, bool]]:
         if isinstance(member, t.Setting) and _is_one_of_a_list(definition, member):
             yield member.name.text, _text(member), False
         elif isinstance(member, t.Setting) and member.condition is None:
-            yield member.name.text, _text(member.value), True
+            key = f"({t.spelt(member.key)})" if member.key else ""
+            yield member.name.text + key, _text(member.value), not member.if_keyed
         elif isinstance(member, t.Pick):
             yield f"pick {member.name.text}", _text(member), True
         elif isinstance(member, t.Auto) and member.subject:
@@ -104,6 +106,8 @@ def _detail_part(detail: t.Detail) -> str:
             return "while"
         case t.Until():
             return "duration"
+        case t.Unstacked() | t.TagValue():
+            return _text(detail)
     return "target number"
 
 

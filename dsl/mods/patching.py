@@ -15,6 +15,7 @@ from houserule.dsl.mods.conflicts import WHOLE, ConflictTracker, Key
 from houserule.dsl.mods.layers import Layer
 from houserule.dsl.mods.merging import merged, parts_of
 from houserule.dsl.mods.removals import Removals
+from houserule.dsl.mods.rewriting import renamed
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.source import NOWHERE, Span
@@ -110,7 +111,7 @@ class Catalogue:
             hint = "Only one inside a trait can go without: it takes the trait's name."
             self._report.error(definition.span, "syntax", message, hint)
             return
-        definition = _named(definition, entry.owner)
+        definition = self._with_local_names(_named(definition, entry.owner))
         entry = evolve(entry, definition=definition)
         key = _key(definition, entry.owner)
         if key in self.entries and not self._yields_as_stock(key, entry):
@@ -137,8 +138,32 @@ class Catalogue:
         self._report.error(definition.word.span, "syntax", message, hint)
 
     def _lift_parts(self, definition: t.Definition, entry: Entry) -> None:
-        for member in _parts(definition):
+        # Those of a template are lifted from each of its instances.
+        for member in () if definition.parameters else _parts(definition):
             self._add(Entry(member, definition.name.text, entry.layer, entry.stock))
+
+    def add_instance(self, entry: Entry) -> None:
+        self._add(entry, logged=False)
+
+    def _with_local_names(self, definition: t.Definition) -> t.Definition:
+        """Where another bundle has a part of the same name, this one's is `owner.name`."""
+        owner, local = definition.name.text, {}
+        if definition.parameters or not isinstance(definition, t.Bundle):
+            return definition
+        for part in (each for each in t.walk(definition.members) if isinstance(each, t.Definition)):
+            name, (space, _) = part.name.text, _key(part, "")
+            other = self.entries.get((space, name))
+            is_anothers = other and other.owner and owner not in self._owners_of(other)
+            is_taken = is_anothers or (space, f"{owner}.{name}") in self.entries
+            if is_taken and space in ("bundle", "event"):
+                local[name] = f"{owner}.{name}"
+        return (
+            evolve(definition, members=renamed(definition.members, local)) if local else definition
+        )
+
+    def _owners_of(self, entry: Entry) -> list[str]:
+        outer = self.entries.get(("bundle", entry.owner))
+        return [entry.owner, *(self._owners_of(outer) if outer and outer.owner else ())]
 
     def _yields_as_stock(self, key: Key, new: Entry) -> bool:
         old = self.entries[key]
@@ -185,15 +210,17 @@ class Catalogue:
             self._change(key, new, layer, patch.span)
             return
         self._delete_parts(key, layer, patch.span)
+        new = self._with_local_names(new)
         self.entries[key] = Entry(new, entry.owner, layer)
         self._lift_parts(new, self.entries[key])
 
     def _change(self, key: Key, new: t.Definition, layer: Layer, span: Span) -> None:
         entry = self.entries[key]
+        new = new if entry.definition.parameters else self._with_local_names(new)
         for part, _, overrules in parts_of(new):
             self._conflicts.record(key, part if overrules else "", layer, span)
         self.entries[key] = evolve(entry, definition=merged(entry.definition, new))
-        for member in _parts(new):
+        for member in () if entry.definition.parameters else _parts(new):
             named = _named(member, new.name.text)
             inner = _key(named, new.name.text)
             old = self.entries.get(inner)
@@ -242,7 +269,8 @@ class Catalogue:
     def _target(self, word: t.Name, name: t.Name, space: str) -> Key | None:
         """The entry that a patch names. A store inside a trait is found by its own name."""
         keys = [(space, name.text)] if (space, name.text) in self.entries else []
-        keys = keys or [k for k in self.entries if k[0] == space and k[1].endswith(f".{name.text}")]
+        if not keys or space != "store":
+            keys += [k for k in self.entries if k[0] == space and k[1].endswith(f".{name.text}")]
         if not keys:
             if self._report.is_full:
                 return None

@@ -152,7 +152,9 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
     """
     starting = {word.start: index for index, word in enumerate(words)}
     ending = {word.end: index for index, word in enumerate(words)}
-    glued: set[int] = set()
+    # A plus with nothing to its left is a sign, which the tree does not keep.
+    marks = enumerate(pairwise(map(_mark, words)), 2)
+    glued = {index for index, (left, sign) in marks if sign == "+" and left in ("=", "(", ",")}
     for node in t.walk(file.declarations):
         first, last = starting.get(node.span.start), ending.get(node.span.end)
         if first is None or last is None:
@@ -167,6 +169,19 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
                 glued.add(last)
             case t.Apply() if node.function.span.end in ending:
                 glued.add(ending[node.function.span.end] + 1)
+            case t.Instance():
+                glued.add(first + 1)
+            case t.Definition(parameters=(parameter, *_)):
+                glued.add(starting[parameter.span.start] - 1)
+            case t.Setting(key=t.Value()) | t.Cost(key=t.Value()):
+                name = node.name if isinstance(node, t.Setting) else node.store
+                glued.add(ending[name.span.end] + 1)
+            case t.Setting(if_keyed=t.Modifier()) if words[first].end == words[first + 1].start:
+                glued.add(first + 1)
+            case t.Row():
+                colon = next(i for i in own if _mark(words[i]) == ":")
+                glued.update(i + 1 for i in range(first, colon) if _mark(words[i]) == "-")
+                glued.update(i for i in range(first, colon) if _mark(words[i]) == "+")
             case t.Store(key=t.Name() as key, title=None):
                 glued.add(starting[key.span.start] - 1)
             case t.Answer():

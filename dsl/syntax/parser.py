@@ -34,6 +34,13 @@ def parse(source: Source, *, with_tests: bool = True) -> t.File:
     return t.File(source, declarations, parser.report.diagnostics, lost, guesses)
 
 
+def parse_value(span: Span, report: Report) -> t.Value | None:
+    parser = _Parser(span.source)
+    value: t.Value | None = parser.value(span)
+    report.add(*parser.report.diagnostics)
+    return value
+
+
 def _is_test(top: Line) -> bool:
     return top.words[0].text == "test" and [word.sort for word in top.words[1:2]] == ["STRING"]
 
@@ -68,7 +75,7 @@ class _Parser:
                 self.report.error(top.span, "limit", message, "Mend these, and check again.")
                 return
 
-    def _braced_value(self, span: Span) -> Any:
+    def value(self, span: Span) -> Any:
         line = Line(self.source, 0, list(words_in(self.source, span.start, span.end)))
         if not line.words:
             self.report.error(span, "syntax", "These braces are empty.", "Name a value: {target}")
@@ -160,7 +167,7 @@ class _Parser:
         done = 0
         for found in _BRACES.finditer(text.text):
             inside = Span(self.source, offset + found.start(1), offset + found.end(1))
-            parts += [text.text[done : found.start()], self._braced_value(inside) or ""]
+            parts += [text.text[done : found.start()], self.value(inside) or ""]
             done = found.end()
         if (stray := _BRACES.sub(lambda found: " " * len(found[0]), text.text).find("{")) >= 0:
             place = Span(self.source, offset + stray, offset + stray + 1)

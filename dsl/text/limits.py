@@ -18,7 +18,12 @@ LIKENESS = 40
 # Each `melee or ranged` on an action doubles the ways to take it, and each way is compiled.
 WAYS_OF_AN_ACTION = 32
 
+# Traits and actions that are made from ones with parameters, which may make others in turn.
+INSTANCES = 1_000
+
 NUMBER = 1_000_000_000
+# What is added to dice that are kept in a stat or a field.
+DICE_BONUS = 1_000_000
 DIE_SIDES = 1_000
 DICE_IN_A_THROW = 1_000
 DURATION = 1_000

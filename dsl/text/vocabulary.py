@@ -5,7 +5,7 @@ from __future__ import annotations
 RESERVED = frozenset({"and", "else", "i", "if", "is", "my", "not", "or"})
 ARTICLES = frozenset({"a", "an", "the"})
 
-FIGHT_PERIODS = ("fight", "round", "turn")
+FIGHT_PERIODS = ("fight", "round", "slot", "turn")
 # The loop's own events, with what `show` says of each.
 LOOP_EVENTS = {
     "fight": "The whole fight. It has no actor.",
@@ -13,7 +13,11 @@ LOOP_EVENTS = {
     "turn": "One creature's turn.",
     "act": "Taking any chosen action. Its field `action` says which.",
     "arrival": "Joining the fight, at its start or later, just before taking a place in the order.",
+    "slot": "One place in the turn order, with the turns of all who share it. It has no actor.",
+    "use": "Spending a use or a cost of a trait. Its field `trait` says which.",
 }
+# These came after 1.0, so they give way to a ruleset's own events of the same names.
+YIELDING_EVENTS = ("slot", "use")
 
 # What every creature has, whatever the game.
 ATTRIBUTES = {
@@ -92,6 +96,7 @@ FORMS = {
     "else": "else: WHAT HAPPENS",
     "for": "for NAME in every standing enemy: WHAT HAPPENS",
     "repeat": "repeat 2 times: WHAT HAPPENS",
+    "while": "while CONDITION, at most 10 times: WHAT HAPPENS",
     "let": "let NAME = VALUE",
     "set": "set my COUNTER to VALUE",
     "swap": "swap my COUNTER with target.COUNTER",

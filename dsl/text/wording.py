@@ -69,6 +69,16 @@ def spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
+def bare(key: str) -> str:
+    """A name without the owner or the values that tell it from others: `bite` for `wolf.bite`."""
+    depth, kept = 0, ""
+    for letter in key if "(" in key else ():
+        depth += letter == "("
+        kept += letter * (depth == 0)
+        depth -= letter == ")"
+    return (kept or key).rpartition(".")[2]
+
+
 def title_of(name: str) -> str:
     first, *rest = spaced(name).split() or [name]
     return " ".join([capital(first), *(w if w in _SMALL_WORDS else capital(w) for w in rest)])

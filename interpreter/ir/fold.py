@@ -15,7 +15,7 @@ from houserule.dsl.text import limits
 from houserule.interpreter.ir import arithmetic
 from houserule.interpreter.ir.nodes import Call, Const, Expr, Function, Load, Prim, Trace, Var
 from houserule.interpreter.ir.operations import BOOL, INT, ITEM_OF, REF, ROW, Op, Point, Type
-from houserule.interpreter.state import Column, tables
+from houserule.interpreter.state import Column
 
 TRUE, FALSE = Const(BOOL, True), Const(BOOL, False)
 ZERO, ONE = Const(INT, 0), Const(INT, 1)
@@ -42,7 +42,7 @@ EVALUATE: dict[Op, Callable[..., Any]] = {
     Op.GT: operator.gt,
     Op.GE: operator.ge,
     Op.AS_INT: int,
-    Op.KEY: tables.key,
+    Op.PACK: lambda high, radix, low: high * radix + low,
     Op.LENGTH: len,
 }
 _OPPOSITE = {Op.EQ: Op.NE, Op.NE: Op.EQ, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.LE: Op.GT}

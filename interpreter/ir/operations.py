@@ -75,8 +75,9 @@ class Op(StrEnum):
     SORTED = auto()
     # How many different items there are, in a list where equal ones are neighbours.
     DISTINCT = auto()
+    # The first times the second, plus the third. The result is known to be in range.
+    PACK = auto()
     # See `state/tables.py`.
-    KEY = auto()
     ENTRY = auto()
     WITH_ENTRY = auto()
     COUNTED_DOWN = auto()
@@ -108,7 +109,7 @@ class Register(IntEnum):
 
 
 class Fault(Enum):
-    """Why a program traps. Operations and instructions raise all but the first themselves."""
+    """Why a program traps. A `Trap` raises the first and the last, and operations the others."""
 
     DEPTH = auto()
     STEPS = auto()
@@ -116,6 +117,7 @@ class Fault(Enum):
     DICE = auto()
     CREATURES = auto()
     ARRIVALS = auto()
+    KEPT_DICE = auto()
 
 
 class Decision(StrEnum):
@@ -138,6 +140,7 @@ class Point(StrEnum):
 
     ROUND = auto()
     TURN = auto()
+    GIVEN_TURN = auto()
     ENTER = auto()
     RESUME = auto()
     LEAVE = auto()
@@ -150,6 +153,7 @@ class Point(StrEnum):
     ACTION = auto()
     OPEN_ROLL = auto()
     ADJUST = auto()
+    SIFT = auto()
     SETTLE_ROLL = auto()
     CLOSE_ROLL = auto()
     PLAIN_THROW = auto()
@@ -224,7 +228,7 @@ SIGNATURES: dict[Op | Instruction, list[Signature]] = {
     **_each((Op.CREATURE, Op.SIDE), [Signature((INT,), ROW)]),
     **_each((Op.LINEUP, Op.ORDER), [Signature((), ROWS)]),
     **_each((Op.WITHOUT, Op.PREFIX), _of_lists(INTS, INT, result=INTS)),
-    Op.KEY: _BINARY,
+    Op.PACK: [Signature((INT, INT, INT), INT)],
     Op.STEP: [Signature((INTS, INT, INT), INT)],
     Op.NOT: [Signature((BOOL,), BOOL)],
     Op.AS_INT: [Signature((BOOL,), INT)],

@@ -62,6 +62,11 @@ def standing(scope: Scope) -> None:
     scope.out.return_(creatures.standing(scope, scope.out.parameter(ROW)))
 
 
+def may_act(scope: Scope) -> None:
+    """(creature) -> whether it can take actions in a turn of its own."""
+    scope.out.return_(creatures.may_act(scope, scope.out.parameter(ROW)))
+
+
 def value(scope: Scope, term: t.Term) -> None:
     """(creature) -> the value, where `me` and `it` are that creature."""
     scope.out.return_(terms.value(_about_one(scope)[0], term))
@@ -73,17 +78,29 @@ def read(scope: Scope, store: str, part: Facet = Facet.VALUE) -> None:
     scope.out.return_(creatures.read(scope, store, who, part))
 
 
+def read_entry(scope: Scope, store: str, part: Facet) -> None:
+    """(creature, key) -> that entry of its stat, counter or pool with keys."""
+    scope, who = _about_one(scope)
+    scope.out.return_(creatures.read(scope, store, who, part, scope.out.parameter(INT)))
+
+
 def fate(scope: Scope, index: int) -> None:
     """(creature) -> whether it meets one of the fates that the game reports."""
     value(scope, scope.unit.ruleset.fates[index][1])
 
 
-def ban_holds(scope: Scope, ban: Ban) -> None:
-    """(creature) -> whether it holds this `cannot`, and its condition is true."""
+def ban_holds(scope: Scope, ban: Ban, trait: str) -> None:
+    """(creature) -> whether it holds this `cannot gain`, and that keeps the trait from it."""
     scope, who = _about_one(scope)
     is_held = creatures.is_held(scope, ban.owner)
     held = creatures.holds(scope, who, ban.owner) if is_held else fold.TRUE
-    scope.out.return_(fold.and_(held, terms.all_hold(scope, ban.condition)))
+    excused = (
+        creatures.in_force(scope, who, p, p.condition)
+        for p in scope.unit.reachable.permits(ban, trait)
+    )
+    scope.out.return_(
+        fold.and_(held, terms.all_hold(scope, ban.condition), fold.not_(fold.or_(*excused)))
+    )
 
 
 def _people(scope: Scope, event: Event) -> tuple[Expr, Expr]:

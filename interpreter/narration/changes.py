@@ -6,18 +6,26 @@ from itertools import takewhile
 from typing import Any
 
 from houserule.dsl.model.declarations import Ban, Store
+from houserule.dsl.model.terms import Type
 from houserule.dsl.text.wording import a, listed, singular
 from houserule.interpreter import state
 from houserule.interpreter.narration.bans import ban_in_words
 from houserule.interpreter.narration.recorder import Recorder
 from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.state import tables
 
 
 class Changes(Recorder):
-    def open_count(self, store: Store, who: Row, change: int, now: int) -> None:
+    def open_count(
+        self, store: Store, who: Row, change: int, now: int, key: int | None = None
+    ) -> None:
         self._subject = ("change", store.label.name, who, {"change": change, "value": now})
         way, what = "up" if change > 0 else "down", store.label.title.lower()
         what = singular(what) if now == 1 else what
+        if key is not None and store.is_derived:
+            type, cell = tables.decode_key(key)
+            which = self._program.rows[cell] if type is Type.CREATURE else cell
+            what += f" ({self.roster.show(type, which)})"
         self._plain = f"{self.roster.name(who)} is {way} to {now} {what}."
 
     def recount(self, store: Store, who: Row, old: int, now: int) -> None:
@@ -59,12 +67,9 @@ class Changes(Recorder):
         self.tell("change", text, "place", one)
 
     def became(self, who: Row, kind: str) -> None:
-        self.tell(
-            "change",
-            f"{self.roster.name(who)} becomes {a(self._ruleset.title(kind))}.",
-            "kind",
-            who,
-        )
+        """With no kind, it changes back."""
+        what = f"becomes {a(self._ruleset.title(kind))}" if kind else "changes back"
+        self.tell("change", f"{self.roster.name(who)} {what}.", "kind", who)
 
     def joined(self, group: list[Row]) -> None:
         names = [self.roster.name(row) for row in group]

@@ -7,7 +7,7 @@ from typing import Any
 from houserule.dsl.model import declarations
 from houserule.dsl.model.declarations import Rule
 from houserule.dsl.model.terms import Clause
-from houserule.dsl.text.wording import listed, spaced
+from houserule.dsl.text.wording import bare, listed, spaced
 from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.recorder import Recorder
 from houserule.interpreter.runtime.program import Row
@@ -33,11 +33,11 @@ class Reasons(Recorder):
     ) -> None:
         spared = ban.role == "suffering"
         who = self.roster.name(target if spared else actor)
-        text = f"{who} is not affected" if spared else f"{who} cannot {spaced(event.key)}"
+        text = f"{who} is not affected" if spared else f"{who} cannot {spaced(bare(event.key))}"
         self.tell("void", f"{self.title(ban)}: {text}.", event.key, actor)
 
     def cancel(self, name: str, actor: Row) -> None:
-        what = spaced(name.rpartition(".")[2])
+        what = spaced(bare(name)).replace("change side", "change of sides")
         what = what.replace("gain ", "gain of ").replace("lose ", "loss of ")
         who = self.roster.name(actor)
         text = f"{who}'s {'action' if name == 'act' else what} comes to nothing."

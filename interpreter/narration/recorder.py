@@ -120,10 +120,10 @@ class Recorder:
 
     def _is_trait_rule(self, rule: Rule) -> bool:
         """Excludes rules on gaining or losing a trait, where the story has just named it."""
-        if not isinstance(rule, Hook):
+        if isinstance(rule, declarations.Event):
             return False
-        bundle = self._ruleset.bundles[rule.owner]
-        is_named = rule.event.startswith(("begin ", "end ")) and "quiet" not in bundle.flags
+        bundle, event = self._ruleset.bundles[rule.owner], getattr(rule, "event", "")
+        is_named = event.startswith(("begin ", "end ")) and "quiet" not in bundle.flags
         return bundle.sort == "trait" and not is_named
 
     def title(self, rule: Rule) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
@@ -55,7 +56,19 @@ class Rolls(Recorder):
             by += f" ({waiting.pop().name})"
             scope.named = False
         roll.adjust(*change, amount, by)
+        amount = amount or change[0] == "natural"
         if by and amount:
+            self._scopes[-2].helpers.append(scope.rule)
+
+    def sift(
+        self, how: str, chosen: Sequence[int], fresh: Sequence[int], left: Sequence[int]
+    ) -> None:
+        scope, roll = self._scopes[-1], self._roll()
+        assert roll is not None
+        if fresh and scope.sum:
+            roll.throws.pop()
+        by = self.title(scope.rule) if isinstance(scope.rule, Hook) else ""
+        if roll.sift(how, chosen, fresh, left, by) and by:
             self._scopes[-2].helpers.append(scope.rule)
 
     def change_field(self, field: terms.Local, old: Any, new: Any) -> None:
@@ -95,13 +108,16 @@ class Rolls(Recorder):
         if roll is None:
             roll = self._loose = Sum()
         roll.throws.append(tries)
-        roll.sides, roll.kept = sides, dice.kept(tries, advantage)
+        roll.sides, roll.kept = sides, dice.kept(tries, advantage, sides * explodes)
         return roll.kept
 
-    def plain_throw(self, roller: Row, is_own_die: int) -> None:
-        thrown = self._loose
-        name = f"{len(thrown.kept)}d{thrown.sides}"
-        details = {"die": thrown.sides, "faces": thrown.throws[0][0], "total": sum(thrown.kept)}
+    def plain_throw(self, roller: Row, is_own_die: int, bonus: int) -> None:
+        thrown, natural = self._loose, sum(self._loose.kept)
+        if bonus and not thrown.kept:
+            return
+        name = f"{len(thrown.kept)}d{thrown.sides}{f'{bonus:+}' * bool(bonus)}"
+        thrown.adjust("bonus", "", bonus, "")
+        details = {"die": thrown.sides, "faces": thrown.throws[0][0], "total": natural + bonus}
         lead = f"{self.roster.name(roller)} rolls {name}:" if is_own_die else f"{name} comes up"
         self.tell("roll", f"{lead} {thrown.text()}.", name, roller, **details)
 

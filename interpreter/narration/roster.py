@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from houserule.dsl.model import dice
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.model.terms import ELEMENT_OF, Type
 from houserule.dsl.text.wording import a, listed, spaced
@@ -71,6 +72,8 @@ class Roster:
                 return self.side(value)
             case Type.DIE:
                 return f"d{value}"
+            case Type.DICE:
+                return dice.written(value)
             case Type.YES_NO:
                 return "yes" if value else "no"
             case Type.NUMBER | Type.ROLL:
@@ -86,6 +89,8 @@ def _symbol(ruleset: Ruleset, type: Type, name: str, roll: str) -> str:
             if throwing
             else name
         )
+    if type is Type.TAG:
+        return spaced(name) or "none"
     if type in (Type.ACTION, Type.TEXT):
         return ruleset.events[name].label.title if name in ruleset.events else name or "nothing"
     return ruleset.title(name) or "none"

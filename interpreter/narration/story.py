@@ -6,10 +6,12 @@ so that homebrew shows up in the story without a word of narration.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from houserule.dsl.model import declarations, terms
 from houserule.dsl.model.declarations import Hook, Rule
+from houserule.dsl.text.wording import listed
 from houserule.interpreter import state
 from houserule.interpreter.narration.changes import Changes
 from houserule.interpreter.narration.reasons import Reasons
@@ -28,6 +30,10 @@ class Story(Rolls, Changes, Reasons):
 
     def turn(self) -> None:
         self.new_paragraph()
+
+    def given_turn(self, who: Row) -> None:
+        self._paragraph += 1
+        self.tell("say", f"{self.roster.name(who)} takes a turn.", "turn", who)
 
     def enter(self, rule: Rule, holder: Row, actor: Row, target: Row) -> None:
         self.fired.add(rule.key)
@@ -66,14 +72,24 @@ class Story(Rolls, Changes, Reasons):
         )
         self.tell("note" if statement.is_note else "say", "".join(parts))
 
-    def action(self, event: declarations.Event, actor: Row, target: Row, announce: int) -> None:
+    def action(
+        self,
+        event: declarations.Event,
+        actor: Row,
+        target: Row,
+        announce: int,
+        targets: Sequence[Row] = (),
+    ) -> None:
         self._paragraph += 1
         self._touched[:] = [rule for rule in self._touched if not isinstance(rule, Hook)]
         self._scopes.append(Scope(event, actor, actor, target))
         if self._program.unit.watched in (event.owner, event.key):
             self._why(event, actor, actor, target, "")
         if announce:
-            whom = "itself" if target is actor else self.roster.name(target)
+            whom = listed(
+                "itself" if each is actor else self.roster.name(each)
+                for each in targets or [target]
+            )
             whom = f" on {whom}" if target is not self._program.nobody else ""
             who = f"{self.roster.name(actor)} uses " if actor is not self._program.nobody else ""
             self.tell("action", f"{who}{event.label.title}{whom}.", event.key)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from attrs import Factory, define
 
 from houserule.dsl.text.wording import listed, spaced, spelt
@@ -19,6 +21,9 @@ class Sum:
     remarks: list[str] = Factory(list)
     rerolls: list[str] = Factory(list)
     dice_from: str = ""
+    # What stands in for the first throw, and what became of some dice of the last.
+    fixed: str = ""
+    sifted: list[str] = Factory(list)
     # What the roll needs: set outright, or moved by so much.
     needs: list[str] = Factory(list)
     moves: list[str] = Factory(list)
@@ -33,14 +38,32 @@ class Sum:
         elif how == "reroll":
             self.rerolls.append(by)
             self.overrides.clear()
+            self.sifted.clear()
         elif how in ("best", "worst"):
             self.remarks.append(f"{how} of {spelt(amount)}{source}")
         elif how == "explode":
             self.remarks.append(f"exploding{source}")
+        elif how == "double":
+            self.remarks.append(f"twice the dice{source}")
+        elif how == "natural":
+            self.fixed = f"{amount} without a throw{source}"
+            self.kept = (amount,)
         elif how == "move":
             self.moves.append(f"{needs} {abs(amount)} {'more' if amount > 0 else 'less'}{source}")
         else:
             self.needs.append(f"{needs} {amount} or {'less' if how == 'most' else 'more'}{source}")
+
+    def sift(
+        self, how: str, chosen: Sequence[int], fresh: Sequence[int], left: Sequence[int], by: str
+    ) -> bool:
+        """Whether it makes any difference."""
+        if len(left) == len(self.kept) and not fresh:
+            return False
+        faces, self.kept = listed(map(str, chosen)) or "none", tuple(left)
+        what = {"keep": f"keeping {faces}", "drop": f"dropping {faces}"}.get(how)
+        what = what or f"{faces} rerolled to {listed(map(str, fresh))}"
+        self.sifted.append(f"{what}{f' by {by}' * bool(by)} to make {sum(left)}")
+        return True
 
     def change(self, part: str, now: str, by: str) -> None:
         if part in ("total", "natural"):
@@ -54,14 +77,17 @@ class Sum:
 
     def text(self, natural: int | None = None, total: int | None = None) -> str:
         """With no `total`, the roll as far as it has got."""
-        if not self.throws:
+        if not self.throws and not self.fixed:
             return ""
         natural = sum(self.kept) if natural is None else natural
-        text = _throw(self.throws[0])
-        for by, throw in zip(self.rerolls, self.throws[1:], strict=False):
-            text += f", rerolled by {by} to {_throw(throw)}"
-        handful = [f"{len(self.throws[0][0])}d{self.sides} from {self.dice_from}"]
-        text = ", ".join((text, *(handful if self.dice_from else ()), *self.remarks))
+        text, *later = (*filter(None, [self.fixed]), *map(_throw, self.throws))
+        for by, throw in zip(self.rerolls, later, strict=False):
+            text += f", rerolled by {by} to {throw}"
+        is_changed = self.dice_from and self.throws
+        handful = (
+            [f"{len(self.throws[0][0])}d{self.sides} from {self.dice_from}"] if is_changed else []
+        )
+        text = ", ".join((text, *handful, *self.remarks, *self.sifted))
         added = natural + sum(amount for amount, _ in self.bonuses)
         if self.bonuses:
             terms = "".join(

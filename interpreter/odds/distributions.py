@@ -90,10 +90,7 @@ def faces(sides: int, count: int, advantage: int, explodes: int) -> Outcomes:
     weights: Counter[tuple[int, ...]] = Counter()
     for chains in combinations_with_replacement(sorted(one, reverse=True), count):
         orders = factorial(count) // prod(map(factorial, Counter(chains).values()))
-        shown = [
-            f for n in chains for f in ([sides] * (n // sides) + [n % sides] if explodes else [n])
-        ]
-        weights[tuple(sorted(shown, reverse=True))] += orders * prod(one[n] for n in chains)
+        weights[chains] += orders * prod(one[n] for n in chains)
     by_sum: Counter[int] = Counter()
     for shown_faces, weight in weights.items():
         by_sum[sum(shown_faces)] += weight

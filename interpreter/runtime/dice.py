@@ -32,8 +32,15 @@ def throws(
     return tries
 
 
-def kept(tries: list[list[int]], advantage: int) -> tuple[int, ...]:
-    return tuple(sorted((max if advantage > 0 else min)(tries, key=sum), reverse=True))
+def kept(tries: list[list[int]], advantage: int, top: int) -> tuple[int, ...]:
+    """One face for each die, highest first. One that explodes on `top` shows all that it threw."""
+    faces, carried = [], 0
+    for face in (max if advantage > 0 else min)(tries, key=sum):
+        carried += face
+        if face != top:
+            faces.append(carried)
+            carried = 0
+    return tuple(sorted(faces, reverse=True))
 
 
 def drawing_from(random: Callable[[], float]) -> dict[str, object]:
@@ -43,7 +50,7 @@ def drawing_from(random: Callable[[], float]) -> dict[str, object]:
         return floor(random() * sides) + 1
 
     def faces_of(sides: int, count: int, advantage: int, explodes: int) -> tuple[int, ...]:
-        return kept(throws(roll, sides, count, advantage, explodes), advantage)
+        return kept(throws(roll, sides, count, advantage, explodes), advantage, sides * explodes)
 
     def one_die(sides: int, advantage: int) -> int:
         drawn = [random() for _ in range(abs(advantage) + 1)]

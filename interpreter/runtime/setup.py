@@ -209,7 +209,7 @@ class _Recruit:
 
     def _check_may_gain(self, trait: str) -> None:
         for ban in self._program.reachable.bans(BanRole.GAINING, trait):
-            if self._ask(self._program.function(entries.ban_holds, ban)):
+            if self._ask(self._program.function(entries.ban_holds, ban, trait)):
                 message = f"{self._ruleset.title(self._member.kind)} cannot have `{trait}` here."
                 _fail(
                     self._member,

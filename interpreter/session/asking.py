@@ -9,8 +9,8 @@ from typing import Any
 from attrs import frozen
 
 from houserule.dsl.model.declarations import Event, Hook, Rule
-from houserule.dsl.model.terms import Type
-from houserule.dsl.text.wording import spaced
+from houserule.dsl.model.terms import ELEMENT_OF, Type
+from houserule.dsl.text.wording import bare, spaced
 from houserule.interpreter import state
 from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.story import Story
@@ -56,11 +56,16 @@ class Asking:
     def value(self, about: tuple[Rule, str, Type], auto: Any, who: Row, *among: Any) -> Any:
         """`among` is the ends of a range, or a list of options, or for a text nothing."""
         options = range(among[0], among[1] + 1) if among[1:] else among[0] if among else None
+        rule, name, type = about
+        if options is not None and type in ELEMENT_OF:
+            # One of several is asked for at a time, and none ends the list.
+            type = ELEMENT_OF[type]
+            options = [*options, self._program.nobody if type is Type.CREATURE else 0]
         if self.chooser is None or (options is not None and len(options) < 2 - self.asks_all):
             return auto
-        rule, name, type = about
         symbols, title = self._program.symbols, self.story.title(rule)
         self.asker, prompt = rule, _prompt(rule, title, name, type)
+        name = bare(name)
         if so_far := self.story.so_far():
             prompt = f"Rolled {so_far}. {prompt}"
         if options is None:
@@ -77,19 +82,26 @@ class Asking:
         self, name: str, prompt: str, who: Row, type: Type, values: Sequence[Any], auto: Any
     ) -> Any:
         assert self.chooser is not None
-        by_key = {self._key(type, value): value for value in values}
+        keys = [self._key(type, value) for value in values]
+        # Unless two share it, an action's name goes without its owner's.
+        short = [bare(key) if type is Type.ACTION else key for key in keys]
+        shown = {
+            key: each if short.count(each) == 1 else key
+            for key, each in zip(keys, short, strict=True)
+        }
+        by_key = {shown[key]: value for key, value in zip(keys, values, strict=True)}
         if len(by_key) == 1 and (not self.asks_all or values[0] is self._program.nobody):
             return values[0]
         options = tuple(
             Option(key, self._roster.show(type, value)) for key, value in by_key.items()
         )
-        default = self._key(type, auto) if self._key(type, auto) in by_key else options[0].key
+        default = shown.get(self._key(type, auto), options[0].key)
         return by_key[self.chooser.answer(Question(name, prompt, who[0], default, options))]
 
     def _key(self, type: Type, value: Any) -> str:
         if type in (Type.CREATURE, Type.YES_NO, Type.NUMBER):
             return key_of(self._roster.show(type, value))
-        return self._program.symbols.name(value)
+        return self._program.symbols.name(value) or "none"
 
     # ------------------------------------------------------------ What is legal
 
@@ -139,7 +151,8 @@ class Asking:
 
     def _offer(self, actor: Row, main: bool, taken: set[str] | None) -> Offer | None:
         program = self._program
-        if not program.standing(actor) or program.function(entries.winner)() != state.UNDECIDED:
+        is_over = program.function(entries.winner)() != state.UNDECIDED
+        if is_over or not program.function(entries.may_act)(actor):
             return None
         offered = (
             e for e in program.reachable.actions() if e.in_fights and (main or "free" in e.flags)
@@ -183,7 +196,7 @@ class Asking:
         names = {number(" ".join(tags)): tags for tags in ways}
         usual = number(" ".join(self.usual_tags(ways, mask)))
         prompt = f"{event.label.title}: how"
-        return names[self.pick(event.key, prompt, actor, Type.TEXT, list(names), usual)]
+        return names[self.pick(bare(event.key), prompt, actor, Type.TEXT, list(names), usual)]
 
     def usual_tags(self, ways: list[Tags], mask: int) -> Tags:
         """The way that the tactics declared, if it is among these."""

@@ -60,11 +60,13 @@ def creature_in(session: Session, row: Row) -> Creature:
     for store in program.reachable.stores:
         if (
             store.owner in ("", *held)
-            and store.type in (t.Type.NUMBER, t.Type.DIE)
-            and "keyed" not in store.flags
+            and store.type in (t.Type.NUMBER, t.Type.DIE, t.Type.DICE)
+            and not store.is_keyed
         ):
             value = read_store(program, store.key, row)
-            values[store.label.name] = f"d{value}" if store.type is t.Type.DIE else value
+            values[store.label.name] = (
+                value if store.type is t.Type.NUMBER else roster.show(store.type, value)
+            )
             if store.is_pool:
                 values[f"{store.label.name}.max"] = read_store(program, store.key, row, t.Facet.MAX)
     standing = bool(program.standing(row))

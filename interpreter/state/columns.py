@@ -26,6 +26,8 @@ PLAN: Column = ("plan",)
 AIM: Column = ("aim",)
 PLAN_SIDE: Column = ("plan_side",)
 HALTED: Column = ("halted",)
+# On the game's row: how many events deep the turn under way began, if a rule gave it.
+TURN_DEPTH: Column = ("turn_depth",)
 
 # In a `base` column: the base is not a plain number, so its formula has to be worked out.
 BY_FORMULA = -(2**40)
@@ -34,7 +36,17 @@ UNKNOWN = -(2**62)
 # How many tags go into one cell, so that it fits a signed 64-bit word.
 TAGS_IN_A_WORD = 60
 
-_WITHIN_A_SLOT = ("plan", "aim", "plan_side", "plan_tags", "halted", "arriving", "busy")
+_WITHIN_A_SLOT = (
+    "plan",
+    "aim",
+    "plan_side",
+    "plan_tags",
+    "halted",
+    "arriving",
+    "busy",
+    "in_hand",
+    "turn_depth",
+)
 
 
 def holds(bundle: str) -> Column:
@@ -59,7 +71,40 @@ def source(trait: str) -> Column:
 
 def timer(trait: str, duration: Duration) -> Column:
     """See `timers.py` for what it holds."""
-    return "timer", trait, duration.event, duration.phase.value
+    return "timer", trait, duration.event, duration.phase.value, *["of"] * bool(duration.whose)
+
+
+def is_anothers(timer: Column) -> bool:
+    """Whether it counts the events of the creature in the trait's `clock`, and not the holder's."""
+    return timer[-1] == "of"
+
+
+def clock(trait: str) -> Column:
+    return "clock", trait
+
+
+def recency(trait: str) -> Column:
+    """0 if it was held from the start, and else its place from 1 among those gained since."""
+    return "recency", trait
+
+
+def former(column: Column) -> Column:
+    """What the column held before the creature changed shape. For a pool, what the change cut."""
+    return "former", *column
+
+
+def in_hand(roll: str) -> Column:
+    """Set while the rule or event that made the `latest` such roll is under way."""
+    return "in_hand", roll
+
+
+def waiting(event: str, *part: str) -> Column:
+    """On the game's row, the bodies that wait for an event's end.
+
+    With no `part`: 0 if none is under way, and else 1 more than their number. The others are tables
+    by a body's place in line, from 1: for "", its key; and for a key and a name, what it keeps.
+    """
+    return "waiting", event, *part
 
 
 def latest(roll: str, part: str) -> Column:
@@ -102,7 +147,9 @@ def stacks(ruleset: Ruleset, trait: str) -> bool:
 def is_table(ruleset: Ruleset, column: Column) -> bool:
     if column[0] == "timer":
         return stacks(ruleset, column[1])
-    return column[0] == "stored" and "keyed" in ruleset.stores[column[1]].flags
+    if column[0] == "waiting":
+        return len(column) > 2
+    return column[0] == "stored" and ruleset.stores[column[1]].is_keyed
 
 
 def blank(ruleset: Ruleset, column: Column) -> Cell:

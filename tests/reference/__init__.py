@@ -6,10 +6,11 @@ at, each time. Where docs/language.md is silent, this is the specification, down
 which dice are drawn.
 
     state, scope, rulebook   what a fight is made of, what a statement can see, the rules by subject
-    values, stats, rolls     expressions
+    values, stats, rolls     expressions, with dice for those that are kept
     statements               statements, which lead to stores, traits, roster and events
     events, hooks, periods   an event, the rules on it, and what lasts for so many of them
+    waiting, shapes          bodies that wait for an event's end; changing shape, and copies
     actions, choices         what a creature can do, and what it does unattended
-    setup, fight             a line-up's creatures, and the loop
+    setup, turns, fight      a line-up's creatures, and the loop
     enumeration              the odds of a small fight, from every face of every die
 """

@@ -3,7 +3,7 @@
 from itertools import product
 
 from houserule.dsl.model.declarations import BanRole
-from houserule.dsl.model.terms import has_chance, mentions
+from houserule.dsl.model.terms import TARGETS, has_chance, mentions
 from reference import choices, events, prices, stats, values
 from reference.scope import Flow
 from reference.state import NOBODY, Plan, Stage
@@ -37,19 +37,37 @@ def _meets(scope, action, aimed, declared=False):
         return False
     if not aimed and not stats.applies(scope, actor, action.owner):
         return False
+    if not aimed and any(stats.holds(scope, actor, each) for each in action.replaced_in):
+        return False
     priced = (action.price, *(field.options for field in action.fields))
     if _is_aimed(scope, action, priced) == aimed and not (
-        prices.can_pay(scope, action, actor) and choices.are_available(scope, action.fields)
+        prices.can_pay(scope, action, actor)
+        and choices.are_available(scope, action.fields, action.price.costs)
     ):
         return False
     if not declared and not _clauses_hold(scope, action, action.condition, aimed):
         return False
     return not any(
-        stats.in_force(scope, who, ban)
+        stats.forbids(scope, who, ban, name, action.key)
         for name in ("act", action.key)
         for ban, who in events.bans_on(scope, name)
-        if (ban.role == BanRole.SUFFERING or _is_aimed(scope, action, ban.condition)) == aimed
+        if _is_about_target(scope, action, ban) == aimed
         if ban.even_if_declared or not declared
+    )
+
+
+def _is_about_target(scope, action, ban):
+    lifting = stats.exceptions(scope, ban, *ban.names, action.key)
+    return ban.role == BanRole.SUFFERING or _is_aimed(scope, action, (ban.condition, lifting))
+
+
+def _is_ruled_out(scope, action, auto, aimed):
+    nevers = (each for each in scope.rules.ruleset.tactics if each.never)
+    return any(
+        stats.applies(scope, scope["actor"], never.holder)
+        and values.all_hold(scope, never.condition)
+        for never in nevers
+        if choices.is_overruled(auto, never) and _is_aimed(scope, action, never.condition) == aimed
     )
 
 
@@ -82,7 +100,11 @@ def is_able(scope, term):
 
 def tactics(scope, free):
     """The `auto` lines for the free actions, or for the others."""
-    lines = ((auto, scope.rules.events[auto.subject]) for auto in scope.rules.ruleset.tactics)
+    lines = (
+        (auto, scope.rules.events[auto.subject])
+        for auto in scope.rules.ruleset.tactics
+        if not auto.never
+    )
     return [auto for auto, event in lines if event.in_fights and ("free" in event.flags) == free]
 
 
@@ -106,6 +128,8 @@ def _follow(scope, actor, auto):
             continue
         if not _clauses_hold(unaimed, action, auto.condition, aimed=False):
             continue
+        if _is_ruled_out(unaimed, action, auto, aimed=False):
+            continue
         if action.target is None:
             return Plan(action.key, 0, actor.side, way.flow.tags)
         candidates = scope.world.lineup
@@ -126,6 +150,7 @@ def _suits(scope, action, actor, target, auto):
     return (
         _meets(scope, action, aimed=True)
         and _clauses_hold(scope, action, auto.condition, aimed=True)
+        and not _is_ruled_out(scope, action, auto, aimed=True)
         and values.optional(scope.bind(it=target), auto.where, True)
     )
 
@@ -146,12 +171,36 @@ def resolve(scope, actor):
 
 def _perform(scope, action, actor, target):
     """A chosen action is paid for, and then happens as the body of an `act`."""
-    fields = choices.fill_fields(scope, action, actor, target, {})
-    asking = _asking(scope, action, actor, target)
-    prices.pay(asking, action, actor)
-    act = scope.rules.events["act"]
-    acting = events.enter(scope, act, actor, target, {"action": action.key}, chosen=True)
-    events.unfold(acting, lambda: _repeat(acting, asking, action, fields))
+    given, targets = {}, [target]
+    if action.most_targets:
+        others = (one for one in scope.world.lineup if one is not target)
+        legal = [one for one in others if _meets(_asking(scope, action, actor, one), action, True)]
+        targets += choices.further_targets(_asking(scope, action, actor, target), action, legal)
+        given, scope = {TARGETS.name: targets}, scope.among_several(len(targets) > 1)
+    fields = choices.fill_fields(scope, action, actor, target, given, action.price.costs)
+    prices.pay(_asking(scope, action, actor, target).bind(**fields), action, actor)
+
+    def for_each_target(acting):
+        for one in [target] if mentions(action.body, TARGETS.name) else targets:
+            asking = _asking(scope, action, actor, one)
+            if one is target or _goes_on(asking, action):
+                _repeat(acting, asking, action, fields)
+
+    def act():
+        event = scope.rules.events["act"]
+        acting = events.enter(scope, event, actor, target, {"action": action.key}, chosen=True)
+        events.unfold(acting, for_each_target)
+
+    prices.use(scope, action, actor, target, act)
+
+
+def _goes_on(asking, action):
+    """Whether a further blow of a volley is struck."""
+    return (
+        stats.may_act(asking, asking["actor"])
+        and not any(events.is_banned(asking, each, action, True) for each in ("act", action.key))
+        and events.fits_target(asking, action, asking["target"])
+    )
 
 
 def _repeat(acting, asking, action, fields):
@@ -171,8 +220,8 @@ def _repeat(acting, asking, action, fields):
         roams = action.target and any(not rule.one_target for rule in in_force())
         if roams and not stats.is_standing(asking, target):
             target = _next_target(asking, action, actor) or target
-        stands = time == 0 or stats.is_standing(asking, actor)
-        if stands and events.fits_target(_asking(asking, action, actor, target), action, target):
+        aimed = _asking(asking, action, actor, target)
+        if _goes_on(aimed, action) if time else events.fits_target(aimed, action, target):
             events.happen(acting, action, actor, target, fields, chosen=True)
 
 

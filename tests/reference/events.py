@@ -1,7 +1,8 @@
 """An event: its `before` rules, the first `instead of` or else its body, then its `after` rules."""
 
 from houserule.dsl.model.declarations import BanRole, Sort, Timing
-from reference import choices, hooks, periods, statements, stats, values
+from houserule.dsl.model.terms import Type
+from reference import choices, hooks, periods, rolls, statements, stats, values, waiting
 from reference.scope import CurrentEvent
 from reference.state import NOBODY
 
@@ -17,6 +18,22 @@ def with_tags(scope, event, tags=()):
     """The scope from which to start an event. An action has the tags of its trait too."""
     owner = scope.rules.bundles.get(event.owner) if event.is_action else None
     return scope.tagged((*tags, *event.tags, *(owner.tags if owner else ())))
+
+
+def with_marks(scope, marks):
+    """Each is a further tag, or a trait or an action that what is started counts as `from`."""
+    ruleset = scope.rules.ruleset
+    for mark in marks:
+        name, flow = values.evaluate(scope, mark), scope.flow
+        if mark.type is Type.TAG:
+            scope = scope.tagged([name] if name else [])
+        elif mark.type is Type.TRAIT and name:
+            family = ruleset.bundles[name].family
+            scope = scope.handing_on(flow._replace(origins=flow.origins.union(family)))
+        elif name in ruleset.events:
+            own = {name, *ruleset.answers_to(ruleset.events[name].owner)}
+            scope = scope.handing_on(flow._replace(origins=flow.origins | own))
+    return scope
 
 
 def with_tags_of(scope, actor):
@@ -44,11 +61,13 @@ def bans_on(scope, name):
             yield ban, who
 
 
-def _is_banned(scope, name):
-    return any(stats.in_force(scope, who, ban) for ban, who in bans_on(scope, name))
+def is_banned(scope, name, event, firmly=False):
+    """With `firmly`, only by a `cannot` that holds even if declared."""
+    found = ((ban, who) for ban, who in bans_on(scope, name) if ban.even_if_declared or not firmly)
+    return any(stats.forbids(scope, who, ban, name, event.key) for ban, who in found)
 
 
-def start(scope, event, actor, target, given):
+def start(scope, event, actor, target, given, is_later):
     """Start an event from a rule or a body, if it can happen. It spends no turn, use or cost."""
     scope = choices.settle_tags(scope, event, actor, target)
     if event.is_action:
@@ -57,9 +76,11 @@ def start(scope, event, actor, target, given):
     if (
         fits_target(asking, event, target)
         and values.all_hold(asking, event.condition)
-        and not _is_banned(asking, event.key)
+        and not is_banned(asking, event.key, event)
         and not (
-            event.is_action and is_reaction and _is_banned(asking.bind(action=event.key), "act")
+            event.is_action
+            and (is_reaction or is_later)
+            and is_banned(asking.bind(action=event.key), "act", event, firmly=not is_reaction)
         )
         and choices.are_available(asking, [f for f in event.fields if f.name not in given])
     ):
@@ -69,7 +90,7 @@ def start(scope, event, actor, target, given):
 
 def happen(scope, event, actor, target, fields, chosen):
     scope = enter(scope.deeper(), event, actor, target, fields, chosen)
-    unfold(scope, lambda: statements.run_block(scope, event.body))
+    unfold(scope, lambda inner: statements.run_block(inner, event.body), event.body)
 
 
 def enter(scope, event, actor, target, fields, chosen):
@@ -81,17 +102,19 @@ def enter(scope, event, actor, target, fields, chosen):
     return scope.inside(current, me=actor, actor=actor, target=target, **fields)
 
 
-def unfold(scope, body):
+def unfold(scope, body, written=()):
     event = scope.event
-    try:
-        commence(scope)
-        if not event.stopped:
-            event.stoppable = False
-            body()
-            conclude(scope, event.name)
-    except Cancelled as cancelled:
-        if cancelled.args != (event.name,):
-            raise
+    with waiting.during(scope, event.name):
+        try:
+            commence(scope)
+            if not event.stopped:
+                event.stoppable = False
+                with rolls.in_hand(scope, written) as inner:
+                    body(inner)
+                    conclude(scope, event.name)
+        except Cancelled as cancelled:
+            if cancelled.args != (event.name,):
+                raise
 
 
 def commence(scope):

@@ -1,9 +1,11 @@
 """The rules on an event, in their order, and the `when` rules that a change sets off."""
 
+from attrs import evolve
+
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Role, Timing
 from houserule.dsl.model.terms import WriteVerb
-from reference import choices, prices, statements, stats, values
+from reference import choices, prices, rolls, statements, stats, values
 from reference.scope import CurrentEvent
 from reference.state import NOBODY
 
@@ -54,10 +56,8 @@ def _fire(scope, hook, holder, must_stand):
     # Each copy of a trait that stacks fires, bar these rules, which are about the trait as a whole.
     once = hook.timing in (Timing.WHEN, Timing.INSTEAD) or hook.event.startswith(("begin ", "end "))
     for _ in range(1 if once else stats.copies(scope, holder, hook.owner)):
-        if _may_fire(scope, hook, holder, must_stand):
-            inner = choices.fill_choices(scope, hook)
-            if choices.is_taken(inner, hook):
-                _do(inner, hook, holder)
+        if _may_fire(scope, hook, holder, must_stand) and (inner := choices.decide(scope, hook)):
+            _do(inner, hook, holder)
 
 
 def _may_fire(scope, hook, holder, must_stand):
@@ -65,27 +65,49 @@ def _may_fire(scope, hook, holder, must_stand):
     return (
         _is_held(scope, hook, holder)
         and not event.stopped
-        and (not must_stand or stats.is_standing(scope, holder))
+        and (not must_stand or hook.even_if_fallen or stats.is_standing(scope, holder))
         and (hook.role == Role.GAME or not stats.is_switched_off(scope, holder, hook.owner))
         and event.flow.ignored.isdisjoint(scope.rules.ruleset.answers_to(hook.owner))
         and (holder, hook.key) not in scope.machine.running
         and not (event.roll and (holder, hook.key) in event.roll.fired_earlier)
         and (hook.timing == Timing.WHEN or values.all_hold(scope, hook.condition))
         and prices.can_pay(scope, hook, holder)
-        and choices.are_available(scope, hook.choices)
+        and choices.are_available(scope, hook.choices, hook.price.costs)
+        and (not hook.group or _beyond_its_group(scope, hook, _worth(scope, hook)) != 0)
     )
 
 
+def _worth(scope, hook):
+    return values.evaluate(scope, hook.body[0].value) if hook.is_ranked_in_group else 1
+
+
+def _beyond_its_group(scope, hook, worth):
+    """How much more of a bonus, or of a penalty, it is than any that has counted."""
+    counted = (0, *scope.event.counted.get(hook.group, ()))
+    return max(worth - max(counted), 0) + min(worth - min(counted), 0)
+
+
 def _do(scope, hook, holder):
-    if scope.event.roll:
+    if scope.event.roll and hook.stage:
         scope.event.roll.fired.add((holder, hook.key))
-    if hook.timing == Timing.INSTEAD:
-        scope.event.stopped = True
     if not hook.repeats:
         scope.machine.running.add((holder, hook.key))
+    worth = _worth(scope, hook)
+
+    def body():
+        if hook.timing == Timing.INSTEAD:
+            scope.event.stopped = True
+        written = hook.body
+        if hook.is_ranked_in_group:
+            more = t.Const(t.Type.NUMBER, _beyond_its_group(scope, hook, worth))
+            written = (evolve(written[0], value=more),)
+        scope.event.counted.setdefault(hook.group, []).append(worth)
+        with rolls.in_hand(scope, hook.body) as inner:
+            statements.run_block(inner, written)
+
     try:
         prices.pay(scope, hook, holder)
-        statements.run_block(scope, hook.body)
+        prices.use(scope, hook, holder, NOBODY, body)
     finally:
         scope.machine.running.discard((holder, hook.key))
 

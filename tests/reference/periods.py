@@ -3,6 +3,8 @@
 It counts for its actor. One that has no actor by its nature, such as a round, counts for everyone.
 """
 
+from itertools import product
+
 from houserule.dsl.model.declarations import VISITOR, Hook, Role, Timing
 from houserule.dsl.model.terms import Phase
 from reference import hooks, roster, stats, stores, traits
@@ -13,18 +15,29 @@ def begin(scope, event, actor):
     # A new line-up has nothing to bring back, and keeps the values that it was given.
     if event != "fight":
         _renew(scope, event, actor)
-    for who in _concerned(scope, event, actor):
-        for trait in _in_ending_order(scope) if who.timers else ():
-            for timer in ((trait, event, Phase.AFTER), (trait, event, Phase.BEFORE)):
-                if timer in who.timers:
-                    who.timers[timer] = tuple(max(left - 1, 0) for left in who.timers[timer])
-            _run_out(scope, who, (trait, event, Phase.BEFORE))
+    for who, timer in _counting(scope, event, actor):
+        if timer in who.timers:
+            who.timers[timer] = tuple(max(left - 1, 0) for left in who.timers[timer])
+        if timer[2] == Phase.BEFORE:
+            _run_out(scope, who, timer)
 
 
 def end(scope, event, actor):
+    for who, timer in _counting(scope, event, actor):
+        if timer[2] == Phase.AFTER:
+            _run_out(scope, who, timer)
+
+
+def _counting(scope, event, actor):
+    """The timers of those whom it concerns, and then anyone's that count its actor's events."""
+    phases = (Phase.AFTER, Phase.BEFORE)
     for who in _concerned(scope, event, actor):
         for trait in _in_ending_order(scope) if who.timers else ():
-            _run_out(scope, who, (trait, event, Phase.AFTER))
+            yield from ((who, (trait, event, phase, False)) for phase in phases)
+    for who in scope.world.lineup if actor.number else ():
+        for trait, phase in product(_in_ending_order(scope) if who.clocks else (), phases):
+            if who.clocks.get(trait) == actor.number:
+                yield who, (trait, event, phase, True)
 
 
 def _concerned(scope, event, actor):

@@ -38,5 +38,5 @@ def top_up(scope, who):
         for _ in range(due - sum(option in who.copies for option in options)):
             option = next(option for option in options if option not in who.copies)
             own = scope.outermost(scope.machine).only(me=who)
-            lengths = traits.lengths_of(own, scope.rules.bundles[option].durations)
+            lengths = traits.own_lengths(own, option, who, who)
             traits.gain(own, option, who, who, lengths, {})

@@ -1,48 +1,80 @@
 """Dice. A named roll runs its rules before the throw, after it and after the total, then reacts."""
 
 from collections import Counter
+from contextlib import contextmanager
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Timing
 from houserule.dsl.model.terms import Adjustment, Type
 from houserule.dsl.text import limits
-from reference import choices, events, hooks, periods, values
+from reference import choices, dice, events, hooks, periods, statements, values
+from reference.scope import ROLLERS
 from reference.state import NOBODY, RunawayError
+
+_NOT_KEPT = (Type.CREATURE, *t.ELEMENT_OF)
+# In a bonus to a roll, how many times over its dice are thrown.
+_TIMES = "(times)"
 
 
 def throw(scope, term):
     """Plain dice, which no rule changes."""
-    count, die = values.evaluate(scope, term.count), values.evaluate(scope, term.die)
+    count, die, bonus = dice.evaluate(scope, term.dice)
+    count = values.within_limit(count * scope[_TIMES]) if _TIMES in scope.names else count
     faces = _handful(scope, die, count, explodes=False)
-    return {"total": sum(faces), "natural": sum(faces), "die": die, "dice": count, "faces": faces}
+    parts = {"natural": sum(faces), "die": die, "dice": count, "faces": faces}
+    return parts | {"total": sum(faces) + bonus}
 
 
 def _handful(scope, die, count, explodes):
-    """The faces, highest first. A die that explodes is thrown again before the next one is."""
+    """The faces, highest first. A die that explodes is thrown again at once, and shows the sum."""
     if count > limits.DICE_IN_A_THROW:
         raise RunawayError("dice")
-    faces = []
+    faces, thrown = [], 0
     for _ in range(count):
-        faces.append(scope.machine.roll(die))
-        while explodes and faces[-1] == die:
-            faces.append(scope.machine.roll(die))
-            if len(faces) > limits.DICE_IN_A_THROW:
+        chain, thrown = [scope.machine.roll(die)], thrown + 1
+        while explodes and chain[-1] == die:
+            chain, thrown = [*chain, scope.machine.roll(die)], thrown + 1
+            if thrown > limits.DICE_IN_A_THROW:
                 raise RunawayError("dice")
+        faces.append(sum(chain))
     return tuple(sorted(faces, reverse=True))
+
+
+@contextmanager
+def in_hand(scope, body):
+    """As a body that rolls ends, `my ROLL` is again that of any outer body still under way."""
+    made = scope.rules.once(_rolls_in, body) & scope.rules.remembered_rolls
+    people = [scope.person(name) for name in ("me", "actor", "target")] if made else []
+    before = [(who, who.in_hand, dict(who.latest)) for who in people if who is not NOBODY]
+    try:
+        yield scope.bind(**{ROLLERS: people})
+    finally:
+        for who, held, latest in before:
+            who.in_hand = (who.in_hand - made) | (held & made)
+            for roll in made & held:
+                who.latest = {key: part for key, part in who.latest.items() if key[0] != roll}
+                who.latest |= {key: part for key, part in latest.items() if key[0] == roll}
+
+
+def _rolls_in(body):
+    return frozenset(each.roll for each in t.walk(body) if isinstance(each, t.Roll))
 
 
 def make(scope, term):
     event = scope.rules.events[term.roll]
     actor, target = values.evaluate(scope, term.actor), values.evaluate(scope, term.target)
     given = {name: values.evaluate(scope, value) for name, value in term.fields}
-    scope = events.with_tags(scope, event, term.tags)
+    scope = events.with_marks(events.with_tags(scope, event, term.tags), term.marks)
+    is_own = ROLLERS in scope.names and actor in scope[ROLLERS] and actor is not NOBODY
+    if is_own and event.key in scope.rules.remembered_rolls:
+        actor.in_hand |= {event.key}
     fields = choices.fill_fields(scope, event, actor, target, given)
     scope = events.enter(scope.deeper(), event, actor, target, fields, chosen=False)
     scope.event.stoppable = False
     periods.begin(scope, event.key, actor)
     parts = CurrentRoll(scope, event).play()
     if actor is not NOBODY and event.key in scope.rules.remembered_rolls:
-        lost = {"faces", *(field.name for field in event.fields if field.type is Type.CREATURE)}
+        lost = {"faces", *(field.name for field in event.fields if field.type in _NOT_KEPT)}
         actor.latest |= {(event.key, name): parts[name] for name in parts if name not in lost}
     events.conclude(scope.bind(**parts), event.key)
     return parts
@@ -54,14 +86,17 @@ class CurrentRoll:
     def __init__(self, scope, event):
         self.event, self.throwing = event, event.throwing
         throwing = self.throwing
-        die, dice = values.evaluate(scope, throwing.die), values.evaluate(scope, throwing.count)
-        self.scope = scope.bind(die=die, dice=dice, natural=0, faces=())
+        die, count = values.evaluate(scope, throwing.die), values.evaluate(scope, throwing.count)
+        self.scope = scope.bind(die=die, dice=count, natural=0, faces=())
         self.bonus = values.optional(scope, throwing.bonus, 0)
         self.needs, self.under = values.optional(scope, throwing.needs, 0), throwing.under
         self.moved = 0
         self.lows = [row.low for row in throwing.rows]
         self.best = self.worst = 1
         self.explodes = False
+        self.times = 1
+        # What `set natural` gave before there was any throw.
+        self.is_thrown, self.fixed = False, None
         # What `set total` and `set outcome` did. It holds for one throw alone.
         self.shift, self.forced_outcome = 0, ""
         # How many times each `+1d4` from before the throw is still to be thrown.
@@ -84,7 +119,7 @@ class CurrentRoll:
             scope.event.stopped, self.shift, self.forced_outcome = False, 0, ""
             self.fired_earlier |= self.fired
         names = ("natural", "die", "dice", "faces", *(field.name for field in self.event.fields))
-        parts = {"total": self.total(), "outcome": self.outcome()}
+        parts = {"total": self.total(), "outcome": self.outcome(), t.NEEDS: self.needs + self.moved}
         scope.event.roll = None
         return parts | {name: scope[name] for name in names}
 
@@ -94,8 +129,10 @@ class CurrentRoll:
     def _throw(self):
         """`best of` and `worst of` cancel. Of throws with equal sums, the first is kept."""
         scope, advantage = self.scope, self.best - self.worst
+        fixed, self.fixed, self.is_thrown = self.fixed, None, True
+        count = values.within_limit(scope["dice"] * self.times) if self.times > 1 else scope["dice"]
         throws = [
-            _handful(scope, scope["die"], scope["dice"], self.explodes)
+            (fixed,) if fixed is not None else _handful(scope, scope["die"], count, self.explodes)
             for _ in range(1 + abs(advantage))
         ]
         wants_high = (advantage > 0) != self.under
@@ -103,7 +140,21 @@ class CurrentRoll:
         scope.names["faces"].value, scope.names["natural"].value = faces, sum(faces)
         for statement in self.added_dice:
             for _ in range(self.owed.pop(statement, 0)):
-                self.bonus += values.evaluate(scope, statement.value)
+                self.bonus += values.evaluate(scope.bind(**{_TIMES: self.times}), statement.value)
+        if fixed is None:
+            statements.run_block(scope, self.throwing.sifting)
+
+    def _sift(self, how, chosen):
+        scope, old = self.scope, self.scope["faces"]
+        faces = (
+            list(chosen)
+            if how == Adjustment.KEEP
+            else list((Counter(old) - Counter(chosen)).elements())
+        )
+        if how == Adjustment.RETHROW:
+            faces += _handful(scope, scope["die"], len(chosen), self.explodes)
+        scope.names["faces"].value = tuple(sorted(faces, reverse=True))
+        scope.names["natural"].value += sum(faces) - sum(old)
 
     def total(self):
         scope, throwing = self.scope, self.throwing
@@ -127,6 +178,8 @@ class CurrentRoll:
         if statement in self.added_dice:
             self.owed[statement] += 1
             return
+        if statement.how == Adjustment.BONUS and self.times > 1:
+            scope = scope.bind(**{_TIMES: self.times})
         amount = values.evaluate(scope, statement.value)
         rows = [i for i, row in enumerate(self.throwing.rows) if row.outcome == statement.outcome]
         match statement.how:
@@ -138,6 +191,14 @@ class CurrentRoll:
                 self.worst = max(self.worst, amount)
             case Adjustment.EXPLODE:
                 self.explodes = True
+            case Adjustment.DOUBLE:
+                self.times = 2
+            case Adjustment.NATURAL if self.is_thrown:
+                self.scope.names["natural"].value = amount
+            case Adjustment.NATURAL:
+                self.fixed = amount
+            case Adjustment.KEEP | Adjustment.DROP | Adjustment.RETHROW:
+                self._sift(statement.how, amount)
             case Adjustment.REROLL:
                 # What is about to be thrown away gives no other rule cause to fire.
                 scope.event.stopped = True

@@ -4,11 +4,12 @@ from itertools import groupby
 
 from houserule.dsl.analysis.dependencies import CLOCK, SIDES
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import VISITOR
+from houserule.dsl.model.declarations import CHANGE_OF_SIDE, VISITOR, LoopEffect, Timing
 from houserule.dsl.model.terms import Type, has_chance
 from houserule.dsl.text import limits
-from reference import events, hooks, stats, stores, traits, values
-from reference.state import NOBODY, Creature, RunawayError, Stage
+from reference import events, hooks, shapes, stats, stores, traits, values
+from reference.scope import CurrentEvent
+from reference.state import NO_WINNER, NOBODY, Creature, RunawayError, Stage
 
 # ---------------------------------------------------------------- Making
 
@@ -33,10 +34,12 @@ def hold(scope, who, names):
             count = duration.count
             is_plain = isinstance(count, t.Const) and count.type is Type.NUMBER
             length = count.value if is_plain else 0 if count is None else 1
-            who.timers[name, duration.event, duration.phase] = (length,) * copies
+            who.timers[name, duration.event, duration.phase, bool(duration.whose)] = (
+                length,
+            ) * copies
 
 
-def _made_by_a_rule(scope, kind, side):
+def made_by_a_rule(scope, kind, side):
     """It takes only the picks whose counts are plain numbers."""
     one = bare(scope, kind, side)
     for pick in scope.rules.bundles[kind].picks:
@@ -54,7 +57,7 @@ def enlist(scope, who):
 
 def extra(scope, kind, side):
     """Someone who does one deed, and is never in the line-up."""
-    one = _made_by_a_rule(scope, kind, side)
+    one = made_by_a_rule(scope, kind, side)
     stores.fill_pools(scope, one)
     stores.bound_own_counters(scope, one)
     return one
@@ -64,23 +67,42 @@ def summon(scope, statement):
     count, side = values.evaluate(scope, statement.count), values.evaluate(scope, statement.side)
     lengths = traits.lengths_of(scope, statement.durations)
     given = {key: values.evaluate(scope, term) for key, term in statement.fields}
-    if count <= 0 or side < 0:
+    original = values.optional(scope, statement.original)
+    if count <= 0 or side < 0 or original is NOBODY:
         return
-    group = [_newcomer(scope, statement.kind, side, lengths, given) for _ in range(count)]
-    for one in group:
-        stores.fill_pools(scope, one)
-    for one in group:
-        stores.bound_own_counters(scope, one)
+    if original:
+        group = [_copy(scope, original, side, lengths, given) for _ in range(count)]
+    else:
+        group = [_newcomer(scope, statement.kind, side, lengths, given) for _ in range(count)]
+        for one in group:
+            stores.fill_pools(scope, one)
+        for one in group:
+            stores.bound_own_counters(scope, one)
     stores.trim_pools(scope)
     if scope.world.stage is Stage.FIGHTING:
         arrive(scope, group)
     hooks.look_at_whens(scope, None, cause=scope.doer)
 
 
+def _copy(scope, original, side, lengths, given):
+    """A value given for a pool is what is in it."""
+    scope.machine.spend(1)
+    one = shapes.copy_of(original, side)
+    traits.start_timers(scope, VISITOR, one, lengths)
+    enlist(scope, one)
+    for key, value in given.items():
+        store = scope.rules.stores[key]
+        if store.is_stored:
+            stores.put_given(scope, store, one, value)
+        else:
+            one.bases[key] = value.number if store.type is Type.CREATURE else value
+    return one
+
+
 def _newcomer(scope, kind, side, lengths, given):
     """A value given for a stat is its base, and one given for a pool is the base of its maximum."""
     scope.machine.spend(1)
-    one = _made_by_a_rule(scope, kind, side)
+    one = made_by_a_rule(scope, kind, side)
     one.newcomer = True
     traits.start_timers(scope, VISITOR, one, lengths)
     enlist(scope, one)
@@ -105,24 +127,34 @@ def dismiss(scope, who):
         hooks.look_at_whens(scope, None, cause=scope.doer)
 
 
-def become(scope, who, kind):
-    """Its bases and all that it holds are another kind's. Counters and timed traits stay."""
-    model = _made_by_a_rule(scope, kind, who.side)
-    timed = {timer[0] for timer in who.timers}
-    who.kind, who.bases = kind, {}
-    who.copies = {name: count for name, count in who.copies.items() if name in timed}
-    who.copies |= {name: count for name, count in model.copies.items() if name not in timed}
-    who.timers |= {timer: left for timer, left in model.timers.items() if timer[0] not in timed}
-    for pool in scope.rules.pools:
-        if pool.owner in model.copies:
-            stores.reset(scope, pool, who)
-    stores.after_change(scope, None, who)
-
-
 def change_side(scope, who, side):
-    if side >= 0 and side != who.side:
-        who.side = side
-        stores.after_change(scope, {SIDES}, who)
+    if side < 0 or side == who.side:
+        return
+    before, instead, after = (
+        scope.rules.hooks[CHANGE_OF_SIDE, each]
+        for each in (Timing.BEFORE, Timing.INSTEAD, Timing.AFTER)
+    )
+    event, cause = CurrentEvent(scope.flow, CHANGE_OF_SIDE, stoppable=True), scope.doer
+    scope = (scope.deeper() if before or instead or after else scope).inside(
+        event, actor=who, cause=cause
+    )
+    hooks.run(scope, before)
+    hooks.run(scope, instead)
+    if not event.stopped:
+        event.stoppable, who.side = False, side
+        stores.trim_pools(scope, who)
+        hooks.run(scope, after)
+        hooks.look_at_whens(scope, {SIDES}, who, cause)
+
+
+def winner(scope):
+    """The only side that has anyone standing, NO_WINNER if none has, or None if several do."""
+    sides = {
+        one.home if stats.has_loop_rule(scope, one, LoopEffect.COUNTS_FOR_HOME) else one.side
+        for one in scope.world.lineup
+        if stats.is_standing(scope, one)
+    }
+    return None if len(sides) > 1 else next(iter(sides), NO_WINNER)
 
 
 # ---------------------------------------------------------------- The turn order
@@ -134,7 +166,7 @@ def arrive(scope, group):
         one.arriving = True
     for one in group:
         arrival = scope.rules.events["arrival"]
-        events.unfold(events.enter(scope, arrival, one, NOBODY, {}, chosen=False), lambda: None)
+        events.unfold(events.enter(scope, arrival, one, NOBODY, {}, chosen=False), lambda _: None)
     for one in group:
         one.arriving = False
     # Dice for an order that is made anew each round are thrown only then.
@@ -167,7 +199,7 @@ def _order_key(scope, who, ranking):
     """The fallen throw no dice."""
     if scope.rules.once(has_chance, ranking) and not stats.is_standing(scope, who):
         return (0,) * len(ranking)
-    return values.sort_key(scope.only(me=who), who, ranking)
+    return values.sort_key(scope.only(me=who, actor=who), who, ranking)
 
 
 def swap_places(scope, one, other):

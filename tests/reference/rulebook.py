@@ -5,7 +5,16 @@ from functools import cached_property
 
 from houserule.dsl.analysis.dependencies import Dependencies
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Ban, Hook, Limit, Modifier, Repetition, Sort
+from houserule.dsl.model.declarations import (
+    Ban,
+    Hook,
+    Limit,
+    LoopRule,
+    Modifier,
+    Permit,
+    Repetition,
+    Sort,
+)
 
 
 class Rulebook:
@@ -19,6 +28,7 @@ class Rulebook:
         self.modifiers = defaultdict(list)  # by store
         self.bans = defaultdict(list)  # by (role, name)
         self.repetitions = defaultdict(list)  # by action
+        self.permits, self.loop_rules = [], []
         for rule in ruleset.rules:
             match rule:
                 case Hook():
@@ -28,6 +38,10 @@ class Rulebook:
                 case Ban():
                     for name in rule.names:
                         self.bans[rule.role, name].append(rule)
+                case Permit():
+                    self.permits.append(rule)
+                case LoopRule():
+                    self.loop_rules.append(rule)
                 case Repetition():
                     self.repetitions[rule.action].append(rule)
                 case _:
@@ -68,6 +82,25 @@ class Rulebook:
     @cached_property
     def remembered_rolls(self):
         return {node.roll for node in self.nodes if isinstance(node, t.Latest)}
+
+    @cached_property
+    def awaited(self):
+        return {node.event for node in self.nodes if isinstance(node, t.Wait)}
+
+    @cached_property
+    def reverts(self):
+        return any(isinstance(node, t.Revert) for node in self.nodes)
+
+    @cached_property
+    def aged(self):
+        """The traits of which some rule asks which is the newest."""
+        selections = (node for node in self.nodes if isinstance(node, t.Selection))
+        return {
+            trait
+            for each in selections
+            if any(getattr(key, "operator", "") == "recency" for _, key in each.ranking)
+            for trait in each.traits
+        }
 
     @cached_property
     def pick_inputs(self):

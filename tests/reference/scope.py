@@ -6,6 +6,9 @@ from typing import NamedTuple
 from houserule.dsl.text import limits
 from reference.state import NOBODY, RunawayError
 
+# The name of those whose rolls count as made by the body in hand.
+ROLLERS = "(rollers)"
+
 
 class OverBudgetError(Exception):
     """The caller's budget of steps is spent. This is no limit of the language."""
@@ -39,6 +42,8 @@ class Flow(NamedTuple):
     # These pass through rules too: the events and traits that it is inside, and the events alone.
     during: frozenset = frozenset()
     enclosing: frozenset = frozenset()
+    # Whether it is, or comes from, one of several started at once. It does not pass through a rule.
+    several: bool = False
 
     def tagged(self, tags):
         return self._replace(tags=self.tags.union(tags)) if tags else self
@@ -59,11 +64,15 @@ class CurrentEvent:
     stopped: bool = False
     stoppable: bool = False
     roll: object = None
+    # For each group of rules, what those that have counted were worth.
+    counted: dict = field(default_factory=dict)
 
     def onward(self):
-        tags, origins, ignored, during, enclosing = self.flow
+        tags, origins, ignored, during, enclosing, several = self.flow
         names = self.names
-        return Flow(tags, origins | names, ignored, during | names, enclosing | {self.name})
+        return Flow(
+            tags, origins | names, ignored, during | names, enclosing | {self.name}, several
+        )
 
 
 @dataclass(slots=True)
@@ -115,12 +124,15 @@ class Scope:
     def tagged(self, tags):
         return self.handing_on(self.flow.tagged(tags))
 
+    def among_several(self, is_so):
+        return self.handing_on(self.flow._replace(several=True)) if is_so else self
+
     def inside(self, event, /, **values):
         return Scope(self.machine, _variables(values), event, None, self.depth)
 
     def for_rule(self, holder, flow, reacting):
         """A rule sees the event's own variables. The game's rules have no `me`."""
-        names = {name: each for name, each in self.names.items() if name != "me"}
+        names = {name: each for name, each in self.names.items() if name not in ("me", ROLLERS)}
         if holder is not self.world.game:
             names["me"] = Variable(holder)
         return Scope(self.machine, names, self.event, flow, self.depth, reacting)

@@ -1,7 +1,7 @@
 """Turns a line-up into creatures. It has to be a valid one, since nothing is checked here."""
 
 from houserule.dsl.model.terms import Facet
-from reference import picks, roster, stats, stores
+from reference import dice, picks, roster, stats, stores
 from reference.scope import Machine, Scope
 from reference.state import Creature, World
 
@@ -42,6 +42,7 @@ def _with_values(scope, member, side):
     one = roster.bare(scope, member.kind, side)
     for key, part, value in member.values:
         store = scope.rules.stores[key]
+        value = dice.of_constant(value) if part == "dice" else value
         if not store.is_derived:
             one.stored[key] = value
         elif not store.is_pool or part == "max":
@@ -55,7 +56,7 @@ def _fill(scope, who, member):
     for key, part, value in member.values:
         store = scope.rules.stores[key]
         if store.is_stored and part != "max":
-            stores.put(scope, store, who, value)
+            stores.put(scope, store, who, dice.of_constant(value) if part == "dice" else value)
 
 
 def _make_room(scope, who, member):

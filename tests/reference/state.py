@@ -56,12 +56,23 @@ class Creature:
     used: dict = field(default_factory=dict)
     # Trait: the number of whoever gave it.
     sources: dict = field(default_factory=dict)
-    # (trait, event, phase): for each timed copy, how many more of that event have to begin.
+    # (trait, event, phase, whether another's): for each timed copy, how many more have to begin.
     timers: dict = field(default_factory=dict)
     # (roll, part): that part of the last such roll.
     latest: dict = field(default_factory=dict)
     # Hook: whether its `when` was true at the last look.
     was_true: dict = field(default_factory=dict)
+    # Trait: the number of the creature whose events its timers count, where that is not the holder.
+    clocks: dict = field(default_factory=dict)
+    # Of the traits about which that is asked, those that it has gained, the newest last.
+    gained: tuple = ()
+    # The rolls that a rule or event which is still under way has had it make.
+    in_hand: frozenset = frozenset()
+    # Once it has changed shape: its first kind, bases and traits, and what was cut from each pool.
+    former_kind: str = ""
+    former_bases: dict = field(default_factory=dict)
+    former_copies: dict = field(default_factory=dict)
+    cut: dict = field(default_factory=dict)
 
 
 # Nothing is ever written to it, and all that is read of it is 0 or empty.
@@ -81,6 +92,8 @@ class World:
     # For each slot, the numbers of its members. It is sorted again when `ranks_changed`.
     order: tuple = ()
     ranks_changed: bool = False
+    # For each event that is under way, the (statement, names) that wait for its end.
+    waiting: dict = field(default_factory=dict)
 
     @property
     def lineup(self):

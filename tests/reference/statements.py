@@ -1,8 +1,10 @@
 """Statements. Each works out its operands first, and what is done to nobody does not happen."""
 
+from itertools import count
+
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.terms import AttributeName, ControlKind, Type, WriteVerb
-from reference import events, roster, stores, traits, values
+from reference import events, roster, shapes, stores, traits, turns, values, waiting
 from reference.state import NOBODY
 
 
@@ -21,10 +23,27 @@ def _execute(scope, statement):
             run_block(scope, next(taken, statement.otherwise))
         case t.Loop():
             _loop(scope, statement)
+        case t.While():
+            _while(scope, statement)
+        case t.Wait():
+            waiting.wait(scope, statement)
+        case t.GiveTurn():
+            for who in _creatures(scope, statement.who):
+                turns.give(scope, who)
+        case t.Revert():
+            for who in _creatures(scope, statement.who):
+                shapes.revert(scope, who)
         case t.Start():
             _start(scope, statement)
         case t.Write():
             _write(scope, statement)
+        case t.Give(origin=t.Node()):
+            old, new = (
+                values.evaluate(scope, statement.origin),
+                values.evaluate(scope, statement.who),
+            )
+            trait = values.evaluate(scope, statement.trait)
+            traits.hand_over(scope, trait, old, new, values.evaluate(scope, statement.giver))
         case t.Give():
             _give(scope, statement)
         case t.Take():
@@ -37,7 +56,7 @@ def _execute(scope, statement):
         case t.Transform():
             for who in _creatures(scope, statement.who):
                 if statement.kind:
-                    roster.become(scope, who, statement.kind)
+                    shapes.become(scope, who, statement.kind)
                 else:
                     roster.dismiss(scope, who)
         case t.Adjust():
@@ -81,7 +100,16 @@ def _loop(scope, loop):
         items = range(items, values.evaluate(scope, loop.last) + 1)
     scope.machine.spend(len(items))
     for item in items:
-        run_block(scope.bind(**{loop.name: item}), loop.body)
+        several = {f"(several) {loop.name}": len(items) > 1}
+        run_block(scope.bind(**{loop.name: item}, **several), loop.body)
+
+
+def _while(scope, loop):
+    for _ in range(values.evaluate(scope, loop.most)) if loop.most else count():
+        if not values.evaluate(scope, loop.test):
+            break
+        scope.machine.spend(1)
+        run_block(scope, loop.body)
 
 
 def _start(scope, statement):
@@ -89,14 +117,22 @@ def _start(scope, statement):
     actor = values.evaluate(scope, statement.actor)
     targets = _creatures(scope, statement.target) if statement.target else [NOBODY]
     given = {name: values.evaluate(scope, term) for name, term in statement.fields}
-    # An action needs someone to do it, though an event may well have no actor.
-    if actor is NOBODY and event.is_action and "referee" not in event.flags:
+    scope = events.with_marks(scope, statement.marks)
+    if actor is NOBODY and statement.needs_actor:
         return
     if statement.extra:
         actor = roster.extra(scope, statement.extra, actor.side)
-    scope = events.with_tags(scope, event, statement.tags)
-    for target in targets:
-        events.start(scope, event, actor, target, given)
+    in_a_loop = f"(several) {getattr(statement.target, 'name', '')}"
+    is_several = len(targets) > 1 or (in_a_loop in scope.names and scope[in_a_loop])
+    if event.most_targets:
+        asking = events.about(scope, actor, NOBODY)
+        most = max(values.evaluate(asking, event.most_targets), 1)
+        fitting = [o for o in targets if events.fits_target(asking.bind(target=o), event, o)][:most]
+        given, is_several = given | {t.TARGETS.name: fitting}, len(fitting) > 1
+        targets = fitting[:1] if t.mentions(event.body, t.TARGETS.name) else fitting
+    scope = events.with_tags(scope.among_several(is_several), event, statement.tags)
+    for index, target in enumerate(targets):
+        events.start(scope, event, actor, target, given, is_later=index > 0)
 
 
 def _give(scope, statement):
@@ -106,7 +142,7 @@ def _give(scope, statement):
     trait = values.evaluate(scope, statement.trait)
     for who in receivers if trait else ():
         if not statement.durations:
-            lengths = traits.lengths_of(scope.only(me=who), scope.rules.bundles[trait].durations)
+            lengths = traits.own_lengths(scope, trait, who, giver)
         traits.gain(scope, trait, who, giver, lengths, given)
 
 
@@ -114,7 +150,8 @@ def _control(scope, statement):
     event, name = scope.event, statement.name
     match statement.how:
         case ControlKind.TAG:
-            event.flow = event.flow.tagged([name])
+            tag = values.optional(scope, statement.tag, name)
+            event.flow = event.flow.tagged([tag] if tag else [])
         case ControlKind.IGNORE:
             event.flow = event.flow._replace(ignored=event.flow.ignored | {name})
         case ControlKind.CANCEL if name and name in scope.flow.enclosing:
@@ -134,7 +171,7 @@ def _write(scope, statement):
     match statement.verb:
         case WriteVerb.RESET:
             for who in _creatures(scope, place.who):
-                key = values.key_of(scope, place)
+                key = values.key_of(scope, place.key)
                 stores.reset(scope, scope.rules.stores[place.store], who, key)
                 stores.after_change(scope, {place.store}, who)
         case WriteVerb.SWAP if isinstance(place, t.Attribute):
@@ -158,7 +195,7 @@ def _assign(scope, verb, place, value):
         case t.Read():
             for who in _creatures(scope, place.who):
                 store = scope.rules.stores[place.store]
-                stores.change(scope, verb, store, who, value, values.key_of(scope, place))
+                stores.change(scope, verb, store, who, value, values.key_of(scope, place.key))
         case t.Attribute(name=AttributeName.SIDE):
             for who in _creatures(scope, place.who):
                 roster.change_side(scope, who, value)

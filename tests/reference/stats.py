@@ -1,8 +1,9 @@
 """What is true of a creature: what it holds, its stats and stores, and the words that fit it."""
 
-from houserule.dsl.model.declarations import BanRole, ModifierVerb, Sort
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import BanRole, LoopEffect, ModifierVerb, Sort
 from houserule.dsl.model.terms import Facet, Type
-from reference import values
+from reference import dice, values
 from reference.state import NOBODY
 
 # ---------------------------------------------------------------- Traits
@@ -45,7 +46,35 @@ def in_force(scope, who, rule):
 
 def cannot_gain(scope, who, name):
     bans = scope.rules.bans[BanRole.GAINING, name]
-    return any(in_force(scope.only(), who, ban) for ban in bans)
+    return any(forbids(scope.only(), who, ban, name) for ban in bans)
+
+
+def exceptions(scope, ban, *names):
+    """The `can` lines on any of these names that could lift a `cannot`."""
+    same_sort = (each for each in scope.rules.permits if each.role == ban.role)
+    lifting = (each for each in same_sort if not each.despite or ban.owner in each.despite)
+    return tuple(each for each in lifting if each.names & set(names))
+
+
+def forbids(scope, who, ban, *names):
+    lifted = (in_force(scope, who, each) for each in exceptions(scope, ban, *names))
+    return in_force(scope, who, ban) and not any(lifted)
+
+
+def has_loop_rule(scope, who, *effects):
+    rules = (rule for rule in scope.rules.loop_rules if rule.effect in effects)
+    scope = scope.outermost(scope.machine).only(actor=who)
+    return not who.gone and any(in_force(scope, who, rule) for rule in rules)
+
+
+def may_have_turn(scope, who):
+    return is_standing(scope, who) or has_loop_rule(
+        scope, who, LoopEffect.TURN, LoopEffect.WHOLE_TURN
+    )
+
+
+def may_act(scope, who):
+    return is_standing(scope, who) or has_loop_rule(scope, who, LoopEffect.WHOLE_TURN)
 
 
 # ---------------------------------------------------------------- Stores
@@ -56,9 +85,9 @@ def read(scope, store, who, part=Facet.VALUE, key=None):
         case Facet.VALUE if store.is_stored:
             return stored(scope, store, who, key)
         case Facet.VALUE | Facet.MAX:
-            return stat(scope, store, who)
+            return stat(scope, store, who, key)
         case Facet.BASE:
-            return base(scope.only(me=who), store, who)
+            return base(_working_out(scope, who, key), store, who)
     raise NotImplementedError(part)
 
 
@@ -71,6 +100,10 @@ def keeper(scope, store, who):
 
 def stored(scope, store, who, key=None):
     kept = keeper(scope, store, who)
+    if key is not None and store.is_derived:
+        # An entry of a pool that is full is not kept, so it rises with its maximum.
+        most = capacity(scope, store, who, key)
+        return min(kept.stored.get((store.key, key), most), most)
     if key is not None:
         return kept.stored.get((store.key, key), store.base.value)
     if store.type is Type.CREATURE:
@@ -98,45 +131,61 @@ def declared_base(scope, store, who):
     return own.get(store.key, store.base)
 
 
-def stat(scope, store, who):
+def _working_out(scope, who, key):
+    """The name of a key stands for its number, or for 0 if it is no number."""
+    return scope.only(me=who, **{t.KEY: key[1] if key and key[0] == "NUMBER" else 0})
+
+
+def stat(scope, store, who, key=None):
     """The base or the last `set`, then the sum of what is added or stepped, then the bounds."""
-    scope = scope.only(me=who)
-    result, added, steps = base(scope, store, who), 0, 0
+    scope = _working_out(scope, who, key)
+    result, changes = base(scope, store, who), {ModifierVerb.ADD: {}, ModifierVerb.STEP: {}}
     for rule in scope.rules.modifiers[store.key]:
-        for amount in _amounts(scope, rule, who):
-            match rule.verb:
-                case ModifierVerb.SET:
-                    result = amount
-                case ModifierVerb.ADD:
-                    added += amount
-                case ModifierVerb.STEP:
-                    steps += amount
-                case _:
-                    raise NotImplementedError(rule.verb)
+        for amount in _amounts(scope, rule, who, key):
+            if rule.verb == ModifierVerb.SET:
+                result = amount
+            else:
+                changes[rule.verb].setdefault(rule.group, []).append(amount)
+    added, steps = map(_total, changes.values())
+    ladder = scope.rules.ruleset.ladder
+    if store.type is Type.DICE:
+        changed = dice.Dice(
+            result.number, values.stepped(ladder, result.die, steps), result.bonus + added
+        )
+        return dice.to_keep(changed)
     if store.type not in (Type.NUMBER, Type.DIE):
         return result
-    result = values.stepped(scope.rules.ruleset.ladder, result, steps) if steps else result + added
+    result = values.stepped(ladder, result, steps) if steps else result + added
     least, most = values.optional(scope, store.least), values.optional(scope, store.most)
     return values.clamp(result, least, most)
 
 
-def _amounts(scope, rule, who):
+def _total(groups):
+    """Of each group, only the largest bonus and the largest penalty count."""
+    return sum(
+        max(0, *each) + min(0, *each) if group else sum(each) for group, each in groups.items()
+    )
+
+
+def _amounts(scope, rule, who, key):
     """What a standing change does to this creature: by its own holding, or by each lender's."""
     for holder in [who] if rule.others is None else scope.world.lineup:
-        inner = scope.only(me=holder, it=who)
+        inner = _working_out(scope, holder, key).bind(it=who)
+        if rule.store_key and values.key_of(inner, rule.store_key) != key:
+            continue
         if not in_force(inner, holder, rule):
             continue
         if rule.others and not (is_standing(scope, holder) and values.evaluate(inner, rule.others)):
             continue
         amount = values.evaluate(inner, rule.value)
-        if rule.verb != ModifierVerb.SET and stacks(scope, rule.owner):
+        if rule.verb != ModifierVerb.SET and stacks(scope, rule.owner) and not rule.group:
             amount = values.within_limit(amount * copies(scope, holder, rule.owner))
         yield amount
 
 
-def capacity(scope, pool, who):
+def capacity(scope, pool, who, key=None):
     """A pool holds from 0 to its maximum, so nothing if that is below 0."""
-    return max(0, stat(scope, pool, who))
+    return max(0, stat(scope, pool, keeper(scope, pool, who), key))
 
 
 # ---------------------------------------------------------------- Words for a creature

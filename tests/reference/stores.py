@@ -43,7 +43,7 @@ def _gain_or_lose(scope, store, who, key, way, amount):
     hooks.run(scope, before)
     hooks.run(scope, instead)
     event.stoppable = False
-    old, (least, most) = stats.stored(scope, store, who, key), _bounds(scope, store, who)
+    old, (least, most) = stats.stored(scope, store, who, key), _bounds(scope, store, who, key)
     # At or past the bound there is no room, so nothing happens.
     amount = min(scope["amount"], most - old if way == "gain" else old - least)
     if event.stopped or amount <= 0:
@@ -56,15 +56,18 @@ def _gain_or_lose(scope, store, who, key, way, amount):
         picks.top_up(scope, who)
 
 
-def _bounds(scope, store, who):
-    if store.is_pool:
-        return 0, stats.capacity(scope, store, who)
+def _bounds(scope, store, who, key=None):
+    if store.is_derived:
+        return 0, stats.capacity(scope, store, who, key)
     scope = scope.only(me=who)
     return values.optional(scope, store.least, 0), values.optional(scope, store.most, limits.NUMBER)
 
 
 def put(scope, store, who, value, key=None):
     """Write a value as it is, without any rule firing."""
+    if key is not None and store.is_derived and value >= stats.capacity(scope, store, who, key):
+        reset(scope, store, who, key)
+        return
     kept = value.number if store.type is Type.CREATURE else value
     stats.keeper(scope, store, who).stored[store.key if key is None else (store.key, key)] = kept
 

@@ -5,34 +5,43 @@ from houserule.dsl.model.declarations import Sort, Timing
 from houserule.dsl.text import limits
 from reference import hooks, stats, stores, values
 from reference.scope import CurrentEvent
+from reference.state import NOBODY
 
 
 def lengths_of(scope, durations):
-    """For each (event, phase), how many of the event have to begin before it ends there."""
+    """For each (event, phase, whether another's), how many have to begin, and whose they are."""
     return {
-        (each.event, each.phase): values.clamp(
-            values.optional(scope, each.count, 0), 0, limits.DURATION
+        (each.event, each.phase, bool(each.whose)): (
+            values.clamp(values.optional(scope, each.count, 0), 0, limits.DURATION),
+            values.optional(scope, each.whose),
         )
         for each in durations
     }
 
 
+def own_lengths(scope, trait, who, giver):
+    return lengths_of(scope.only(me=who, cause=giver), scope.rules.bundles[trait].durations)
+
+
 def start_timers(scope, trait, who, lengths):
     """Each copy of a trait that stacks has its own timer. Any other has one, which starts anew."""
-    for (event, phase), length in lengths.items():
-        others = who.timers.get((trait, event, phase), ()) if stats.stacks(scope, trait) else ()
-        who.timers[trait, event, phase] = tuple(sorted((*others, length)))
+    for when, (length, whose) in lengths.items():
+        others = who.timers.get((trait, *when), ()) if stats.stacks(scope, trait) else ()
+        who.timers[trait, *when] = tuple(sorted((*others, length)))
+        if whose is not None:
+            who.clocks[trait] = whose.number
 
 
 def is_timed(who, trait):
     return any(timer[0] == trait for timer in who.timers)
 
 
-def _clear_timers(who, trait):
+def clear_timers(who, trait):
     who.timers = {timer: left for timer, left in who.timers.items() if timer[0] != trait}
+    who.clocks.pop(trait, None)
 
 
-def gain(scope, trait, who, giver, lengths, given):
+def gain(scope, trait, who, giver, lengths, given, origin=None):
     event = CurrentEvent(scope.flow, f"gain {trait}", stoppable=True)
     scope = scope.deeper().inside(event, actor=who, cause=giver)
     stacks = stats.stacks(scope, trait)
@@ -53,6 +62,10 @@ def gain(scope, trait, who, giver, lengths, given):
             stores.reset(scope, pool, who)
         for store in own:
             stores.bound_start(scope, store, who)
+        if origin:
+            _inherit(scope, trait, who, origin)
+        if trait in scope.rules.aged:
+            who.gained += (trait,)
     start_timers(scope, trait, who, lengths)
     _note_gift(scope, trait, who, giver, given)
     stores.trim_pools(scope, who)
@@ -61,10 +74,40 @@ def gain(scope, trait, who, giver, lengths, given):
     hooks.look_at_whens(scope, _changed_names(scope, trait), who, giver)
 
 
+def hand_over(scope, trait, old, new, giver):
+    """Nothing moves to one who holds it already, unless it stacks, or to one who refuses it."""
+    before, stacks = new.copies.get(trait, 0), stats.stacks(scope, trait)
+    if new in (NOBODY, old) or trait not in old.copies or (before and not stacks):
+        return
+    gain(scope, trait, new, giver, own_lengths(scope, trait, new, giver) if stacks else {}, {}, old)
+    if new.copies.get(trait, 0) > before and trait in old.copies:
+        lose(scope, trait, old)
+
+
+def _inherit(scope, trait, who, origin):
+    implied = scope.rules.ruleset.implied(trait)
+    for store in _own_stores(scope, implied):
+        if store.is_keyed:
+            stores.reset(scope, store, who)
+            own = (
+                each for each in origin.stored if isinstance(each, tuple) and each[0] == store.key
+            )
+            who.stored |= {each: origin.stored[each] for each in own}
+        else:
+            stores.put(scope, store, who, stats.stored(scope, store, origin))
+    for limit, rule in scope.rules.limits:
+        if rule.owner in implied:
+            who.used[limit.key] = origin.used.get(limit.key, 0)
+    if not stats.stacks(scope, trait):
+        clear_timers(who, trait)
+        who.timers |= {timer: left for timer, left in origin.timers.items() if timer[0] == trait}
+        who.clocks |= {each: whose for each, whose in origin.clocks.items() if each == trait}
+
+
 def _refresh(scope, trait, who, giver, lengths, given):
     """Giving what is held already fires no rule. What was held for good does not become passing."""
     if is_timed(who, trait):
-        _clear_timers(who, trait)
+        clear_timers(who, trait)
         start_timers(scope, trait, who, lengths)
     _note_gift(scope, trait, who, giver, given)
     sources = {f"source {name}" for name in scope.rules.ruleset.implied(trait)}
@@ -111,7 +154,8 @@ def _forget(scope, trait, who):
         if not store.is_pool:
             stores.reset(scope, store, who)
     who.sources.pop(trait, None)
-    _clear_timers(who, trait)
+    who.gained = tuple(each for each in who.gained if each != trait)
+    clear_timers(who, trait)
     for hook in scope.rules.hooks["", Timing.WHEN]:
         if hook.owner == trait:
             who.was_true.pop(hook.key, None)

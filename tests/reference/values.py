@@ -1,7 +1,7 @@
 """Values. Operands are worked out from left to right, and only as far as the answer needs.
 
 A number, a side and a die (by its sides) are ints. Every sort of name is a str, and "" for none.
-A roll that has been made is a dict of its parts.
+Dice are a `Dice`. A roll that has been made is a dict of its parts.
 """
 
 from houserule.dsl.model import terms as t
@@ -14,7 +14,7 @@ from houserule.dsl.model.terms import (
     WorldValue,
 )
 from houserule.dsl.text import limits
-from reference import actions, rolls, stats
+from reference import actions, dice, rolls, stats
 from reference.state import NOBODY, RunawayError, Stage
 
 
@@ -22,14 +22,20 @@ def evaluate(scope, term):
     match term:
         case t.Local():
             return _local(scope, term.name)
+        case t.Const(type=Type.DICE):
+            return dice.of_constant(term.value)
         case t.Const():
             return term.value if term.value else empty(term.type)
+        case t.Op(operator=Operator.IF, operands=(test, one, other)):
+            return evaluate(scope, one if evaluate(scope, test) else other)
+        case t.Op(type=Type.DICE):
+            return dice.to_keep(dice.evaluate(scope, term))
         case t.Op():
             return _operation(scope, term.operator, term.operands)
         case t.Read():
             who = evaluate(scope, term.who)
             store = scope.rules.stores[term.store]
-            return stats.read(scope, store, who, term.part, key_of(scope, term))
+            return stats.read(scope, store, who, term.part, key_of(scope, term.key))
         case t.Fits():
             who = evaluate(scope, term.who)
             return stats.fits(scope, who, term.adjective, evaluate(scope, term.viewer))
@@ -51,7 +57,15 @@ def evaluate(scope, term):
         case t.Attribute():
             return _attribute(scope, evaluate(scope, term.who), term)
         case t.Context():
-            return _context(scope.event, term)
+            return _context(scope, term)
+        case t.Tagged():
+            return evaluate(scope, term.tag) in scope.event.flow.tags
+        case t.Among():
+            return evaluate(scope, term.value) in term.names
+        case t.Lookup():
+            key = evaluate(scope, term.key)
+            reached = [row for low, row in term.rows if key >= low]
+            return evaluate(scope, reached[-1] if reached else term.rows[0][1])
         case t.World():
             return _world(scope.world, term.name)
         case t.Able():
@@ -70,6 +84,8 @@ def optional(scope, term, otherwise=None):
 def empty(type):
     if type is Type.CREATURE:
         return NOBODY
+    if type is Type.DICE:
+        return dice.Dice(0, 0, 0)
     return "" if type in t.SYMBOLS else 0
 
 
@@ -85,11 +101,11 @@ def within_limit(number):
     return number
 
 
-def key_of(scope, read):
+def key_of(scope, term):
     """Keys of different classes differ. All sorts of names are one class."""
-    if read.key is None:
+    if term is None:
         return None
-    key, type = evaluate(scope, read.key), read.key.type
+    key, type = evaluate(scope, term), term.type
     if type in t.SYMBOLS:
         return "name", key
     return type.name, key.number if type is Type.CREATURE else int(key)
@@ -109,6 +125,8 @@ def _local(scope, name):
     roll = scope.event.roll
     if roll and name in ("total", "outcome") and name not in scope.names:
         return roll.total() if name == "total" else roll.outcome()
+    if roll and name == t.NEEDS and name not in scope.names:
+        return roll.needs + roll.moved
     return scope[name]
 
 
@@ -134,8 +152,9 @@ def _attribute(scope, who, term):
     raise NotImplementedError(term.name)
 
 
-def _context(event, term):
+def _context(scope, term):
     """An event is not `from` or `during` itself."""
+    event = scope.event
     match term.how:
         case ContextKind.TAG:
             return term.name in event.flow.tags
@@ -143,6 +162,8 @@ def _context(event, term):
             return term.name in event.flow.origins
         case ContextKind.DURING:
             return term.name in event.flow.during
+        case ContextKind.SINGLE:
+            return scope.person("target") is not NOBODY and not event.flow.several
         case ContextKind.CHOSEN:
             return event.chosen
     raise NotImplementedError(term.how)
@@ -205,6 +226,16 @@ def _operation(scope, operator, operands):
             return abs(number)
         case Operator.SIDES, [die]:
             return die
+        case Operator.DIE, [sides]:
+            return dice.to_keep(dice.Dice(1, max(sides, 1), 0)).die
+        case Operator.COUNT_OF_DICE, [kept]:
+            return kept.number
+        case Operator.DIE_OF_DICE, [kept]:
+            return kept.die
+        case Operator.BONUS_OF_DICE, [kept]:
+            return kept.bonus
+        case Operator.RECENCY, [who, trait]:
+            return who.gained.index(trait) + 1 if trait in who.gained else 0
         case Operator.STEP, [die, steps]:
             return stepped(scope.rules.ruleset.ladder, die, steps)
         case Operator.COUNT, [group]:

@@ -9,9 +9,8 @@ from attrs import frozen
 from houserule.api.files import Found
 from houserule.api.game import Game
 from houserule.api.loading import layer
-from houserule.dsl.build import build
-from houserule.dsl.checker.environment.names import Names
-from houserule.dsl.checker.ruleset import check
+from houserule.dsl.build import build, catalogue_of, checked
+from houserule.dsl.checker.environment.names import Names, Revisions
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.mods.layers import Layer, in_order
 from houserule.dsl.mods.patching import Catalogue
@@ -47,15 +46,19 @@ class Analysis:
         return not isinstance(self._built, Ruleset)
 
     @cached_property
+    def _ordered(self) -> list[Layer]:
+        return in_order(self._layers[0], self._layers[1:], Report())
+
+    @cached_property
     def _catalogue(self) -> Catalogue:
-        return Catalogue(in_order(self._layers[0], self._layers[1:], Report()), Report())
+        return catalogue_of(self._ordered, Report(), Revisions())
 
     @cached_property
     def names(self) -> Names:
-        return Names(self._catalogue, Report())
+        return Names(self._catalogue, Report(), Revisions())
 
     @cached_property
     def game(self) -> Game:
         """For reading only: if the rules are faulty, it has gaps where the faults are."""
         sound = self._built if isinstance(self._built, Ruleset) else None
-        return Game(sound or check(self._catalogue, Report()), self.found)
+        return Game(sound or checked(self._ordered, Report(), Revisions())[0], self.found)

@@ -18,7 +18,7 @@ from houserule.dsl.model.declarations import Bundle, Pick
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.terms import Const, Term
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.text.wording import a, capital, counted, suggest
+from houserule.dsl.text.wording import a, bare, capital, counted, suggest
 
 
 def bundle(names: Names, name: str) -> Bundle:
@@ -31,6 +31,7 @@ def bundle(names: Names, name: str) -> Bundle:
     for each in lineage[::-1] if root == "creature" else (name,):
         holdings.read(each)
     own = durations.inherited(names, (each for each in lineage if each not in names.kinds))
+    durations.check_one_clock(Scope(names), name, own, definition.name.span)
     return Bundle(
         label_of(definition),
         Sort(names.sorts[name]),
@@ -44,6 +45,7 @@ def bundle(names: Names, name: str) -> Bundle:
         notes=tuple(
             m.text for each in lineage for m in members_of(names, each) if isinstance(m, t.Note)
         ),
+        parameters=tuple(each.text for each in definition.parameters),
     )
 
 
@@ -58,6 +60,7 @@ def _check_header(names: Names, name: str) -> None:
         details.flags(("stacks", "quiet", "optional"))
         durations.stated(details)
         details.take(t.While)
+        details.take(t.Unstacked)
         prices.stated(details, name)
         _warn_of_idle_price(names, name)
     details.finish(a(names.word(name)))
@@ -83,6 +86,10 @@ def _warn_of_idle_price(names: Names, name: str) -> None:
             names.report.warn(detail.span, "no-effect", message, hint)
 
 
+def _as_setting(change: t.Modifier) -> str:
+    return change.shift.span.text.replace("-", "= -", 1)
+
+
 class _Holdings:
     """What a bundle ends up with, once each of its lineage has added and removed in turn."""
 
@@ -92,6 +99,7 @@ class _Holdings:
         self.has: list[str] = []
         self.picks: dict[str, Pick] = {}
         self.bases: dict[str, Term] = {}
+        self._lowered: dict[str, t.Modifier] = {}
 
     def read(self, owner: str) -> None:
         names = self._names
@@ -99,9 +107,14 @@ class _Holdings:
         is_creature = names.root(owner) == "creature"
         for member in members_of(names, owner):
             if isinstance(member, t.Bundle) and names.sorts.get(member.name.text) == "trait":
+                # One of its own takes the place of any of that name which it inherits.
+                namesakes = names.traits_named(bare(member.name.text))
+                self.has = [each for each in self.has if each not in namesakes]
                 self.has.append(member.name.text)
             elif isinstance(member, t.Setting) and is_creature and member.condition is None:
                 self._base(scope, member)
+            elif isinstance(member, t.Modifier) and is_creature:
+                self._warn_if_meant_to_set(owner, member)
             elif isinstance(member, t.Pick) and is_creature:
                 self._pick(scope, member)
             elif isinstance(member, t.Holding) and names.root(owner) in ("creature", "trait"):
@@ -111,14 +124,44 @@ class _Holdings:
                 scope.error(member.span, "misplaced", message, "It belongs in a creature.")
 
     def _base(self, scope: Scope, member: t.Setting) -> None:
-        if (key := lookups.settable(scope, member.name)) is None:
+        if member.key or (key := lookups.settable(scope, member.name)) is None:
             return
+        earlier = self._lowered.get(key)
+        if earlier and earlier not in members_of(self._names, scope.owner):
+            message = f"This is not all: `{earlier.span.text}`, at {earlier.span.place}, is added."
+            hint = f"If that line is meant to set it, write there: {_as_setting(earlier)}"
+            self._names.report.warn(member.span, "adds", message, hint)
         if self._names.stores[key].definition.word.text == "counter":
             self.bases[key] = signatures.start_value(scope, member.value)
         else:
-            self.bases[key] = values.typed(
-                scope, member.value, signatures.store_type(self._names, key)
+            inner = signatures.with_key(scope, key)
+            self.bases[key] = signatures.given_to_store(inner, member.value, key)
+
+    def _warn_if_meant_to_set(self, owner: str, member: t.Modifier) -> None:
+        """In a stat block, `luck -1` reads as a base below 0. It is a change to the base."""
+        names, shift = self._names, member.shift
+        key = names.store_key(shift.name.text, owner) if shift.name else None
+        is_plain = not (member.condition or member.others or member.key or shift.steps)
+        if not (key and is_plain and shift.negative and isinstance(shift.amount, t.Number)):
+            return
+        store = names.stores[key].definition
+        floors = (d.value for d in store.details if isinstance(d, t.Bound) and not d.most)
+        is_floored = any(isinstance(each, t.Number) for each in floors)
+        if store.word.text != "stat" or is_floored or names.sorts[owner] != "creature":
+            return
+        base = self.bases.get(key)
+        is_inherited = (
+            base and not (isinstance(base, Const) and base.value == 0)
+        ) or key in self._lowered
+        own = (m for m in members_of(names, owner) if isinstance(m, t.Setting))
+        if is_inherited and all(each.name != shift.name for each in own):
+            message = (
+                f"This takes {shift.amount.value} from the `{store.name.text}` that it inherits."
             )
+            hint = f"To set it below 0, write: {_as_setting(member)}"
+            hint += "\nTo lower it, write the number that it comes to."
+            names.report.warn(member.span, "adds", message, hint)
+        self._lowered[key] = member
 
     def _traits(self, given: t.Names, whole_kinds: bool = False) -> Iterator[str]:
         names = self._names
@@ -143,7 +186,7 @@ class _Holdings:
             message = f"This pick has only {counted(len(options), 'option')}."
             scope.error(member.count.span, "type", message)
         if options or not member.options:
-            renewed = self._names.period(period.event) if period else ""
+            renewed = self._names.period(period.event, scope.owner) if period else ""
             name = member.name.text
             self.picks[name] = Pick(name, count, options, optional, renewed, member.span)
 
@@ -160,7 +203,9 @@ class _Holdings:
             self._names.unknown(member.pick, "pick", self.picks, "picks")
 
     def _remove(self, name: t.Name) -> None:
-        text = name.text
+        text = next(
+            (each for each in self.has if bare(each) == name.text and "." in each), name.text
+        )
         options = [option for pick in self.picks.values() for option in pick.options]
         known = [*self.has, *self.marks, *self.picks, *options]
         if text not in known and text not in self._names.catalogue.removed:

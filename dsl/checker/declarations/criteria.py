@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from houserule.dsl.checker.environment.names import Names, label_of
 from houserule.dsl.model.declarations import HOLDER, PEERS, Bundle, Criteria, Label, Lineup, Store
 from houserule.dsl.model.enums import Sort
-from houserule.dsl.model.lineup import lineup_at
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.source import NOWHERE, Span
@@ -161,7 +160,7 @@ class _Reader:
             inside = Span(value.span.source, value.span.start + 1, value.span.end - 1)
             try:
                 lineup = (
-                    lineup_at(self._bundles, self._stores, inside)
+                    self._names.lineup(self._bundles, self._stores, inside)
                     if isinstance(value, t.Text)
                     else ()
                 )

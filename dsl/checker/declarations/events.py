@@ -11,9 +11,17 @@ from houserule.dsl.checker.environment import participants
 from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.names import Names, label_of
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import rolls, selections, signatures, values
-from houserule.dsl.checker.statements import blocks
-from houserule.dsl.model.declarations import Event, Field, Label, Price, Row, Throwing
+from houserule.dsl.checker.expressions import dice, rolls, selections, signatures, values
+from houserule.dsl.checker.statements import blocks, verbs
+from houserule.dsl.model.declarations import (
+    CHANGE_OF_SIDE,
+    Event,
+    Field,
+    Label,
+    Price,
+    Row,
+    Throwing,
+)
 from houserule.dsl.model.enums import Operator
 from houserule.dsl.model.terms import (
     ACTOR,
@@ -41,33 +49,44 @@ def rule_scope(scope: Scope, event: str, timing: str, with_fields: bool = True) 
     scope = evolve(scope, event=event, timing=timing)
     changes = timing in ("before", "on")
     if " " in event:
-        counted = event.partition(" ")[2] in names.stores and with_fields
+        counted = (
+            event.partition(" ")[2] in names.stores and with_fields and event != CHANGE_OF_SIDE
+        )
         amount = [Local(Type.NUMBER, "amount")] * counted
-        cause = [CAUSE] * event.startswith(("gain ", "lose "))
+        cause = [CAUSE] * event.startswith(("gain ", "lose ", "change "))
         return scope.with_locals(ACTOR, *cause).with_locals(*amount, writable=changes)
     scope = scope.with_locals(*participants.locals_of(names, event))
     if timing == "before" and participants.needs_target(names, event):
         scope = scope.with_locals(TARGET, writable=True)
     if event == "act":
         return scope.with_locals(Local(Type.ACTION, "action"))
+    if event == "use" and names.is_built_in(event):
+        return scope.with_locals(Local(Type.TRAIT, "trait"))
     if not with_fields:
         return scope
     if names.event_word(event) == "roll":
         parts = {name: Local(type, name, event) for name, type in rolls.PARTS.items()}
         scope = scope.with_locals(parts.pop("faces"))
         scope = scope.with_locals(*parts.values(), writable=changes)
-    own = (Local(field.type, field.name) for field in signatures.signature(names, event))
-    return scope.with_locals(*own, writable=changes)
+    return _with_fields(scope, signatures.signature(names, event), changes)
+
+
+def _with_fields(scope: Scope, fields: tuple[Field, ...], writable: bool) -> Scope:
+    for field in fields:
+        is_open = writable and values.is_keepable(field.type)
+        scope = scope.with_locals(Local(field.type, field.name), writable=is_open)
+    return scope
 
 
 def loop_events() -> dict[str, Event]:
+    fields = {"act": (Field("action", Type.ACTION),), "use": (Field("trait", Type.TRAIT),)}
     return {
         name: Event(
             name,
             "",
             NOWHERE,
             Label("event", name, title_of(name), about, NOWHERE),
-            (Field("action", Type.ACTION),) * (name == "act"),
+            fields.get(name, ()),
             flags=frozenset({"referee"} if name in participants.ACTORLESS else ()),
         )
         for name, about in LOOP_EVENTS.items()
@@ -78,7 +97,7 @@ def event(names: Names, name: str) -> Event:
     entry = names.events[name]
     definition = entry.definition
     word = definition.word.text
-    if name in LOOP_EVENTS:
+    if names.is_built_in(name):
         message = f"`{name}` is an event of the fight's own loop."
         names.report.error(definition.name.span, "duplicate", message, "Pick another name.")
     scope = participants.body_scope(names, name)
@@ -91,7 +110,9 @@ def event(names: Names, name: str) -> Event:
         )
     tags = frozenset(details.tags())
     made = Event(name, entry.owner, label.span, label, signatures.signature(names, name), tags=tags)
-    inner = scope.with_locals(*(Local(f.type, f.name) for f in made.fields), writable=True)
+    inner = _with_fields(scope, made.fields, writable=True)
+    if own := inner.locals.get(signatures.OWN_DICE):
+        inner = evolve(inner, locals={**inner.locals, "dice": own})
     if isinstance(definition, t.Store):
         throwing = _throwing(inner.without_dice("A roll's own numbers"), definition, details)
         made = evolve(made, flags=details.flags(("quiet",)), throwing=throwing)
@@ -104,7 +125,11 @@ def event(names: Names, name: str) -> Event:
             body=blocks.body(inner, definition.body or ()),
             tag_choices=details.tag_choices(),
             flags=details.flags(ACTION_FLAGS if word == "action" else ("quiet",)),
-            price=prices.price_in(scope, details, name) if word == "action" else Price(),
+            price=prices.price_in(scope, details, name, made.fields)
+            if word == "action"
+            else Price(),
+            most_targets=_most_targets(scope, definition),
+            replaced_in=names.replaced_in(name),
         )
         if definition.amount and word == "action":
             hint = f"Let it be chosen instead: `, {definition.amount.text} = choose from 1 to 3`."
@@ -120,6 +145,13 @@ def _target(scope: Scope, definition: t.Event) -> Term | None:
     return selections.described(scope, definition.target)
 
 
+def _most_targets(scope: Scope, definition: t.Event) -> Term | None:
+    if definition.target is None or definition.target.count is None:
+        return None
+    unaimed = evolve(scope, locals={k: v for k, v in scope.locals.items() if k != "target"})
+    return values.number(unaimed.without_dice("A number of targets"), definition.target.count)
+
+
 def _throwing(scope: Scope, definition: t.Store, details: Details) -> Throwing:
     name, node = definition.name.text, definition.value
     bonus: Term | None = None
@@ -128,26 +160,27 @@ def _throwing(scope: Scope, definition: t.Store, details: Details) -> Throwing:
         term = term if node.operator == "+" else values.negative(term)
         bonus = Op(Type.NUMBER, Operator.ADD, (term, bonus)) if bonus else term
         node = node.operands[0]
-    dice = values.value(scope, node) if node else INVALID
-    if node is None or definition.key or dice.type not in (Type.DIE, Type.DICE, Type.UNKNOWN):
+    thrown = values.value(scope, node) if node else INVALID
+    if node is None or definition.key or thrown.type not in (Type.DIE, Type.DICE, Type.UNKNOWN):
         hint = f"The usual form is: {FORMS['roll']}"
         scope.error((node or definition).span, "type", "A roll starts with its dice.", hint)
-    count, die = (
-        dice.operands if isinstance(dice, Op) and dice.operator == Operator.DICE else (ONE, dice)
-    )
+    count, die, own = dice.split(thrown) if thrown.type is Type.DICE else (ONE, thrown, None)
+    bonus = Op(Type.NUMBER, Operator.ADD, (own, bonus)) if own and bonus else own or bonus
     needs = details.one(t.Needs)
-    rows = _rows(scope, name)
+    rows = rows_of(scope, name)
     if needs and (rows or needs.how not in ("least", "most")):
         hint = "Its table says what happens." if rows else "Write `needs 4+` or `needs at most 3`."
         scope.error(needs.span, "misplaced", "This cannot be the roll's target number.", hint)
     target = values.number(scope, needs.value) if needs else None
     under = needs is not None and needs.how == "most"
-    return Throwing(
-        count, die, bonus, target, under, *values.bounds(scope, details, Type.NUMBER), rows
-    )
+    least, most = values.bounds(scope, details, Type.NUMBER)
+    on_faces = evolve(scope.with_locals(Local(Type.FACES, "faces")), timing="on")
+    calls = (t.Call(o.span, o.word, o.name, o.count, ()) for o in details.options("keep", "drop"))
+    sifting = tuple(each for call in calls for each in verbs.verb(on_faces, call))
+    return Throwing(count, die, bonus, target, under, least, most, rows, sifting)
 
 
-def _rows(scope: Scope, roll: str) -> tuple[Row, ...]:
+def rows_of(scope: Scope, roll: str) -> tuple[Row, ...]:
     table = scope.names.tables[roll].definition if roll in scope.names.tables else None
     rows = sorted(table.rows, key=lambda row: row.low) if isinstance(table, t.Table) else []
     for row in rows:
@@ -155,6 +188,9 @@ def _rows(scope: Scope, roll: str) -> tuple[Row, ...]:
             hint = f"Write `{row.high} to {row.low}`."
             scope.error(row.span, "table", "A row runs from its lower number to its higher.", hint)
     for lower, higher in pairwise(rows):
+        if (lower.value is None) != (higher.value is None):
+            message = "A table gives either names, or numbers and dice."
+            scope.error(higher.span, "table", message, f"Line {lower.span.line} gives the other.")
         if higher.low <= lower.high:
             message = f"{higher.low} is in two rows of this table."
             scope.error(higher.span, "table", message, f"The other is on line {lower.span.line}.")

@@ -6,47 +6,40 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from houserule.dsl.checker.declarations import events, prices, tactics
+from houserule.dsl.checker.declarations import events, prices, stages, tactics
 from houserule.dsl.checker.environment import participants
 from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.expressions import selections, signatures, values
 from houserule.dsl.checker.statements import blocks
-from houserule.dsl.model.declarations import Hook
-from houserule.dsl.model.enums import Adjustment, ControlKind, Role, Timing
+from houserule.dsl.model.declarations import CHANGE_OF_SIDE, Hook, LoopEffect, LoopRule, Rule
+from houserule.dsl.model.enums import Role, Timing
 from houserule.dsl.model.terms import (
     ACTOR,
     CAUSE,
     ME,
     TARGET,
-    Adjust,
     Clause,
-    Control,
     Local,
     Type,
-    Write,
-    is_local,
-    mentions,
-    walk,
 )
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.vocabulary import RELATIONS
-from houserule.dsl.text.wording import quoted, singulars
+from houserule.dsl.text.wording import bare, quoted, singulars
 
 LAST = 1000
 _FIRST = -1000
-# A rule that switches others off has to run before them.
-_IGNORING = -500
 _DETAILS = ("once", "twice", "per", "optional", "repeats", "costs")
 _GAINS = {"gain": "gain", "gains": "gain", "lose": "lose", "loses": "lose"}
 
+_CHANGES = ("change", "changes", "switch", "switches")
 _VERDICTS = {"fail": "failure", "fails": "failure", "pass": "success", "passes": "success"}
 
 Orderings = list[tuple[str, t.Option]]
 
 
-def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings) -> Iterator[Hook]:
+def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings) -> Iterator[Rule]:
     """One hook for each event that a rule names. They share its key, and so its uses."""
     scope = Scope(names, owner, {} if names.sorts[owner] == "rule" else {"me": ME})
     if node.trigger is None:
@@ -62,7 +55,11 @@ def hooks(names: Names, owner: str, key: str, node: t.Hook, orderings: Orderings
         role, clauses = _role(inner, node.trigger, subjects)
         if role in (Role.ACTOR, Role.GAME) and "target" in inner.locals:
             inner = evolve(inner, default_target=TARGET)
-        yield _hook(inner, key, node, role, clauses, orderings)
+        hook = _hook(inner, key, node, role, clauses, orderings)
+        yield hook
+        yield from stages.early_part(hook)
+        if hook.even_if_fallen and (event, role) == ("turn", Role.ACTOR):
+            yield LoopRule(key, owner, hook.span, LoopEffect.TURN, hook.condition)
 
 
 def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
@@ -80,11 +77,14 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
         hint = "A trait can say `after this begins:` and `before this ends:`."
         scope.error(trigger.span, "misplaced", "`this` cannot be used so here.", hint)
         return (), []
-    if subjects and subjects[-1].text in _GAINS:
-        verb = _GAINS[subjects.pop().text]
+    verb = subjects[-1].text if subjects else ""
+    kept = tuple(word for word in subjects[:-1] if word.text not in ("anyone", "someone"))
+    if verb in _CHANGES and first.text in ("side", "sides") and not names.is_event(first.text):
+        return kept, [CHANGE_OF_SIDE]
+    if verb in _GAINS:
         found = [gainable(scope, name) for name in (first, *trigger.others)]
-        kept = tuple(word for word in subjects if word.text not in ("anyone", "someone"))
-        return kept, [f"{verb} {each}" for each in found if each]
+        meant = (one for each in found if each for one in names.traits_named(each))
+        return kept, [f"{_GAINS[verb]} {each}" for each in meant]
     if _verdict(names, trigger):
         subjects = [word for word in subjects if word.text not in _VERDICTS]
     found = []
@@ -96,7 +96,8 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
             names.unknown(name, what, names.event_names(*words), f"{what}s")
     kept = selections.without_articles(names, tuple(subjects))
     kept = tuple(w for w in kept if w.text not in ("each", "every") or w.text in names.bundles)
-    return kept, [each for each in found if each]
+    called = (names.events_called(each, scope.owner) or [each] for each in found if each)
+    return kept, [key for keys in called for key in keys]
 
 
 def _verdict(names: Names, trigger: t.Trigger) -> t.Name | None:
@@ -140,7 +141,11 @@ def _timing(scope: Scope, trigger: t.Trigger, event: str) -> str:
             trigger.span, "misplaced", f"`on` is for rolls, and `{event}` is an event.", hint
         )
         return ""
-    if timing == "instead" and event in ("fight", "round", "arrival"):
+    if (
+        timing == "instead"
+        and event in ("fight", "round", "slot", "arrival")
+        and scope.names.is_built_in(event)
+    ):
         scope.error(trigger.span, "misplaced", f"`{event}` cannot be replaced.", "Write `before`.")
     return timing
 
@@ -195,7 +200,7 @@ def _is_only_a_tag(names: Names, word: t.Name) -> bool:
 def _warn_if_passive(scope: Scope, trigger: t.Trigger) -> None:
     """Read aloud, `after I drop` or `after ally drops` may well mean that it is done to them."""
     event, names = scope.event, scope.names
-    spoken = trigger.whose == "i" or trigger.words[-1].text != event
+    spoken = trigger.whose == "i" or bare(trigger.words[-1].text) != bare(event)
     if " " in event or not spoken or trigger.against or trigger.others:
         return
     if names.event_word(event) == "event" and participants.needs_target(names, event):
@@ -214,10 +219,12 @@ def _hook(
 ) -> Hook:
     names, owner = scope.names, scope.owner
     details = Details(scope, node.details)
-    flags = details.flags(("optional", "repeats", "first", "last"))
+    flags = details.flags(("optional", "repeats", "first", "last", "even if fallen"))
     order += [(key, option) for option in details.options("precedes", "follows")]
-    price = prices.price_in(scope, details, key)
     choices = signatures.fields_of(scope, details.take(t.Field))
+    price = prices.price_in(scope, details, key, choices)
+    if node.trigger:
+        details.take(t.Unstacked)
     details.finish("a rule")
     asking = evolve(scope, asks_ability=node.trigger is not None)
     condition = clauses + values.condition(asking, node.condition)
@@ -225,37 +232,26 @@ def _hook(
     body = blocks.body(inner.with_locals(*[CAUSE] * (node.trigger is None)), node.body)
     optional = "optional" in flags or "optional" in names.flagged(owner)
     autos = tactics.for_hook(scope, node, choices) if optional or choices else ()
-    ignores = any(
-        isinstance(each, Control) and each.how == ControlKind.IGNORE for each in walk(body)
+    tier = (
+        LAST
+        if "last" in flags
+        else _FIRST
+        if "first" in flags
+        else stages.usual_tier(condition, body)
     )
-    tier = LAST if "last" in flags else _FIRST if "first" in flags else _IGNORING * ignores
-    stage = _stage(scope, (condition, body, choices, autos)) if scope.timing == "on" else 0
     span = (node.trigger or node).span
     timing, event = Timing(scope.timing), scope.event
     shape = (condition, body, price, choices, autos, optional, "repeats" in flags)
-    return Hook(key, owner, span, timing, event, role, *shape, tier, stage)
-
-
-def _stage(scope: Scope, parts: object) -> int:
-    adjustments = [each for each in walk(parts) if isinstance(each, Adjust)]
-    rerolls = any(each.how == Adjustment.REROLL for each in adjustments)
-    late = rerolls or mentions(parts, "total", "outcome")
-    stage = 2 if late else 1 if mentions(parts, "natural", "faces") else 0
-    before_throw = (Adjustment.BEST, Adjustment.WORST, Adjustment.EXPLODE)
-    early = [each for each in adjustments if each.how in before_throw]
-    dice = [e for e in walk(parts) if isinstance(e, Write) and is_local(e.place, "die", "dice")]
-    for each in (*early, *dice) if stage and not rerolls else ():
-        message = "This rule looks at what was rolled, so it runs too late to change the dice."
-        scope.error(each.span, "too-late", message, "Use `reroll`, or add to the total: `+1d6`.")
-    return stage
+    hook = Hook(key, owner, span, timing, event, role, *shape, tier, 0, "even if fallen" in flags)
+    return evolve(hook, stage=stages.stage(scope, hook)) if scope.timing == "on" else hook
 
 
 def ordered(names: Names, found: list[Hook], orderings: Orderings) -> list[Hook]:
     """Move each hook that `precedes` or `follows` a trait to a tier before or after its rules."""
     tiers = {hook.key: hook.tier for hook in found}
-    known = names.of_sort("trait", "rule", "creature")
+    known = [bare(name) for name in names.of_sort("trait", "rule", "creature")]
     for _, option in orderings:
-        if option.name.text not in known and option.name.text not in names.catalogue.removed:
+        if bare(option.name.text) not in known and option.name.text not in names.catalogue.removed:
             names.unknown(option.name, "trait or rule", known)
     moved = None
     for _ in range(len(orderings) + 1):
@@ -263,7 +259,7 @@ def ordered(names: Names, found: list[Hook], orderings: Orderings) -> list[Hook]
         for key, option in orderings:
             step = 1 if option.word.text == "follows" else -1
             for other in found:
-                named = other.owner == option.name.text and other.key != key
+                named = option.name.text in (other.owner, bare(other.owner)) and other.key != key
                 if named and (tiers[key] - tiers[other.key]) * step <= 0:
                     tiers[key], moved = tiers[other.key] + step, option
     if moved:

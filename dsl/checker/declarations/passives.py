@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from houserule.dsl.checker.declarations import events
 from houserule.dsl.checker.environment import participants
 from houserule.dsl.checker.environment.details import Details
@@ -9,47 +11,78 @@ from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.expressions import lookups, selections, signatures, values
 from houserule.dsl.checker.statements import assignments, verbs
-from houserule.dsl.model.declarations import Ban, Modifier, Repetition, Rule
+from houserule.dsl.model.declarations import (
+    Ban,
+    LoopEffect,
+    LoopRule,
+    Modifier,
+    Permit,
+    Repetition,
+    Rule,
+)
 from houserule.dsl.model.enums import BanRole, ModifierVerb
-from houserule.dsl.model.terms import GAME, Type
+from houserule.dsl.model.terms import GAME, INVALID, ME, Attribute, Type
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.text.vocabulary import LOOP_EVENTS
+from houserule.dsl.text.wording import bare
 
 
 def passive_rules(names: Names, owner: str, key: str, member: t.Member) -> list[Rule]:
     scope = participants.holder_scope(names, owner, "A standing change")
     match member:
-        case t.Setting() if member.condition or names.root(owner) != "creature":
+        case t.Setting() if member.condition or member.key or names.root(owner) != "creature":
             return _modifier(scope, key, member)
         case t.Modifier():
             return _modifier(scope, key, member)
         case t.Cannot():
-            return [ban for name in member.names if (ban := _ban(scope, key, member, name))]
+            return [ban for name in member.names for ban in _bans(scope, key, member, name)]
+        case t.Turns():
+            effect = LoopEffect(f"{member.word} turn".strip())
+            condition = values.condition(scope.allowing_dice(), member.condition)
+            return [LoopRule(key, owner, member.span, effect, condition)]
+        case t.CountsFor():
+            side = values.typed(scope, member.side, Type.SIDE)
+            is_home = isinstance(side, Attribute) and side.name == "home" and side.who is ME
+            if not is_home and side is not INVALID:
+                hint = "Write: counts for my home"
+                scope.error(member.side.span, "misplaced", "It can only count for its home.", hint)
+            condition = values.condition(scope.allowing_dice(), member.condition)
+            return [LoopRule(key, owner, member.span, LoopEffect.COUNTS_FOR_HOME, condition)]
         case t.Ignore():
             ignored = set(names.traits_called(verbs.ignorable(scope, member.name))) - {owner}
             condition = values.condition(scope, member.condition)
             return [Ban(key, owner, member.span, BanRole.IGNORING, frozenset(ignored), condition)]
         case t.Repetition():
-            action = member.action.text
-            if names.event_word(action) != "action":
+            if names.event_word(member.action.text) != "action":
                 names.unknown(member.action, "action", names.event_names("action"), "actions")
                 return []
-            inner = events.rule_scope(scope, action, "", with_fields=False)
-            count = values.number(inner.allowing_dice(), member.count)
-            condition = values.condition(inner.allowing_dice(), member.condition)
-            details = Details(scope, member.details)
-            one_target = any(each.name.text == "target" for each in details.options("one"))
-            details.finish("a `repeat`, which can only be on `one target`")
-            return [Repetition(key, owner, member.span, action, count, condition, one_target)]
+            meant = names.events_called(member.action.text, owner)
+            return [_repetition(scope, key, member, action) for action in meant]
     return []
+
+
+def _repetition(scope: Scope, key: str, member: t.Repetition, action: str) -> Rule:
+    inner = events.rule_scope(scope, action, "", with_fields=False)
+    count = values.number(inner.allowing_dice(), member.count)
+    condition = values.condition(inner.allowing_dice(), member.condition)
+    details = Details(scope, member.details)
+    one_target = any(each.name.text == "target" for each in details.options("one"))
+    details.finish("a `repeat`, which can only be on `one target`")
+    return Repetition(key, scope.owner, member.span, action, count, condition, one_target)
 
 
 def _modifier(scope: Scope, key: str, member: t.Setting | t.Modifier) -> list[Rule]:
     name = member.name if isinstance(member, t.Setting) else member.shift.name
     assert name is not None
+    store = lookups.settable(scope, name)
+    scope = signatures.with_key(scope, store) if store else scope
     condition = values.condition(scope.allowing_dice(), member.condition)
-    if (store := lookups.settable(scope, name)) is None:
+    if store is None:
         return []
+    which = lookups.key_of(scope, (member.key,), member.key.span) if member.key else None
+    if member.key and not getattr(scope.names.stores[store].definition, "key", None):
+        scope.error(
+            member.key.span, "type", f"`{name.text}` has no keys.", "Leave the brackets out."
+        )
     if scope.names.stores[store].definition.word.text == "counter":
         message = f"`{name.text}` is a counter: it is changed at some moment, not by being held."
         hint = f"Say when: `before fight: add 1 to my {name.text}`"
@@ -57,7 +90,7 @@ def _modifier(scope: Scope, key: str, member: t.Setting | t.Modifier) -> list[Ru
         return []
     type = signatures.store_type(scope.names, store)
     if isinstance(member, t.Setting):
-        verb, value = ModifierVerb.SET, values.typed(scope, member.value, type)
+        verb, value = ModifierVerb.SET, signatures.given_to_store(scope, member.value, store)
     else:
         verb = assignments.shift_verb(scope, member.shift, type)
         value = assignments.signed(scope, member.shift)
@@ -72,36 +105,53 @@ def _modifier(scope: Scope, key: str, member: t.Setting | t.Modifier) -> list[Ru
                 member.others.span, "misplaced", message, "`give` them a trait that has it."
             )
         others = selections.described(scope, member.others)
-    return [Modifier(key, scope.owner, member.span, store, verb, value, condition, others)]
+    return [Modifier(key, scope.owner, member.span, store, verb, value, condition, others, which)]
 
 
-def _ban(scope: Scope, key: str, member: t.Cannot, name: t.Name) -> Ban | None:
-    names, scope = scope.names, scope.allowing_dice()
+def _bans(scope: Scope, key: str, member: t.Cannot, name: t.Name) -> Iterator[Rule]:
+    """Or with `can`, the exceptions to them."""
+    scope, role = scope.allowing_dice(), BanRole(member.role)
     details = Details(scope, member.details)
-    firm = bool(details.flags(("even if declared",) * (member.role == "doing")))
-    details.finish("a `cannot`")
-    if member.role == "gaining":
-        store = names.store_key(name.text, scope.owner)
-        if (
-            store
-            and name.text not in names.bundles
-            and signatures.store_type(names, store) is Type.NUMBER
-        ):
-            banned = [store]
-        elif names.sorts.get(name.text) == "tag":
-            banned = [name.text]
-        else:
-            banned = names.traits_called(verbs.ignorable(scope, name))
-    else:
-        known = [n for n in names.event_names("action", "event") if n not in LOOP_EVENTS] + ["act"]
-        if name.text not in known:
-            hint = f"Write: cannot gain {name.text}" * (names.root(name.text) == "trait")
-            hint = f"Write: cannot act if {name.text}" if name.text in names.tags else hint
-            names.unknown(name, "action or event", known, "ones", hint)
-            return None
-        banned = [name.text]
-        scope = events.rule_scope(scope, name.text, "", with_fields=False)
-    condition = values.condition(scope, member.condition)
-    return Ban(
-        key, scope.owner, member.span, BanRole(member.role), frozenset(banned), condition, firm
+    firm = bool(details.flags(("even if declared",) * (role == "doing" and not member.allows)))
+    excused = details.options("despite") if member.allows else []
+    despite = frozenset(each for option in excused for each in _banners(scope, option.name))
+    details.finish("a `can`" if member.allows else "a `cannot`")
+    for banned, inner in _banned(scope, role, name):
+        shape = key, scope.owner, member.span, role, frozenset(banned)
+        condition = values.condition(inner, member.condition)
+        yield Permit(*shape, condition, despite) if member.allows else Ban(*shape, condition, firm)
+
+
+def _banners(scope: Scope, name: t.Name) -> list[str]:
+    """The bundles whose `cannot` lines a name stands for."""
+    names = scope.names
+    own = (
+        [name.text]
+        if name.text in names.bundles
+        else names.traits_called(verbs.ignorable(scope, name))
     )
+    held = {*own, *names.traits_called(name.text)}
+    return [each for bundle in held for each in names.lineages[bundle]] or [name.text]
+
+
+def _banned(scope: Scope, role: BanRole, name: t.Name) -> Iterator[tuple[list[str], Scope]]:
+    names = scope.names
+    if role == "gaining":
+        store = names.store_key(name.text, scope.owner)
+        is_number = store and signatures.store_type(names, store) is Type.NUMBER
+        if store and is_number and name.text not in names.bundles:
+            yield [store], scope
+        elif names.sorts.get(name.text) == "tag":
+            yield [name.text], scope
+        else:
+            yield names.traits_called(verbs.ignorable(scope, name)), scope
+        return
+    known = [n for n in names.event_names("action", "event") if not names.is_built_in(n)] + ["act"]
+    if bare(name.text) not in known:
+        hint = f"Write: cannot gain {name.text}" * (names.root(name.text) == "trait")
+        hint = f"Write: cannot act if {name.text}" if name.text in names.tags else hint
+        hint = "Write: has no turn" if name.text == "turn" else hint
+        names.unknown(name, "action or event", known, "ones", hint)
+        return
+    for event in names.events_called(name.text, scope.owner) or [name.text]:
+        yield [event], events.rule_scope(scope, event, "", with_fields=False)

@@ -18,7 +18,7 @@ def store(names: Names, key: str) -> Store:
     definition = entry.definition
     assert isinstance(definition, t.Store)
     word, type = definition.word.text, signatures.store_type(names, key)
-    scope = participants.holder_scope(names, entry.owner, "A bound")
+    scope = signatures.with_key(participants.holder_scope(names, entry.owner, "A bound"), key)
     details = Details(scope, definition.details)
     least, most = (
         values.bounds(scope, details, type) if type in (Type.NUMBER, Type.DIE) else (None, None)
@@ -26,8 +26,10 @@ def store(names: Names, key: str) -> Store:
     period = details.period() if word != "stat" else None
     flags = details.flags({"stat": (), "pool": ("quiet",)}.get(word, ("quiet", "shared")))
     details.finish(a(word))
-    if definition.key and word != "counter":
-        scope.error(definition.key.span, "misplaced", "Only a counter can have a key.")
+    if definition.key and (word == "link" or key == "actions"):
+        scope.error(
+            definition.key.span, "misplaced", "Only a counter, pool or stat can have a key."
+        )
     base = signatures.store_base(names, key) if type is not Type.UNKNOWN else INVALID
     if isinstance(least, Const) and isinstance(most, Const) and least.value > most.value:
         scope.error(definition.span, "type", "Its `at least` is more than its `at most`.")
@@ -39,7 +41,7 @@ def store(names: Names, key: str) -> Store:
         base,
         least,
         most,
-        names.period(period.event) if period else "",
+        names.period(period.event, entry.owner) if period else "",
         flags | ({"keyed"} if definition.key else set()),
     )
 

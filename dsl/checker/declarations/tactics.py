@@ -17,8 +17,9 @@ from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.expressions import selections, signatures, values
 from houserule.dsl.model.declarations import Auto, Event, Field
-from houserule.dsl.model.terms import IT, ME, NO, Local, Type
+from houserule.dsl.model.terms import IT, ME, NO, TARGETS, YES, Local, Quantifier, Selection, Type
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.wording import bare
 
 Written = tuple[str, t.Auto]  # the bundle that a line stands in, and the line
 
@@ -45,9 +46,9 @@ def _asks(names: Names, owner: str, member: t.Member) -> bool:
 
 def _about(names: Names, owner: str, line: t.Auto) -> t.Member | str | None:
     """What a line is about: an event by name, or the nearest rule or action above it."""
-    if line.subject and line.subject.text in names.events:
+    if line.subject and names.events_called(line.subject.text):
         return line.subject.text
-    if line.subject and line.subject.text != owner:
+    if line.subject and line.subject.text not in (owner, bare(owner)):
         return None
     members = members_of(names, owner)
     place = next(index for index, member in enumerate(members) if member is line)
@@ -57,12 +58,18 @@ def _about(names: Names, owner: str, line: t.Auto) -> t.Member | str | None:
 
 
 def _is_bare(line: t.Auto) -> bool:
-    return not (line.target or line.where or line.ranking or line.condition or line.details)
+    return not (
+        line.never or line.target or line.where or line.ranking or line.condition or line.details
+    )
 
 
 def for_hook(scope: Scope, hook: t.Hook, choices: tuple[Field, ...]) -> tuple[Auto, ...]:
     names, owner = scope.names, scope.owner
-    named = [(o, line) for o, line in _in_force(names) if line.subject == t.Name(line.span, owner)]
+    named = [
+        (o, line)
+        for o, line in _in_force(names)
+        if line.subject and line.subject.text == bare(owner)
+    ]
     own = [(o, line) for o, line in _lines(names, owner) if _about(names, o, line) is hook]
     lines = (
         own if owner in names.events else [each for each in named if not _is_bare(each[1])] or own
@@ -72,16 +79,18 @@ def for_hook(scope: Scope, hook: t.Hook, choices: tuple[Field, ...]) -> tuple[Au
 
 def tactics(names: Names, checked: Mapping[str, Event]) -> tuple[Auto, ...]:
     held: dict[str, list[Auto]] = {}
+    nevers: list[Auto] = []
     for owner in names.bundles:
         for written in _lines(names, owner) if names.sorts[owner] != "tactics" else ():
             about = _about(names, *written)
-            if isinstance(about, str):
-                auto = _for_event(names, checked[about], written)
-                held.setdefault(about, []).append(evolve(auto, holder=owner))
-            elif about is None:
+            if about is None:
                 _no_subject(names, written[1])
+            for key in names.events_called(about, owner) if isinstance(about, str) else ():
+                auto = evolve(_for_event(names, checked[key], written), holder=owner)
+                (nevers if auto.never else held.setdefault(key, [])).append(auto)
     lines = _in_force(names)
-    named = {line.subject.text for _, line in lines if line.subject}
+    meant = {id(line): names.events_called(line.subject.text) for _, line in lines if line.subject}
+    named = {key for _, line in lines if not line.never for key in meant.get(id(line), ())}
     others = [
         event
         for name, event in checked.items()
@@ -89,15 +98,22 @@ def tactics(names: Names, checked: Mapping[str, Event]) -> tuple[Auto, ...]:
     ]
     special, common = _unnamed(names, others, held)
     found: list[Auto] = []
+    has_others = False
     for written in lines:
-        subject = written[1].subject
-        if subject and subject.text in checked:
-            found += _listed(names, checked[subject.text], written, held)
-        elif subject and subject.text == "others":
+        line, subject = written[1], written[1].subject
+        for key in meant.get(id(line), ()):
+            if line.never:
+                nevers.append(_for_event(names, checked[key], written))
+            else:
+                found += _listed(names, checked[key], written, held)
+        if subject and meant[id(line)]:
+            continue
+        if subject and subject.text == "others" and not line.never:
             found += special + common
+            has_others = True
         elif not subject or not _has_questions(names, subject):
-            _no_subject(names, written[1])
-    found = found if "others" in named else special + found + common
+            _no_subject(names, line)
+    found = (found if has_others else special + found + common) + nevers
     return tuple(auto for auto in found if all(each.test is not NO for each in auto.condition))
 
 
@@ -122,8 +138,9 @@ def _has_questions(names: Names, name: t.Name) -> bool:
         name.span, names.bundles[trait].definition.span
     ):
         return True
-    members = members_of(names, trait) if trait in names.bundles else ()
-    asks = any(isinstance(m, t.Hook) and _asks(names, trait, m) for m in members)
+    owners = [each for each in names.bundles if bare(each) == trait]
+    rules = ((o, m) for o in owners for m in members_of(names, o) if isinstance(m, t.Hook))
+    asks = any(_asks(names, owner, member) for owner, member in rules)
     return asks or trait in removed
 
 
@@ -154,7 +171,14 @@ def _listed(
 def _for_event(names: Names, event: Event, written: Written) -> Auto:
     scope = Scope(names, written[0], {"me": ME})
     scope = events.rule_scope(scope, event.key, "", with_fields=False)
-    return _auto(scope, event.key, written, event.fields, aimed=event.target is not None)
+    auto = _auto(scope, event.key, written, event.fields, aimed=event.target is not None)
+    if event.most_targets is None or auto.never:
+        return auto
+    # The further targets are picked as the first was.
+    others = Selection(
+        Type.CREATURES, Quantifier.EVERY, Type.CREATURES, auto.where or YES, auto.ranking
+    )
+    return evolve(auto, fields=(*auto.fields, (TARGETS.name, others)))
 
 
 def _auto(
@@ -190,4 +214,5 @@ def _auto(
         ranking=selections.ranking(each, line.ranking),
         fields=given,
         tags=tags,
+        never=line.never,
     )

@@ -9,7 +9,6 @@ from houserule.dsl.checker.environment.names import Names, label_of
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.statements import blocks
 from houserule.dsl.model.declarations import Bundle, Lineup, Store, Test
-from houserule.dsl.model.lineup import lineup_at
 from houserule.dsl.model.terms import Expect, walk
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.lexer import name_of
@@ -27,7 +26,7 @@ def test(
     steps = node.steps
     if steps and isinstance(given := steps[0], t.Given):
         try:
-            lineup, steps = lineup_at(bundles, stores, given.span), steps[1:]
+            lineup, steps = names.lineup(bundles, stores, given.span), steps[1:]
         except UsageError as error:
             if not names.lost.intersection(given.words.split()):
                 names.report.add(*error.diagnostics)

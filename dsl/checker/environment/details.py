@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import prod
 from typing import TypeVar
 
@@ -21,9 +21,11 @@ _BELONGS = {
     t.Cost: "A cost goes on a rule or an action.",
     t.Bound: "A bound goes on a stat, a counter or a roll.",
     t.Needs: "A target number goes on a roll.",
+    t.Unstacked: "It goes on a rule, a standing change or a trait.",
+    t.TagValue: "A tag that is kept somewhere goes on what a statement starts, or after `tag`.",
 }
 _FLAGS = {
-    "a rule": ("optional", "repeats", "first", "last"),
+    "a rule": ("optional", "repeats", "first", "last", "even if fallen"),
     "an action": ("free", "manual", "anytime", "downtime", "referee"),
     "a trait": ("stacks",),
     "a counter": ("shared",),
@@ -55,6 +57,12 @@ class Details:
         taken = [d for d in self._left if len(_names(d)) == 1 and _names(d)[0] in known]
         self._left = [detail for detail in self._left if detail not in taken]
         return frozenset(_names(detail)[0] for detail in taken)
+
+    def words(self, fits: Callable[[str], bool]) -> list[t.Name]:
+        taken = [d for d in self._left if isinstance(d, t.Flag) and not d.names[1:]]
+        taken = [detail for detail in taken if fits(detail.names[0].text)]
+        self._left = [detail for detail in self._left if detail not in taken]
+        return [detail.names[0] for detail in taken]
 
     def options(self, *words: str) -> list[t.Option]:
         taken = [d for d in self._left if isinstance(d, t.Option) and d.word.text in words]

@@ -19,6 +19,27 @@ def members_of(names: Names, name: str) -> tuple[t.Member, ...]:
 
 
 def _in_full(names: Names, owner: str, member: t.Member) -> t.Member:
+    """A ruleset's own names come before the words of the forms that 1.0 did not have."""
+    span = member.span
+    match member:
+        case t.Setting(if_keyed=t.Modifier() as keyed) if _is_keyed(names, owner, member.name):
+            return keyed
+        case t.Turns(word="", condition=None) if "turn" in names.bundles:
+            return t.Holding(span, "has", (t.Name(span, "turn"),))
+        case t.Auto(never=True, subject=None) if names.what_is("never"):
+            return evolve(member, never=False, subject=t.Name(span, "never"))
+        case t.Cannot(allows=True, role="doing", names=(value,)) if names.store_key("can", owner):
+            if not names.is_event(value.text):
+                return t.Setting(span, t.Name(span, "can"), value, member.condition)
+    return _as_rule(names, owner, member)
+
+
+def _is_keyed(names: Names, owner: str, name: t.Name) -> bool:
+    key = names.store_key(name.text, owner)
+    return bool(key and getattr(names.stores[key].definition, "key", None))
+
+
+def _as_rule(names: Names, owner: str, member: t.Member) -> t.Member:
     """`damage +2`, where that is a roll, is short for `on my damage: +2`."""
     if not isinstance(member, t.Modifier) or (roll := member.shift.name) is None:
         return member
@@ -34,7 +55,7 @@ def _in_full(names: Names, owner: str, member: t.Member) -> t.Member:
         span, "on", whose, (*(others.words if others else ()), roll), (), None, None
     )
     change = evolve(member.shift, name=t.Name(roll.span, "die") if member.shift.steps else None)
-    return t.Hook(span, trigger, member.condition, (), (change,))
+    return t.Hook(span, trigger, member.condition, member.details, (change,))
 
 
 def _endings(names: Names, owner: str) -> Iterator[t.Hook]:

@@ -2,27 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from attrs import evolve
+from attrs import Factory, define, evolve
 
-from houserule.dsl.model.declarations import Field, Label
+from houserule.dsl.model.declarations import Bundle, Field, Label, Lineup, Store
+from houserule.dsl.model.lineup import MissingInstanceError, lineup_at
 from houserule.dsl.model.terms import Type
 from houserule.dsl.mods.merging import merged
 from houserule.dsl.mods.patching import Catalogue, Entry
+from houserule.dsl.mods.templates import form_of
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text import limits
-from houserule.dsl.text.diagnostics import Report
-from houserule.dsl.text.source import Span
-from houserule.dsl.text.vocabulary import FORMS, LOOP_EVENTS, SAID_OTHERWISE
-from houserule.dsl.text.wording import a, closest, singulars, suggest, title_of
+from houserule.dsl.text.diagnostics import Report, UsageError
+from houserule.dsl.text.source import Source, Span
+from houserule.dsl.text.vocabulary import FORMS, LOOP_EVENTS, SAID_OTHERWISE, YIELDING_EVENTS
+from houserule.dsl.text.wording import a, bare, closest, singulars, suggest, title_of
 
 ROOTS = ("creature", "trait")
 
 
+@define
+class Revisions:
+    """What one pass of the checker has found that the next must know from the start."""
+
+    # By where it is declared: a stat or field that is given more than the type it starts as holds.
+    types: dict[tuple[Source, int], Type] = Factory(dict)
+    # The traits that only a line-up makes from parameters, and where it does.
+    instances: dict[str, Span] = Factory(dict)
+
+    def __len__(self) -> int:
+        return len(self.types) + len(self.instances)
+
+
 class Names:
-    def __init__(self, catalogue: Catalogue, report: Report) -> None:
-        self.report = report
+    def __init__(self, catalogue: Catalogue, report: Report, revisions: Revisions) -> None:
+        self.report, self.revisions = report, revisions
         self.catalogue = catalogue
         self.lost = {n for layer in catalogue.layers for f in layer.files for n in f.lost_names}
         self.lost |= catalogue.malformed
@@ -34,6 +49,15 @@ class Names:
         self.tables = catalogue.of("table")
         self.events = catalogue.of("event")
         self.events = {name: self._like_resolved(name) for name in self.events}
+        self._events_called: dict[str, list[str]] = {}
+        for key in self.events:
+            self._events_called.setdefault(bare(key), []).append(key)
+        self._traits_named: dict[str, list[str]] = {}
+        for key in (key for key, entry in self.bundles.items() if entry.owner):
+            self._traits_named.setdefault(bare(key), []).append(key)
+        # The rolls of which some rule reads `needs`, and how many bodies wait in each bundle.
+        self.needs_read: set[str] = set()
+        self.waits: dict[str, int] = {}
         # Filled in on demand, since a type may rest on a declaration further down.
         self.store_types: dict[str, Type | None] = {}
         self.typing_depth = 0
@@ -116,7 +140,15 @@ class Names:
             message = f"{a(self.word(name)).capitalize()} cannot be like {a(self.word(odd))}."
             self.report.error(self.bundles[name].definition.span, "wrong-kind", message)
             chain = (name,)
-        return chain + self.kinds.get(self.word(name), ())
+        templates = tuple(bare(each) for each in chain if self.is_instance(each))
+        return chain + templates + self.kinds.get(self.word(name), ())
+
+    def is_instance(self, name: str) -> bool:
+        return name.endswith(")") and not self.bundles[name].owner
+
+    def traits_named(self, name: str) -> list[str]:
+        """The trait of this name, and any that other creatures have of their own."""
+        return self._traits_named.get(name, [name]) if name == bare(name) else [name]
 
     def flagged(self, name: str) -> list[str]:
         """The single words that follow commas in the headers of this bundle's lineage."""
@@ -128,7 +160,8 @@ class Names:
         return [
             name
             for name in self.of_sort("trait", "rule")
-            if word in self.lineages[name] or (word in self.tags and word in self.flagged(name))
+            if any(each in self.lineages[name] for each in self.traits_named(word))
+            or (word in self.tags and word in self.flagged(name))
         ]
 
     # ------------------------------------------------------------ Stores and events
@@ -146,6 +179,61 @@ class Names:
 
     def store_names(self) -> list[str]:
         return list(self._local_stores)
+
+    def events_called(self, name: str, owner: str = "") -> list[str]:
+        """Of those that several creatures or traits each have under one name, all that it can mean.
+
+        In a bundle that has one, that is its own, and before it any that its heirs have instead.
+        """
+        keys = (
+            [name]
+            if name in self.events and "(" in name
+            else self._events_called.get(bare(name), [])
+        )
+        if len(keys) < 2:
+            return keys
+        homes = {key: self._outward(self.events[key].owner) for key in keys}
+        family = [each for outer in self._outward(owner) for each in self.lineages[outer]]
+        own = next((key for each in family for key in keys if each in homes[key]), None)
+        if own:
+            heirs = {n for n, line in self.lineages.items() if owner in line[1:]}
+            keys = [key for key in keys if key == own or heirs.intersection(homes[key])]
+        return sorted(keys, key=lambda key: -len(self.lineages.get(self.events[key].owner, ())))
+
+    def event_key(self, name: str, owner: str) -> str:
+        """The one that a name means here, or the name itself if there is none."""
+        return [name, *self.events_called(name, owner)][-1]
+
+    def _outward(self, owner: str) -> list[str]:
+        """A bundle, and those that it is written in."""
+        return [owner, *self._outward(self.bundles[owner].owner)] if owner in self.bundles else []
+
+    def replaced_in(self, action: str) -> tuple[str, ...]:
+        owner = self.events[action].owner
+        others = (self.events[key].owner for key in self._events_called[bare(action)])
+        return tuple(each for each in others if owner and owner in self.lineages.get(each, ())[1:])
+
+    def retype(self, declared: t.Name, type: Type, used_at: Span) -> bool:
+        """Have the next pass give a stat or field another type. A mod cannot, for the game's."""
+        is_anothers = self.catalogue.removed.is_beneath(declared.span, used_at)
+        if is_anothers or not declared.span.source.text:
+            return False
+        self.revisions.types[declared.span.source, declared.span.start] = type
+        return True
+
+    def retyped(self, declared: t.Name) -> Type | None:
+        return self.revisions.types.get((declared.span.source, declared.span.start))
+
+    def lineup(
+        self, bundles: Mapping[str, Bundle], stores: Mapping[str, Store], span: Span
+    ) -> Lineup:
+        try:
+            return lineup_at(bundles, stores, span)
+        except MissingInstanceError as error:
+            if error.name in self.revisions.instances and self.report.failed:
+                raise UsageError(()) from None
+            self.revisions.instances[error.name] = error.span
+            raise
 
     def _like_resolved(self, name: str) -> Entry:
         chain = [name]
@@ -165,32 +253,50 @@ class Names:
         return evolve(self.events[name], definition=evolve(whole, about=own.about))
 
     def is_event(self, name: str) -> bool:
-        return name in self.events or name in LOOP_EVENTS
+        return name in self.events or name in LOOP_EVENTS or name in self._events_called
+
+    def is_built_in(self, event: str) -> bool:
+        return event in LOOP_EVENTS and not (event in YIELDING_EVENTS and event in self.events)
 
     def event_word(self, name: str) -> str:
-        return self.events[name].definition.word.text if name in self.events else "event"
+        key = name if name in self.events else self.event_key(name, "")
+        return self.events[key].definition.word.text if key in self.events else "event"
 
     def event_names(self, *words: str) -> list[str]:
         """The likeliest to be wanted come first, since a message lists only so many."""
         common = sorted(self.events, key=lambda name: self.event_word(name) != "event")
-        every = (*LOOP_EVENTS, *sorted(common, key=lambda name: bool(self.events[name].owner)))
-        return [name for name in every if not words or self.event_word(name) in words]
+        first = (name for name in LOOP_EVENTS if name not in YIELDING_EVENTS)
+        own = sorted(common, key=lambda name: bool(self.events[name].owner))
+        every = (*first, *own, *YIELDING_EVENTS)
+        fitting = (name for name in every if not words or self.event_word(name) in words)
+        return list(dict.fromkeys(map(bare, fitting)))
 
     def event_flags(self, name: str) -> set[str]:
         details = self.events[name].definition.details if name in self.events else ()
         return {d.names[0].text for d in details if isinstance(d, t.Flag)}
 
-    def period(self, name: t.Name) -> str:
+    def period(self, name: t.Name, owner: str = "") -> str:
         """The event that `per`, `until` or `for` names, perhaps in the plural."""
         found = next((each for each in singulars(name.text) if self.is_event(each)), None)
         if found is None:
             self.unknown(name, "event to count by", self.event_names(), "events")
-        return found or "fight"
+        elif len(self.events_called(found, owner)) > 1 and found == bare(found):
+            own = self.event_key(found, owner)
+            if self.events[own].owner not in self.lineages.get(owner, ()):
+                message = f"Several creatures or traits each have their own `{found}`."
+                self.report.error(name.span, "ambiguous", message, "Count by `act` instead.")
+        return self.event_key(found, owner) if found else "fight"
+
+    def valued_rows(self, table: str) -> list[t.Row]:
+        """The rows of a table that gives numbers or dice, from the lowest."""
+        rows = getattr(self.tables[table].definition, "rows", ()) if table in self.tables else ()
+        return sorted((row for row in rows if row.value), key=lambda row: row.low)
 
     def outcomes(self, roll: str) -> list[str]:
         table = self.tables.get(roll)
         if table and isinstance(table.definition, t.Table):
-            return list(dict.fromkeys(row.outcome.text for row in table.definition.rows))
+            named = (row.outcome.text for row in table.definition.rows if not row.value)
+            return list(dict.fromkeys(named))
         details = self.events[roll].definition.details if roll in self.events else ()
         return ["success", "failure"] if any(isinstance(d, t.Needs) for d in details) else []
 
@@ -204,6 +310,8 @@ class Names:
         """What a name means in some other place, for saying why it does not fit in this one."""
         if name in self.tags:
             return "a tag of events"
+        if name in self.bundles and self.bundles[name].definition.parameters:
+            return f"written with values, as in `{form_of(self.bundles[name].definition)}`"
         for entries in (self.bundles, self.states, self.stores, self.events):
             if name in entries:
                 word = entries[name].definition.word.text
@@ -237,5 +345,5 @@ class Names:
 def label_of(definition: t.Definition) -> Label:
     name = definition.name.text
     span = Span(definition.span.source, definition.span.start, definition.name.span.end)
-    title = definition.title or title_of(name)
+    title = definition.title or title_of(bare(name))
     return Label(definition.word.text, name, title, definition.about, span)

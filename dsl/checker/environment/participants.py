@@ -16,11 +16,12 @@ from houserule.dsl.model.terms import (
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.source import NOWHERE
 
-ACTORLESS = ("fight", "round")
+ACTORLESS = ("fight", "round", "slot")
 
 
 def has_actor(names: Names, event: str) -> bool:
-    return event not in ACTORLESS and "referee" not in names.event_flags(event)
+    is_actorless = event in ACTORLESS and names.is_built_in(event)
+    return not is_actorless and "referee" not in names.event_flags(event)
 
 
 def needs_target(names: Names, event: str) -> bool:
@@ -33,7 +34,8 @@ def needs_target(names: Names, event: str) -> bool:
 
 
 def locals_of(names: Names, event: str) -> list[Local]:
-    aimed = event == "act" or names.event_word(event) == "roll" or needs_target(names, event)
+    is_action = event in ("act", "use") and names.is_built_in(event)
+    aimed = is_action or names.event_word(event) == "roll" or needs_target(names, event)
     return [ACTOR] * has_actor(names, event) + [TARGET] * aimed
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import cast
 
 from houserule.dsl.checker.environment import participants
+from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.expressions import lookups, rolls, selections, signatures, values
 from houserule.dsl.model.enums import Operator
@@ -13,15 +15,17 @@ from houserule.dsl.model.terms import (
     INVALID,
     NO,
     Able,
+    Among,
     Const,
     Holds,
+    Named,
     Op,
     Symbol,
     Term,
     Type,
 )
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.text.wording import singulars
+from houserule.dsl.text.wording import bare, singulars
 
 
 def are_die_sizes(terms: Sequence[Term]) -> bool:
@@ -57,6 +61,10 @@ def sameness(scope: Scope, node: t.Is) -> Term:
         return INVALID
     if left.type is Type.CREATURE:
         return _creature_is(scope, left, other)
+    if among := _among(scope, left, other):
+        return among
+    if left.type is Type.YES_NO and lookups.is_tag(scope, other):
+        signatures.use_as_tag(scope, left, node.span)
     if isinstance(other, t.Words) or left.type in ELEMENT_OF:
         hint = "Say `any ... where it is ...`." * (left.type in ELEMENT_OF)
         message = f"`{node.subject.span.text}` is {left.type.value}, so `is` cannot ask this of it."
@@ -69,6 +77,35 @@ def sameness(scope: Scope, node: t.Is) -> Term:
         return _compared(scope, Operator.EQUAL, [left, right], (node.subject, other))
     return Op(
         Type.YES_NO, Operator.EQUAL, (left, values.coerce(scope, right, left.type, other.span))
+    )
+
+
+def _among(scope: Scope, left: Term, other: t.Value) -> Term | None:
+    """`trait is limited`, and `action is bite` where several creatures each have one."""
+    names = scope.names
+    words = other.words if isinstance(other, t.Words) else (other,) * isinstance(other, t.Name)
+    if not isinstance(other, t.Words | t.Name) or lookups.is_bound(scope, other.span.text.lower()):
+        return None
+    called = cast("t.Names", words)
+    said = " ".join(bare(word.text) for word in selections.without_articles(names, called))
+    if left.type in (Type.ACTION, Type.TEXT) and isinstance(other, t.Name):
+        found = names.events_called(other.text, scope.owner)
+        return Among(Type.YES_NO, left, tuple(found), said) if found[1:] else None
+    last = called[-1].text
+    is_group = last in names.kinds or last in names.tags or last == "limited" or called[1:]
+    if left.type is not Type.TRAIT or (
+        names.sorts.get(last) in ("trait", "tag") and not called[1:]
+    ):
+        return None
+    if not is_group:
+        return None
+    fitting = selections.traits(names, selections.without_articles(names, called))
+    return Among(Type.YES_NO, left, fitting, said)
+
+
+def holds(names: Names, who: Term, trait: str) -> Term:
+    return values.any_of(
+        *(Holds(Type.YES_NO, who, Symbol(Type.TRAIT, each)) for each in names.traits_named(trait))
     )
 
 
@@ -94,7 +131,7 @@ def having(scope: Scope, node: t.Has) -> Term:
     if isinstance(what, t.Name) and what.text not in scope.locals:
         for word in singulars(what.text):
             if names.root(word) in ("trait", "tag") and not lookups.is_bound(scope, what.text):
-                return Holds(Type.YES_NO, who, Symbol(Type.TRAIT, word))
+                return holds(names, who, word)
         key = names.store_key(what.text, scope.owner)
         if key and signatures.store_type(names, key) is Type.NUMBER:
             amount = lookups.dot(scope, t.Dot(what.span, node.subject, what))
@@ -112,8 +149,16 @@ def able(scope: Scope, node: t.Able) -> Term:
         return scope.error(node.span, "misplaced", message, hint)
     if names.event_word(action) != "action":
         names.unknown(node.action, "action", names.event_names("action"), "actions")
-    elif node.target and not participants.needs_target(names, action):
-        scope.error(node.target.span, "type", f"`{action}` takes no target.")
+    found = names.events_called(action, scope.owner) or [action]
+    if node.target and found[0] in names.events:
+        found = [each for each in found if participants.needs_target(names, each)]
+        if not found:
+            return scope.error(node.target.span, "type", f"`{action}` takes no target.")
     target = values.typed(scope, node.target, Type.CREATURE) if node.target else None
-    can = Able(Type.YES_NO, values.typed(scope, node.subject, Type.CREATURE), action, target)
+    who = values.typed(scope, node.subject, Type.CREATURE)
+    if isinstance(who, Named):
+        found = [
+            k for k in found if k in names.events_called(action, lookups.kind_of(scope, who))
+        ] or found
+    can = values.any_of(*(Able(Type.YES_NO, who, each, target) for each in found))
     return can if node.able else Op(Type.YES_NO, Operator.NOT, (can,))

@@ -5,28 +5,33 @@ from __future__ import annotations
 from attrs import evolve
 
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import rolls, signatures, values
+from houserule.dsl.checker.expressions import dice, rolls, selections, signatures, values
 from houserule.dsl.model.enums import AttributeName, ContextKind, Facet, Operator, WorldValue
 from houserule.dsl.model.terms import (
     GAME,
     INVALID,
     ME,
+    NEEDS,
     NO,
     NOBODY,
+    SEVERAL,
     SYMBOLS,
     YES,
     Attribute,
     Context,
     Latest,
+    Local,
     Named,
     Op,
     Read,
     Symbol,
+    Tagged,
     Term,
     Type,
     World,
 )
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.source import Span
 from houserule.dsl.text.vocabulary import RELATIONS, SAID_OTHERWISE
 from houserule.dsl.text.wording import quoted, singulars
 
@@ -82,6 +87,11 @@ def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
             return Attribute(Type.CREATURE, AttributeName.SOURCE, ME, scope.owner)
         if text == "this":
             return Symbol(Type.TRAIT, scope.owner)
+    is_in_a_rule = scope.on_roll and scope.timing != "body"
+    if text == "needs" and is_in_a_rule and rolls.reads_needs(scope, scope.event):
+        return Local(Type.NUMBER, NEEDS)
+    if text == "single" and "target" in scope.locals and not names.what_is(text):
+        return _of_event(scope, node, Context(Type.YES_NO, ContextKind.SINGLE, SEVERAL))
     if text == "matches" and "faces" in scope.locals:
         return Op(Type.NUMBER, Operator.MATCHES, (scope.locals["faces"],))
     if want is None and text not in names.stores:
@@ -106,11 +116,38 @@ def _symbols(scope: Scope, type: Type) -> list[str]:
         return scope.names.of_sort("trait", "tag")
     if type is Type.KIND:
         return scope.names.of_sort("creature")
+    if type is Type.TAG:
+        return list(scope.names.tags)
     return scope.names.event_names("action") if type in (Type.ACTION, Type.TEXT) else []
 
 
 def _symbol(scope: Scope, text: str, type: Type) -> Term | None:
+    if type in (Type.ACTION, Type.TEXT) and scope.names.event_word(text) == "action":
+        return Symbol(type, scope.names.event_key(text, scope.owner))
     return Symbol(type, text) if text in _symbols(scope, type) else None
+
+
+def is_tag(scope: Scope, node: t.Value) -> bool:
+    """Whether this is just the name of a tag of events."""
+    is_name = isinstance(node, t.Name) and node.text in scope.names.tags
+    return is_name and isinstance(node, t.Name) and not is_bound(scope, node.text)
+
+
+def tagged(scope: Scope, tag: Term, span: Span) -> Term:
+    return _of_event(scope, t.Node(span), Tagged(Type.YES_NO, tag))
+
+
+def about_me(scope: Scope, node: t.Value) -> Term | None:
+    """In `if hidden then 2 else 1`, a word for a creature on its own is about the holder."""
+    if not isinstance(node, t.Name) or "me" not in scope.locals or is_bound(scope, node.text):
+        return None
+    text, names = node.text, scope.names
+    if text in (*_ALWAYS, *names.tags, "chosen") or not _describes(scope, text):
+        return None
+    if "target" in scope.locals:
+        hint = f"Write `I am {text}`, or `target is {text}`."
+        names.report.warn(node.span, "whose", f"This asks whether the holder is {text}.", hint)
+    return selections.described_as(scope, ME, (node,))
 
 
 def _is_test_creature(scope: Scope, text: str) -> bool:
@@ -119,6 +156,13 @@ def _is_test_creature(scope: Scope, text: str) -> bool:
     kind, _, number = text.rpartition("_")
     stem = kind if number.isdigit() else text
     return text in scope.lineup or "creature" in map(scope.names.sorts.get, (text, stem))
+
+
+def kind_of(scope: Scope, who: Term) -> str:
+    """The kind of a creature that a test names by it, or else the bundle in hand."""
+    label = who.label if isinstance(who, Named) else ""
+    kinds = (each for each in (label, label.rpartition("_")[0]) if each in scope.names.bundles)
+    return next(kinds, scope.owner)
 
 
 def _test_creature(scope: Scope, node: t.Name) -> Term:
@@ -232,6 +276,8 @@ def dot(scope: Scope, node: t.Dot, keyless: bool = False) -> Term:
     parts: dict[str, Term] = {}
     if base.type is Type.DIE:
         parts["sides"] = Op(Type.NUMBER, Operator.SIDES, (base,))
+    if base.type is Type.DICE:
+        parts |= dice.parts(base)
     if isinstance(base, Read) and base.part == Facet.VALUE:
         word = scope.names.stores[base.store].definition.word.text
         parts |= {"max": evolve(base, part=Facet.MAX)} if word == "pool" else {}
@@ -251,7 +297,7 @@ def _of_creature(scope: Scope, who: Term, node: t.Dot, keyless: bool) -> Term:
     if text in ATTRIBUTE_TYPES:
         return Attribute(ATTRIBUTE_TYPES[text], AttributeName(text), who)
     if names.event_word(text) == "roll":
-        return Latest(Type.ROLL, text, who)
+        return Latest(Type.ROLL, names.event_key(text, scope.owner), who)
     if several := names.stores_called(text):
         owners = " and ".join(f"`{names.stores[key].owner}`" for key in several[:2])
         message = f"{owners} each have their own `{text}`."
@@ -278,12 +324,15 @@ def keyed(scope: Scope, node: t.Apply) -> Term | None:
     if key is None or not getattr(scope.names.stores[key].definition, "key", None):
         return None
     counter = whole_store(scope, function)
-    which = values.value(scope, node.arguments[0])
-    if len(node.arguments) > 1 or not values.is_keepable(which.type):
-        return scope.error(
-            node.span, "type", "One creature, name or number goes in these brackets."
-        )
+    which = key_of(scope, node.arguments, node.span)
     return evolve(counter, key=which) if isinstance(counter, Read) else counter
+
+
+def key_of(scope: Scope, given: tuple[t.Value, ...], span: Span) -> Term:
+    which = values.value(scope, given[0], Type.TAG if is_tag(scope, given[0]) else None)
+    if given[1:] or not values.is_keepable(which.type) or which.type is Type.DICE:
+        return scope.error(span, "type", "One creature, name or number goes in these brackets.")
+    return which
 
 
 def whole_store(scope: Scope, node: t.Value) -> Term:
@@ -308,10 +357,21 @@ def inside(scope: Scope, node: t.Inside) -> Term:
         return INVALID
     if (node.how, text) == ("during", "fight"):
         return _ALWAYS["fighting"]
-    if text == "round" or (node.how == "from" and text in ("fight", "turn", "arrival")):
+    is_never = text in ("round", "slot", "use") and names.is_built_in(text)
+    if (
+        (is_never and text not in names.bundles)
+        or text == "round"
+        or (node.how == "from" and text in ("fight", "turn", "arrival"))
+    ):
         hint = "Write `during turn`, or `during fight`."
         return scope.error(node.span, "misplaced", f"Nothing happens `{node.how} {text}`.", hint)
-    return _of_event(scope, node, Context(Type.YES_NO, ContextKind(node.how), text))
+    meant = names.traits_named(text) * (text in names.bundles) + names.events_called(
+        text, scope.owner
+    )
+    tests = (
+        Context(Type.YES_NO, ContextKind(node.how), each) for each in dict.fromkeys(meant or [text])
+    )
+    return _of_event(scope, node, values.any_of(*tests))
 
 
 def settable(scope: Scope, name: t.Name) -> str | None:
@@ -326,7 +386,9 @@ def settable(scope: Scope, name: t.Name) -> str | None:
         names.unknown(
             name, "stat", names.store_names(), "" if names.what_is(name.text) else "ones", hint
         )
-    elif (store := names.stores[key].definition).word.text == "link" or getattr(store, "key", None):
+    elif (store := names.stores[key].definition).word.text == "link" or (
+        store.word.text == "counter" and getattr(store, "key", None)
+    ):
         hint = f"Set it in a rule: `before fight: set my {name.text} to ...`"
         scope.error(name.span, "type", f"`{name.text}` always starts empty.", hint)
         return None

@@ -7,8 +7,8 @@ from houserule.dsl.checker.expressions import lookups, signatures, values
 from houserule.dsl.model.enums import Operator
 from houserule.dsl.model.terms import (
     INVALID,
+    NEEDS,
     NOBODY,
-    ONE,
     Latest,
     Op,
     Part,
@@ -17,6 +17,7 @@ from houserule.dsl.model.terms import (
     Term,
     Throw,
     Type,
+    has_chance,
     is_local,
 )
 from houserule.dsl.syntax import tree as t
@@ -50,10 +51,7 @@ def thrown(scope: Scope, dice: Term, span: Span) -> Term:
         return dice
     if not may_roll(scope, span):
         return INVALID
-    count, die = (
-        dice.operands if isinstance(dice, Op) and dice.operator == Operator.DICE else (ONE, dice)
-    )
-    return Throw(Type.ROLL, count, die)
+    return Throw(Type.ROLL, values.coerce(scope, dice, Type.DICE, span))
 
 
 def throw(scope: Scope, node: t.Throw) -> Term:
@@ -68,6 +66,8 @@ def throw(scope: Scope, node: t.Throw) -> Term:
         message = "Plain dice belong to nobody, so they take no `for`, `against` or details."
         return scope.error(node.span, "misplaced", message, "Give the roll a name: roll NAME: d6")
     dice = values.value(scope, t.Operation(node.span, "of", (what, node.die)) if node.die else what)
+    if dice.type is Type.NUMBER and isinstance(what, t.Operation) and has_chance(dice):
+        dice = values.value(scope, what, Type.DICE)
     if dice.type is not Type.DICE:
         dice = values.coerce(scope, dice, Type.DIE, what.span)
     return thrown(scope, dice, node.span)
@@ -90,12 +90,10 @@ def _named(
     target = scope.default_target if is_local(actor, getattr(scope.doer, "name", "")) else NOBODY
     if against:
         target = values.typed(scope, against, Type.CREATURE)
-    fields, tags = signatures.arguments(scope, name.text, details)
-    return (
-        Roll(Type.ROLL, name.text, actor, target, fields, tags)
-        if may_roll(scope, span)
-        else INVALID
-    )
+    key = scope.names.event_key(name.text, scope.owner)
+    fields, tags, marks = signatures.arguments(scope, key, details)
+    roll = Roll(Type.ROLL, key, actor, target, fields, tags, marks)
+    return roll if may_roll(scope, span) else INVALID
 
 
 def tries(scope: Scope, node: t.Tries) -> Term:
@@ -138,8 +136,18 @@ def named_part(scope: Scope, roll: Term, name: t.Name) -> Term:
         return _no_outcomes(scope, name.span)
     if name.text in PARTS:
         return part(roll, name.text)
+    if name.text == "needs" and reads_needs(scope, roll_name(roll)):
+        return Part(Type.NUMBER, roll, NEEDS)
     hint = suggest(name.text, [*PARTS, "matches", *fields], "parts of a roll")
     return scope.error(name.span, "unknown-name", f"A roll has no `{name.text}`.", hint)
+
+
+def reads_needs(scope: Scope, roll: str) -> bool:
+    """Whether the roll has a target number, which from now on it keeps with its other parts."""
+    has_one = "success" in scope.names.outcomes(roll) and roll not in scope.names.tables
+    if has_one:
+        scope.names.needs_read.add(roll)
+    return has_one
 
 
 def faces(scope: Scope, roll: t.Value | None, span: Span) -> Term:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from houserule.dsl.checker.environment.members import members_of
 from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import rolls, values
-from houserule.dsl.model.enums import Quantifier
+from houserule.dsl.checker.expressions import comparisons, rolls, values
+from houserule.dsl.model.enums import Operator, Quantifier
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
@@ -14,11 +15,10 @@ from houserule.dsl.model.terms import (
     NOBODY,
     YES,
     Fits,
-    Holds,
     Local,
+    Op,
     Ranking,
     Selection,
-    Symbol,
     Term,
     Type,
 )
@@ -34,13 +34,25 @@ def selection(scope: Scope, node: t.Selection) -> Term:
     among = _among(scope.names, node)
     inner = scope.with_locals(Local(ELEMENT_OF[among], "it")).without_dice("A condition")
     owner: Term | None = None
-    traits: tuple[str, ...] = ()
+    fitting: tuple[str, ...] = ()
+    by_age: Ranking = ()
     described: Term = YES
     if among is Type.FACES:
         owner = rolls.faces(scope, node.owner, node.span)
     elif among is Type.TRAITS:
         owner = values.typed(scope, node.owner, Type.CREATURE) if node.owner else None
-        traits = _traits(scope.names, node.words)
+        words = tuple(word for word in node.words if not _is_about_age(scope.names, word))
+        fitting = traits(scope.names, words)
+        for word in (word for word in node.words if word not in words):
+            if owner is None or node.quantifier != "first":
+                hint = f"It is written: first {word.text} {words[-1].text} of target"
+                return scope.error(
+                    word.span, "misplaced", f"`{word.text}` ranks what is held.", hint
+                )
+            is_newest = word.text == "newest"
+            fitting = fitting[::-1] if is_newest else fitting
+            it = Local(Type.TRAIT, "it")
+            by_age = ((is_newest, Op(Type.NUMBER, Operator.RECENCY, (owner, it))),)
     else:
         viewer = values.typed(inner, node.owner, Type.CREATURE) if node.owner else None
         described = described_as(scope, IT, node.words, viewer)
@@ -59,10 +71,10 @@ def selection(scope: Scope, node: t.Selection) -> Term:
         Quantifier(node.quantifier),
         among,
         values.all_of(described, where),
-        ranking(inner.without_dice("A ranking"), node.ranking),
+        ranking(inner.without_dice("A ranking"), node.ranking) + by_age,
         count,
         owner,
-        traits,
+        fitting,
     )
 
 
@@ -85,16 +97,33 @@ def _among(names: Names, node: t.Selection) -> Type:
     return Type.CREATURES
 
 
-def _traits(names: Names, words: t.Names) -> tuple[str, ...]:
+def _is_about_age(names: Names, word: t.Name) -> bool:
+    return word.text in ("newest", "oldest") and not names.what_is(word.text)
+
+
+def _is_limited(names: Names, trait: str) -> bool:
+    """Whether it, or any rule or action of it, has a limit or a cost."""
+    lineage = names.lineages[trait]
+    events = [entry.definition for entry in names.events.values() if entry.owner in lineage]
+    rules = [m for each in lineage for m in members_of(names, each) if isinstance(m, t.Hook)]
+    priced: list[t.Definition | t.Hook] = [*events, *rules]
+    priced += [names.bundles[each].definition for each in lineage] if priced else []
+    return any(isinstance(d, t.Period | t.Cost) for each in priced for d in each.details)
+
+
+def traits(names: Names, words: t.Names) -> tuple[str, ...]:
     found = names.of_sort("trait")
     for word in words:
+        if word.text == "limited" and not names.what_is(word.text):
+            found = [name for name in found if _is_limited(names, name)]
+            continue
         known = [
             each for each in singulars(word.text) if each in names.bundles or each in names.tags
         ]
         if not known and names.was_removed_later(word):
             return ()
         if not known:
-            names.unknown(word, "kind or tag of trait", [*names.kinds, *names.tags])
+            names.unknown(word, "kind or tag of trait", [*names.kinds, *names.tags, "limited"])
             continue
         called = set(names.traits_called(known[0]))
         found = [name for name in found if name in called]
@@ -116,7 +145,7 @@ def _adjective(scope: Scope, who: Term, word: t.Name, viewer: Term) -> Term:
         if text in names.states:
             return Fits(Type.YES_NO, who, text, viewer)
         if text != "creature" and names.root(text) in ("creature", "trait", "tag"):
-            return Holds(Type.YES_NO, who, Symbol(Type.TRAIT, text))
+            return comparisons.holds(names, who, text)
         if text in _SIDED and viewer is NOBODY:
             hint = f"Say whose, as in `every {text} of target`, or compare `.side`."
             return scope.error(

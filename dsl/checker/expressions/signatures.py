@@ -5,14 +5,19 @@ A type may rest on a declaration further down, so each is worked out when it is 
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from houserule.dsl.checker.environment import participants
 from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import rolls, selections, values
+from houserule.dsl.checker.expressions import dice, lookups, rolls, selections, values
 from houserule.dsl.model.declarations import Field
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
+    INVALID,
+    KEY,
+    TARGETS,
     YES,
     Const,
     Fields,
@@ -22,9 +27,12 @@ from houserule.dsl.model.terms import (
 )
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text import limits
+from houserule.dsl.text.source import Span
 from houserule.dsl.text.vocabulary import FORMS
-from houserule.dsl.text.wording import a, capital, suggest
+from houserule.dsl.text.wording import a, bare, capital, suggest
 
+# The field `dice` of a roll. In its rules that word is the number of its dice.
+OWN_DICE = "own dice"
 _LINKS = {
     "creature": Type.CREATURE,
     "side": Type.SIDE,
@@ -32,7 +40,9 @@ _LINKS = {
     "action": Type.ACTION,
     "kind": Type.KIND,
     "die": Type.DIE,
+    "dice": Type.DICE,
     "text": Type.TEXT,
+    "tag": Type.TAG,
 }
 
 
@@ -58,7 +68,7 @@ def store_base(names: Names, key: str) -> Term:
     definition = entry.definition
     assert isinstance(definition, t.Store)
     word, value = definition.word.text, definition.value
-    scope = participants.holder_scope(names, entry.owner, capital(a(word)))
+    scope = with_key(participants.holder_scope(names, entry.owner, capital(a(word))), key)
     if value is None:
         hint = f"The usual form is: {FORMS[word]}"
         return scope.error(definition.span, "syntax", f"This {word} has no value.", hint)
@@ -69,13 +79,76 @@ def store_base(names: Names, key: str) -> Term:
         return scope.error(value.span, "type", "Say what sort of thing this link keeps.", hint)
     if word != "stat":
         return start_value(scope, value) if word == "counter" else values.number(scope, value)
-    base = values.value(scope, value)
+    base = _start_of(scope, definition.name, value, is_field=False)
     if values.is_keepable(base.type):
         return base
-    hint = "A stat is one number, die, creature, or yes or no."
-    if base.type is Type.DICE:
-        hint = "Keep the die in one stat and how many in another. Roll `my HOW_MANY of my DIE`."
+    hint = "A stat is one number, die, creature or tag, some dice, or yes or no."
     return scope.error(value.span, "type", f"A stat cannot be {base.type.value}.", hint)
+
+
+def with_key(scope: Scope, store: str) -> Scope:
+    """In what a stat or a pool with keys is worked out from, the name of its key is a number."""
+    definition = scope.names.stores[store].definition
+    key = getattr(definition, "key", None)
+    if not key or definition.word.text == "counter":
+        return scope
+    return evolve(scope, locals={**scope.locals, key.text: Local(Type.NUMBER, KEY)})
+
+
+def _start_of(scope: Scope, declared: t.Name, node: t.Value, is_field: bool) -> Term:
+    """In a field, a tag's name asks whether the event has it, unless the field is used as a tag."""
+    if type := scope.names.retyped(declared):
+        return dice.constant(scope, values.typed(scope, node, type), node.span)
+    if lookups.is_tag(scope, node) and not is_field:
+        return values.value(scope, node, Type.TAG)
+    term = values.value(scope, node, Type.DICE if isinstance(node, t.Operation) else None)
+    return dice.constant(scope, term, node.span)
+
+
+def given(scope: Scope, node: t.Value, type: Type, declared: t.Name | None) -> Term:
+    """A value for a stat or a field. One that starts as a single die can be given several."""
+    names = scope.names
+    if declared and (type is Type.DIE or (type is Type.NUMBER and scope.no_dice)):
+        term = values.value(scope, node, Type.DICE if isinstance(node, t.Operation) else type)
+        is_wider = term.type is Type.DICE or (term.type, type) == (Type.DIE, Type.NUMBER)
+        if is_wider and names.retype(declared, Type.DICE, node.span):
+            return INVALID
+        return values.coerce(scope, term, type, node.span)
+    if type is Type.TAG:
+        return tag(scope, node)
+    return dice.constant(scope, values.typed(scope, node, type), node.span)
+
+
+def given_to_store(scope: Scope, node: t.Value, key: str) -> Term:
+    definition = scope.names.stores[key].definition
+    declared = definition.name if definition.word.text == "stat" else None
+    return given(scope, node, store_type(scope.names, key), declared)
+
+
+def declared_field(names: Names, event: str, name: str) -> t.Field | None:
+    details = names.events[event].definition.details if event in names.events else ()
+    return next((d for d in details if isinstance(d, t.Field) and d.name.text == name), None)
+
+
+def tag(scope: Scope, node: t.Value) -> Term:
+    term = values.value(scope, node, Type.TAG)
+    return (
+        INVALID
+        if use_as_tag(scope, term, node.span)
+        else values.coerce(scope, term, Type.TAG, node.span)
+    )
+
+
+def use_as_tag(scope: Scope, term: Term, span: Span) -> bool:
+    """Whether this is a field that starts as a tag's name. The next pass takes it as a tag."""
+    is_test = isinstance(term, Local) and term.type is Type.YES_NO
+    field = declared_field(scope.names, scope.event, getattr(term, "name", "")) if is_test else None
+    return field is not None and _retype_as_tag(scope, field, span)
+
+
+def _retype_as_tag(scope: Scope, field: t.Field, span: Span) -> bool:
+    starts_as_tag = isinstance(field.value, t.Name) and field.value.text in scope.names.tags
+    return starts_as_tag and scope.names.retype(field.name, Type.TAG, span)
 
 
 def start_value(scope: Scope, node: t.Value) -> Term:
@@ -94,7 +167,9 @@ def signature(names: Names, event: str) -> tuple[Field, ...]:
         definition = names.events[event].definition
         scope = participants.body_scope(names, event)
         amount = getattr(definition, "amount", None)
-        first = (Field(amount.text, Type.NUMBER),) if amount else ()
+        first: tuple[Field, ...] = (Field(amount.text, Type.NUMBER),) if amount else ()
+        if getattr(getattr(definition, "target", None), "count", None):
+            first += (Field(TARGETS.name, TARGETS.type),)
         scope = scope.with_locals(*(Local(each.type, each.name) for each in first))
         declared = [detail for detail in definition.details if isinstance(detail, t.Field)]
         names.signatures[event] = first + fields_of(scope, declared)
@@ -105,13 +180,16 @@ def fields_of(scope: Scope, declared: list[t.Field]) -> tuple[Field, ...]:
     found = []
     for each in declared:
         name = each.name.text
+        if scope.on_roll and scope.timing == "body" and name == "dice":
+            name = OWN_DICE
         if name in scope.locals or (scope.on_roll and name in rolls.PARTS):
             scope.error(each.name.span, "duplicate", f"`{name}` means something here already.")
             continue
         if isinstance(each.value, t.Choice):
             found.append(_choice(scope.without_dice("A choice"), name, each.value))
         else:
-            default = values.value(scope.without_dice("What a field starts as"), each.value)
+            inner = scope.without_dice("What a field starts as")
+            default = _start_of(inner, each.name, each.value, is_field=True)
             if not values.is_keepable(default.type):
                 message = f"A field cannot be {default.type.value}."
                 default = scope.error(each.value.span, "type", message)
@@ -127,30 +205,67 @@ def _choice(scope: Scope, name: str, choice: t.Choice) -> Field:
         return Field(name, Type.NUMBER, options=ends)
     if [word.text for word in among.words] == ["text"] and "text" not in scope.names.bundles:
         return Field(name, Type.TEXT, options=YES)
-    options = selections.selection(scope, among)
+    options = selections.selection(scope, evolve(among, count=None))
+    if among.count:
+        return Field(name, options.type, options=options, most=values.number(scope, among.count))
     return Field(name, ELEMENT_OF.get(options.type, Type.UNKNOWN), options=options)
 
 
-def arguments(scope: Scope, event: str, given: t.Details) -> tuple[Fields, tuple[str, ...]]:
-    """The fields and tags that are given to an event as it is started."""
-    details = Details(scope, given)
-    known = {field.name: field.type for field in signature(scope.names, event)}
-    found = given_fields(scope, details.take(t.Field), known, event)
+def arguments(
+    scope: Scope, event: str, written: t.Details
+) -> tuple[Fields, tuple[str, ...], tuple[Term, ...]]:
+    """The fields, tags and marks that are given to an event as it is started."""
+    details = Details(scope, written)
+    fields = (
+        field
+        for field in signature(scope.names, event)
+        if field.name != TARGETS.name or field.options or field.default
+    )
+    known = {field.name: field.type for field in fields}
+    found = given_fields(scope, details.take(t.Field), known, event, is_event=True)
     tags = details.tags()
-    details.finish(f"`{event}` here")
-    return found, tags
+    kept: list[t.Value] = [*details.words(lambda word: lookups.is_bound(scope, word))]
+    marks = [tag(scope, each) for each in (*kept, *(d.value for d in details.take(t.TagValue)))]
+    marks += (_origin(scope, option.name) for option in details.options("from"))
+    details.finish(f"`{bare(event)}` here")
+    return found, tags, tuple(marks)
 
 
-def given_fields(scope: Scope, given: list[t.Field], known: dict[str, Type], of: str) -> Fields:
+def _origin(scope: Scope, name: t.Name) -> Term:
+    term = lookups.name(scope, name, None)
+    return term if term.type is Type.TRAIT else values.coerce(scope, term, Type.ACTION, name.span)
+
+
+def given_fields(
+    scope: Scope, written: list[t.Field], known: dict[str, Type], of: str, is_event: bool = False
+) -> Fields:
     found = {}
-    for field in given:
-        name = field.name.text
-        if name in known:
-            found[name] = values.typed(scope, field.value, known[name])
-        else:
-            message = f"`{of}` has no `{name}` to set."
+    for field in written:
+        name = OWN_DICE if field.name.text == "dice" and OWN_DICE in known else field.name.text
+        if name not in known:
+            message = f"`{bare(of)}` has no `{name}` to set."
             scope.error(field.name.span, "unknown-name", message, suggest(name, known, "ones"))
+            continue
+        declared = declared_field(scope.names, of, field.name.text) if is_event else None
+        if (
+            declared
+            and known[name] is Type.YES_NO
+            and _is_another_tag(scope, field.value, declared)
+        ):
+            _retype_as_tag(scope, declared, field.span)
+        is_default = declared and not isinstance(declared.value, t.Choice)
+        found[name] = given(
+            scope, field.value, known[name], declared.name if declared and is_default else None
+        )
     return tuple(found.items())
+
+
+def _is_another_tag(scope: Scope, node: t.Value, field: t.Field) -> bool:
+    if lookups.is_tag(scope, node):
+        return node != field.value
+    return (
+        isinstance(node, t.Name | t.Dot) and values.value(scope, node, Type.YES_NO).type is Type.TAG
+    )
 
 
 def trait_fields(names: Names, trait: str) -> dict[str, tuple[str, Type]]:

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import comparisons, lookups, rolls, selections
+from houserule.dsl.checker.expressions import comparisons, dice, lookups, rolls, selections, tables
 from houserule.dsl.model.enums import COMPARISONS, Operator
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
@@ -41,6 +41,7 @@ FUNCTIONS = {
     "step": (2, "step(my die, 1)"),
     "count": (1, "count(every standing enemy)"),
     "sum": (2, "sum(every standing enemy, it.STAT)"),
+    "d": (1, "d(my size)"),
     "face": (1, "face(1)"),
     "told": (1, 'told("some words")'),
 }
@@ -54,8 +55,8 @@ def value(scope: Scope, node: t.Value, want: Type | None = None) -> Term:
         case t.Dice(count=1):
             return Const(Type.DIE, node.sides)
         case t.Dice():
-            dice = (Const(Type.NUMBER, node.count), Const(Type.DIE, node.sides))
-            return Op(Type.DICE, Operator.DICE, dice)
+            handful = (Const(Type.NUMBER, node.count), Const(Type.DIE, node.sides))
+            return Op(Type.DICE, Operator.DICE, handful)
         case t.Text():
             return Symbol(Type.TEXT, node.text)
         case t.Name():
@@ -64,6 +65,10 @@ def value(scope: Scope, node: t.Value, want: Type | None = None) -> Term:
             return lookups.dot(scope, node)
         case t.Apply():
             return _apply(scope, node)
+        case t.Operation(operator="if"):
+            return _conditional(scope, node, want)
+        case t.Operation(operator="+" | "-") if want is Type.DICE:
+            return dice.summed(scope, node)
         case t.Operation():
             return _operation(scope, node)
         case t.Is():
@@ -95,6 +100,9 @@ def number(scope: Scope, node: t.Value) -> Term:
 def bound_value(scope: Scope, node: t.Value) -> Term:
     """A value to be kept under a name. Written dice are thrown there and then."""
     term = value(scope, node)
+    if term.type is Type.ROLL and (row := tables.of_roll(scope, term)):
+        # The roll could be kept, but the dice of its row would be thrown anew at each use.
+        return term if row.type is Type.NUMBER else rolls.thrown(scope, row, node.span)
     is_dice = term.type is Type.DICE or isinstance(node, t.Dice)
     return rolls.thrown(scope, term, node.span) if is_dice else term
 
@@ -103,6 +111,13 @@ def coerce(scope: Scope, term: Term, want: Type, span: Span) -> Term:
     have = term.type
     if have is want or Type.UNKNOWN in (have, want) or {have, want} == {Type.TEXT, Type.ACTION}:
         return term
+    is_amount = want in (Type.NUMBER, Type.DIE, Type.DICE)
+    if have is Type.ROLL and is_amount and (row := tables.of_roll(scope, term)):
+        return coerce(scope, row, want, span)
+    if want is Type.DICE and have in (Type.NUMBER, Type.ROLL, Type.DIE):
+        return dice.of(term if have is Type.DIE else coerce(scope, term, Type.NUMBER, span))
+    if want is Type.YES_NO and have is Type.TAG:
+        return lookups.tagged(scope, term, span)
     if want is Type.NUMBER and have in (Type.ROLL, Type.DIE, Type.DICE):
         return rolls.part(rolls.thrown(scope, term, span), "total")
     if want is Type.YES_NO and have is Type.ROLL:
@@ -168,10 +183,30 @@ def all_of(*tests: Term) -> Term:
     return Op(Type.YES_NO, Operator.AND, kept) if len(kept) > 1 else kept[0] if kept else YES
 
 
+def any_of(*tests: Term) -> Term:
+    return Op(Type.YES_NO, Operator.OR, tests) if tests[1:] else tests[0]
+
+
 def negative(term: Term) -> Term:
     if isinstance(term, Const):
         return evolve(term, value=-term.value)
     return Op(Type.NUMBER, Operator.SUBTRACT, (Const(Type.NUMBER, 0), term))
+
+
+def _conditional(scope: Scope, node: t.Operation, want: Type | None) -> Term:
+    test, *branches = node.operands
+    checked = lookups.about_me(scope, test) or typed(scope, test, Type.YES_NO)
+    terms = [value(scope, each, want) for each in branches]
+    types: set[Type] = {Type.NUMBER if term.type is Type.ROLL else term.type for term in terms}
+    if Type.UNKNOWN in types:
+        return INVALID
+    type: Type
+    if want is Type.NUMBER or len(types) == 1:
+        type = Type.NUMBER if want is Type.NUMBER else types.pop()
+    else:
+        type = Type.DICE if types <= {Type.NUMBER, Type.DIE, Type.DICE} else terms[0].type
+    pairs = zip(terms, branches, strict=True)
+    return Op(type, Operator.IF, (checked, *(coerce(scope, x, type, b.span) for x, b in pairs)))
 
 
 def _operation(scope: Scope, node: t.Operation) -> Term:
@@ -206,6 +241,8 @@ def _apply(scope: Scope, node: t.Apply) -> Term:
     name = function.name if isinstance(function, t.Dot) else function
     if not isinstance(name, t.Name):
         return scope.error(node.span, "syntax", "These brackets follow no function's name.")
+    if function is name and scope.names.valued_rows(name.text):
+        return tables.looked_up(scope, name.text, node)
     if name.text not in FUNCTIONS or (isinstance(function, t.Dot) and name.text != "face"):
         scope.names.unknown(name, "function", FUNCTIONS, "functions")
         return INVALID
@@ -218,6 +255,8 @@ def _apply(scope: Scope, node: t.Apply) -> Term:
             owner = function.owner if isinstance(function, t.Dot) else None
             faces = rolls.faces(scope, owner, node.span)
             return Op(Type.NUMBER, Operator.FACE, (faces, number(scope, arguments[0])))
+        case "d":
+            return Op(Type.DIE, Operator.DIE, (number(scope, arguments[0]),))
         case "step":
             die = typed(scope, arguments[0], Type.DIE)
             return Op(Type.DIE, Operator.STEP, (die, number(scope, arguments[1])))
@@ -250,8 +289,8 @@ def _tally(scope: Scope, function: Operator, arguments: tuple[t.Value, ...], for
 
 def is_keepable(type: Type) -> bool:
     """Whether a value of this type fits in a stat or a field."""
-    simple = (Type.NUMBER, Type.YES_NO, Type.DIE, Type.CREATURE, Type.SIDE, Type.UNKNOWN)
-    return type in simple or type in SYMBOLS
+    simple = (Type.NUMBER, Type.YES_NO, Type.DIE, Type.DICE, Type.CREATURE, Type.SIDE)
+    return type in simple or type is Type.UNKNOWN or type in SYMBOLS
 
 
 def creatures(scope: Scope, node: t.Value) -> Term:

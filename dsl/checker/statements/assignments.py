@@ -5,23 +5,28 @@ from __future__ import annotations
 from attrs import evolve
 
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import lookups, rolls, signatures, values
+from houserule.dsl.checker.expressions import dice, lookups, rolls, signatures, values
 from houserule.dsl.model.enums import Adjustment, Facet, ModifierVerb, Operator, WriteVerb
 from houserule.dsl.model.terms import (
+    ELEMENT_OF,
     INVALID,
     Adjust,
     Attribute,
     Const,
+    Let,
     Local,
     Op,
     Place,
     Read,
     Statement,
+    Symbol,
     Take,
     Term,
     Type,
     Write,
+    has_chance,
     is_local,
+    mentions,
 )
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text import limits
@@ -63,7 +68,11 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
     names_trait = node.verb in ("add", "take") and _names_trait(scope, node.value)
     if node.verb == "take" and names_trait:
         trait = values.typed(scope, node.value, Type.TRAIT)
-        return [Take(node.span, trait, values.creatures(scope, node.place))]
+        who = values.creatures(scope, node.place)
+        if not isinstance(trait, Symbol):
+            return [Take(node.span, trait, who)]
+        meant = scope.names.traits_named(trait.name)
+        return [Take(node.span, Symbol(Type.TRAIT, name), who) for name in meant]
     if node.verb == "add" and names_trait:
         hint = f"Write: give {node.value.span.text} to {node.place.span.text}"
         scope.error(node.span, "type", "A trait is given, not added.", hint)
@@ -75,6 +84,10 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
     into = place(scope, node.place, node.verb, into)
     if node.verb == "swap":
         return _swap(scope, node, into)
+    if node.verb != "set" and into.type is Type.DICE:
+        amount = values.number(scope, node.value)
+        amount = amount if node.verb == "add" else values.negative(amount)
+        return write(node.span, WriteVerb.SET, into, dice.plus(into, amount))
     if node.verb != "set":
         if into.type not in (Type.NUMBER, Type.UNKNOWN):
             message = f"`{node.place.span.text}` is {into.type.value}, not a number."
@@ -82,22 +95,35 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
         return write(node.span, WriteVerb(node.verb), into, values.number(scope, node.value))
     if into.type is Type.OUTCOME:
         return write(node.span, WriteVerb.SET, into, rolls.outcome(scope, into, node.value))
-    new = values.value(scope, node.value, into.type)
-    if (
-        scope.on_roll
-        and is_local(into, "die")
-        and isinstance(new, Op)
-        and new.operator == Operator.DICE
-    ):
-        count, die = new.operands
-        dice = scope.locals["dice"]
-        return [
-            *write(node.span, WriteVerb.SET, dice, count),
-            *write(node.span, WriteVerb.SET, into, die),
-        ]
-    return write(
-        node.span, WriteVerb.SET, into, values.coerce(scope, new, into.type, node.value.span)
-    )
+    if scope.timing == "on" and is_local(into, "natural"):
+        return [Adjust(node.span, Adjustment.NATURAL, values.number(scope, node.value))]
+    if scope.on_roll and is_local(into, "die"):
+        return _set_die(scope, node, into)
+    field = signatures.declared_field(scope.names, scope.event, getattr(into, "name", ""))
+    declared = field.name if field and isinstance(into, Local) else None
+    if isinstance(into, Read) and into.part == Facet.BASE and into.type is Type.DIE:
+        declared = scope.names.stores[into.store].definition.name
+    new = signatures.given(scope, node.value, into.type, declared)
+    return write(node.span, WriteVerb.SET, into, new)
+
+
+def _set_die(scope: Scope, node: t.Assign, into: Term) -> list[Statement]:
+    is_sum = isinstance(node.value, t.Operation)
+    new, span = values.value(scope, node.value, Type.DICE if is_sum else Type.DIE), node.span
+    if new.type is not Type.DICE:
+        return write(
+            span, WriteVerb.SET, into, values.coerce(scope, new, Type.DIE, node.value.span)
+        )
+    first: list[Statement] = []
+    if not dice.is_spelt_out(new) and (has_chance(new) or mentions(new, "die", "dice")):
+        first, new = [Let(span, "(dice)", new)], Local(Type.DICE, "(dice)")
+    count, die, bonus = dice.split(new)
+    return [
+        *first,
+        *write(span, WriteVerb.SET, scope.locals["dice"], count),
+        *write(span, WriteVerb.SET, into, die),
+        *([Adjust(span, Adjustment.BONUS, bonus)] if bonus else []),
+    ]
 
 
 def _swap(scope: Scope, node: t.Assign, one: Term) -> list[Statement]:
@@ -131,14 +157,18 @@ def shift_verb(scope: Scope, node: t.Shift, type: Type) -> ModifierVerb:
     if type is Type.DIE and not node.steps:
         hint = f"Write: {' '.join(node.span.text.split())} step"
         scope.error(node.span, "type", f"`{name}` is a die, so it changes by steps.", hint)
-    elif type is Type.DIE and ("ladder", "ladder") not in scope.names.catalogue.entries:
+    elif (
+        node.steps
+        and type in (Type.DIE, Type.DICE)
+        and ("ladder", "ladder") not in scope.names.catalogue.entries
+    ):
         hint = "Add a line such as: ladder d4 d6 d8 d10 d12"
         scope.error(node.span, "type", "This game has no ladder for dice to step on.", hint)
     elif type is Type.NUMBER and node.steps:
         scope.error(
             node.span, "type", f"`{name}` is a number, so it has no steps.", "Leave it out."
         )
-    elif type not in (Type.DIE, Type.NUMBER, Type.UNKNOWN):
+    elif type not in (Type.DIE, Type.DICE, Type.NUMBER, Type.UNKNOWN):
         scope.error(node.span, "type", f"`{name}` is {type.value}, so nothing can be added to it.")
     return ModifierVerb.STEP if node.steps else ModifierVerb.ADD
 
@@ -150,7 +180,9 @@ def shift(scope: Scope, node: t.Shift) -> list[Statement]:
         if scope.timing == "on":
             return [Adjust(node.span, Adjustment.BONUS, amount)]
         counts = [
-            f.name for f in signatures.signature(scope.names, scope.event) if f.default is None
+            f.name
+            for f in signatures.signature(scope.names, scope.event)
+            if f.default is None and f.type not in ELEMENT_OF
         ]
         field = "amount" if " " in scope.event else counts[0] if counts else ""
         if field not in scope.writable or scope.timing != "before":
@@ -165,7 +197,11 @@ def shift(scope: Scope, node: t.Shift) -> list[Statement]:
         scope.error(name.span, "misplaced", f"`{name.text}` cannot be changed this way here.", hint)
         return []
     into = place(scope, name, "add")
-    return write(node.span, WriteVerb(shift_verb(scope, node, into.type)), into, amount)
+    verb = shift_verb(scope, node, into.type)
+    if into.type is Type.DICE:
+        operator = Operator.STEP if node.steps else Operator.ADD
+        return write(node.span, WriteVerb.SET, into, Op(Type.DICE, operator, (into, amount)))
+    return write(node.span, WriteVerb(verb), into, amount)
 
 
 def only_on_a_roll(scope: Scope, span: Span) -> list[Statement]:

@@ -4,35 +4,35 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from houserule.dsl.checker.environment import participants
-from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import lookups, signatures, values
-from houserule.dsl.checker.statements import assignments, durations, steps, verbs
+from houserule.dsl.checker.expressions import values
+from houserule.dsl.checker.statements import (
+    assignments,
+    gifts,
+    starts,
+    steps,
+    waits,
+)
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
-    NOBODY,
     ONE,
     Body,
-    Give,
+    GiveTurn,
     If,
     Let,
     Local,
     Loop,
-    Start,
     Statement,
-    Summon,
-    Symbol,
     Take,
     Term,
     Type,
+    Wait,
+    While,
     walk,
 )
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text import limits
-from houserule.dsl.text.vocabulary import LOOP_EVENTS
-from houserule.dsl.text.wording import closest, quoted
 
 
 def body(scope: Scope, nodes: t.Body) -> Body:
@@ -71,12 +71,21 @@ def _statement(scope: Scope, node: t.Statement) -> list[Statement]:
             return [If(node.span, tuple(branches), body(scope, node.otherwise))]
         case t.Loop():
             return [_loop(scope, node)]
+        case t.ConditionalLoop():
+            most = values.number(scope, node.most) if node.most else None
+            test = values.typed(scope, node.test, Type.YES_NO)
+            return [_within_depth(scope, While(node.span, test, most, body(scope, node.body)))]
+        case t.Wait():
+            inner = waits.scope_inside(scope, node)
+            return [_within_depth(scope, waits.wait(scope, node, body(inner, node.body)))]
         case t.Call():
-            return _call(scope, node)
+            return starts.call(scope, node)
         case t.Give():
-            return [_give(scope, node)]
+            return [gifts.give(scope, node)]
+        case t.GiveTurn():
+            return [GiveTurn(node.span, values.creatures(scope, node.who))]
         case t.Summon():
-            return [_summon(scope, node)]
+            return [gifts.summon(scope, node)]
         case t.Assign(verb="take", value=t.Selection() as traits):
             return _take_held(scope, node, traits)
         case t.Assign():
@@ -93,7 +102,7 @@ def _statement(scope: Scope, node: t.Statement) -> list[Statement]:
             return steps.step(scope, node)
 
 
-def _loop(scope: Scope, node: t.Loop) -> Loop:
+def _loop(scope: Scope, node: t.Loop) -> Statement:
     over: Term
     last: Term | None = None
     element = Type.NUMBER
@@ -112,111 +121,19 @@ def _loop(scope: Scope, node: t.Loop) -> Loop:
     loop = Loop(
         node.span, name, over, last, body(scope.with_locals(Local(element, name)), node.body)
     )
+    return _within_depth(scope, loop)
+
+
+def _within_depth(scope: Scope, loop: Loop | While | Wait) -> Statement:
     if _loop_depth(loop) == limits.LOOP_DEPTH + 1:
         message = f"Loops are nested more than {limits.LOOP_DEPTH} deep, which is the limit."
-        scope.error(node.span, "limit", message)
+        scope.error(loop.span, "limit", message)
     return loop
 
 
-def _loop_depth(loop: Loop) -> int:
-    inner = [each for each in walk(loop.body) if isinstance(each, Loop)]
+def _loop_depth(loop: Loop | While | Wait) -> int:
+    inner = [each for each in walk(loop.body) if isinstance(each, Loop | While | Wait)]
     return 1 + max(map(_loop_depth, inner), default=0)
-
-
-def _call(scope: Scope, node: t.Call) -> list[Statement]:
-    names, name = scope.names, node.name.text
-    if name in names.events and names.event_word(name) != "roll":
-        return [_start(scope, node)]
-    if name in verbs.VERBS:
-        return verbs.verb(scope, node)
-    if name != "roll" and names.event_word(name) == "roll" and (node.operand or node.amount):
-        counting = [n for n, e in names.events.items() if getattr(e.definition, "amount", None)]
-        hint = f"The events that take `by` are {quoted(counting)}." * bool(counting)
-        scope.error(node.name.span, "type", f"`{name}` is a roll, not something to do.", hint)
-    elif name == "roll" or names.event_word(name) == "roll":
-        hint = "Write `if roll NAME: ...`, or `let result = roll NAME`."
-        scope.error(node.span, "misplaced", "Nothing is done with this roll.", hint)
-    elif name in LOOP_EVENTS:
-        scope.error(node.name.span, "misplaced", f"Only the fight itself starts `{name}`.")
-    else:
-        hint = f"To hand it to someone: give {name} to target" * (names.root(name) == "trait")
-        known = [each for each in names.event_names("event", "action") if each not in LOOP_EVENTS]
-        near = [*known, *verbs.VERBS] if closest(name, verbs.VERBS) else known
-        names.unknown(node.name, "event or action", near, "events and actions", hint)
-    return []
-
-
-def _start(scope: Scope, node: t.Call) -> Start:
-    names, name = scope.names, node.name.text
-    definition = names.events[name].definition
-    assert isinstance(definition, t.Event)
-    actor = values.typed(scope, node.doer, Type.CREATURE) if node.doer else scope.doer
-    is_action = definition.word.text == "action"
-    if not participants.has_actor(names, name):
-        actor = NOBODY
-    elif actor is NOBODY and is_action:
-        hint = f"Say who: `CREATURE does {node.span.text}`."
-        scope.error(node.span, "ambiguous", f"Who does `{name}`?", hint)
-    aimed = participants.needs_target(names, name)
-    form = f"It is written: {name}{' target' * aimed}{' by 2' * bool(definition.amount)}"
-    target = None
-    if node.operand and aimed and not isinstance(node.operand, t.Number | t.Dice):
-        target = values.creatures(scope, node.operand)
-    elif aimed:
-        scope.error(node.span, "type", f"Say whom to {name}.", form)
-    elif node.operand:
-        scope.error(node.operand.span, "type", f"`{name}` takes no target.", form)
-    fields, tags = signatures.arguments(scope, name, node.details)
-    if definition.amount and node.amount:
-        fields = ((definition.amount.text, values.number(scope, node.amount)), *fields)
-    elif definition.amount and definition.amount.text not in dict(fields):
-        scope.error(node.span, "type", f"Say by how much to {name}.", form)
-    elif node.amount:
-        scope.error(node.amount.span, "type", f"`{name}` takes no `by`.", form)
-    extra = lookups.creature_kind(scope, node.extra) if node.extra else ""
-    chosen = is_action and scope.timing == "test" and not extra
-    return Start(node.span, name, actor, target, fields, tags, extra, chosen)
-
-
-def _give(scope: Scope, node: t.Give) -> Give:
-    trait = lookups.name(scope, node.trait, Type.TRAIT)
-    trait = values.coerce(scope, trait, Type.TRAIT, node.trait.span)
-    who = values.creatures(scope, node.receiver)
-    details = Details(scope, node.details)
-    give = Give(node.span, trait, who, scope.doer, durations.stated(details, who) or None)
-    if isinstance(trait, Symbol):
-        give = _to_named_trait(scope, give, trait.name, details)
-    details.finish("what is given")
-    return give
-
-
-def _to_named_trait(scope: Scope, give: Give, trait: str, details: Details) -> Give:
-    own = signatures.trait_fields(scope.names, trait)
-    known = {name: type for name, (_, type) in own.items()}
-    fields = signatures.given_fields(scope, details.take(t.Field), known, trait)
-    return evolve(
-        give,
-        fields=tuple((own[name][0], term) for name, term in fields),
-        durations=give.durations and durations.with_kinds_limit(scope.names, trait, give.durations),
-    )
-
-
-def _summon(scope: Scope, node: t.Summon) -> Summon:
-    count = values.number(scope, node.count) if node.count else ONE
-    details = Details(scope, node.details)
-    stay = durations.stated(details, NOBODY)
-    kind = lookups.creature_kind(scope, node.kind)
-    given = details.take(t.Field)
-    keys = {
-        f.name.text: key
-        for f in given
-        if (key := lookups.settable(evolve(scope, owner=kind), f.name))
-    }
-    known = {name: signatures.store_type(scope.names, key) for name, key in keys.items()}
-    fields = signatures.given_fields(scope, [f for f in given if f.name.text in keys], known, kind)
-    details.finish("a newcomer")
-    side = values.typed(scope, node.side, Type.SIDE)
-    return Summon(node.span, count, kind, side, stay, tuple((keys[n], v) for n, v in fields))
 
 
 def _take_held(scope: Scope, node: t.Assign, traits: t.Selection) -> list[Statement]:

@@ -10,6 +10,7 @@ from houserule.dsl.checker.expressions import values
 from houserule.dsl.model.enums import DirectionKind
 from houserule.dsl.model.terms import Direction, Expect, Statement
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.wording import bare
 
 
 def step(scope: Scope, node: t.TestStep) -> list[Statement]:
@@ -47,4 +48,5 @@ def _questions(names: Names) -> list[str]:
         for m in getattr(each, "members", ())
         if isinstance(m, t.Pick)
     ]
-    return ["action", "target", *fields, *picks, *names.bundles, *names.events]
+    named = map(bare, (*names.bundles, *names.events))
+    return ["action", "target", "targets", *fields, *picks, *named]

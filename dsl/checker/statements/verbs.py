@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from houserule.dsl.checker.environment.members import members_of
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import lookups, values
-from houserule.dsl.checker.statements import assignments
+from houserule.dsl.checker.expressions import lookups, signatures, tables, values
+from houserule.dsl.checker.statements import assignments, faces
 from houserule.dsl.model.enums import Adjustment, ControlKind, DirectionKind, Operator, WriteVerb
 from houserule.dsl.model.terms import (
     Adjust,
@@ -14,6 +14,7 @@ from houserule.dsl.model.terms import (
     Direction,
     Op,
     Read,
+    Revert,
     Say,
     Statement,
     Take,
@@ -23,7 +24,7 @@ from houserule.dsl.model.terms import (
 )
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.vocabulary import FIGHT_PERIODS
-from houserule.dsl.text.wording import singulars, suggest
+from houserule.dsl.text.wording import bare, singulars, suggest
 
 VERBS = {
     "say": 'say "TEXT"',
@@ -35,6 +36,9 @@ VERBS = {
     "ignore": "ignore TRAIT",
     "end": "end this",
     "become": "become CREATURE",
+    "change": "change back",
+    "keep": "keep highest 3",
+    "drop": "drop lowest 1",
     "dismiss": "dismiss target",
     "reset": "reset my COUNTER",
     "halve": "halve amount",
@@ -42,13 +46,16 @@ VERBS = {
     "play": "play round",
 }
 PLAYS = ("opening", "slot", "round", "fight", "ending")
-_UNSTOPPABLE = ("fight", "round", "arrival")
+_UNSTOPPABLE = ("fight", "round", "slot", "arrival")
 _TWO = Const(Type.NUMBER, 2)
 
 
 def verb(scope: Scope, node: t.Call) -> list[Statement]:
     name, operand, span = node.name.text, node.operand, node.span
-    plain = not (node.amount or node.details or node.extra or (node.doer and name != "become"))
+    if faces.is_sifting(scope, node):
+        return faces.sifting(scope, node)
+    is_own = name not in ("become", "change")
+    plain = not (node.amount or node.details or node.extra or (node.doer and is_own))
     match name, operand:
         case _ if not plain:
             pass
@@ -61,7 +68,16 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
             return [Adjust(span, Adjustment(name))]
         case "cancel", None | t.Name():
             return _cancel(scope, node, operand)
-        case "tag" | "ignore", t.Name():
+        case "double", t.Name(text="all dice"):
+            if scope.timing != "on":
+                return assignments.only_on_a_roll(scope, span)
+            return [Adjust(span, Adjustment.DOUBLE)]
+        case "change", t.Name(text="back"):
+            return [
+                Revert(span, values.typed(scope, node.doer or t.Name(span, "me"), Type.CREATURE))
+            ]
+        case ("tag", t.Name() | t.Dot() | t.Apply() | t.Operation()) | ("ignore", t.Name()):
+            assert operand is not None
             return _mark(scope, node, operand)
         case "end", t.Name():
             me = values.typed(scope, t.Name(span, "me"), Type.CREATURE)
@@ -77,9 +93,12 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
                 return assignments.write(span, WriteVerb.RESET, store, store)
         case "halve" | "double", t.Value():
             into = assignments.place(scope, operand, "set")
-            if into.type in (Type.NUMBER, Type.UNKNOWN):
+            if into.type in (Type.NUMBER, Type.UNKNOWN) or (name, into.type) == (
+                "double",
+                Type.DICE,
+            ):
                 operator = Operator.DIVIDE if name == "halve" else Operator.MULTIPLY
-                scaled = Op(Type.NUMBER, operator, (into, _TWO))
+                scaled = Op(into.type, operator, (into, _TWO))
                 return assignments.write(span, WriteVerb.SET, into, scaled)
         case "play", t.Name() if scope.timing == "test":
             if operand.text in PLAYS:
@@ -87,26 +106,40 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
             hint = suggest(operand.text, PLAYS, "things to play")
             scope.error(operand.span, "unknown-name", f"`{operand.text}` cannot be played.", hint)
             return []
-    scope.error(span, "syntax", f"`{name}` is not used like this.", f"It is written: {VERBS[name]}")
+    hint = f"It is written: {VERBS[name]}"
+    if name == "become" and any(isinstance(each, t.Until) for each in node.details):
+        hint = (
+            "For a while, give a status that has the duration and these two rules:\n"
+            "after this begins: become CREATURE\nbefore this ends: change back"
+        )
+    scope.error(span, "syntax", f"`{name}` is not used like this.", hint)
     return []
 
 
 def _shown(scope: Scope, node: t.Value) -> Term:
     # A narrated fight must draw the same dice as one that is not narrated.
     term = values.value(scope.without_dice("What is said"), node)
-    if term.type is Type.DICE:
+    if term.type is Type.ROLL:
+        return tables.of_roll(scope, term) or term
+    if term.type is Type.DICE and isinstance(node, t.Dice):
         return values.coerce(scope.without_dice("What is said"), term, Type.NUMBER, node.span)
     return term
 
 
 def _cancel(scope: Scope, node: t.Call, event: t.Name | None) -> list[Statement]:
     names = scope.names
-    if event and event.text != scope.event:
-        known = [each for each in names.event_names("event", "action") if each not in _UNSTOPPABLE]
-        if event.text in known:
-            return [Control(node.span, ControlKind.CANCEL, event.text)]
+    unstoppable = [each for each in _UNSTOPPABLE if names.is_built_in(each)]
+    if scope.timing == "wait":
+        message = "By the time that this runs, the event is over."
+        scope.error(node.span, "misplaced", message, "Cancel it in a `before` rule.")
+    elif event and event.text not in (scope.event, bare(scope.event)):
+        unnamed = unstoppable + ["use"] * names.is_built_in("use")
+        known = [each for each in names.event_names("event", "action") if each not in unnamed]
+        if bare(event.text) in known:
+            meant = names.events_called(event.text, scope.owner) or [event.text]
+            return [Control(node.span, ControlKind.CANCEL, each) for each in meant]
         names.unknown(event, "event that can be cancelled", known)
-    elif scope.event in _UNSTOPPABLE or scope.on_roll or scope.event.startswith(("begin ", "end ")):
+    elif scope.event in unstoppable or scope.on_roll or scope.event.startswith(("begin ", "end ")):
         hint = "Cancel the event that it is part of, by name: `cancel turn`."
         scope.error(node.span, "misplaced", f"`{scope.event}` cannot be cancelled.", hint)
     elif scope.timing == "before":
@@ -117,18 +150,22 @@ def _cancel(scope: Scope, node: t.Call, event: t.Name | None) -> list[Statement]
     return []
 
 
-def _mark(scope: Scope, node: t.Call, name: t.Name) -> list[Statement]:
+def _mark(scope: Scope, node: t.Call, name: t.Value) -> list[Statement]:
     names, how = scope.names, ControlKind(node.name.text)
     if scope.timing not in ("before", "on", "body"):
         message = f"`{how}` must come before its event is under way."
         scope.error(node.span, "misplaced", message, "Put it in a `before` rule, or `on` a roll.")
-    elif how == ControlKind.IGNORE:
+    elif how == ControlKind.IGNORE and isinstance(name, t.Name):
         ignored = ignorable(scope, name)
         _warn_if_nothing_is_ignored(scope, node, ignored)
-        return [Control(node.span, how, ignored)]
-    elif scope.event in FIGHT_PERIODS:
+        return [Control(node.span, how, each) for each in names.traits_named(ignored)]
+    elif scope.event in FIGHT_PERIODS and names.is_built_in(scope.event):
         message = f"A tag on a {scope.event} does not reach what is done in it."
         scope.error(node.span, "misplaced", message, "Write `before my act`.")
+    elif not isinstance(name, t.Name) or (
+        name.text not in names.tags and lookups.is_bound(scope, name.text)
+    ):
+        return [Control(node.span, how, tag=signatures.tag(scope, name))]
     elif name.text in names.tags:
         return [Control(node.span, how, name.text)]
     else:
@@ -146,7 +183,7 @@ def _warn_if_nothing_is_ignored(scope: Scope, node: t.Call, ignored: str) -> Non
         message = f"`{ignored}` has no rule on an event, and only those are ignored."
         hint = "Standing changes still hold. Change a field of the event instead."
         names.report.warn(node.span, "no-effect", message, hint)
-    elif owners and scope.event in FIGHT_PERIODS and scope.event not in events:
+    elif owners and scope.event in FIGHT_PERIODS and scope.event not in {*events, *names.events}:
         message = f"This does not reach what is done in the {scope.event}."
         names.report.warn(node.span, "no-effect", message, "Write `before my act`.")
 

@@ -10,6 +10,7 @@ from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder.statements import Statements
 from houserule.dsl.syntax.builder.walk import word_at
 from houserule.dsl.text.source import Span
+from houserule.dsl.text.vocabulary import ARTICLES
 
 
 class Builder(Statements):
@@ -26,20 +27,23 @@ class Builder(Statements):
         return t.Chapter(span, word, word, number.value, title=title.text, details=details)
 
     def _bundle(self, span: Span, head: Any, members: Any = ()) -> t.Bundle:
-        word, name, title, like, details = head
-        settings = [m for m in members if isinstance(m, t.Setting) and m.condition is None]
-        firsts: dict[str, t.Setting] = {}
+        word, name, *parameters, title, like, details = head
+        settings = [m for m in members if isinstance(m, t.Setting) and not m.condition]
+        firsts: dict[tuple[str, t.Value | None], t.Setting] = {}
         for each in settings if word.text != "criteria" else ():
-            if (first := firsts.setdefault(each.name.text, each)) is not each:
+            key = each.if_keyed.key if each.if_keyed else each.key
+            if (first := firsts.setdefault((each.name.text, key), each)) is not each:
                 message = f"`{each.name.text}` is set already, on line {first.span.line}."
                 self._faults.error(each.name.span, "duplicate", message, "Keep one of them.")
-        return t.Bundle(span, word, name, like, members, title=_title(title), details=details)
+        made = t.Bundle(span, word, name, like, members, title=_title(title), details=details)
+        return evolve(made, parameters=parameters[0]) if parameters else made
 
     def _event(self, span: Span, head: Any, body: t.Body | None = None) -> t.Event:
-        word, name, title, like, target, amount, condition, details = head
+        word, name, parameters, title, like, target, amount, condition, details = head
         name = name or t.Name(word.span, "")
         shape = (like, target, amount, condition, body)
-        return t.Event(span, word, name, *shape, title=_title(title), details=details)
+        made = t.Event(span, word, name, *shape, title=_title(title), details=details)
+        return evolve(made, parameters=parameters) if parameters else made
 
     def _store(self, span: Span, word: t.Name, name: t.Name, *rest: Any) -> t.Store:
         title, key, value, details = rest
@@ -51,10 +55,16 @@ class Builder(Statements):
     def _table(self, span: Span, name: t.Name, *rows: t.Row) -> t.Table:
         return t.Table(span, word_at(span, "table"), name, rows)
 
-    def _row(self, span: Span, low: t.Number, high: Any, outcome: Any, title: Any = None) -> t.Row:
-        if isinstance(outcome, t.Text):
-            outcome, title = t.Name(outcome.span, outcome.text), outcome
-        return t.Row(span, low.value, (high or low).value, outcome, _title(title))
+    def _row(self, span: Span, low: t.Number, high: Any, gives: Any, title: Any = None) -> t.Row:
+        ends = low.value, (high or low).value
+        if isinstance(gives, t.Text):
+            return t.Row(span, *ends, t.Name(gives.span, gives.text), gives.text)
+        if isinstance(gives, t.Name):
+            return t.Row(span, *ends, gives, _title(title))
+        return t.Row(span, *ends, t.Name(gives.span, t.spelt(gives)), None, gives)
+
+    def _below_zero(self, span: Span, number: t.Number) -> t.Number:
+        return t.Number(span, -number.value)
 
     def _ladder(self, span: Span, *dice: t.Dice) -> t.Ladder:
         return t.Ladder(span, word_at(span, "ladder"), word_at(span, "ladder"), dice)
@@ -94,6 +104,9 @@ class Builder(Statements):
 
     # Members
 
+    def _members(self, span: Span, *lines: Any) -> tuple[t.Member, ...]:
+        return _flat(lines)
+
     def _hook(self, span: Span, trigger: t.Trigger, *rest: Any) -> t.Hook:
         return t.Hook(span, trigger, *rest)
 
@@ -113,8 +126,55 @@ class Builder(Statements):
     def _setting(self, span: Span, *parts: Any) -> t.Setting:
         return t.Setting(span, *parts)
 
-    def _modifier(self, span: Span, *parts: Any) -> t.Modifier:
-        return t.Modifier(span, *parts)
+    def _stat_line(self, span: Span, figures: Any, condition: Any, unstacked: Any) -> Any:
+        def whole(figure: t.Setting | t.Modifier) -> t.Setting | t.Modifier:
+            figure = evolve(figure, span=figure.span if figures[1:] else span, condition=condition)
+            if isinstance(figure, t.Modifier):
+                return evolve(figure, details=(unstacked,) if unstacked else ())
+            if figure.if_keyed:
+                return evolve(figure, if_keyed=whole(figure.if_keyed))  # type: ignore[arg-type]
+            if unstacked:
+                message = "This sets a stat, so there is nothing to stack."
+                self._faults.error(unstacked.span, "misplaced", message, "Leave this part out.")
+            return figure
+
+        return tuple(map(whole, figures))
+
+    def _figures(self, span: Span, *figures: Any) -> tuple[t.Member, ...]:
+        return _flat(figures)
+
+    def _first_figure(self, span: Span, name: t.Name, value: t.Value) -> t.Setting:
+        return t.Setting(span, name, value, None)
+
+    _next_figure = _first_figure
+
+    def _keyed_figure(self, span: Span, name: t.Name, key: Any, value: t.Value) -> t.Setting:
+        return t.Setting(span, name, value, None, key)
+
+    def _summed_figure(self, span: Span, name: t.Name, first: t.Value, rest: t.Shift) -> t.Setting:
+        text = span.source.text
+        whole = Span(span.source, span.end - len(text[name.span.end : span.end].lstrip()), span.end)
+        value = t.Operation(whole, "-" if rest.negative else "+", (first, rest.amount))
+        keyed = t.Modifier(span, evolve(rest, name=name), None, None, key=first)
+        return t.Setting(span, name, value, None, if_keyed=keyed if whole.text[0] == "(" else None)
+
+    def _modifier(self, span: Span, shift: t.Shift, others: Any) -> t.Modifier:
+        return t.Modifier(span, shift, others, None)
+
+    def _has_turn(self, span: Span, word: t.Name | None, condition: Any) -> t.Turns:
+        said = word.text if word and word.text not in ARTICLES else ""
+        if word and said not in ("", "no", "whole"):
+            hint = "Write `has a turn`, `has a whole turn` or `has no turn`."
+            hint += "\nFor one more turn, write a rule such as `after round: I take a turn`."
+            self._faults.error(word.span, "syntax", f"`{said}` does not fit here.", hint)
+        return t.Turns(span, said, condition)
+
+    def _counts_for(self, span: Span, *parts: Any) -> t.CountsFor:
+        return t.CountsFor(span, *parts)
+
+    def _never(self, span: Span, *parts: Any) -> t.Auto:
+        subject = parts[0] if parts[1:] else None
+        return t.Auto(span, subject, None, None, (), parts[-1], (), never=True)
 
     def _has(self, span: Span, names: t.Names) -> t.Holding:
         return t.Holding(span, "has", names)
@@ -128,8 +188,8 @@ class Builder(Statements):
     def _pick(self, span: Span, name: t.Name, details: Any, count: Any, names: Any = ()) -> t.Pick:
         return t.Pick(span, name, details, count, names)
 
-    def _cannot(self, span: Span, ban: tuple[str, t.Names], *rest: Any) -> t.Cannot:
-        return t.Cannot(span, *ban, *rest)
+    def _cannot(self, span: Span, word: str, ban: tuple[str, t.Names], *rest: Any) -> t.Cannot:
+        return t.Cannot(span, word == "can", *ban, *rest)
 
     def _ban_doing(self, span: Span, names: t.Names) -> tuple[str, t.Names]:
         return "doing", names
@@ -161,3 +221,7 @@ class Builder(Statements):
 
 def _title(text: t.Text | None) -> str | None:
     return text.text if text else None
+
+
+def _flat(parts: tuple[Any, ...]) -> tuple[t.Member, ...]:
+    return tuple(each for part in parts for each in (part if isinstance(part, tuple) else (part,)))

@@ -11,8 +11,10 @@ from houserule.dsl.syntax.builder.values import Values
 from houserule.dsl.syntax.builder.walk import TooDeepError, word_at
 from houserule.dsl.text import limits
 from houserule.dsl.text.source import Span
+from houserule.dsl.text.vocabulary import ARTICLES
 
 _TOLD = frozenset({"say", "note"})
+_A_TURN = "It is written: target takes a turn"
 
 
 class Statements(Values):
@@ -21,8 +23,7 @@ class Statements(Values):
         return t.If(span, tuple(zip(pairs[::2], pairs[1::2], strict=True)), otherwise or ())
 
     def _guarded(self, span: Span, condition: t.Value, body: t.Body) -> t.Body:
-        past_the_colon = Span(span.source, span.end - len(span.text[1:].lstrip()), span.end)
-        return (t.If(past_the_colon, ((condition, body),), ()),)
+        return (t.If(_past_the_colon(span), ((condition, body),), ()),)
 
     def _unless(self, span: Span, condition: t.Value, body: t.Body) -> t.If:
         return t.If(span, ((self._negate(condition.span, condition), body),), ())
@@ -35,6 +36,34 @@ class Statements(Values):
 
     def _repeat(self, span: Span, count: t.Value, body: t.Body) -> t.Loop:
         return t.Loop(span, None, count, None, body)
+
+    def _as_long_as_loop(self, span: Span, *parts: Any) -> t.ConditionalLoop:
+        return t.ConditionalLoop(span, *parts)
+
+    def _wait(self, span: Span, event: t.Name, body: t.Body) -> t.Wait:
+        return t.Wait(span, event, body)
+
+    def _only_wait(self, span: Span, event: t.Name, body: t.Body) -> t.Body:
+        return (t.Wait(_past_the_colon(span), event, body),)
+
+    def _takes_turn(self, span: Span, who: t.Value, word: t.Name | None) -> t.GiveTurn:
+        if word and word.text not in (*ARTICLES, "another", "extra", "second", "whole"):
+            self._faults.error(word.span, "syntax", f"`{word.text}` does not fit here.", _A_TURN)
+        return t.GiveTurn(span, who)
+
+    def _take_turn(self, span: Span, word: t.Name | None) -> t.GiveTurn:
+        return self._takes_turn(span, t.Name(span, "me"), word)
+
+    def _sift(self, span: Span, verb: t.Name, end: t.Name, count: Any, noun: Any) -> t.Call:
+        if noun and noun.text not in ("die", "dice", "face", "faces"):
+            self._faults.error(noun.span, "syntax", f"`{noun.text}` does not fit here.")
+        return t.Call(span, verb, end, count, ())
+
+    def _all_dice(self, span: Span, verb: t.Name) -> t.Call:
+        words = Span(
+            span.source, span.end - len(span.text[len(verb.span.text) :].lstrip()), span.end
+        )
+        return t.Call(span, verb, t.Name(words, "all dice"), None, ())
 
     def _call(self, span: Span, name: t.Name, operand: t.Value | None, *rest: Any) -> t.Call:
         if name.text in _TOLD and isinstance(operand, t.Text):
@@ -62,7 +91,16 @@ class Statements(Values):
     def _swap(self, span: Span, place: t.Value, other: t.Value) -> t.Assign:
         return t.Assign(span, "swap", place, other)
 
-    def _add(self, span: Span, value: t.Value, place: t.Value) -> t.Assign:
+    def _add(self, span: Span, value: t.Value, place: t.Value, details: t.Details) -> t.Statement:
+        match value, place:
+            case (
+                t.Operation(operator="of", operands=(t.Name(text="copy") as copy, original)),
+                t.Dot(name=t.Name(text="side" | "home")),
+            ):
+                return t.Summon(span, None, copy, original, place, details)
+        for detail in details[:1]:
+            hint = "To add a creature, write: add new CREATURE to my side"
+            self._faults.error(detail.span, "syntax", "This takes nothing after a comma.", hint)
         return t.Assign(span, "add", place, value)
 
     def _take(self, span: Span, value: t.Value, place: t.Value) -> t.Assign:
@@ -73,6 +111,9 @@ class Statements(Values):
 
     def _give(self, span: Span, *parts: Any) -> t.Give:
         return t.Give(span, *parts)
+
+    def _give_mine(self, span: Span, trait: t.Name, *rest: Any) -> t.Give:
+        return t.Give(span, trait, t.Name(trait.span, "me"), *rest)
 
     def _addition(self, span: Span, first: str, amount: t.Value, *rest: Any) -> t.Shift:
         # The first sign stands for the whole, so `-1 + 2` is less by 1 - 2.
@@ -118,3 +159,7 @@ class Statements(Values):
 
     def _expect(self, span: Span, value: t.Value) -> t.Expect:
         return t.Expect(span, value)
+
+
+def _past_the_colon(span: Span) -> Span:
+    return Span(span.source, span.end - len(span.text[1:].lstrip()), span.end)

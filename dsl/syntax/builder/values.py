@@ -9,6 +9,7 @@ from attrs import evolve
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder.walk import Walk, word_at
 from houserule.dsl.text.source import Span
+from houserule.dsl.text.vocabulary import ARTICLES
 
 
 class Values(Walk):
@@ -65,6 +66,15 @@ class Values(Walk):
     def _minus(self, span: Span, operand: t.Value) -> t.Value:
         return t.Operation(span, "minus", (operand,))
 
+    def _conditional(self, span: Span, *operands: t.Value) -> t.Value:
+        return t.Operation(span, "if", operands)
+
+    def _instance(self, span: Span, template: t.Name, *arguments: t.Value) -> t.Value:
+        return t.instance(span, template, arguments)
+
+    def _up_to(self, span: Span, count: t.Value, among: t.Selection) -> t.Selection:
+        return evolve(among, span=span, count=count)
+
     def _several(self, span: Span, *operands: t.Value) -> t.Value:
         return t.Operation(span, "of", operands)
 
@@ -115,14 +125,33 @@ class Values(Walk):
     def _even_if_declared(self, span: Span) -> t.Flag:
         return t.Flag(span, (t.Name(span, "even if declared"),))
 
+    def _even_if_fallen(self, span: Span) -> t.Flag:
+        return t.Flag(span, (t.Name(span, "even if fallen"),))
+
+    def _unstacked(self, span: Span, other: t.Name | None) -> t.Unstacked:
+        return t.Unstacked(span, other)
+
+    def _my_tag(self, span: Span, name: t.Name) -> t.TagValue:
+        return t.TagValue(span, self._my(span, name))
+
+    def _their_tag(self, span: Span, owner: t.Name, name: t.Name) -> t.TagValue:
+        return t.TagValue(span, t.Dot(span, owner, name))
+
+    def _counted_option(self, span: Span, *parts: Any) -> t.Option:
+        return t.Option(span, *parts)
+
     def _option(self, span: Span, word: t.Name, name: t.Name) -> t.Option:
         return t.Option(span, word, name)
 
     def _field(self, span: Span, name: t.Name, value: t.Value) -> t.Field:
         return t.Field(span, name, value)
 
-    def _cost(self, span: Span, amount: t.Value | None, store: t.Name) -> t.Cost:
-        return t.Cost(span, amount, store)
+    def _cost(self, span: Span, amount: t.Value | None, *rest: Any) -> t.Cost:
+        is_article = isinstance(amount, t.Name) and amount.text in ARTICLES
+        is_bracketed = (
+            amount is not None and "(" in span.source.text[span.start : amount.span.start]
+        )
+        return t.Cost(span, None if is_article and not is_bracketed else amount, *rest)
 
     def _period(self, span: Span, times: Any, every: t.Number | None, event: t.Name) -> t.Period:
         return t.Period(span, times, event, every.value if every else 1)
@@ -130,14 +159,15 @@ class Values(Walk):
     def _how_often(self, span: Span, first: t.Value, times: t.Name | None = None) -> t.Value:
         return first if times else t.Number(span, 1 if first == t.Name(span, "once") else 2)
 
-    def _until(self, span: Span, phase: str, count: t.Value | None, event: t.Name) -> t.Until:
+    def _until(self, span: Span, phase: str, count: Any, event: t.Name, whose: Any) -> t.Until:
         between = span.source.text[span.start : event.span.start].lower().split()
-        if count is None and "next" in between:
+        if count is None and ("next" in between or phase == "start"):
             count = t.Number(span, 1)
-        return t.Until(span, phase, count, event, mine="my" in between)
+        phase = {"start": "before", "end": "after"}.get(phase, phase)
+        return t.Until(span, phase, count, event, "my" in between, whose)
 
-    def _lasting(self, span: Span, count: t.Value, event: t.Name) -> t.Until:
-        return t.Until(span, "after", count, event)
+    def _lasting(self, span: Span, count: t.Value, event: t.Name, whose: Any) -> t.Until:
+        return t.Until(span, "after", count, event, whose=whose)
 
     def _as_long_as(self, span: Span, condition: t.Value) -> t.While:
         return t.While(span, condition)

@@ -17,6 +17,7 @@ ParseText = Callable[[t.Text], t.Text]
 # These rules wrap a word or two, or are blocks, which have a limit of their own.
 _SHALLOW = frozenset(
     {"block", "guarded", "branch", "unless", "each", "counting", "repeat", "members"}
+    | {"as_long_as_loop", "wait", "only_wait", "figures"}
 )
 
 
@@ -85,10 +86,10 @@ class Walk:
     def _keyword(self, span: Span, word: t.Name, *rest: t.Name) -> str:
         return word.text
 
-    _details = _names = _alternatives = _ranking = _members = _block = _all
-    _event_head = _bundle_head = _all
+    _details = _names = _instances = _alternatives = _ranking = _block = _all
+    _event_head = _bundle_head = _template_head = _all
     _name = _number = _dice = _text = _condition = _where = _key = _only
-    _event_word = _store_word = _only
+    _event_word = _store_word = _extremity = _parameters = _index = _plus = _only
     _timing = _whose = _sign = _steps = _phase = _easing = _extreme = _keyword
     _verdict = _my_verdict = _rounding = _quantifier = _ability = _not = _no = _keyword
 

@@ -48,15 +48,35 @@ class Hook(Member):
 
 @frozen
 class Setting(Member):
+    """`slots (1) + 1` is a sum, unless `slots` has keys. Then it is the modifier `if_keyed`."""
+
     name: Name
     value: Value
     condition: Value | None
+    key: Value | None = None
+    if_keyed: Modifier | None = None
 
 
 @frozen
 class Modifier(Member):
     shift: Shift
     others: Selection | None
+    condition: Value | None
+    details: Details = ()
+    key: Value | None = None
+
+
+@frozen
+class Turns(Member):
+    """`has a turn`, `has a whole turn` or `has no turn`. `word` is "", "whole" or "no"."""
+
+    word: str
+    condition: Value | None
+
+
+@frozen
+class CountsFor(Member):
+    side: Value
     condition: Value | None
 
 
@@ -81,8 +101,9 @@ class Pick(Member):
 
 @frozen
 class Cannot(Member):
-    """`role` is doing, gaining or suffering."""
+    """`role` is doing, gaining or suffering. One that `allows` is a `can`."""
 
+    allows: bool
     role: str
     names: Names
     condition: Value | None
@@ -111,6 +132,7 @@ class Auto(Member):
     ranking: tuple[Rank, ...]
     condition: Value | None
     details: Details
+    never: bool = False
 
 
 @frozen
@@ -130,6 +152,7 @@ class Definition(Member):
     title: str | None = field(default=None, kw_only=True)
     about: str = field(default="", kw_only=True)
     details: Details = field(default=(), kw_only=True)
+    parameters: Names = field(default=(), kw_only=True)
 
 
 @frozen
@@ -164,10 +187,13 @@ class State(Definition):
 
 @frozen
 class Row(Node):
+    """A row that gives a `value` has that, as it is spelt, for its outcome."""
+
     low: int
     high: int
     outcome: Name
     title: str | None
+    value: Value | None = None
 
 
 @frozen

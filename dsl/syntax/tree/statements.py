@@ -39,15 +39,21 @@ class Assign(BaseStatement):
 
 @frozen
 class Summon(BaseStatement):
+    """With an `original`, it is `copy of` that creature."""
+
     count: Value | None
     kind: Name
+    original: Value | None
     side: Value
     details: Details
 
 
 @frozen
 class Give(BaseStatement):
+    """`origin` is the creature that hands the trait over."""
+
     trait: Name
+    origin: Value | None
     receiver: Value
     details: Details
 
@@ -90,6 +96,26 @@ class Loop(BaseStatement):
     body: Body
 
 
+@frozen
+class ConditionalLoop(BaseStatement):
+    test: Value
+    most: Value | None
+    body: Body
+
+
+@frozen
+class Wait(BaseStatement):
+    """`after this slot:`"""
+
+    event: Name
+    body: Body
+
+
+@frozen
+class GiveTurn(BaseStatement):
+    who: Value
+
+
 # ---------------------------------------------------------------- Tests
 
 
@@ -117,5 +143,8 @@ class Expect(BaseStatement):
 
 
 TestStep = Given | GivenDice | Answer | Expect
-Statement = Call | Let | Assign | Summon | Give | Shift | Keep | Boundary | If | Loop | TestStep
+Compound = If | Loop | ConditionalLoop | Wait
+Statement = (
+    Call | Let | Assign | Summon | Give | GiveTurn | Shift | Keep | Boundary | Compound | TestStep
+)
 Body = tuple[Statement, ...]

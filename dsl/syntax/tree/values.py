@@ -43,6 +43,14 @@ Names = tuple[Name, ...]
 
 
 @frozen
+class Instance(Name):
+    """`resist(fire)`. Its `text` is the whole, spelt in one way, and names what it makes."""
+
+    template: Name
+    arguments: tuple[Value, ...]
+
+
+@frozen
 class Number(Value):
     value: int
 
@@ -77,7 +85,7 @@ class Apply(Value):
 
 @frozen
 class Operation(Value):
-    """One of + - * / up minus < <= > >= and or not, or `of` for several dice."""
+    """One of + - * / up minus < <= > >= and or not if, or `of` for several dice."""
 
     operator: str
     operands: tuple[Value, ...]
@@ -140,6 +148,8 @@ class Rank(Node):
 
 @frozen
 class Selection(Value):
+    """`up to 2 standing enemies` is `every` with a count."""
+
     quantifier: str
     count: Value | None
     words: Names
@@ -177,6 +187,19 @@ class Flag(Detail):
 class Option(Detail):
     word: Name
     name: Name
+    count: Value | None = None
+
+
+@frozen
+class TagValue(Detail):
+    """`my element`, where a tag could stand."""
+
+    value: Value
+
+
+@frozen
+class Unstacked(Detail):
+    other: Name | None
 
 
 @frozen
@@ -189,6 +212,7 @@ class Field(Detail):
 class Cost(Detail):
     amount: Value | None
     store: Name
+    key: Value | None = None
 
 
 @frozen
@@ -206,6 +230,7 @@ class Until(Detail):
     count: Value | None
     event: Name
     mine: bool = False
+    whose: Value | None = None
 
 
 @frozen
@@ -225,3 +250,31 @@ class Needs(Detail):
 
     how: str
     value: Value
+
+
+def instance(span: Span, template: Name, arguments: tuple[Value, ...]) -> Instance:
+    return Instance(
+        span, f"{template.text}({','.join(map(spelt, arguments))})", template, arguments
+    )
+
+
+def spelt(value: Value) -> str:
+    """The same for any two ways of typing a plain value. It has no spaces."""
+    match value:
+        case Name():
+            return value.text
+        case Number():
+            return str(value.value)
+        case Dice():
+            return f"{value.count}d{value.sides}"
+        case Dot():
+            return f"{spelt(value.owner)}.{value.name.text}"
+        case Operation(operator="minus", operands=(Number() as number,)):
+            return f"-{number.value}"
+        case Operation(operator="+" | "-" | "*" | "/" | "of", operands=(left, right)):
+            sides = (
+                f"({spelt(x)})" if isinstance(x, Operation) else spelt(x) for x in (left, right)
+            )
+            return value.operator.replace("of", "_of_").join(sides)
+    inner = (spelt(each) for each in walk(value) if isinstance(each, Name | Number | Dice))
+    return "_".join((*value.span.text.lower().split(), *inner))

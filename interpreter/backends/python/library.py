@@ -52,7 +52,7 @@ OPERATIONS: dict[Op, Any] = {
     Op.WITHOUT: without,
     Op.SORTED: sorted_by,
     Op.DISTINCT: distinct,
-    Op.KEY: tables.key,
+    Op.PACK: fold.EVALUATE[Op.PACK],
     Op.ENTRY: tables.entry,
     Op.WITH_ENTRY: tables.with_entry,
     Op.COUNTED_DOWN: tables.counted_down,

@@ -81,8 +81,7 @@ def one_die(sides: int, advantage: int) -> int:
 def throw(sides: int, count: int, advantage: int, explodes: bool, with_faces: bool) -> int:
     """As `runtime/dice.py`. Gives the sum, or -1 if there came to be too many dice."""
     global kept_faces
-    room = limits.DICE_IN_A_THROW + count + 1 if explodes else count
-    room = room if with_faces and room > 0 else 0
+    room = count if with_faces and count > 0 else 0
     faces, best, best_total = support.new_list(room), support.new_list(room), -1
     for _ in range(1 + (advantage if advantage > 0 else 0 - advantage)):
         total = _throw_once(sides, count, explodes, faces)
@@ -103,17 +102,17 @@ def throw(sides: int, count: int, advantage: int, explodes: bool, with_faces: bo
 def _throw_once(sides: int, count: int, explodes: bool, faces: Ints) -> int:
     support.poll()
     total, thrown = 0, 0
-    for _ in range(count):
-        is_again = False
+    for die in range(count):
+        is_again, before = False, total
         while True:
             face = int(random() * float(sides)) + 1
-            if faces[1]:
-                faces[2 + thrown] = face
             total, thrown = total + face, thrown + 1
             if is_again and thrown > limits.DICE_IN_A_THROW:
                 return -1
             is_again = explodes and face == sides
             if not is_again:
                 break
-    faces[0] = thrown if faces[1] else 0
+        if faces[1]:
+            faces[2 + die] = total - before
+    faces[0] = count if faces[1] else 0
     return total

@@ -24,7 +24,7 @@ from houserule.interpreter.ir.operations import (
     Op,
     Register,
 )
-from houserule.interpreter.state import UNKNOWN, Column, tables
+from houserule.interpreter.state import UNKNOWN, Column
 
 _COMPARISONS = {
     Op.EQ: "eq",
@@ -240,8 +240,8 @@ class Expressions:
                 return self._product(prim, *args)
             case Op.STEP:
                 return self._step(prim.args[0], *args)
-            case Op.KEY:
-                return f"(i64.add (i64.mul {args[0]} {number(tables.KEY_CLASSES)}) {args[1]})"
+            case Op.PACK:
+                return f"(i64.add (i64.mul {args[0]} {args[1]}) {args[2]})"
             case Op.CREATURE:
                 return f"(i64.mul {args[0]} {number(memory.stride)})"
             case Op.SIDE:

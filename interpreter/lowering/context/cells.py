@@ -50,6 +50,14 @@ def is_set(row: Expr, column: Column) -> Expr:
 
 
 def key_of(type: Type, value: Expr) -> Expr:
-    return fold.primitive(
-        INT, operations.Op.KEY, to_cell(value), fold.integer(tables.key_class(type))
+    classes, own = fold.integer(tables.KEY_CLASSES), fold.integer(tables.key_class(type))
+    return fold.primitive(INT, operations.Op.PACK, to_cell(value), classes, own)
+
+
+def number_in(key: Expr) -> Expr:
+    """The number that a key is, or 0 if it is anything else."""
+    classes = fold.integer(tables.KEY_CLASSES)
+    is_number = fold.eq(fold.bit_and(key, fold.subtract(classes, fold.ONE)), fold.ZERO)
+    return fold.select(
+        is_number, fold.primitive(INT, operations.Op.DIVIDE, key, classes), fold.ZERO
     )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 from attrs import define
 
 from houserule.dsl.model.declarations import Event, Hook, Store
+from houserule.dsl.model.terms import Wait
 from houserule.interpreter.state import Column
 
 if TYPE_CHECKING:
@@ -76,11 +77,15 @@ class ChangeCounter:
 
 @frozen
 class GainTrait:
-    """Takes who gains it, the giver, a length for each timer, and a value for each store."""
+    """Takes who gains it, the giver, a length for each timer, and a value for each store.
+
+    If it is `handed_over`, last comes the creature from which.
+    """
 
     trait: str
     timers: tuple[Column, ...]
     stores: tuple[str, ...]
+    handed_over: bool = False
     is_event: ClassVar[bool] = True
 
     @property
@@ -93,6 +98,7 @@ class LoseTrait:
     """Takes who loses one copy of it, and the cause."""
 
     trait: str
+    expires: bool = False
     is_event: ClassVar[bool] = True
 
     @property
@@ -120,4 +126,42 @@ class Arrive:
     name: ClassVar[str] = "arrive"
 
 
-Request = Happen | Perform | MakeRoll | ChangeCounter | GainTrait | LoseTrait | Poll | Arrive
+@frozen
+class ChangeSide:
+    """Takes who changes, the cause, and the new side."""
+
+    is_event: bool
+    name: ClassVar[str] = "change side"
+
+
+@frozen
+class Use:
+    """Takes the user, the target and the trait. The first half gives whether the use goes ahead."""
+
+    is_over: bool
+    is_event: ClassVar[bool] = True
+    name: ClassVar[str] = "use"
+
+
+@frozen
+class TakeTurn:
+    """Takes who is given the turn."""
+
+    is_event: ClassVar[bool] = True
+    name: ClassVar[str] = "given turn"
+
+
+@frozen
+class Resume:
+    """Runs a body that has waited. Takes all that it kept."""
+
+    statement: Wait
+    is_event: ClassVar[bool] = True
+
+    @property
+    def name(self) -> str:
+        return f"resume {self.statement.key}"
+
+
+Change = ChangeCounter | ChangeSide | GainTrait | LoseTrait
+Request = Happen | Perform | MakeRoll | Change | Poll | Arrive | Use | TakeTurn | Resume

@@ -32,6 +32,8 @@ class CurrentEvent(NamedTuple):
     stopped: Expr = fold.FALSE
     # On a roll: its variables that have no name in the language.
     controls: Mapping[object, Expr] = {}
+    # For each group of its rules, the largest bonus and penalty so far. Any other rule counts as 1.
+    groups: Mapping[str, tuple[Expr, Expr]] = {}
 
 
 class Scope(NamedTuple):
@@ -46,6 +48,8 @@ class Scope(NamedTuple):
     timing: Timing | None = None
     # How many events deep this is.
     depth: Expr = fold.ZERO
+    # Those whose rolls count as made by the rule or event in hand.
+    rollers: tuple[Expr, ...] = ()
     # What to do before leaving for a `cancel NAME`. None where no such thing can be under way.
     cleanups: tuple[Callable[[Builder], None], ...] | None = None
 
@@ -72,6 +76,9 @@ class Scope(NamedTuple):
 
     def only(self, **names: Expr) -> Scope:
         return self._replace(names=names)
+
+    def on_leaving(self, cleanup: Callable[[Builder], None]) -> Scope:
+        return self if self.cleanups is None else self._replace(cleanups=(*self.cleanups, cleanup))
 
     def with_event(self, **changes: object) -> Scope:
         return self._replace(event=self.event._replace(**changes))  # type: ignore[arg-type]

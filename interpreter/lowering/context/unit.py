@@ -29,6 +29,7 @@ class Unit:
         self.bits = {name: 1 << bit for bit, name in enumerate(asked)}
         self.words = -(-len(asked) // state.TAGS_IN_A_WORD)
         self.ladder = Const(INTS, self.ruleset.ladder)
+        self.grouped = [hook for hook in reachable.rules_of_sort(Hook) if hook.group]
         self.reads_slot = False
         self.functions: dict[Hashable, Function] = {}
         self._unwritten: list[Callable[[], None]] = []

@@ -14,7 +14,7 @@ from houserule.interpreter.lowering.context.requests import Happen, Perform
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.procedures import events
 from houserule.interpreter.lowering.statements import choices, starts, writes
-from houserule.interpreter.lowering.values import creatures, legality, selections, terms
+from houserule.interpreter.lowering.values import creatures, legality, marks, selections, terms
 
 
 def perform(scope: Scope, request: Perform, actor: Expr, target: Expr, *given: Expr) -> None:
@@ -23,21 +23,50 @@ def perform(scope: Scope, request: Perform, actor: Expr, target: Expr, *given: E
     actor = fold.NOBODY if is_referees else actor
     scope = starts.with_own_tags(scope, actor)
     fields = dict(zip(request.given, given, strict=True))
-    filled = choices.fields_of(scope, event, actor, target, fields)
+    if event.most_targets:
+        if t.TARGETS.name not in fields:
+            asking = legality.about_choosing(scope, event, actor, target)
+            fields[t.TARGETS.name] = choices.targets_of(asking, event)
+        scope = marks.among_several(scope, fold.gt(fold.length(fields[t.TARGETS.name]), fold.ONE))
+    filled = choices.fields_of(scope, event, actor, target, fields, event.price.costs)
+    fields = {field.name: value for field, value in zip(event.fields, filled, strict=True)}
     tells_itself = event.key in unit.ruleset.tells or "quiet" in event.flags
     tells_itself |= any(isinstance(each, t.Say) and not each.is_note for each in event.body[:1])
-    scope.out.trace(Point.ACTION, fold.ref(event), actor, target, fold.boolean(not tells_itself))
+    scope.out.trace(
+        Point.ACTION,
+        fold.ref(event),
+        actor,
+        target,
+        fold.boolean(not tells_itself),
+        *filter(None, [fields.get(t.TARGETS.name) if event.most_targets else None]),
+    )
     asking = legality.about_choosing(scope, event, actor, target)
-    writes.pay(asking, event, legality.payer(event, actor))
+    writes.pay(asking.bind(fields), event, legality.payer(event, actor))
     if is_referees:
         calls.request(scope, Happen(event), actor, target, fold.TRUE, *filled)
         return
 
     def body(acting: Scope) -> None:
-        _repeat(acting, asking._replace(out=acting.out), event, filled)
+        inner = asking._replace(out=acting.out)
+        if not event.most_targets or starts.takes_all_at_once(event):
+            _repeat(acting, inner, event, filled)
+            return
+        with acting.out.for_(fields[t.TARGETS.name]) as one:
+            aimed = inner.bind({"target": one})
+            with acting.out.if_(fold.or_(fold.eq(one, target), _goes_on(aimed, event))):
+                _repeat(acting, aimed, event, filled)
 
     act, action = unit.ruleset.events["act"], unit.symbol(event.key)
-    events.unfold(events.entered(scope, act, actor, target, [action], fold.TRUE), body)
+    with writes.using(scope, event, actor, target):
+        events.unfold(events.entered(scope, act, actor, target, [action], fold.TRUE), body)
+
+
+def _goes_on(asking: Scope, event: Event) -> Expr:
+    """Whether a further blow of a volley is struck, at the target in hand."""
+    is_able = fold.and_(
+        creatures.may_act(asking, asking.actor), fold.not_(legality.is_put_out(asking, event))
+    )
+    return fold.and_(is_able, legality.fits_target(asking, event, asking.target))
 
 
 def _repeat(acting: Scope, asking: Scope, event: Event, fields: Sequence[Expr]) -> None:
@@ -58,11 +87,11 @@ def _repeat(acting: Scope, asking: Scope, event: Event, fields: Sequence[Expr]) 
     with out.repeat(times) as left:
         if event.target:
             _move_on(asking, event, [rule for rule in rules if not rule.one_target], aim)
-        stands = fold.or_(fold.eq(left, times), creatures.standing(asking, actor))
-        fits = legality.fits_target(asking.bind({"target": aim}), event, aim)
+        aimed = asking.bind({"target": aim})
+        is_first = fold.and_(fold.eq(left, times), legality.fits_target(aimed, event, aim))
         # A single action has been checked as it was resolved, and is not checked again.
         is_single = fold.lt(most, fold.ZERO)
-        with out.if_(fold.or_(is_single, fold.and_(stands, fits))):
+        with out.if_(fold.or_(is_single, is_first, _goes_on(aimed, event))):
             calls.request(acting, Happen(event), actor, aim, fold.TRUE, *fields)
 
 

@@ -12,6 +12,7 @@ from houserule.interpreter.lowering.procedures import (
     actions,
     counters,
     events,
+    given_turns,
     hooks,
     order,
     rolls,
@@ -32,7 +33,15 @@ def fulfil(scope: Scope, request: r.Request, args: Sequence[Expr]) -> None:
         case r.GainTrait():
             traits.gain(scope, request, *args)
         case r.LoseTrait():
-            traits.lose(scope, request.trait, *args)
+            traits.lose(scope, request, *args)
+        case r.ChangeSide():
+            counters.change_side(scope, *args)
+        case r.Use():
+            events.use(scope, request.is_over, *args)
+        case r.TakeTurn():
+            given_turns.take(scope, *args)
+        case r.Resume():
+            events.resume(scope, request.statement, *args)
         case r.Poll():
             hooks.poll(scope, request.hook, *args)
         case r.Arrive():

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from houserule.dsl.analysis.dependencies import CLOCK
-from houserule.dsl.model.declarations import Timing
+from houserule.dsl.model.declarations import LoopEffect, Timing
 from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
@@ -16,7 +16,7 @@ from houserule.interpreter.lowering.context import calls
 from houserule.interpreter.lowering.context.requests import Arrive
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.procedures import events, order, turns
-from houserule.interpreter.lowering.statements import changes
+from houserule.interpreter.lowering.statements import changes, waiting
 from houserule.interpreter.lowering.statements.changes import Change, change_to
 from houserule.interpreter.lowering.values import creatures, selections
 
@@ -29,6 +29,7 @@ def open(scope: Scope) -> None:
     out = scope.out
     for register, value in zip(Register, state.new_clock(), strict=False):
         out.put(register, state.OPENING if register is Register.PHASE else value)
+    waiting.open(scope, "fight")
     events.begin(_in(scope, "fight"))
     changes.trim_pools(scope, change_to([CLOCK]))
     changes.poll(scope, Change(None))
@@ -46,7 +47,7 @@ def advance(scope: Scope) -> None:
     """(last round, one slot) -> the winner, or UNDECIDED if it stops first.
 
     It stops when that round is over. With `one slot` it stops after the next slot in which anyone
-    stands, and opens and closes rounds around it.
+    has a turn, and opens and closes rounds around it.
     """
     out = scope.out
     last_round, one_slot = out.parameter(INT), out.parameter(BOOL)
@@ -58,7 +59,7 @@ def advance(scope: Scope) -> None:
             out.return_(result)
 
     def return_if_decided() -> None:
-        sides = fold.ne(*(fold.load(each, state.SIDE) for each in rivals))
+        sides = fold.ne(*(_side_of(scope, each) for each in rivals))
         with out.if_(fold.not_(fold.and_(*(creatures.standing(scope, r) for r in rivals), sides))):
             found, *pair = _search(scope)
             return_if(fold.ne(found, _UNDECIDED), found)
@@ -73,7 +74,7 @@ def advance(scope: Scope) -> None:
         must_stop = out.variable(fold.FALSE)
         with out.for_(fold.ORDER) as one:
             place = fold.load(one, state.PLACE)
-            with out.if_(fold.and_(fold.gt(place, _SLOT), creatures.standing(scope, one))):
+            with out.if_(fold.and_(fold.gt(place, _SLOT), _takes_slot(scope, one))):
                 return_if(must_stop, _UNDECIDED)
                 out.assign(must_stop, one_slot)
                 out.put(Register.SLOT, place)
@@ -90,7 +91,9 @@ def close(scope: Scope) -> None:
     """(winner): the aftermath."""
     scope.out.put(Register.WINNER, scope.out.parameter(INT))
     scope.out.put(Register.PHASE, state.IDLE)
+    waiting.discard(scope, "round", fold.ZERO)
     events.conclude(_in(scope, "fight"))
+    waiting.close(scope, "fight", fold.ZERO)
 
 
 def winner(scope: Scope) -> None:
@@ -106,6 +109,7 @@ def _in(scope: Scope, name: str) -> Scope:
 def _open_round(scope: Scope) -> None:
     scope.out.put(Register.ROUND, fold.add(_ROUND, fold.ONE))
     scope.out.trace(Point.ROUND)
+    waiting.open(scope, "round")
     events.begin(_in(scope, "round"))
     if "per round" in scope.unit.ruleset.order_flags:
         order.rank(scope, changes.EVERYONE)
@@ -115,19 +119,41 @@ def _open_round(scope: Scope) -> None:
 
 def _close_round(scope: Scope) -> None:
     events.conclude(_in(scope, "round"))
+    waiting.close(scope, "round", fold.ZERO)
+
+
+def _takes_slot(scope: Scope, one: Expr) -> Expr:
+    is_left_out = creatures.loop_rule_holds(scope, one, LoopEffect.NO_TURN)
+    return fold.and_(creatures.may_have_turn(scope, one), fold.not_(is_left_out))
+
+
+def _side_of(scope: Scope, one: Expr) -> Expr:
+    """The one that it keeps in the fight."""
+    is_loyal = creatures.loop_rule_holds(scope, one, LoopEffect.COUNTS_FOR_HOME)
+    return fold.select(is_loyal, fold.load(one, state.HOME), fold.load(one, state.SIDE))
 
 
 def _slot(scope: Scope, first: Expr) -> None:
     def acts(inner: Scope, one: Expr) -> Expr:
         is_due = fold.eq(fold.load(one, state.PLACE), _SLOT)
-        return fold.and_(is_due, creatures.standing(inner, one))
+        return fold.and_(is_due, _takes_slot(inner, one))
 
     changes.settle(scope, change_to([CLOCK]))
+    if is_heard_of := scope.unit.reachable.is_heard_of("slot"):
+        waiting.open(scope, "slot")
+        events.begin(_in(scope, "slot"))
     if "together" in scope.unit.ruleset.order_flags:
         turns.take_turns(scope, selections.every(scope, fold.ORDER, acts))
     else:
-        with scope.out.if_(creatures.standing(scope, first)):
+        with scope.out.if_(_takes_slot(scope, first)):
             turns.take_turns(scope, scope.out.keep(fold.list_of(ROWS, first)))
+    if is_heard_of:
+        events.conclude(_in(scope, "slot"))
+        waiting.close(scope, "slot", fold.ZERO)
+
+
+def is_undecided(scope: Scope) -> Expr:
+    return fold.eq(_search(scope)[0], _UNDECIDED)
 
 
 def _search(scope: Scope) -> tuple[Expr, ...]:
@@ -140,7 +166,7 @@ def _find_rivals(scope: Scope) -> None:
     one, other = out.variable(fold.NOBODY), out.variable(fold.NOBODY)
     side = out.variable(_NO_WINNER)
     with out.for_(fold.LINEUP) as each, out.if_(creatures.standing(scope, each)):
-        own = out.keep(fold.load(each, state.SIDE))
+        own = out.keep(_side_of(scope, each))
         with out.if_(fold.and_(fold.nonzero(one), fold.ne(own, side))):
             out.assign(other, each)
             out.assign(side, _UNDECIDED)

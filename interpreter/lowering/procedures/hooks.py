@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
-from houserule.dsl.model.declarations import Event, Hook, Role, Timing
+from attrs import evolve
+
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Hook, Role, Rule, Timing, plain_bonus
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.builder import Builder
@@ -16,10 +19,11 @@ from houserule.interpreter.lowering.context import cells
 from houserule.interpreter.lowering.context.scope import CurrentEvent, Flow, Scope
 from houserule.interpreter.lowering.statements import blocks, choices, guards, writes
 from houserule.interpreter.lowering.statements.changes import EVERYONE
-from houserule.interpreter.lowering.values import creatures, legality, terms
+from houserule.interpreter.lowering.values import creatures, latest, legality, terms
 from houserule.interpreter.lowering.values.legality import Guard
 
 _NOWHERE = fold.integer(-1)
+_DIFFERENCE = t.Local(t.Type.NUMBER, "(difference)")
 
 
 def run(scope: Scope, hooks: Sequence[Hook]) -> None:
@@ -104,13 +108,15 @@ def _inside_rule(scope: Scope, hook: Hook, holder: Expr) -> Scope:
     inside = scope.plus(scope.flow.inside, (f"during {name}" for name in bundle.family))
     names = {name: value for name, value in scope.names.items() if name != "me"}
     names |= {} if hook.role is Role.GAME else {"me": holder}
-    return scope._replace(names=names, flow=Flow(scope.tag_set(tags), inside), timing=hook.timing)
+    return scope._replace(
+        names=names, flow=Flow(scope.tag_set(tags), inside), timing=hook.timing, rollers=()
+    )
 
 
 def _guards(scope: Scope, hook: Hook, holder: Expr, stands: Expr) -> Iterator[Guard]:
     event = scope.event
     yield Guard(fold.not_(event.stopped), "another rule had already stopped or replaced the event")
-    yield Guard(stands, "its holder is not standing")
+    yield Guard(fold.TRUE if hook.even_if_fallen else stands, "its holder is not standing")
     if hook.role is not Role.GAME:
         is_off = creatures.switched_off(scope, holder, hook.owner)
         yield Guard(fold.not_(is_off), "it is switched off")
@@ -126,7 +132,31 @@ def _guards(scope: Scope, hook: Hook, holder: Expr, stands: Expr) -> Iterator[Gu
     for clause in hook.condition if hook.timing is not Timing.WHEN else ():
         yield Guard(terms.value(scope, clause.test), clause)
     yield from legality.affordable(scope, hook, holder)
-    yield legality.choosable(scope, hook.choices)
+    yield legality.choosable(scope, hook.choices, costs=hook.price.costs)
+    if hook.group:
+        amount, (bonus, penalty) = _worth(scope, hook), event.groups[hook.group]
+        is_more = fold.or_(fold.gt(amount, bonus), fold.lt(amount, penalty))
+        yield Guard(is_more, "it does not stack with a rule that has counted already")
+
+
+def _worth(scope: Scope, hook: Hook) -> Expr:
+    bonus = plain_bonus(hook) if hook.is_ranked_in_group else None
+    return terms.value(scope, bonus[1]) if bonus else fold.ONE
+
+
+def _do(scope: Scope, hook: Hook, worth: Expr) -> None:
+    """A bonus that beats the others of its group adds only the difference."""
+    out, body = scope.out, hook.body
+    if hook.group:
+        bonus, penalty = scope.event.groups[hook.group]
+        more = fold.subtract(worth, fold.select(fold.gt(worth, fold.ZERO), bonus, penalty))
+        scope = scope.bind({_DIFFERENCE.name: out.keep(more)})
+        out.assign(bonus, fold.maximum(bonus, worth))
+        out.assign(penalty, fold.minimum(penalty, worth))
+        if hook.is_ranked_in_group and isinstance(body[0], t.Adjust | t.Write):
+            body = (evolve(body[0], value=_DIFFERENCE),)
+    with latest.in_hand(scope, body) as inner:
+        blocks.block(inner, body)
 
 
 def _needs_latch(scope: Scope, hook: Hook) -> bool:
@@ -138,17 +168,17 @@ def _choose_and_do(scope: Scope, hook: Hook, holder: Expr) -> None:
     with choices.if_taken(scope, hook, scope.doer) as inner:
         if isinstance(fired := event.controls.get(hook.key), Var):
             out.push(fired, cells.to_cell(holder))
-        if hook.timing is Timing.INSTEAD:
-            out.assign(event.stopped, fold.TRUE)
+        worth = out.keep(_worth(inner, hook))
         with traced(scope, hook, holder), _latched(inner, hook, holder) as latched:
             writes.pay(latched, hook, holder)
-            blocks.block(latched, hook.body)
+            with writes.using(latched, hook, holder, fold.NOBODY):
+                if hook.timing is Timing.INSTEAD:
+                    out.assign(event.stopped, fold.TRUE)
+                _do(latched, hook, worth)
 
 
 @contextmanager
-def traced(
-    scope: Scope, rule: Hook | Event, holder: Expr, point: Point = Point.ENTER
-) -> Iterator[None]:
+def traced(scope: Scope, rule: Rule, holder: Expr, point: Point = Point.ENTER) -> Iterator[None]:
     scope.out.trace(point, fold.ref(rule), holder, scope.actor, scope.target)
     yield
     scope.out.trace(Point.LEAVE)
@@ -163,7 +193,7 @@ def _latched(scope: Scope, hook: Hook, holder: Expr) -> Iterator[Scope]:
         yield scope
         return
     scope.out.store(holder, state.busy(hook.key), fold.ONE)
-    yield scope if scope.cleanups is None else scope._replace(cleanups=(*scope.cleanups, release))
+    yield scope.on_leaving(release)
     release(scope.out)
 
 

@@ -10,7 +10,7 @@ from houserule.interpreter.ir.operations import INTS, ROWS, Instruction, Op, Reg
 from houserule.interpreter.lowering.context import cells
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.procedures import events
-from houserule.interpreter.lowering.values import creatures, selections
+from houserule.interpreter.lowering.values import creatures, selections, terms
 
 
 def arrive(scope: Scope, group: Expr) -> None:
@@ -49,7 +49,7 @@ def rank(scope: Scope, group: Expr) -> None:
 
 
 def _keys(scope: Scope, one: Expr, ranking: t.Ranking) -> list[Expr]:
-    out, inner = scope.out, scope.only(me=one)
+    out, inner = scope.out, scope.only(me=one, actor=one).bind({terms.ROLLS_OWN: fold.TRUE})
     if not t.has_chance(ranking):
         return selections.sort_keys(inner, one, ranking)
     # The fallen throw no dice.

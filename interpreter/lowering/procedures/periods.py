@@ -39,20 +39,31 @@ def begin(scope: Scope, event: str) -> None:
         return
     if event != "fight":
         renew(scope, event)
-    with _concerned(scope, event) as who:
-        for trait, column in _timers(scope, event):
-            if any(each.count for each in reachable.durations(trait) if each.event == event):
-                timers.count_down(scope, who, column)
-            if column[-1] == Phase.BEFORE:
-                _expire(scope, trait, column, who)
+    for who, trait, column in _counting(scope, event):
+        if any(each.count for each in reachable.durations(trait) if each.event == event):
+            timers.count_down(scope, who, column)
+        if column[3] == Phase.BEFORE:
+            _expire(scope, trait, column, who)
 
 
 def end(scope: Scope, event: str) -> None:
     if event in scope.unit.reachable.periods:
-        with _concerned(scope, event) as who:
-            for trait, column in _timers(scope, event):
-                if column[-1] == Phase.AFTER:
-                    _expire(scope, trait, column, who)
+        for who, trait, column in _counting(scope, event):
+            if column[3] == Phase.AFTER:
+                _expire(scope, trait, column, who)
+
+
+def _counting(scope: Scope, event: str) -> Iterator[tuple[Expr, str, Column]]:
+    """Each timer that the event counts for, with its holder: the actor's own, and then others'."""
+    out, found = scope.out, _timers(scope, event)
+    with _concerned(scope, event) as who:
+        yield from ((who, *each) for each in found if not state.is_anothers(each[1]))
+    if others := [each for each in found if state.is_anothers(each[1])]:
+        actor = out.keep(cells.to_cell(scope.actor))
+        with out.if_(fold.nonzero(actor)), out.for_(changes.EVERYONE) as who:
+            for trait, column in others:
+                with out.if_(fold.eq(fold.load(who, state.clock(trait)), actor)):
+                    yield who, trait, column
 
 
 def renew(scope: Scope, event: str) -> None:
@@ -81,7 +92,7 @@ def _refill(scope: Scope, event: str, who: Expr) -> None:
 
 
 def _waits_within_a_fight(limit: Limit) -> bool:
-    return limit.every > 1 and limit.period in ("turn", "round")
+    return limit.every > 1 and limit.period in ("turn", "slot", "round")
 
 
 def _is_games(rule: Hook | Event) -> bool:
@@ -112,7 +123,7 @@ def _expire(scope: Scope, trait: str, column: Column, who: Expr) -> None:
         if trait == VISITOR:
             lineup.dismiss(scope, who)
         elif not creatures.stacks(scope, trait):
-            calls.request(scope, LoseTrait(trait), who, fold.NOBODY)
+            calls.request(scope, LoseTrait(trait, expires=True), who, fold.NOBODY)
         else:
             with out.repeat(count), out.if_(cells.is_set(who, state.holds(trait))):
-                calls.request(scope, LoseTrait(trait), who, fold.NOBODY)
+                calls.request(scope, LoseTrait(trait, expires=True), who, fold.NOBODY)

@@ -6,13 +6,15 @@ The rules change the roll through its controls, which are variables. They go by:
     "needs", "under"    the target number, and whether the total must stay under it
     "shift", "outcome"  what a rule has overruled of this throw
     (index, outcome)    the lowest number of a table's row
+    "natural"           what a rule has set it to before the throw, so that there is none
     a `+1d4`            how many times its dice are owed, since they follow the roll's own
     a rule's key        the numbers of the holders for which it has run, if the roll can be rerolled
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, Throwing, Timing
@@ -67,12 +69,19 @@ class _Roll:
             for each in (() if hook.stage else walk(hook.body))
             if isinstance(each, t.Adjust) and _is_added_dice(each)
         ]
+        early = walk(tuple(hook for hook in self._on if not hook.stage))
+        self._is_fixable = any(getattr(each, "how", None) is Adjustment.NATURAL for each in early)
+        self._doubles = any(
+            getattr(each, "how", None) is Adjustment.DOUBLE for each in walk(tuple(self._on))
+        )
+        self._reacts = bool(self._late or self._throwing.sifting)
         rules = (*self._on, *scope.unit.hooks(event.key, Timing.AFTER))
         self._only_passes = (
             request.wanted == "outcome"
             and self._throwing.needs is not None
             and event.key not in scope.unit.reachable.remembered_rolls
-            and not (self._late or self._added or mentions(rules, "natural", "total", "faces"))
+            and not (self._reacts or self._is_fixable)
+            and not (self._added or mentions(rules, "natural", "total", "faces"))
         )
         self._scope = self._set_up(scope)
         self._controls = self._scope.event.controls
@@ -95,16 +104,19 @@ class _Roll:
             **{statement: fold.ZERO for _, statement in self._added},
             **{(at, row.outcome): fold.integer(row.low) for at, row in enumerate(throwing.rows)},
         }
+        starts |= {Adjustment.NATURAL: fold.FALSE, "natural": fold.ZERO} if self._is_fixable else {}
+        starts |= {Adjustment.DOUBLE: fold.ONE} if self._doubles else {}
         controls = {name: out.variable(start) for name, start in starts.items()}
         if throwing.bonus:
             out.trace(Point.ADJUST, fold.ref((Adjustment.BONUS, "")), controls[Adjustment.BONUS])
-        return scope.bind(handful).with_event(controls=controls)
+        needs = fold.add(controls["needs"], controls[Adjustment.MOVE])
+        return scope.bind({**handful, t.NEEDS: needs}).with_event(controls=controls)
 
     def settle(self) -> Scope:
         """Run the rules and throw the dice. Gives a scope that has the parts of the result."""
         scope, out = self._scope, self._out
         hooks.run(scope, [hook for hook in self._on if not hook.stage])
-        natural, faces = self._throw_and_react() if self._late else self._throw()
+        natural, faces = self._throw_and_react() if self._reacts else self._throw()
         total = out.keep(self._total(natural))
         outcome = out.keep(_outcome(scope, self._throwing, self._controls, total))
         return scope.bind({"natural": natural, "faces": faces, "total": total, "outcome": outcome})
@@ -126,6 +138,11 @@ class _Roll:
         with out.loop():
             for variable, thrown in zip((natural, faces), self._throw(), strict=True):
                 out.assign(variable, thrown)
+            is_fixed = controls.get(Adjustment.NATURAL, fold.FALSE)
+            with out.if_(fold.not_(is_fixed)):
+                blocks.block(scope, self._throwing.sifting)
+            if self._is_fixable:
+                out.assign(is_fixed, fold.FALSE)
             for stage in (1, 2):
                 hooks.run(scope, [hook for hook in self._late if hook.stage == stage])
             out.break_if(fold.not_(again) if fired else fold.TRUE)
@@ -142,9 +159,12 @@ class _Roll:
             controls["needs"], controls[Adjustment.MOVE], fold.as_int(controls["under"])
         )
         cut = fold.subtract(needs, controls[Adjustment.BONUS]) if self._only_passes else None
-        handful = scope.names["die"], scope.names["dice"]
-        thrown = dice.throw(scope, *handful, advantage, controls[Adjustment.EXPLODE], cut)
-        now = scope.with_event(controls={Adjustment.BONUS: controls[Adjustment.BONUS]})
+        times = controls.get(Adjustment.DOUBLE, fold.ONE)
+        handful = scope.names["die"], fold.multiply(scope.names["dice"], times)
+        throw = partial(dice.throw, scope, *handful, advantage, controls[Adjustment.EXPLODE], cut)
+        thrown = self._fixed_or(throw) if self._is_fixable else throw()
+        kept = (Adjustment.BONUS, Adjustment.DOUBLE)
+        now = scope.with_event(controls={how: controls[how] for how in kept if how in controls})
         for hook, statement in self._added:
             with (
                 out.repeat(controls[statement]),
@@ -154,6 +174,14 @@ class _Roll:
                 adjustments.adjust(now, statement)
             out.assign(controls[statement], fold.ZERO)
         return thrown
+
+    def _fixed_or(self, throw: Callable[[], tuple[Expr, Expr]]) -> tuple[Expr, Expr]:
+        out, fixed = self._out, self._controls["natural"]
+        found = out.variable(fixed), out.variable(fold.list_of(INTS, fixed))
+        with out.if_(fold.not_(self._controls[Adjustment.NATURAL])):
+            for variable, thrown in zip(found, throw(), strict=True):
+                out.assign(variable, thrown)
+        return out.keep(found[0]), out.keep(found[1])
 
     def _total(self, natural: Expr) -> Expr:
         controls, throwing = self._controls, self._throwing

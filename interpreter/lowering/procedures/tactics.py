@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Auto, BanRole, Event
+from houserule.dsl.model.declarations import Auto, BanRole, Event, Permit
 from houserule.dsl.model.terms import ContextKind
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
@@ -21,6 +21,8 @@ NO_FURTHER_ACTION = fold.integer(-1)
 
 
 def in_turn(scope: Scope) -> Scope:
+    if scope.unit.reachable.gives_turns:
+        scope = scope._replace(depth=fold.load(fold.GAME, state.TURN_DEPTH))
     return scope.with_flow(inside=("during turn", "open turn"))
 
 
@@ -35,9 +37,7 @@ def declare_policy(scope: Scope, actor: Expr, tried: Expr) -> None:
     out, found = scope.out, lines(scope, free=True)
     actions = list(dict.fromkeys(auto.subject for auto in found))
     free = sorted(found, key=lambda auto: actions.index(auto.subject))
-    is_open = fold.and_(
-        fold.not_(cells.is_set(actor, state.PLAN)), creatures.standing(scope, actor)
-    )
+    is_open = fold.and_(fold.not_(cells.is_set(actor, state.PLAN)), creatures.may_act(scope, actor))
     now_tried = out.variable(tried)
     for index, auto in enumerate(free):
         with out.if_(fold.and_(fold.le(tried, fold.integer(index)), is_open)):
@@ -57,7 +57,7 @@ def follow_up_policy(scope: Scope, actor: Expr, used: Expr, more: Expr) -> None:
     with out.if_(fold.gt(more, fold.ZERO)), out.repeat(fold.subtract(more, used)) as left:
         calls.spend(scope, fold.ONE)
         with (
-            out.if_(creatures.standing(scope, actor)),
+            out.if_(creatures.may_act(scope, actor)),
             out.if_(follow(scope, actor, lines(scope, free=False))),
         ):
             out.assign(result, fold.add(fold.subtract(more, left), fold.ONE))
@@ -104,8 +104,12 @@ def _asks_for_tags(scope: Scope, event: Event, auto: Auto) -> bool:
     """If nothing does, then where the first way fails, so do the others."""
     roles = (BanRole.DOING, BanRole.SUFFERING)
     bans = [b for r in roles for n in ("act", event.key) for b in scope.unit.reachable.bans(r, n)]
-    asked = t.walk((event.condition, event.target, event.price, event.fields, auto, *bans))
-    return any(isinstance(each, t.Context) and each.how is ContextKind.TAG for each in asked)
+    others = *bans, *scope.unit.reachable.rules_of_sort(Permit), *_nevers(scope, auto)
+    asked = t.walk((event.condition, event.target, event.price, event.fields, auto, *others))
+    return any(
+        getattr(each, "how", None) is ContextKind.TAG or isinstance(each, t.Tagged)
+        for each in asked
+    )
 
 
 def _needs(scope: Scope, event: Event, auto: Auto, aimed: bool) -> list[Guard]:
@@ -117,7 +121,20 @@ def _needs(scope: Scope, event: Event, auto: Auto, aimed: bool) -> list[Guard]:
     clauses: Sequence[t.Clause] = [
         c for c in auto.condition if aimed == legality.is_aimed(event, c)
     ]
-    return found + [Guard(terms.value(scope, clause.test), clause) for clause in clauses]
+    found += [Guard(terms.value(scope, clause.test), clause) for clause in clauses]
+    for never in _nevers(scope, auto):
+        if aimed == legality.is_aimed(event, never.condition):
+            holds = (
+                creatures.applies(scope, scope.actor, never.holder),
+                terms.all_hold(scope, never.condition),
+            )
+            found.append(Guard(fold.not_(fold.and_(*holds, creatures.touched(never))), never))
+    return found
+
+
+def _nevers(scope: Scope, auto: Auto) -> list[Auto]:
+    found = scope.unit.reachable.autos(auto.subject, never=True)
+    return [never for never in found if never.overrules(auto)]
 
 
 def _target(asking: Scope, event: Event, auto: Auto, named: Expr) -> tuple[Expr, Expr]:

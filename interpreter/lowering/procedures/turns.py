@@ -18,25 +18,30 @@ from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.requests import Perform
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.procedures import events, tactics
-from houserule.interpreter.lowering.statements import guards, starts
+from houserule.interpreter.lowering.statements import guards, starts, waiting
 from houserule.interpreter.lowering.values import creatures, legality, terms
 from houserule.interpreter.lowering.values.legality import Guard
 
 
-def take_turns(scope: Scope, acting: Expr) -> None:
-    """`acting` are those of the slot who stand as it opens."""
+def take_turns(scope: Scope, acting: Expr, is_given: bool = False) -> None:
+    """`acting` are those of the slot who have a turn as it opens, or one whom a rule gives it."""
     out = scope.out
-    calls.reset_steps(scope)
+    if not is_given:
+        calls.reset_steps(scope)
+    outer = waiting.open(scope, "turn")
     with out.for_(acting) as actor:
         _open(scope, actor)
     with out.for_(acting) as actor, _unless_halted(scope, actor) as inner:
         _declare(inner, actor)
     with out.for_(acting) as actor:
-        calls.reset_steps(scope)
+        if not is_given:
+            calls.reset_steps(scope)
         with _unless_halted(scope, actor) as inner:
             calls.subroutine(inner, _resolve, (), actor)
             _follow_up(inner, actor)
         _close(scope, actor)
+        waiting.run(scope, "turn", outer)
+    waiting.discard(scope, "turn", outer)
     with out.for_(acting) as actor:
         starts.clear_plan(scope, actor)
 
@@ -96,7 +101,7 @@ def _declare(scope: Scope, actor: Expr) -> None:
     """Free actions are resolved at once. The turn's own action is left declared."""
     out, plan = scope.out, fold.load(actor, state.PLAN)
     free = [event for event in _actions(scope) if "free" in event.flags]
-    with out.if_(creatures.standing(scope, actor)):
+    with out.if_(creatures.may_act(scope, actor)):
         progress = out.variable(fold.ZERO)
         with out.loop():
             chosen = _choose(scope, Decision.DECLARE, tactics.declare_policy, actor, progress)

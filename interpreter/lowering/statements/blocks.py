@@ -10,16 +10,20 @@ from houserule.dsl.model.terms import Type
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.operations import Point
 from houserule.interpreter.lowering.context import calls
+from houserule.interpreter.lowering.context.requests import TakeTurn
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.statements import (
     adjustments,
     guards,
     lineup,
+    shapes,
     starts,
+    targets,
     traits,
+    waiting,
     writes,
 )
-from houserule.interpreter.lowering.values import terms
+from houserule.interpreter.lowering.values import marks, terms
 from houserule.interpreter.lowering.values.legality import Guard
 
 # A longer chain of `else if` is written flat, so that no back end has to nest without end.
@@ -42,6 +46,15 @@ def statement(scope: Scope, node: t.Statement, rest: t.Body) -> Scope:
             _branches(scope, node.branches, node.otherwise)
         case t.Loop():
             _loop(scope, node)
+        case t.While():
+            _while(scope, node)
+        case t.Wait():
+            waiting.wait(scope, node)
+        case t.GiveTurn():
+            with targets.each(scope, terms.kept(scope, node.who)) as who:
+                calls.request(scope, TakeTurn(), who)
+        case t.Revert():
+            shapes.revert(scope, node)
         case t.Write():
             writes.write(scope, node)
         case t.Adjust():
@@ -113,10 +126,19 @@ def _loop(scope: Scope, loop: t.Loop) -> None:
     if loop.last is None:
         calls.spend(scope, fold.length(over))
         with out.for_(over) as item:
-            block(scope.bind({loop.name: item}), loop.body)
+            several = {marks.one_of_several(loop.name): fold.gt(fold.length(over), fold.ONE)}
+            block(scope.bind({loop.name: item, **several}), loop.body)
         return
     end = out.keep(fold.add(terms.value(scope, loop.last), fold.ONE))
     count = out.keep(fold.maximum(fold.subtract(end, over), fold.ZERO))
     calls.spend(scope, count)
     with out.repeat(count) as left:
         block(scope.bind({loop.name: out.keep(fold.subtract(end, left))}), loop.body)
+
+
+def _while(scope: Scope, loop: t.While) -> None:
+    out = scope.out
+    with out.repeat(terms.kept(scope, loop.most)) if loop.most else out.loop():
+        out.break_if(fold.not_(terms.value(scope, loop.test)))
+        calls.spend(scope, fold.ONE)
+        block(scope, loop.body)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 
-from houserule.dsl.model.declarations import Auto, Event, Field, Hook, Rule
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Auto, Cost, Event, Field, Hook, Rule
 from houserule.dsl.model.terms import Type
 from houserule.interpreter.ir import fold, nodes
 from houserule.interpreter.ir.nodes import Expr, Var
@@ -13,46 +15,130 @@ from houserule.interpreter.ir.operations import BOOL, INTS, Decision, Op
 from houserule.interpreter.lowering.context import cells
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.statements import guards
-from houserule.interpreter.lowering.values import creatures, legality, terms
+from houserule.interpreter.lowering.values import creatures, legality, selections, terms
 from houserule.interpreter.lowering.values.legality import Guard
 
 UNNAMED_TEXT = "something"
+# Whose choice it is, its name, and its type.
+About = tuple[Rule, str, Type]
+# `auto` lines, each with what says whether it is followed.
+Lines = Sequence[tuple[Auto, Callable[[Scope], Expr]]]
 
 
-def _ask(
-    scope: Scope, about: tuple[Rule, str, Type], who: Expr, options: Sequence[Expr], auto: Expr
-) -> Expr:
+def _ask(scope: Scope, about: About, who: Expr, options: Sequence[Expr], auto: Expr) -> Expr:
     answer = Var(auto.type)
     scope.out.emit(nodes.Choose(answer, Decision.VALUE, about, (who, *options), auto))
     return answer
 
 
-def _auto_answer(
-    scope: Scope, field: Field, who: Expr, autos: Sequence[Auto], tested: bool
-) -> tuple[list[Expr], Expr]:
-    """The options, and what `auto` wishes for: if that is not one, the nearest or the first."""
+def _wishes(scope: Scope, name: str, lines: Lines) -> list[Expr]:
+    """Pairs of a test and a value, for `select`."""
+    found: list[Expr] = []
+    for auto, holds in lines:
+        if (term := dict(auto.fields).get(name)) is not None:
+            found += holds(scope), creatures.touched(auto, terms.value(scope, term))
+    return found
+
+
+def _lines_on(scope: Scope, event: Event, who: Expr) -> Lines:
+    def holds(auto: Auto, inner: Scope) -> Expr:
+        return fold.and_(
+            creatures.applies(inner, who, auto.holder), terms.all_hold(inner, auto.condition)
+        )
+
+    return [(auto, partial(holds, auto)) for auto in scope.unit.reachable.autos(event.key)]
+
+
+def _answer(
+    scope: Scope,
+    rule: Hook | Event,
+    field: Field,
+    who: Expr,
+    lines: Lines,
+    costs: Sequence[Cost],
+    asks: bool,
+) -> Expr:
+    """Unattended, what `auto` wishes for. If that is not an option, the nearest or the first."""
     out = scope.out
-    options = [out.keep(each) for each in legality.options(scope, field)]
-    wishes: list[Expr] = []
-    for auto in autos:
-        if (term := dict(auto.fields).get(field.name)) is not None:
-            holds = terms.all_hold(scope, auto.condition if tested else ())
-            test = fold.and_(creatures.applies(scope, who, auto.holder), holds)
-            wishes += test, creatures.touched(auto, terms.value(scope, term))
+    options = [out.keep(each) for each in legality.options(scope, field, costs)]
+    wishes, about = _wishes(scope, field.name, lines), (rule, field.name, field.type)
+    if field.most:
+        wished = out.keep(fold.select(*wishes, options[0]))
+        most = terms.kept(scope, field.most)
+        return _several(scope, about if asks else None, who, options[0], wished, most)
+    auto = _nearest(scope, field, options, wishes)
+    return _ask(scope, about, who, options, auto) if asks else auto
+
+
+def _nearest(scope: Scope, field: Field, options: list[Expr], wishes: list[Expr]) -> Expr:
+    out = scope.out
     if not options:
         wish = out.keep(fold.select(*wishes, fold.ZERO))
-        return options, fold.select(fold.nonzero(wish), wish, scope.unit.symbol(UNNAMED_TEXT))
+        return fold.select(fold.nonzero(wish), wish, scope.unit.symbol(UNNAMED_TEXT))
     is_any, none = legality.is_any(options), fold.zero(cells.type_of(field.type))
     if len(options) == 2:
-        nearest = fold.clamp(fold.select(*wishes, options[0]), *options)
-        return options, fold.select(is_any, nearest, none)
+        return fold.select(is_any, fold.clamp(fold.select(*wishes, options[0]), *options), none)
     first = out.keep(fold.select(is_any, fold.item(options[0], fold.ZERO), none))
     wish = out.keep(fold.select(*wishes, first))
-    return options, fold.select(fold.primitive(BOOL, Op.CONTAINS, options[0], wish), wish, first)
+    if not isinstance(field.options, tuple):
+        return fold.select(fold.primitive(BOOL, Op.CONTAINS, options[0], wish), wish, first)
+    found = out.variable(first)
+    with out.for_(options[0]) as option, out.if_(fold.le(option, wish)):
+        out.assign(found, option)
+    return found
+
+
+def _several(
+    scope: Scope,
+    about: About | None,
+    who: Expr,
+    options: Expr,
+    wished: Expr,
+    most: Expr,
+    *first: Expr,
+) -> Expr:
+    """One at a time, until the answer is none. Unattended, those of `wished` that are options."""
+    out = scope.out
+    chosen = out.new_list(options.type, *first)
+
+    def is_open(_: Scope, one: Expr) -> Expr:
+        return fold.not_(fold.primitive(BOOL, Op.CONTAINS, chosen, one))
+
+    with out.repeat(fold.minimum(most, fold.length(options))):
+        left = selections.every(scope, options, is_open)
+        auto = selections.first(
+            scope, wished, lambda _, one: fold.primitive(BOOL, Op.CONTAINS, left, one)
+        )
+        answer = _ask(scope, about, who, [left], auto) if about else auto
+        out.break_if(fold.not_(fold.nonzero(answer)))
+        out.push(chosen, answer)
+    return out.keep(chosen)
+
+
+def targets_of(asking: Scope, event: Event) -> Expr:
+    """The target that was declared, and as many others as are chosen."""
+    assert event.most_targets is not None
+    actor, target, name = asking.actor, asking.target, t.TARGETS.name
+
+    def is_legal(inner: Scope, one: Expr) -> Expr:
+        needs = legality.requirements(inner.bind({"target": one}), event, aimed=True)
+        return fold.and_(fold.ne(one, target), legality.all_pass(needs))
+
+    options = selections.every(asking, fold.LINEUP, is_legal)
+    wished = asking.out.keep(
+        fold.select(*_wishes(asking, name, _lines_on(asking, event, actor)), options)
+    )
+    more = asking.out.keep(fold.subtract(terms.value(asking, event.most_targets), fold.ONE))
+    return _several(asking, (event, name, Type.CREATURES), actor, options, wished, more, target)
 
 
 def fields_of(
-    scope: Scope, event: Event, actor: Expr, target: Expr, given: Mapping[str, Expr]
+    scope: Scope,
+    event: Event,
+    actor: Expr,
+    target: Expr,
+    given: Mapping[str, Expr],
+    costs: Sequence[Cost] = (),
 ) -> list[Expr]:
     """All of an event's fields: as given, or as they start, or as chosen."""
     scope = legality.about(scope, event, actor, target)
@@ -62,9 +148,7 @@ def fields_of(
         elif field.default:
             value = terms.value(scope, field.default)
         else:
-            autos = scope.unit.reachable.autos(event.key)
-            options, auto = _auto_answer(scope, field, actor, autos, tested=True)
-            value = _ask(scope, (event, field.name, field.type), actor, options, auto)
+            value = _answer(scope, event, field, actor, _lines_on(scope, event, actor), costs, True)
         scope = scope.bind({field.name: scope.out.keep(value)})
     return [scope.names[field.name] for field in event.fields]
 
@@ -72,32 +156,45 @@ def fields_of(
 @contextmanager
 def if_taken(scope: Scope, hook: Hook, who: Expr) -> Iterator[Scope]:
     """Gives the scope for a rule's body, under the test of whether its holder takes it."""
-    taken = fold.TRUE if not hook.optional else _is_taken(scope, hook, who)
+    holding = {auto: scope.out.keep(_line_holds(scope, hook, auto, who)) for auto in hook.autos}
+    followed = {
+        auto: fold.and_(holds, *(fold.not_(holding[n]) for n in holding if n.overrules(auto)))
+        for auto, holds in holding.items()
+        if not auto.never
+    }
+    taken: Expr = fold.TRUE
+    if hook.optional:
+        tests = [fold.and_(holds, creatures.touched(auto)) for auto, holds in followed.items()]
+        nevers = [fold.and_(holding[n], creatures.touched(n)) for n in holding if n.never]
+        refused = scope.out.keep(fold.or_(*nevers))
+        auto = fold.as_int(fold.or_(*tests) if tests else fold.not_(refused))
+        about, yes_or_no = (hook, hook.owner, Type.YES_NO), [fold.constant(INTS, (1, 0))]
+        taken = fold.nonzero(_ask(scope, about, who, yes_or_no, auto))
     reason = hook.autos[0] if hook.autos else "it was declined"
     with guards.passing(scope, hook, who, [Guard(taken, reason)]):
-        yield _with_choices(scope, hook, who, asks=True)
+        lines = [(auto, partial(_known, holds)) for auto, holds in followed.items()]
+        yield _with_choices(scope, hook, who, lines, asks=True)
 
 
-def _is_taken(scope: Scope, hook: Hook, who: Expr) -> Expr:
-    """An `auto` line decides knowing what would be chosen."""
-    wishes = _with_choices(scope, hook, who, asks=False)
-    tests = [
-        fold.and_(terms.all_hold(wishes, auto.condition), creatures.touched(auto))
-        for auto in hook.autos
-    ]
-    auto = fold.as_int(fold.or_(*tests) if tests else fold.TRUE)
-    yes_or_no = [fold.constant(INTS, (1, 0))]
-    return fold.nonzero(_ask(scope, (hook, hook.owner, Type.YES_NO), who, yes_or_no, auto))
+def _known(holds: Expr, _: Scope) -> Expr:
+    return holds
 
 
-def _with_choices(scope: Scope, hook: Hook, who: Expr, asks: bool) -> Scope:
+def _line_holds(scope: Scope, hook: Hook, auto: Auto, who: Expr) -> Expr:
+    """A line's `if` is asked knowing what would be chosen by it, and by those that have no `if`."""
+    if t.mentions(auto.condition, *(field.name for field in hook.choices)):
+        own = (auto, *(each for each in hook.autos if not each.condition))
+        lines = [(each, partial(_known, fold.TRUE)) for each in own]
+        scope = _with_choices(scope, hook, who, lines, asks=False)
+    return terms.all_hold(scope, auto.condition)
+
+
+def _with_choices(scope: Scope, hook: Hook, who: Expr, lines: Lines, asks: bool) -> Scope:
     for field in hook.choices:
         if field.default:
             value = terms.value(scope, field.default)
         else:
-            options, value = _auto_answer(scope, field, who, hook.autos, tested=False)
-            if asks:
-                value = _ask(scope, (hook, field.name, field.type), who, options, value)
+            value = _answer(scope, hook, field, who, lines, hook.price.costs, asks)
         scope = scope.bind({field.name: scope.out.keep(value)})
     return scope
 

@@ -25,10 +25,10 @@ def holder_of(scope: Scope, store: Store, who: Expr) -> Expr:
     return fold.GAME if is_games(scope, store) else who
 
 
-def bounds(scope: Scope, store: Store, who: Expr) -> tuple[Expr, Expr]:
+def bounds(scope: Scope, store: Store, who: Expr, key: Expr | None = None) -> tuple[Expr, Expr]:
     who = holder_of(scope, store, who)
-    if store.is_pool:
-        return fold.ZERO, creatures.read(scope, store.key, who, Facet.MAX)
+    if store.is_derived:
+        return fold.ZERO, creatures.read(scope, store.key, who, Facet.MAX, key)
     least, most = (terms.optional(scope.only(me=who), each) for each in (store.least, store.most))
     return least or fold.ZERO, most or fold.integer(limits.NUMBER)
 
@@ -36,7 +36,10 @@ def bounds(scope: Scope, store: Store, who: Expr) -> tuple[Expr, Expr]:
 def put(scope: Scope, store: Store, who: Expr, value: Expr, key: Expr | None = None) -> None:
     row, column = creatures.row_of(scope, store, who), state.stored(store.key)
     if key is not None:
-        table, start = fold.load(row, column, TABLE), terms.value(scope, store.base)
+        table, start = fold.load(row, column, TABLE), creatures.start_of_entry(scope, store)
+        if store.is_derived:
+            is_full = fold.ge(value, bounds(scope, store, who, key)[1])
+            value = fold.select(is_full, start, value)
         value = fold.primitive(TABLE, Op.WITH_ENTRY, table, key, value, start)
     scope.out.store(row, column, cells.to_cell(value))
 
@@ -64,7 +67,7 @@ def _is_own(scope: Scope, store: Store) -> bool:
 
 def _within_stated_bounds(scope: Scope, store: Store, who: Expr, value: Expr) -> Expr:
     """A counter may start under 0, unless its own bounds say otherwise."""
-    if store.type is not Type.NUMBER or "keyed" in store.flags:
+    if store.type is not Type.NUMBER or store.is_keyed:
         return value
     inner = scope.only(me=holder_of(scope, store, who))
     return fold.clamp(value, terms.optional(inner, store.least), terms.optional(inner, store.most))

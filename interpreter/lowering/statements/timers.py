@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from houserule.dsl.model.terms import Duration
 from houserule.dsl.text import limits
@@ -17,18 +18,30 @@ from houserule.interpreter.state import Column
 from houserule.interpreter.state.timers import timers_of
 
 
-def lengths(scope: Scope, durations: Sequence[Duration]) -> dict[Duration, Expr]:
-    most = fold.integer(limits.DURATION)
-    return {
-        each: scope.out.keep(
-            fold.clamp(terms.optional(scope, each.count) or fold.ZERO, fold.ZERO, most)
-        )
-        for each in durations
-    }
+class Length(NamedTuple):
+    left: Expr
+    # The number of the creature whose events count, if they are not the holder's.
+    whose: Expr | None
 
 
-def by_column(trait: str, lengths: Mapping[Duration, Expr]) -> dict[Column, Expr]:
-    return {state.timer(trait, duration): length for duration, length in lengths.items()}
+def lengths(scope: Scope, durations: Sequence[Duration]) -> dict[Duration, Length]:
+    found, keep, most = {}, scope.out.keep, fold.integer(limits.DURATION)
+    for each in durations:
+        count = keep(fold.clamp(terms.optional(scope, each.count) or fold.ZERO, fold.ZERO, most))
+        whose = terms.optional(scope, each.whose)
+        found[each] = Length(count, whose and keep(cells.to_cell(whose)))
+    return found
+
+
+def by_column(trait: str, lengths: Mapping[Duration, Length]) -> dict[Column, Expr]:
+    clocks = {state.clock(trait): each.whose for each in lengths.values() if each.whose}
+    return {state.timer(trait, duration): each.left for duration, each in lengths.items()} | clocks
+
+
+def columns_of(scope: Scope, trait: str) -> list[Column]:
+    """Its timers, and its clock if any of them needs one."""
+    found = timers_of(scope.unit.reachable, trait)
+    return found + [state.clock(trait)] * any(map(state.is_anothers, found))
 
 
 def start(scope: Scope, who: Expr, lengths: Mapping[Column, Expr]) -> None:
@@ -38,7 +51,7 @@ def start(scope: Scope, who: Expr, lengths: Mapping[Column, Expr]) -> None:
             copies = fold.add(_copies(timer, length), fold.ONE)
             started = fold.primitive(TABLE, Op.WITH_ENTRY, timer, length, copies, fold.ZERO)
         else:
-            started = fold.add(length, fold.ONE)
+            started = length if column[0] == "clock" else fold.add(length, fold.ONE)
         scope.out.store(who, column, started)
 
 
@@ -57,7 +70,7 @@ def is_timed(scope: Scope, who: Expr, trait: str) -> Expr:
 
 
 def clear(scope: Scope, who: Expr, trait: str) -> None:
-    for column in timers_of(scope.unit.reachable, trait):
+    for column in columns_of(scope, trait):
         scope.out.store(who, column, cells.literal(state.blank(scope.unit.ruleset, column)))
 
 

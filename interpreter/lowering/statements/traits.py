@@ -8,11 +8,12 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Sort
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
+from houserule.interpreter.ir.nodes import Expr
 from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.requests import GainTrait, LoseTrait
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.statements import targets, timers
-from houserule.interpreter.lowering.values import terms
+from houserule.interpreter.lowering.values import creatures, terms
 
 
 def _for_trait(scope: Scope, trait: t.Term, build: Callable[[str], None]) -> None:
@@ -27,16 +28,51 @@ def _for_trait(scope: Scope, trait: t.Term, build: Callable[[str], None]) -> Non
 
 
 def give(scope: Scope, statement: t.Give) -> None:
+    if statement.origin:
+        _hand_over(scope, statement, statement.origin)
+        return
     receivers, giver = terms.kept(scope, statement.who), terms.value(scope, statement.giver)
     given = {key: terms.kept(scope, term) for key, term in statement.fields}
     stated = timers.lengths(scope, statement.durations or ())
 
     def build(trait: str) -> None:
         with targets.each(scope, receivers) as who, scope.out.if_(fold.nonzero(who)):
-            own = scope.unit.ruleset.bundles[trait].durations
-            lengths = timers.by_column(trait, stated or timers.lengths(scope.only(me=who), own))
+            lengths = timers.by_column(trait, stated or _own_lengths(scope, trait, who, giver))
             request = GainTrait(trait, tuple(lengths), tuple(given))
             calls.request(scope, request, who, giver, *lengths.values(), *given.values())
+
+    _for_trait(scope, statement.trait, build)
+
+
+def _own_lengths(
+    scope: Scope, trait: str, who: Expr, giver: Expr
+) -> dict[t.Duration, timers.Length]:
+    durations = scope.unit.ruleset.bundles[trait].durations
+    return timers.lengths(scope.only(me=who, cause=giver), durations)
+
+
+def _hand_over(scope: Scope, statement: t.Give, origin: t.Term) -> None:
+    """The one who had it loses it only if the other has gained it."""
+    out = scope.out
+    old, new = terms.kept(scope, origin), terms.kept(scope, statement.who)
+    giver = terms.value(scope, statement.giver)
+
+    def build(trait: str) -> None:
+        column, stacks = state.holds(trait), creatures.stacks(scope, trait)
+        before = out.keep(fold.load(new, column))
+        has_room = fold.TRUE if stacks else fold.eq(before, fold.ZERO)
+        with out.if_(
+            fold.and_(fold.nonzero(new), fold.ne(new, old), cells.is_set(old, column), has_room)
+        ):
+            lengths = timers.by_column(
+                trait, _own_lengths(scope, trait, new, giver) if stacks else {}
+            )
+            request = GainTrait(trait, tuple(lengths), (), handed_over=True)
+            calls.request(scope, request, new, giver, *lengths.values(), old)
+            with out.if_(
+                fold.and_(fold.gt(fold.load(new, column), before), cells.is_set(old, column))
+            ):
+                calls.request(scope, LoseTrait(trait), old, scope.doer)
 
     _for_trait(scope, statement.trait, build)
 

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import assert_never
 
-from houserule.dsl.analysis.dependencies import CLOCK, SIDES
+from houserule.dsl.analysis.dependencies import CLOCK
 from houserule.dsl.analysis.reachability import limit_of
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Hook, Store
+from houserule.dsl.model.declarations import CHANGE_OF_SIDE, Event, Hook, Store
 from houserule.dsl.model.terms import Adjustment, Facet, Type, WriteVerb
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.nodes import Expr
-from houserule.interpreter.ir.operations import Point, Register
+from houserule.interpreter.ir.operations import BOOL, Point, Register
 from houserule.interpreter.lowering.context import calls, cells
-from houserule.interpreter.lowering.context.requests import ChangeCounter
+from houserule.interpreter.lowering.context.requests import ChangeCounter, ChangeSide, Use
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.statements import changes, stores
 from houserule.interpreter.lowering.statements.changes import change_to
-from houserule.interpreter.lowering.values import creatures, terms
+from houserule.interpreter.lowering.values import creatures, legality, terms
 
 
 def written(root: object) -> set[str]:
@@ -58,7 +60,7 @@ def _reset(scope: Scope, place: t.Read) -> None:
         key = _key_of(scope, place)
         with stores.recounting(scope, store, who):
             if key:
-                stores.put(scope, store, who, terms.value(scope, store.base), key)
+                stores.put(scope, store, who, creatures.start_of_entry(scope, store), key)
             else:
                 stores.reset(scope, store, who)
         changes.settle(scope, change_to([store.key], who))
@@ -84,9 +86,9 @@ def _write(scope: Scope, verb: WriteVerb, place: t.Term, new: Expr) -> None:
 def _change_sides(scope: Scope, who: Expr, side: Expr) -> None:
     out = scope.out
     with out.if_(fold.and_(fold.ge(side, fold.ZERO), fold.ne(side, fold.load(who, state.SIDE)))):
-        out.store(who, state.SIDE, side)
-        out.trace(Point.TURNED, who)
-        changes.settle(scope, change_to([SIDES], who))
+        calls.request(
+            scope, ChangeSide(scope.unit.has_listeners(CHANGE_OF_SIDE)), who, scope.doer, side
+        )
 
 
 def _write_field(scope: Scope, verb: WriteVerb, place: t.Local, new: Expr) -> None:
@@ -165,6 +167,21 @@ def pay(scope: Scope, rule: Hook | Event, holder: Expr) -> None:
         column = state.used(limit.key)
         spent = fold.add(fold.load(holder, column), fold.integer(limit.every))
         scope.out.store(holder, column, spent)
-    for key, amount in rule.price.costs:
-        store = scope.unit.ruleset.stores[key]
-        change(scope, WriteVerb.TAKE, store, scope.doer, terms.value(scope, amount))
+    for cost in rule.price.costs:
+        store, key = scope.unit.ruleset.stores[cost.store], legality.key_of(scope, cost)
+        key = key and scope.out.keep(key)
+        change(scope, WriteVerb.TAKE, store, scope.doer, terms.value(scope, cost.amount), key)
+
+
+@contextmanager
+def using(scope: Scope, rule: Hook | Event, holder: Expr, target: Expr) -> Iterator[None]:
+    """What is built inside is a `use` of the rule's trait if it has a price, and may not run."""
+    unit, price = scope.unit, rule.price
+    is_limited = (price.limit or price.costs) and rule.owner and unit.reachable.is_trait(rule.owner)
+    if not is_limited or not unit.reachable.is_heard_of("use"):
+        yield
+        return
+    args = holder, target, unit.symbol(rule.owner)
+    with scope.out.if_(calls.request(scope, Use(is_over=False), *args, results=[BOOL])[0]):
+        yield
+        calls.request(scope, Use(is_over=True), *args)

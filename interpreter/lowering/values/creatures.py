@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-from typing import assert_never
+from collections.abc import Callable, Sequence
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import BanRole, Modifier, ModifierVerb, Rule, Sort, Store
+from houserule.dsl.model.declarations import (
+    Ban,
+    BanRole,
+    LoopEffect,
+    Modifier,
+    ModifierVerb,
+    Rule,
+    Sort,
+    Store,
+)
 from houserule.dsl.model.terms import AttributeName, Facet
+from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.nodes import Expr
 from houserule.interpreter.ir.operations import INT, ROW, TABLE, Op, Point
 from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.scope import Scope
-from houserule.interpreter.lowering.values import selections, terms
+from houserule.interpreter.lowering.values import handfuls, selections, terms
 
+_Join = Callable[..., Expr]
 _COLUMNS = {
     AttributeName.SIDE: state.SIDE,
     AttributeName.HOME: state.HOME,
@@ -57,6 +68,24 @@ def _holds_any(scope: Scope, who: Expr, trait: Expr) -> Expr:
     return fold.or_(
         *(fold.and_(fold.eq(trait, unit.symbol(name)), holds(scope, who, name)) for name in names)
     )
+
+
+def recency(scope: Scope, who: Expr, trait: Expr) -> Expr:
+    return calls.formula(scope, _recency, (), who, trait)
+
+
+def _recency(scope: Scope, who: Expr, trait: Expr) -> Expr:
+    cases = (
+        (fold.eq(trait, scope.unit.symbol(n)), fold.load(who, state.recency(n)))
+        for n in aged(scope)
+    )
+    return fold.select(*(each for case in cases for each in case), fold.ZERO)
+
+
+def aged(scope: Scope) -> list[str]:
+    """The traits whose `recency` is kept."""
+    reachable = scope.unit.reachable
+    return [name for name in reachable.traits() if name in reachable.aged] if reachable.aged else []
 
 
 def stacks(scope: Scope, bundle: str) -> bool:
@@ -108,7 +137,37 @@ def in_force(scope: Scope, who: Expr, rule: Rule, condition: t.Condition) -> Exp
 def refuses(scope: Scope, who: Expr, name: str) -> Expr:
     """Whether a `cannot gain` keeps this trait or counter from this creature."""
     bans, inner = scope.unit.reachable.bans(BanRole.GAINING, name), scope.only(me=who)
-    return fold.or_(*(fold.and_(in_force(inner, who, b, b.condition), touched(b)) for b in bans))
+    return fold.or_(*(forbids(inner, who, ban, name) for ban in bans))
+
+
+def forbids(scope: Scope, who: Expr, ban: Ban, *names: str) -> Expr:
+    """Whether a `cannot` holds now, with no exception for any of these names."""
+    permits = scope.unit.reachable.permits(ban, *names)
+    excused = (fold.and_(in_force(scope, who, p, p.condition), touched(p)) for p in permits)
+    return fold.and_(
+        in_force(scope, who, ban, ban.condition), fold.not_(fold.or_(*excused)), touched(ban)
+    )
+
+
+def loop_rule_holds(scope: Scope, who: Expr, *effects: LoopEffect) -> Expr:
+    if not scope.unit.reachable.loop_rules(*effects):
+        return fold.FALSE
+    return calls.formula(scope, _loop_rule_holds, (effects,), who)
+
+
+def _loop_rule_holds(scope: Scope, effects: tuple[LoopEffect, ...], who: Expr) -> Expr:
+    rules, inner = scope.unit.reachable.loop_rules(*effects), scope.only(actor=who)
+    held = (fold.and_(in_force(inner, who, r, r.condition), touched(r)) for r in rules)
+    return fold.and_(fold.not_(cells.is_set(who, state.GONE)), fold.or_(*held))
+
+
+def may_have_turn(scope: Scope, who: Expr) -> Expr:
+    lingers = loop_rule_holds(scope, who, LoopEffect.TURN, LoopEffect.WHOLE_TURN)
+    return fold.or_(standing(scope, who), lingers)
+
+
+def may_act(scope: Scope, who: Expr) -> Expr:
+    return fold.or_(standing(scope, who), loop_rule_holds(scope, who, LoopEffect.WHOLE_TURN))
 
 
 # ---------------------------------------------------------------- Stats and counters
@@ -128,12 +187,28 @@ def read(
 ) -> Expr:
     store = scope.unit.ruleset.stores[name]
     if part is not Facet.VALUE or not store.is_stored:
-        return calls.formula(scope, _base if part is Facet.BASE else _stat, (name,), who)
-    row, column = row_of(scope, store, who), state.stored(name)
+        define = _base if part is Facet.BASE else _stat
+        return calls.formula(scope, define, (name,), who, *filter(None, [key]))
     if key is None:
-        return cells.from_cell(store.type, fold.load(row, column))
-    start = terms.value(scope, store.base)
-    return fold.primitive(INT, Op.ENTRY, fold.load(row, column, TABLE), key, start)
+        return cells.from_cell(store.type, fold.load(row_of(scope, store, who), state.stored(name)))
+    if store.is_derived:
+        return calls.formula(scope, _left, (name,), who, key)
+    return _entry(scope, store, who, key)
+
+
+def start_of_entry(scope: Scope, store: Store) -> Expr:
+    """A pool's entry is the largest number for as long as it is full."""
+    return fold.integer(limits.NUMBER) if store.is_derived else terms.value(scope, store.base)
+
+
+def _entry(scope: Scope, store: Store, who: Expr, key: Expr) -> Expr:
+    table = fold.load(row_of(scope, store, who), state.stored(store.key), TABLE)
+    return fold.primitive(INT, Op.ENTRY, table, key, start_of_entry(scope, store))
+
+
+def _left(scope: Scope, name: str, who: Expr, key: Expr) -> Expr:
+    most = fold.maximum(read(scope, name, who, Facet.MAX, key), fold.ZERO)
+    return fold.minimum(_entry(scope, scope.unit.ruleset.stores[name], who, key), most)
 
 
 def own_bases(scope: Scope, name: str) -> list[tuple[str, t.Term]]:
@@ -148,14 +223,18 @@ def own_bases(scope: Scope, name: str) -> list[tuple[str, t.Term]]:
     ]
 
 
-def by_kind(scope: Scope, who: Expr, cases: list[tuple[str, t.Term]], otherwise: Expr) -> Expr:
+def by_kind(scope: Scope, who: Expr, cases: Sequence[tuple[str, t.Term]], otherwise: Expr) -> Expr:
     kind = fold.load(who, state.KIND)
     pairs = ((fold.eq(kind, scope.unit.symbol(k)), terms.value(scope, term)) for k, term in cases)
     return fold.select(*(each for pair in pairs for each in pair), otherwise)
 
 
-def _base(scope: Scope, name: str, who: Expr) -> Expr:
-    store, scope = scope.unit.ruleset.stores[name], scope.only(me=who)
+def _working_out(scope: Scope, who: Expr, key: Expr | None) -> Scope:
+    return scope.only(me=who).bind({t.KEY: cells.number_in(key)} if key else {})
+
+
+def _base(scope: Scope, name: str, who: Expr, key: Expr | None = None) -> Expr:
+    store, scope = scope.unit.ruleset.stores[name], _working_out(scope, who, key)
     cell = fold.load(who, state.base(name))
     plain = cells.from_cell(store.type, cell)
     formulas = [each for each in own_bases(scope, name) if not isinstance(each[1], t.Const)]
@@ -165,57 +244,70 @@ def _base(scope: Scope, name: str, who: Expr) -> Expr:
     return fold.select(fold.eq(cell, fold.integer(state.BY_FORMULA)), worked, plain)
 
 
-def _stat(scope: Scope, name: str, who: Expr) -> Expr:
+def _stat(scope: Scope, name: str, who: Expr, key: Expr | None = None) -> Expr:
     """The base or the last setting, then the sums, then the steps, then the bounds."""
-    store, scope = scope.unit.ruleset.stores[name], scope.only(me=who)
+    store, scope = scope.unit.ruleset.stores[name], _working_out(scope, who, key)
+    rules = [rule for rule in scope.unit.reachable.rules_of_sort(Modifier) if rule.store == name]
     settings: list[Expr] = []
-    sums: list[Expr] = []
-    steps: list[Expr] = []
-    for rule in scope.unit.reachable.rules_of_sort(Modifier):
-        if rule.store != name:
-            continue
-        match rule.verb:
-            case ModifierVerb.SET:
-                test = in_force(scope, who, rule, rule.condition)
-                settings[:0] = test, touched(rule, terms.value(scope, rule.value))
-            case ModifierVerb.ADD:
-                sums.append(_change(scope, rule, who))
-            case ModifierVerb.STEP:
-                steps.append(_change(scope, rule, who))
-            case _:
-                assert_never(rule.verb)
-    result = fold.select(*settings, read(scope, name, who, Facet.BASE))
+    for rule in (rule for rule in rules if rule.verb is ModifierVerb.SET):
+        settings[:0] = (
+            _holds_for(scope, rule, who, key),
+            touched(rule, terms.value(scope, rule.value)),
+        )
+    result = fold.select(*settings, read(scope, name, who, Facet.BASE, key))
     if result.type is not INT:
         return result
-    result = fold.step(scope.unit.ladder, fold.add(result, *sums), fold.add(*steps))
+    added, steps = (
+        _sum(scope, [rule for rule in rules if rule.verb is verb], who, key)
+        for verb in (ModifierVerb.ADD, ModifierVerb.STEP)
+    )
+    if store.type is t.Type.DICE:
+        return handfuls.changed(scope, result, added, steps)
+    result = fold.step(scope.unit.ladder, fold.add(result, added), steps)
     return fold.clamp(result, *(terms.optional(scope, each) for each in (store.least, store.most)))
 
 
-def _change(scope: Scope, rule: Modifier, who: Expr) -> Expr:
+def _sum(scope: Scope, rules: list[Modifier], who: Expr, key: Expr | None) -> Expr:
+    """Of each group, the largest bonus and the largest penalty."""
+    found = [_change(scope, rule, who, key, fold.add) for rule in rules if not rule.group]
+    for group in dict.fromkeys(rule.group for rule in rules if rule.group):
+        for join in (fold.maximum, fold.minimum):
+            each = (_change(scope, rule, who, key, join) for rule in rules if rule.group == group)
+            found.append(join(fold.ZERO, *each))
+    return fold.add(*found)
+
+
+def _holds_for(scope: Scope, rule: Modifier, holder: Expr, key: Expr | None) -> Expr:
+    if rule.store_key is None or key is None:
+        return in_force(scope, holder, rule, rule.condition)
+    own = cells.key_of(rule.store_key.type, terms.value(scope, rule.store_key))
+    return fold.and_(fold.eq(key, own), in_force(scope, holder, rule, rule.condition))
+
+
+def _change(scope: Scope, rule: Modifier, who: Expr, key: Expr | None, join: _Join) -> Expr:
     if rule.others:
-        return calls.formula(scope, _lent, (rule,), who)
-    test = in_force(scope, who, rule, rule.condition)
-    return fold.select(test, _amount(scope, rule, who), fold.ZERO)
+        return calls.formula(scope, _lent, (rule, join), who, *filter(None, [key]))
+    return fold.select(_holds_for(scope, rule, who, key), _amount(scope, rule, who), fold.ZERO)
 
 
 def _amount(scope: Scope, rule: Modifier, holder: Expr) -> Expr:
     amount = terms.value(scope, rule.value)
-    if stacks(scope, rule.owner):
+    if stacks(scope, rule.owner) and not rule.group:
         amount = fold.multiply(amount, copies(scope, holder, rule.owner))
     return touched(rule, amount)
 
 
-def _lent(scope: Scope, rule: Modifier, who: Expr) -> Expr:
-    """The sum of what each standing holder of this rule lends to the creature."""
+def _lent(scope: Scope, rule: Modifier, join: _Join, who: Expr, key: Expr | None = None) -> Expr:
+    """What all the standing holders of this rule lend to the creature."""
     assert rule.others is not None
     out = scope.out
     selections.spend_on_searches(scope, fold.LINEUP, (rule.condition, rule.value, rule.others))
     total = out.variable(fold.ZERO)
     with out.for_(fold.LINEUP) as holder:
-        seen = scope.only(me=holder, it=who)
-        lends = in_force(seen, holder, rule, rule.condition), standing(seen, holder)
+        seen = _working_out(scope, holder, key).bind({"it": who})
+        lends = _holds_for(seen, rule, holder, key), standing(seen, holder)
         with out.if_(fold.and_(*lends, terms.value(seen, rule.others))):
-            out.assign(total, fold.add(total, _amount(seen, rule, holder)))
+            out.assign(total, join(total, _amount(seen, rule, holder)))
     return total
 
 

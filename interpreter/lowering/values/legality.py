@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from houserule.dsl.analysis.reachability import limit_of
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Ban, BanRole, Event, Field, Hook
+from houserule.dsl.model.declarations import Ban, BanRole, Cost, Event, Field, Hook
 from houserule.dsl.model.terms import Type, has_chance, mentions
-from houserule.dsl.text.wording import singular, spaced
+from houserule.dsl.text.wording import bare, singular, spaced
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold, nodes
 from houserule.interpreter.ir.nodes import Expr
-from houserule.interpreter.ir.operations import Register
-from houserule.interpreter.lowering.context import calls
+from houserule.interpreter.ir.operations import INTS, Register
+from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.scope import CurrentEvent, Scope
 from houserule.interpreter.lowering.values import creatures, selections, terms
 
@@ -61,9 +61,15 @@ def bans(scope: Scope, name: str) -> list[tuple[Expr, Ban]]:
     found = []
     for role, who in ((BanRole.DOING, scope.actor), (BanRole.SUFFERING, scope.target)):
         for ban in scope.unit.reachable.bans(role, name):
-            holds = creatures.in_force(scope, who, ban, ban.condition)
-            found.append((fold.and_(fold.nonzero(who), holds, creatures.touched(ban)), ban))
+            holds = creatures.forbids(scope, who, ban, name, scope.event.name)
+            found.append((fold.and_(fold.nonzero(who), holds), ban))
     return found
+
+
+def is_put_out(scope: Scope, event: Event) -> Expr:
+    """Whether a `cannot` that holds `even if declared` stops the rest of a volley."""
+    found = (*bans(scope, "act"), *bans(scope, event.key))
+    return fold.or_(*(test for test, ban in found if ban.even_if_declared))
 
 
 def affordable(scope: Scope, rule: Hook | Event, holder: Expr) -> Iterator[Guard]:
@@ -71,18 +77,48 @@ def affordable(scope: Scope, rule: Hook | Event, holder: Expr) -> Iterator[Guard
         left = fold.lt(fold.load(holder, state.used(limit.key)), terms.value(scope, limit.times))
         spent = f"it has no uses left until the next {spaced(limit.period)}"
         yield Guard(left, spent if limit.every == 1 else "its use has not come back yet")
-    for key, amount in rule.price.costs:
-        enough = fold.ge(creatures.read(scope, key, scope.doer), terms.value(scope, amount))
-        what = spaced(key.rpartition(".")[2])
-        yield Guard(enough, f"there {'is' if singular(what) == what else 'are'} not enough {what}")
+    for cost in rule.price.costs:
+        if not cost.choice or cost.choice in scope.names:
+            what = spaced(bare(cost.store))
+            reason = f"there {'is' if singular(what) == what else 'are'} not enough {what}"
+            yield Guard(_can_pay(scope, cost), reason)
 
 
-def options(scope: Scope, field: Field) -> tuple[Expr, ...]:
+def key_of(scope: Scope, cost: Cost) -> Expr | None:
+    return cells.key_of(cost.key.type, terms.value(scope, cost.key)) if cost.key else None
+
+
+def _can_pay(scope: Scope, cost: Cost) -> Expr:
+    held = creatures.read(scope, cost.store, scope.doer, key=key_of(scope, cost))
+    return fold.ge(held, terms.value(scope, cost.amount))
+
+
+def options(scope: Scope, field: Field, costs: Sequence[Cost] = ()) -> tuple[Expr, ...]:
     """The ends of a range, or one list, or for a text nothing."""
-    if isinstance(field.options, tuple):
-        return tuple(terms.value(scope, end) for end in field.options)
     assert field.options is not None
-    return () if field.type is Type.TEXT else (terms.value(scope, field.options),)
+    written = field.options if isinstance(field.options, tuple) else (field.options,)
+    found = () if field.type is Type.TEXT else tuple(terms.value(scope, each) for each in written)
+    if not (own := [cost for cost in costs if cost.choice == field.name]):
+        return found
+
+    def can_pay(inner: Scope, option: Expr) -> Expr:
+        return fold.and_(*(_can_pay(inner.bind({field.name: option}), cost) for cost in own))
+
+    def search(inner: Scope) -> Expr:
+        items = _numbers(inner, *found) if found[1:] else inner.out.keep(found[0])
+        return selections.every(inner, items, can_pay)
+
+    return (calls.outlined(scope, "affordable", search),)
+
+
+def _numbers(scope: Scope, low: Expr, high: Expr) -> Expr:
+    out = scope.out
+    end = out.keep(fold.add(high, fold.ONE))
+    numbers, count = out.new_list(INTS), out.keep(fold.maximum(fold.subtract(end, low), fold.ZERO))
+    calls.spend(scope, count)
+    with out.repeat(count) as left:
+        out.push(numbers, fold.subtract(end, left))
+    return numbers
 
 
 def is_any(options: Sequence[Expr]) -> Expr:
@@ -91,12 +127,15 @@ def is_any(options: Sequence[Expr]) -> Expr:
     return fold.nonzero(fold.length(options[0])) if options else fold.TRUE
 
 
-def choosable(scope: Scope, fields: Sequence[Field], given: Collection[str] = ()) -> Guard:
+def choosable(
+    scope: Scope, fields: Sequence[Field], given: Collection[str] = (), costs: Sequence[Cost] = ()
+) -> Guard:
     """Whether there is something to choose for each field that does not wait on another."""
     names = [field.name for field in fields if field.name not in given]
     chosen = [f for f in fields if f.options and f.name in names]
-    tests = (is_any(options(scope, f)) for f in chosen if not mentions(f.options, *names))
-    return Guard(fold.and_(*tests), "there is nothing to choose")
+    tests = (is_any(options(scope, f, costs)) for f in chosen if not mentions(f.options, *names))
+    priced = " that it can pay for" * any(cost.choice for cost in costs)
+    return Guard(fold.and_(*tests), f"there is nothing to choose{priced}")
 
 
 def is_aimed(event: Event, root: object) -> bool:
@@ -114,15 +153,18 @@ def requirements(
     if aimed:
         yield Guard(fits_target(scope, event, scope.target), NO_TARGET)
     elif "referee" not in event.flags:
-        yield Guard(creatures.applies(scope, scope.actor, event.owner), NOT_HELD)
+        replaced = (creatures.holds(scope, scope.actor, each) for each in event.replaced_in)
+        is_held = creatures.applies(scope, scope.actor, event.owner)
+        yield Guard(fold.and_(is_held, fold.not_(fold.or_(*replaced))), NOT_HELD)
     if aimed == is_aimed(event, (event.price, tuple(field.options for field in event.fields))):
         yield from affordable(scope, event, payer(event, scope.actor))
-        yield choosable(scope, event.fields)
+        yield choosable(scope, event.fields, costs=event.price.costs)
     for clause in event.condition if not declared else ():
         if aimed == is_aimed(event, clause):
             yield Guard(terms.value(scope, clause.test), clause)
     for test, ban in (*bans(scope, "act"), *bans(scope, event.key)):
-        on_target = ban.role is BanRole.SUFFERING or is_aimed(event, ban.condition)
+        permits = tuple(scope.unit.reachable.permits(ban, *ban.names, event.key))
+        on_target = ban.role is BanRole.SUFFERING or is_aimed(event, (ban.condition, permits))
         if aimed == on_target and (ban.even_if_declared or not declared):
             yield Guard(fold.not_(test), ban)
 

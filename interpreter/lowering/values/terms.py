@@ -11,11 +11,19 @@ from houserule.dsl.model.terms import ContextKind, Operator, Type, WorldValue, h
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold, nodes
 from houserule.interpreter.ir.nodes import Expr
-from houserule.interpreter.ir.operations import BOOL, INT, ROW, Op, Point, Register
+from houserule.interpreter.ir.operations import BOOL, INT, INTS, ROW, Op, Point, Register
 from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.requests import MakeRoll
 from houserule.interpreter.lowering.context.scope import Scope
-from houserule.interpreter.lowering.values import creatures, dice, legality, selections
+from houserule.interpreter.lowering.values import (
+    creatures,
+    dice,
+    handfuls,
+    latest,
+    legality,
+    marks,
+    selections,
+)
 
 ROLL_PARTS = {
     "total": Type.NUMBER,
@@ -25,6 +33,11 @@ ROLL_PARTS = {
     "dice": Type.NUMBER,
     "faces": Type.FACES,
 }
+_PARTS_OF_DICE = (Operator.COUNT_OF_DICE, Operator.DIE_OF_DICE, Operator.BONUS_OF_DICE)
+# In a bonus to a roll: how many times over its dice are thrown.
+TIMES = "(times)"
+# Bound where all dice are the doer's own, so that the story says whose they are.
+ROLLS_OWN = "(rolls own)"
 _PLAIN = {
     Operator.ADD: Op.ADD,
     Operator.SUBTRACT: Op.SUBTRACT,
@@ -56,7 +69,9 @@ def value(scope: Scope, term: t.Term) -> Expr:
         case t.Read():
             assert term.key is not None
             who, key = in_order(scope, (term.who, term.key))
-            return creatures.read(scope, term.store, who, key=cells.key_of(term.key.type, key))
+            return creatures.read(
+                scope, term.store, who, term.part, cells.key_of(term.key.type, key)
+            )
         case t.Fits():
             who, viewer = in_order(scope, (term.who, term.viewer))
             return creatures.fits(scope, who, term.adjective, viewer)
@@ -70,6 +85,16 @@ def value(scope: Scope, term: t.Term) -> Expr:
             return creatures.attribute(scope, value(scope, term.who), term)
         case t.Context():
             return _context(scope, term)
+        case t.Tagged():
+            return marks.is_tagged(scope, term)
+        case t.Among():
+            names = tuple(map(scope.unit.symbols.number, term.names))
+            return fold.primitive(
+                BOOL, Op.CONTAINS, fold.constant(INTS, names), value(scope, term.value)
+            )
+        case t.Lookup():
+            rows = tuple((low, row.value) for low, row in term.rows if isinstance(row, t.Const))
+            return calls.formula(scope, _row, (term.table, rows), value(scope, term.key))
         case t.World():
             return _world(scope, term.name)
         case t.Selection():
@@ -116,6 +141,10 @@ def _context(scope: Scope, term: t.Context) -> Expr:
     match term.how:
         case ContextKind.CHOSEN:
             return scope.event.chosen
+        case ContextKind.SINGLE:
+            return fold.and_(
+                fold.nonzero(scope.target), fold.not_(scope.has_any(flow.tags, [marks.SEVERAL]))
+            )
         case ContextKind.DURING:
             return scope.has_any(flow.inside, [f"during {term.name}"])
         case ContextKind.TAG | ContextKind.FROM:
@@ -144,7 +173,14 @@ def _world(scope: Scope, name: WorldValue) -> Expr:
 # ---------------------------------------------------------------- Operators
 
 
+def _row(scope: Scope, table: str, rows: tuple[tuple[int, int], ...], key: Expr) -> Expr:
+    cases = ((fold.ge(key, fold.integer(low)), fold.integer(gives)) for low, gives in rows[:0:-1])
+    return fold.select(*(each for case in cases for each in case), fold.integer(rows[0][1]))
+
+
 def _operation(scope: Scope, term: t.Op) -> Expr:
+    if term.type is Type.DICE and term.operator is not Operator.IF:
+        return handfuls.packed(scope, handfuls.of(scope, term))
     match operator := term.operator:
         case (
             Operator.ADD | Operator.SUBTRACT | Operator.MULTIPLY | Operator.DIVIDE
@@ -170,8 +206,17 @@ def _operation(scope: Scope, term: t.Op) -> Expr:
             return calls.formula(scope, _matches, (), value(scope, term.operands[0]))
         case Operator.TOLD:
             return fold.trace(Point.TOLD, in_order(scope, term.operands), BOOL)
+        case Operator.IF:
+            return _conditional(scope, term)
+        case Operator.RECENCY:
+            return creatures.recency(scope, *in_order(scope, term.operands))
+        case Operator.DIE:
+            return handfuls.die_of(scope, value(scope, term.operands[0]))
+        case Operator.COUNT_OF_DICE | Operator.DIE_OF_DICE | Operator.BONUS_OF_DICE:
+            dice = (kept if has_chance(term) else value)(scope, term.operands[0])
+            return handfuls.unpacked(dice)[_PARTS_OF_DICE.index(operator)]
         case Operator.DICE:
-            raise AssertionError("The checker turns a handful of dice into a throw.")
+            raise AssertionError("It gives dice.")
         case _:
             assert_never(operator)
 
@@ -183,6 +228,18 @@ def _face(scope: Scope, faces: Expr, place: Expr) -> Expr:
 
 def _matches(scope: Scope, faces: Expr) -> Expr:
     return fold.subtract(fold.length(faces), fold.primitive(INT, Op.DISTINCT, faces))
+
+
+def _conditional(scope: Scope, term: t.Op) -> Expr:
+    out, (test, one, other) = scope.out, term.operands
+    if not has_chance(term):
+        return fold.select(*(value(scope, each) for each in term.operands))
+    result = out.variable(fold.zero(cells.type_of(term.type)))
+    with out.if_(value(scope, test)):
+        out.assign(result, value(scope, one))
+    with out.else_():
+        out.assign(result, value(scope, other))
+    return out.keep(result)
 
 
 def _logic(scope: Scope, term: t.Op) -> Expr:
@@ -201,11 +258,14 @@ def _logic(scope: Scope, term: t.Op) -> Expr:
 
 
 def part_types(roll: Event | None) -> dict[str, Type]:
-    return ROLL_PARTS | {field.name: field.type for field in (roll.fields if roll else ())}
+    if roll is None:
+        return ROLL_PARTS
+    needs = {t.NEEDS: Type.NUMBER} if t.NEEDS in roll.flags else {}
+    return ROLL_PARTS | {field.name: field.type for field in roll.fields} | needs
 
 
 def is_remembered(part: Type) -> bool:
-    return part not in (Type.CREATURE, Type.FACES)
+    return part is not Type.CREATURE and part not in t.ELEMENT_OF
 
 
 def parts(scope: Scope, term: t.Term, wanted: str) -> Mapping[str, Expr]:
@@ -225,16 +285,29 @@ def parts(scope: Scope, term: t.Term, wanted: str) -> Mapping[str, Expr]:
                 for name, type in part_types(events[term.roll]).items()
             }
     assert isinstance(term, t.Local)
-    return {name: scope.names[f"{term.name}.{name}"] for name in part_types(events.get(term.roll))}
+    start = f"{term.name}."
+    return {n.removeprefix(start): part for n, part in scope.names.items() if n.startswith(start)}
 
 
 def _throw(scope: Scope, term: t.Throw) -> dict[str, Expr]:
-    count, die = (kept(scope, each) for each in (term.count, term.die))
-    total, faces = dice.throw(scope, die, count)
-    owner = term.die.who if isinstance(term.die, t.Read) and not has_chance(term.die) else None
-    roller = value(scope, owner) if owner else scope.doer
-    scope.out.trace(Point.PLAIN_THROW, roller, fold.boolean(owner))
-    return dict(zip(ROLL_PARTS, (total, total, fold.ZERO, die, count, faces), strict=True))
+    count, die, bonus = map(scope.out.keep, handfuls.of(scope, term.dice))
+    count = (
+        scope.out.keep(fold.multiply(count, scope.names[TIMES])) if TIMES in scope.names else count
+    )
+    natural, faces = dice.throw(scope, die, count)
+    held = term.dice.operands[-1] if isinstance(term.dice, t.Op) else term.dice
+    is_own = isinstance(held, t.Read) and held.type is not Type.NUMBER and not has_chance(held)
+    roller = value(scope, held.who) if isinstance(held, t.Read) and is_own else scope.doer
+    scope.out.trace(
+        Point.PLAIN_THROW, roller, fold.boolean(is_own or ROLLS_OWN in scope.names), bonus
+    )
+    return dict(
+        zip(
+            ROLL_PARTS,
+            (fold.add(natural, bonus), natural, fold.ZERO, die, count, faces),
+            strict=True,
+        )
+    )
 
 
 def _roll(scope: Scope, event: Event, term: t.Roll, wanted: str) -> dict[str, Expr]:
@@ -243,7 +316,9 @@ def _roll(scope: Scope, event: Event, term: t.Roll, wanted: str) -> dict[str, Ex
     request = MakeRoll(event, tuple(given), wanted if wanted in ("outcome", "faces") else "total")
     types = part_types(event)
     results = [cells.type_of(type) for type in types.values()]
-    made = calls.request(with_tags(scope, event, term.tags), request, *args, results=results)
+    tagged = marks.with_marks(with_tags(scope, event, term.tags), term.marks)
+    latest.note_roll(scope, event.key, args[0])
+    made = calls.request(tagged, request, *args, results=results)
     return dict(zip(types, made, strict=True))
 
 

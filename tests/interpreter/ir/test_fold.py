@@ -41,7 +41,7 @@ LEAVES = {
     INTS: [LADDER, (INTS, Op.LIST), (INTS, Op.LIST, X, ONE), (INTS, Op.LIST, LOUD_X)],
 }
 _CHAINS = (Op.ADD, Op.MIN, Op.MAX, Op.BIT_OR)
-_BINARY = (Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.DIVIDE_UP, Op.BIT_AND, Op.KEY)
+_BINARY = (Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.DIVIDE_UP, Op.BIT_AND)
 FORMS = [
     *((INT, op, *[INT] * count) for op in _CHAINS for count in (2, 3)),
     *((INT, op, INT, INT) for op in _BINARY),
