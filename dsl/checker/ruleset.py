@@ -13,6 +13,7 @@ from houserule.dsl.checker.declarations import (
     criteria,
     events,
     hooks,
+    imports,
     passives,
     stacking,
     stores,
@@ -36,9 +37,10 @@ from houserule.dsl.model.declarations import (
     Table,
     Test,
 )
-from houserule.dsl.model.terms import IT, ME, NEEDS, NO, Body, Local, Ranking, Term, Type
+from houserule.dsl.model.terms import IT, ME, NO, Body, Local, Ranking, Term, Type
 from houserule.dsl.mods.layers import Layer, followed
 from houserule.dsl.mods.patching import Catalogue
+from houserule.dsl.mods.templates import form_of
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.wording import title_of
@@ -86,10 +88,15 @@ def check(catalogue: Catalogue, report: Report, revisions: Revisions) -> Ruleset
         changes=tuple(catalogue.changes),
         criteria=criteria.criteria(names, all_bundles, all_stores),
         rulings=criteria.rulings(names),
+        imports=imports.imports(names),
         tables={name: _table(names, name) for name in names.tables if names.valued_rows(name)},
     )
-    for name in names.needs_read:
-        all_events[name] = evolve(all_events[name], flags=all_events[name].flags | {NEEDS})
+    for name, parts in names.parts_read.items():
+        all_events[name] = evolve(all_events[name], flags=all_events[name].flags | parts)
+    for template in () if report.failed else catalogue.unused:
+        message = f"Nothing uses `{template.name.text}`, so its rules have not been checked."
+        hint = f"Use it in a creature or a test, with values: {form_of(template)}"
+        report.warn(template.name.span, "unused", message, hint)
     if report.failed:
         from houserule.dsl.checker.rewording import reword
 

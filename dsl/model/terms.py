@@ -288,8 +288,10 @@ ACTOR = Local(Type.CREATURE, "actor")
 TARGET = Local(Type.CREATURE, "target")
 # Who caused a gain or a loss, or turned a `when` true.
 CAUSE = Local(Type.CREATURE, "cause")
-# What a roll needs, and the key of the stat that is being worked out. No ruleset can spell these.
-NEEDS, KEY = "(needs)", "(key)"
+# The parts that a roll keeps only if a rule reads them. No ruleset can spell these names.
+NEEDS, ADVANTAGE = OPTIONAL_PARTS = "(needs)", "(advantage)"
+# The key of the stat that is being worked out.
+KEY = "(key)"
 # What `single` asks about: that the event is one of those started for several creatures at once.
 SEVERAL = "several"
 # The field of an action that is taken on several creatures.

@@ -57,7 +57,10 @@ class Catalogue:
         self._conflicts = ConflictTracker(layers, report)
         self.removed = Removals(layers, self._conflicts)
         self.malformed: set[str] = set()
+        # The templates of which no instance is made.
+        self.unused: list[t.Definition] = []
         self._report = report
+        self._kinds = _kinds_in(layers)
         for definition in _built_in():
             stock = isinstance(definition, t.Store)
             self._add(Entry(definition, "", _ENGINE, stock), logged=False)
@@ -113,7 +116,7 @@ class Catalogue:
             return
         definition = self._with_local_names(_named(definition, entry.owner))
         entry = evolve(entry, definition=definition)
-        key = _key(definition, entry.owner)
+        key = self._key(definition, entry.owner)
         if key in self.entries and not self._yields_as_stock(key, entry):
             return
         self.entries[key] = entry
@@ -198,7 +201,7 @@ class Catalogue:
         new = patch.definition
         if self._is_malformed(new):
             return
-        key = self._target(new.word, new.name, _key(new, "")[0])
+        key = self._target(new.word, new.name, self._key(new, "")[0])
         if key is None or (new.word.text == "kind" and self._is_built_in(key, patch)):
             return
         entry = self.entries[key]
@@ -247,7 +250,18 @@ class Catalogue:
         name = " ".join(each.text for each in names) or word.text
         return (self._space(word.text, name), name) in self.entries
 
+    def _is_import(self, word: str, name: str) -> bool:
+        """Where `import` is a kind as well, only `import KIND:` is about spreadsheets."""
+        return word == "import" and (word not in self._kinds or name in self._kinds)
+
+    def _key(self, definition: t.Definition, owner: str) -> Key:
+        word, name = definition.word.text, definition.name.text
+        is_import = self._is_import(word, name) and not definition.parameters
+        return (word, name) if is_import else _key(definition, owner)
+
     def _space(self, word: str, name: str) -> str:
+        if self._is_import(word, name):
+            return word
         is_mark = word == "tag" and ("tag", name) not in self.entries
         return "bundle" if is_mark else _SPACES.get(word, "bundle")
 
@@ -300,7 +314,10 @@ class Catalogue:
 
     def _delete(self, key: Key, layer: Layer, span: Span) -> None:
         self._delete_parts(key, layer, span)
-        self.removed.note(self.entries.pop(key).definition, span)
+        gone = self.entries.pop(key).definition
+        # An import has the name of its kind, which stays.
+        if key[0] != "import":
+            self.removed.note(gone, span)
         for space in ("table", "tell") if key[0] == "event" else ():
             if self.entries.pop((space, key[1]), None):
                 self._conflicts.record((space, key[1]), WHOLE, layer, span)
@@ -326,6 +343,12 @@ def _built_in() -> list[t.Definition]:
         t.Bundle(NOWHERE, kind, t.Name(NOWHERE, "trait"), None, (), about="Anything held."),
         t.Store(NOWHERE, stat, actions, None, one, about="How many actions a turn may spend."),
     ]
+
+
+def _kinds_in(layers: Sequence[Layer]) -> set[str]:
+    written = (each for layer in layers for file in layer.files for each in file.declarations)
+    kinds = (each for each in written if isinstance(each, t.Bundle) and each.word.text == "kind")
+    return {"creature", "trait", *(each.name.text for each in kinds)}
 
 
 def _parts(definition: t.Definition) -> list[t.Definition]:

@@ -20,6 +20,8 @@ from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.wording import a, capital, counted, suggest, title_of
 
+_LONGEST = 200
+
 
 def instantiate(catalogue: Catalogue, wanted: Iterable[t.Instance], report: Report) -> None:
     """Make every instance that is named, and those that are `wanted` by a line-up."""
@@ -49,13 +51,16 @@ class _Instances:
         tests[:] = [(layer, cast("t.Test", self._noted(test))) for layer, test in tests]
         self._waiting += wanted
         for instance in self._waiting:
-            if len(self._used) > limits.INSTANCES or len(instance.text) > limits.LETTERS_IN_A_TEXT:
-                message = f"At most {limits.INSTANCES:,} traits can be made from parameters."
+            is_huge = instance.text.count("(") > limits.VALUE_DEPTH // 2 or instance.text[_LONGEST:]
+            if len(self._used) > limits.INSTANCES or is_huge:
+                message = "Too many traits are made from parameters, or their values are too long."
                 hint = f"Does `{instance.template.text}` name itself, with other values each time?"
                 self._report.error(instance.span, "limit", message, hint)
+                self._catalogue.malformed.update(each.text for each in self._waiting)
                 return
             self._make(instance)
-        self._warn_of_unused()
+        unused = (e for name, e in self._templates.items() if name not in self._used)
+        self._catalogue.unused = [entry.definition for entry in unused if not entry.stock]
 
     def _take_in(self, entry: Entry) -> None:
         template = entry.definition
@@ -161,10 +166,3 @@ class _Instances:
         self._catalogue.add_instance(entry)
         for key in [key for key in self._entries if key not in before]:
             self._entries[key] = self._resolved(self._entries[key])
-
-    def _warn_of_unused(self) -> None:
-        for name, entry in self._templates.items():
-            if name not in self._used and not entry.stock and not self._report.failed:
-                message = f"Nothing uses `{name}`, so its rules have not been checked."
-                hint = f"Use it in a creature or a test, with values: {form_of(entry.definition)}"
-                self._report.warn(entry.definition.name.span, "unused", message, hint)

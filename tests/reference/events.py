@@ -1,5 +1,7 @@
 """An event: its `before` rules, the first `instead of` or else its body, then its `after` rules."""
 
+from itertools import takewhile
+
 from houserule.dsl.model.declarations import BanRole, Sort, Timing
 from houserule.dsl.model.terms import Type
 from reference import choices, hooks, periods, rolls, statements, stats, values, waiting
@@ -73,6 +75,11 @@ def start(scope, event, actor, target, given, is_later):
     if event.is_action:
         scope = with_tags_of(scope, actor)
     asking, is_reaction = about(scope, actor, target).bind(**given), scope.reacting
+    for field in takewhile(
+        lambda field: not field.options, event.fields if event.condition else ()
+    ):
+        if field.name not in given:
+            asking = asking.bind(**{field.name: values.evaluate(asking, field.default)})
     if (
         fits_target(asking, event, target)
         and values.all_hold(asking, event.condition)

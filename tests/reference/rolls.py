@@ -119,7 +119,7 @@ class CurrentRoll:
             scope.event.stopped, self.shift, self.forced_outcome = False, 0, ""
             self.fired_earlier |= self.fired
         names = ("natural", "die", "dice", "faces", *(field.name for field in self.event.fields))
-        parts = {"total": self.total(), "outcome": self.outcome(), t.NEEDS: self.needs + self.moved}
+        parts = {"total": self.total(), "outcome": self.outcome(), **self.optional_parts()}
         scope.event.roll = None
         return parts | {name: scope[name] for name in names}
 
@@ -155,6 +155,9 @@ class CurrentRoll:
             faces += _handful(scope, scope["die"], len(chosen), self.explodes)
         scope.names["faces"].value = tuple(sorted(faces, reverse=True))
         scope.names["natural"].value += sum(faces) - sum(old)
+
+    def optional_parts(self):
+        return {t.NEEDS: self.needs + self.moved, t.ADVANTAGE: self.best - self.worst}
 
     def total(self):
         scope, throwing = self.scope, self.throwing

@@ -125,8 +125,8 @@ def _local(scope, name):
     roll = scope.event.roll
     if roll and name in ("total", "outcome") and name not in scope.names:
         return roll.total() if name == "total" else roll.outcome()
-    if roll and name == t.NEEDS and name not in scope.names:
-        return roll.needs + roll.moved
+    if roll and name in t.OPTIONAL_PARTS and name not in scope.names:
+        return roll.optional_parts()[name]
     return scope[name]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from attrs import evolve
 
@@ -30,6 +30,7 @@ from houserule.dsl.model.terms import (
     ONE,
     TARGET,
     YES,
+    Condition,
     Local,
     Op,
     Term,
@@ -121,7 +122,7 @@ def event(names: Names, name: str) -> Event:
             made,
             amount=definition.amount.text if definition.amount else "",
             target=_target(scope, definition),
-            condition=values.condition(scope, definition.condition),
+            condition=_condition(scope, made, definition.condition),
             body=blocks.body(inner, definition.body or ()),
             tag_choices=details.tag_choices(),
             flags=details.flags(ACTION_FLAGS if word == "action" else ("quiet",)),
@@ -136,6 +137,19 @@ def event(names: Names, name: str) -> Event:
             scope.error(definition.amount.span, "misplaced", "An action takes no `by`.", hint)
     details.finish(a(word))
     return made
+
+
+def _condition(scope: Scope, event: Event, node: t.Value | None) -> Condition:
+    """It is asked before anything is chosen, so it sees only the fields up to the first choice."""
+    known = () if event.is_action else takewhile(lambda field: not field.options, event.fields)
+    inner = scope.with_locals(*(Local(field.type, field.name) for field in known))
+    later = [field.name for field in event.fields if field.name not in inner.locals]
+    for name in (each for each in t.walk(node) if isinstance(each, t.Name) and each.text in later):
+        if not scope.names.what_is(name.text):
+            message = f"This `if` is asked before `{name.text}` is settled."
+            scope.error(name.span, "misplaced", message, "Ask it in the body: `if ...:`")
+            return ()
+    return values.condition(inner, node)
 
 
 def _target(scope: Scope, definition: t.Event) -> Term | None:

@@ -10,7 +10,7 @@ from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.model.declarations import Hook
 from houserule.dsl.model.enums import Adjustment, ControlKind
 from houserule.dsl.model.terms import (
-    NEEDS,
+    OPTIONAL_PARTS,
     Adjust,
     Body,
     Condition,
@@ -27,8 +27,8 @@ from houserule.dsl.model.terms import (
 
 # A rule that switches others off, or doubles the dice that they add, has to run before them.
 _IGNORING, _DOUBLING = -500, -400
-# One that reads what a roll needs has to run after those that move it.
-_READING_NEEDS = 500
+# One that reads what a roll needs, or its advantage, has to run after those that change it.
+_READING = 500
 _BEFORE_THE_THROW = (Adjustment.BEST, Adjustment.WORST, Adjustment.EXPLODE, Adjustment.DOUBLE)
 _RESULT = ("natural", "faces", "total", "outcome")
 
@@ -38,7 +38,7 @@ def usual_tier(condition: Condition, body: Body) -> int:
         return _IGNORING
     if _adjustments(body, Adjustment.DOUBLE):
         return _DOUBLING
-    return _READING_NEEDS * mentions((condition, body), NEEDS)
+    return _READING * mentions((condition, body), *OPTIONAL_PARTS)
 
 
 def _is_ignore(node: object) -> bool:

@@ -55,8 +55,8 @@ class Names:
         self._traits_named: dict[str, list[str]] = {}
         for key in (key for key, entry in self.bundles.items() if entry.owner):
             self._traits_named.setdefault(bare(key), []).append(key)
-        # The rolls of which some rule reads `needs`, and how many bodies wait in each bundle.
-        self.needs_read: set[str] = set()
+        # The optional parts that rules read of each roll, and how many bodies wait in each bundle.
+        self.parts_read: dict[str, set[str]] = {}
         self.waits: dict[str, int] = {}
         # Filled in on demand, since a type may rest on a declaration further down.
         self.store_types: dict[str, Type | None] = {}

@@ -11,7 +11,6 @@ from houserule.dsl.model.terms import (
     GAME,
     INVALID,
     ME,
-    NEEDS,
     NO,
     NOBODY,
     SEVERAL,
@@ -87,9 +86,13 @@ def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
             return Attribute(Type.CREATURE, AttributeName.SOURCE, ME, scope.owner)
         if text == "this":
             return Symbol(Type.TRAIT, scope.owner)
-    is_in_a_rule = scope.on_roll and scope.timing != "body"
-    if text == "needs" and is_in_a_rule and rolls.reads_needs(scope, scope.event):
-        return Local(Type.NUMBER, NEEDS)
+    is_in_a_rule = scope.on_roll and scope.timing != "body" and want is not Type.YES_NO
+    if (
+        is_in_a_rule
+        and not names.what_is(text)
+        and (part := rolls.optional_part(scope, scope.event, text))
+    ):
+        return Local(Type.NUMBER, part)
     if text == "single" and "target" in scope.locals and not names.what_is(text):
         return _of_event(scope, node, Context(Type.YES_NO, ContextKind.SINGLE, SEVERAL))
     if text == "matches" and "faces" in scope.locals:

@@ -9,6 +9,7 @@ from houserule.dsl.model.terms import (
     INVALID,
     NEEDS,
     NOBODY,
+    OPTIONAL_PARTS,
     Latest,
     Op,
     Part,
@@ -136,18 +137,20 @@ def named_part(scope: Scope, roll: Term, name: t.Name) -> Term:
         return _no_outcomes(scope, name.span)
     if name.text in PARTS:
         return part(roll, name.text)
-    if name.text == "needs" and reads_needs(scope, roll_name(roll)):
-        return Part(Type.NUMBER, roll, NEEDS)
+    if optional := optional_part(scope, roll_name(roll), name.text):
+        return Part(Type.NUMBER, roll, optional)
     hint = suggest(name.text, [*PARTS, "matches", *fields], "parts of a roll")
     return scope.error(name.span, "unknown-name", f"A roll has no `{name.text}`.", hint)
 
 
-def reads_needs(scope: Scope, roll: str) -> bool:
-    """Whether the roll has a target number, which from now on it keeps with its other parts."""
-    has_one = "success" in scope.names.outcomes(roll) and roll not in scope.names.tables
-    if has_one:
-        scope.names.needs_read.add(roll)
-    return has_one
+def optional_part(scope: Scope, roll: str, word: str) -> str:
+    """The part that this word names, which the roll then keeps with its others; or ""."""
+    names, name = scope.names, f"({word})"
+    has_number = "success" in names.outcomes(roll) and roll not in names.tables
+    if not roll or name not in OPTIONAL_PARTS or (name == NEEDS and not has_number):
+        return ""
+    names.parts_read.setdefault(roll, set()).add(name)
+    return name
 
 
 def faces(scope: Scope, roll: t.Value | None, span: Span) -> Term:

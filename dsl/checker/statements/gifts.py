@@ -57,7 +57,7 @@ def _check_is_fixed(scope: Scope, trait: t.Name) -> None:
                 "For one that is only known here, give the trait a counter or a link, and write:\n"
                 f"give {name} to target, NAME = {trait.arguments[0].span.text}"
             )
-            scope.error(each.span, "misplaced", f"The values of `{name}` must be fixed.", hint)
+            scope.error(each.span, "unknown-name", f"The values of `{name}` must be fixed.", hint)
 
 
 def _to_named_trait(scope: Scope, made: Give, trait: str, details: Details) -> Give:

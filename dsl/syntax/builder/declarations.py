@@ -104,6 +104,9 @@ class Builder(Statements):
 
     # Members
 
+    def _likeness(self, span: Span, *head: Any) -> t.Bundle:
+        return self._bundle(span, head)
+
     def _members(self, span: Span, *lines: Any) -> tuple[t.Member, ...]:
         return _flat(lines)
 

@@ -43,8 +43,8 @@ class Statements(Values):
     def _wait(self, span: Span, event: t.Name, body: t.Body) -> t.Wait:
         return t.Wait(span, event, body)
 
-    def _only_wait(self, span: Span, event: t.Name, body: t.Body) -> t.Body:
-        return (t.Wait(_past_the_colon(span), event, body),)
+    def _only_compound(self, span: Span, statement: t.Statement) -> t.Body:
+        return (statement,)
 
     def _takes_turn(self, span: Span, who: t.Value, word: t.Name | None) -> t.GiveTurn:
         if word and word.text not in (*ARTICLES, "another", "extra", "second", "whole"):

@@ -17,7 +17,7 @@ ParseText = Callable[[t.Text], t.Text]
 # These rules wrap a word or two, or are blocks, which have a limit of their own.
 _SHALLOW = frozenset(
     {"block", "guarded", "branch", "unless", "each", "counting", "repeat", "members"}
-    | {"as_long_as_loop", "wait", "only_wait", "figures"}
+    | {"as_long_as_loop", "wait", "only_compound", "figures"}
 )
 
 

@@ -110,7 +110,10 @@ class _Roll:
         if throwing.bonus:
             out.trace(Point.ADJUST, fold.ref((Adjustment.BONUS, "")), controls[Adjustment.BONUS])
         needs = fold.add(controls["needs"], controls[Adjustment.MOVE])
-        return scope.bind({**handful, t.NEEDS: needs}).with_event(controls=controls)
+        lead = fold.subtract(controls[Adjustment.BEST], controls[Adjustment.WORST])
+        return scope.bind({**handful, t.NEEDS: needs, t.ADVANTAGE: lead}).with_event(
+            controls=controls
+        )
 
     def settle(self) -> Scope:
         """Run the rules and throw the dice. Gives a scope that has the parts of the result."""
@@ -153,7 +156,7 @@ class _Roll:
 
     def _throw(self) -> tuple[Expr, Expr]:
         scope, out, controls = self._scope, self._out, self._controls
-        lead = fold.subtract(controls[Adjustment.BEST], controls[Adjustment.WORST])
+        lead = scope.names[t.ADVANTAGE]
         advantage = fold.select(controls["under"], fold.negate(lead), lead)
         needs = fold.add(
             controls["needs"], controls[Adjustment.MOVE], fold.as_int(controls["under"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Sort, Timing
@@ -85,6 +86,10 @@ def _start(
     scope = choices.with_tag_choices(scope, event, actor, target)
     scope = with_own_tags(scope, actor) if event.is_action else scope
     asking = legality.about(scope, event, actor, target).bind(given)
+    if t.mentions(event.condition, *(field.name for field in event.fields if field.default)):
+        for field in takewhile(lambda field: not field.options, event.fields):
+            if field.default and field.name not in given:
+                asking = asking.bind({field.name: terms.kept(asking, field.default)})
     bans = legality.bans(asking, event.key)
     # `cannot act` also forbids an action that is a rule's reaction, and if it holds even if
     # declared, the rest of a volley.

@@ -260,8 +260,8 @@ def _logic(scope: Scope, term: t.Op) -> Expr:
 def part_types(roll: Event | None) -> dict[str, Type]:
     if roll is None:
         return ROLL_PARTS
-    needs = {t.NEEDS: Type.NUMBER} if t.NEEDS in roll.flags else {}
-    return ROLL_PARTS | {field.name: field.type for field in roll.fields} | needs
+    optional = {name: Type.NUMBER for name in t.OPTIONAL_PARTS if name in roll.flags}
+    return ROLL_PARTS | {field.name: field.type for field in roll.fields} | optional
 
 
 def is_remembered(part: Type) -> bool:
