@@ -20,8 +20,8 @@ from houserule.api.listing import (
     tests_in,
     things_in,
 )
-from houserule.dsl.english import declarations, settings, values
-from houserule.dsl.english.naming import Glossary, Voice
+from houserule.dsl.english import declarations, settings, stat_block
+from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.model.declarations import Bundle, Criteria, Event, Label, State, Store, Test
 from houserule.dsl.model.enums import Sort
@@ -90,7 +90,7 @@ def reading_of(game: Game, thing: Thing, glossary: Glossary | None = None) -> Re
     picks = sorted(node.picks, key=lambda pick: not pick.options)
     return evolve(
         reading,
-        stats=tuple(_stats(glossary, node)) if node.sort == Sort.CREATURE else (),
+        stats=tuple(stat_block.stats(glossary, node)) if node.sort == Sort.CREATURE else (),
         traits=tuple(reading_of(game, each, glossary) for each in held),
         picks=tuple(declarations.pick(glossary, pick) for pick in picks),
     )
@@ -116,17 +116,6 @@ def _rules(glossary: Glossary, thing: Thing) -> Iterable[Passage]:
     if thing.group == "settings":
         return SETTINGS[name][2](glossary)
     return declarations.tag(glossary, name) if thing.group == "tags" else ()
-
-
-def _stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
-    """Those in which the game's creatures differ, as they are before any trait changes them."""
-    ruleset, own = glossary.ruleset, dict(creature.bases)
-    varied = {key for each in ruleset.of_sort(Sort.CREATURE) for key, _ in each.bases}
-    # If no stat differs between creatures, the card still shows their pools.
-    varied = varied or {key for key, store in ruleset.stores.items() if store.label.word == "pool"}
-    for key, store in ruleset.stores.items():
-        if key in own or (key in varied and not store.owner):
-            yield store.label.title, values.value(Voice(glossary), own.get(key, store.base))
 
 
 def sources_of(game: Game, thing: Thing) -> Iterator[Excerpt]:

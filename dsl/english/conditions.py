@@ -13,7 +13,7 @@ from houserule.dsl.english.phrases import IT, Noun, a, common, is_adjective, is_
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.enums import ContextKind, Facet, Operator
 from houserule.dsl.model.terms import Term, Type
-from houserule.dsl.text.wording import listed
+from houserule.dsl.text.wording import listed, spaced
 
 _SHARED = re.compile("it comes from (?!.* (or|and) )")
 _SUBJECT = re.compile(
@@ -65,6 +65,10 @@ def clause(voice: Voice, term: Term, truly: bool = True) -> str:
             return values.noun(voice, term.who).does(f"be {_fitting(voice, term)}", truly)
         case t.Context():
             return IT.does(_context(voice, term), truly)
+        case t.Tagged():
+            return IT.does(f"be {values.manner(voice, term.tag)}", truly)
+        case t.Among():
+            return values.noun(voice, term.value).does(f"be {_sort_of(voice, term)}", truly)
         case t.Selection():
             described = selections.described(voice, term)
             return f"there is {a(described)}" if truly else f"there is no {described}"
@@ -75,16 +79,25 @@ def clause(voice: Voice, term: Term, truly: bool = True) -> str:
             deed = glossary.upon(term.action, whom) if whom else glossary.verb(term.action)
             return f"{values.value(voice, term.who)} {'can' if truly else 'cannot'} {deed}"
         case t.Read():
-            name = voice.glossary.store(term.store)
+            name, key = voice.glossary.store(term.store), values.keyed(voice, term.store, term.key)
             if is_adjective(name):
-                return values.noun(voice, term.who).does(f"be {name}", truly)
-            return Noun(f'"{name}"').does(f"be true of {values.value(voice, term.who)}", truly)
+                return values.noun(voice, term.who).does(f"be {name}{key}", truly)
+            return Noun(f'"{name}"{key}').does(f"be true of {values.value(voice, term.who)}", truly)
         case t.Local() | t.Part():
             return values.noun(voice, term).does("be yes" if truly else "be no")
-        case t.Symbol() | t.Attribute() | t.Throw() | t.Roll() | t.Latest() | t.Named():
+        case (
+            t.Symbol() | t.Attribute() | t.Throw() | t.Roll() | t.Latest() | t.Named() | t.Lookup()
+        ):
             raise TypeError(f"{type(term).__name__} is never a yes or no.")
         case _:
             assert_never(term)
+
+
+def _sort_of(voice: Voice, term: t.Among) -> str:
+    if term.value.type is not Type.TRAIT:
+        return listed(dict.fromkeys(map(voice.ruleset.title, term.names)), "or")
+    is_noun = term.words.split()[-1] in voice.ruleset.bundles
+    return a(spaced(term.words) + " trait" * (not is_noun))
 
 
 def _operation(voice: Voice, term: t.Op, truly: bool) -> str:
@@ -96,6 +109,10 @@ def _operation(voice: Voice, term: t.Op, truly: bool) -> str:
             return _joined(voice, conjuncts(term), "and" if truly else "or", truly)
         case Operator.OR:
             return _joined(voice, operands, "or" if truly else "and", truly)
+        case Operator.IF:
+            test, then, otherwise = operands
+            usual = clause(voice, otherwise, truly)
+            return f"{usual} (or instead, if {clause(voice, test)}, {clause(voice, then, truly)})"
         case Operator.TOLD:
             return Noun("the story").does(f"say {values.value(voice, operands[0])}", truly)
         case Operator.EQUAL:
@@ -115,6 +132,11 @@ def _operation(voice: Voice, term: t.Op, truly: bool) -> str:
             | Operator.SIDES
             | Operator.STEP
             | Operator.DICE
+            | Operator.COUNT_OF_DICE
+            | Operator.DIE_OF_DICE
+            | Operator.BONUS_OF_DICE
+            | Operator.DIE
+            | Operator.RECENCY
             | Operator.COUNT
             | Operator.SUM
             | Operator.FACE
@@ -136,8 +158,10 @@ def holding(voice: Voice, trait: Term) -> str:
 
 
 def _joined(voice: Voice, parts: Iterable[Term], word: str, truly: bool) -> str:
-    terms = list(parts)
-    said = [clause(voice, term, truly) for term in terms]
+    # Namesakes in several creatures read alike. Rolls that read alike are still several.
+    clauses = ((clause(voice, term, truly), term) for term in parts)
+    apart = {(text, t.has_chance(term) and id(term)): term for text, term in clauses}
+    terms, said = list(apart.values()), [text for text, _ in apart]
     for index, term in enumerate(terms if len(terms) > 1 else ()):
         inner = (
             term.operands[0] if isinstance(term, t.Op) and term.operator == Operator.NOT else term
@@ -191,6 +215,8 @@ def _context(voice: Voice, term: t.Context) -> str:
             return f"be {values.manner(voice, term.name)}"
         case ContextKind.CHOSEN:
             return "be a chosen action"
+        case ContextKind.SINGLE:
+            return "have just one target"
         case ContextKind.FROM:
             return f"come from {voice.glossary.occasion(term.name)}"
         case ContextKind.DURING:

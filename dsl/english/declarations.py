@@ -5,9 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from houserule.dsl.english import conditions, rules, selections, statements, values
+from houserule.dsl.english import as_written, conditions, rules, selections, statements, values
+from houserule.dsl.english.durations import lasting
 from houserule.dsl.english.naming import Glossary, Voice
-from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, common, is_plural, sentence
+from houserule.dsl.english.phrases import (
+    IT,
+    YOU,
+    Noun,
+    Passage,
+    a,
+    common,
+    is_plural,
+    plural,
+    sentence,
+)
 from houserule.dsl.english.values import value
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import (
@@ -19,11 +30,12 @@ from houserule.dsl.model.declarations import (
     Row,
     State,
     Store,
+    Table,
     Throwing,
 )
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.vocabulary import FIGHT_PERIODS
-from houserule.dsl.text.wording import capital, listed, plural, spaced, spelt
+from houserule.dsl.text.wording import capital, listed, spaced, spelt
 
 _ACTION_FLAGS = {
     "free": sentence("it does not use up an action"),
@@ -45,10 +57,11 @@ def event(glossary: Glossary, node: Event) -> Iterator[Passage]:
     elif node.is_action:
         yield _action(voice, node)
     elif node.body:
-        whom = a(selections.creature(voice, node.target)) if node.target else ""
+        whom = _targets(voice, node) if node.target else ""
         deed = glossary.upon(node.key, whom) if whom else glossary.verb(node.key)
         deed += f" by some {spaced(node.amount)}" * bool(node.amount)
         lead = f"to {deed}{conditions.provided(voice, node.condition, 'when')}"
+        lead += ", one after another" * _is_for_each(node)
         choices = _choices(voice, node)
         whole = sentence(lead, *choices, *statements.passages(voice, node.body))
         yield whole if choices else statements.led(voice, lead, node.body)
@@ -65,6 +78,15 @@ def event(glossary: Glossary, node: Event) -> Iterator[Passage]:
             yield _unattended(glossary, auto)
 
 
+def _targets(voice: Voice, node: Event) -> str:
+    whom = selections.creature(voice, node.target or t.YES, plural=node.most_targets is not None)
+    return rules.up_to(voice, node.most_targets, whom) if node.most_targets else a(whom)
+
+
+def _is_for_each(node: Event) -> bool:
+    return node.most_targets is not None and not t.mentions(node.body, t.TARGETS.name)
+
+
 def _tagged(glossary: Glossary, tags: frozenset[str]) -> str:
     owners = dict.fromkeys(glossary.ruleset.title(rule.owner) for rule in glossary.asking_for(tags))
     see = f", so see the rule{'s' * (len(owners) > 1)} {listed(owners)}" * bool(owners)
@@ -73,7 +95,7 @@ def _tagged(glossary: Glossary, tags: frozenset[str]) -> str:
 
 def _choices(voice: Voice, node: Event) -> list[Passage]:
     ways = [f"choose whether it is {listed(map(spaced, way), 'or')}" for way in node.tag_choices]
-    fields = [rules.choice(voice, field) for field in node.fields if field.options]
+    fields = [rules.choice(voice, field, node.price) for field in node.fields if field.options]
     return [sentence(each) for each in (*ways, *fields)]
 
 
@@ -88,14 +110,15 @@ def _action(voice: Voice, node: Event) -> Passage:
     asked = conditions.provided(voice, node.condition)
     may = "referee" not in node.flags
     if node.target:
-        whom = a(selections.creature(voice, node.target))
+        whom = _targets(voice, node)
         aimed = voice.calling(target=Noun("that creature"))
         said = statements.inline(aimed, node.body) or statements.attempt(aimed, node.body)
-        if said and not steps and not asked:
+        if said and not steps and not asked and not node.most_targets:
             joint = ", " if " and, " in said or ", then " in said else " and "
             joint = ", and " if joint == " and " and len(whom.split()) > 3 else joint
             return sentence(f"{lead}, {'you may ' * may}pick {whom}{joint}{said}")
         lead += f", {'you may ' * may}target {whom}{asked}, and then"
+        lead += ", for each of them" * _is_for_each(node)
         return sentence(lead, *steps, *statements.passages(voice, node.body))
     lead += f",{asked}" if asked else ""
     if steps:
@@ -105,18 +128,28 @@ def _action(voice: Voice, node: Event) -> Passage:
 
 
 def _roll(voice: Voice, node: Throwing) -> Iterator[Passage]:
-    said = f"roll {values.dice(voice, node.count, node.die)}"
-    if node.bonus:
-        down, size = values.signed(node.bonus)
-        said += f" and {'subtract' if down else 'add'} {value(voice, size)}"
-    yield sentence(said)
+    thrown, bonus = as_written.dice_of(node.count, node.die, node.bonus)
+    steps = [f"roll {value(voice, thrown)}"]
+    steps += (statements.inline(voice, (each,)) for each in node.sifting)
+    if bonus:
+        down, size = values.signed(bonus)
+        steps.append(f"{'subtract' if down else 'add'} {value(voice, size)}")
+    yield sentence(listed(steps))
     if bounds := _bounds(voice, node.least, node.most):
         yield sentence(f"after every change, the total is {bounds}")
     if node.needs:
         yield sentence(f"it succeeds on {needed(voice, node)}")
     if node.rows:
-        rows = (Passage(f"{faces(row)}: {row.title}") for row in node.rows)
-        yield sentence("look the total up", *rows, topic="table")
+        yield sentence("look the total up", *_rows(node.rows), topic="table")
+
+
+def table(node: Table) -> Iterator[Passage]:
+    yield sentence("look the number up", *_rows(node.rows), topic="table")
+    yield sentence("a number past either end counts as the nearest row")
+
+
+def _rows(rows: tuple[Row, ...]) -> Iterator[Passage]:
+    return (Passage(f"{faces(row)}: {row.title}") for row in rows)
 
 
 def needed(voice: Voice, node: Throwing) -> str:
@@ -134,7 +167,7 @@ def _bounds(voice: Voice, least: t.Term | None, most: t.Term | None) -> str:
 
 
 def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
-    voice, name = Voice(glossary, owner=node.owner), glossary.store(node.key)
+    voice, name = Voice(glossary, owner=node.owner).about(node.key), glossary.store(node.key)
     word, base = node.label.word, value(voice, node.base)
     if word == "stat" and node.type is t.Type.YES_NO:
         yield _truth(voice, node)
@@ -142,7 +175,8 @@ def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
     if word == "stat" and is_plural(name) and node.type is t.Type.NUMBER:
         name = f"number of {name}"
     of_game = glossary.ruleset.is_game_rule(node.owner)
-    stat = Noun(f"{'the' if of_game else 'your'} {name}", is_plural(name))
+    key = f" for each {glossary.key(node.key)}" if node.is_keyed and node.is_derived else ""
+    stat = Noun(f"{'the' if of_game else 'your'} {name}{key}", is_plural(name))
     each = f" each {glossary.period(node.period)}" if node.period else ""
     # Outside a fight a period reads as a refill ("with each rest"), not as a start.
     is_renewal = bool(each) and node.period not in FIGHT_PERIODS
@@ -155,7 +189,7 @@ def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
         yield sentence(f"keep track of {stat}: {node.type.value}, with none at {start}")
     else:
         verb = {
-            "stat": f"be {'normally ' * isinstance(node.base, t.Const)}{base}",
+            "stat": f"be {'normally ' * isinstance(node.base, t.Const | t.Symbol)}{base}",
             "pool": f"start{first} full, at a maximum of {base}",
             "counter": f"start{first} at {base}",
         }
@@ -164,7 +198,7 @@ def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
         pronoun = Noun("they", plural=True) if stat.plural else IT
         again = "fill up again" if word == "pool" else f"go back to {base}"
         yield sentence(pronoun.does(f"{again} with{each}"))
-    if "keyed" in node.flags:
+    if node.is_keyed and not key:
         yield sentence("keep a separate count for each thing that it is about")
     if "shared" in node.flags:
         yield sentence("everyone on a side shares the one count")
@@ -172,6 +206,8 @@ def store(glossary: Glossary, node: Store) -> Iterator[Passage]:
 
 def _truth(voice: Voice, node: Store) -> Passage:
     read = t.Read(node.type, node.key, t.ME)
+    if node.is_keyed:
+        read = t.Read(node.type, node.key, t.ME, key=t.Local(t.Type.NUMBER, t.KEY))
     if isinstance(node.base, t.Const):
         return sentence(f"normally, {conditions.clause(voice, read, bool(node.base.value))}")
     return sentence(f"{conditions.clause(voice, read)} if {conditions.clause(voice, node.base)}")
@@ -203,9 +239,11 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
         marked = [b.label.title for b in ruleset.of_sort(Sort.CREATURE) if name in b.family]
         yield from [sentence(f"it marks {listed(marked)}")] * bool(marked)
         return
-    yield from _own_rules(glossary, name)
+    if node.parameters:
+        yield from _template(glossary, node)
+    yield from _own_rules(glossary, name, node)
     for other in node.family[1:]:
-        inherited = tuple(_own_rules(glossary, other))
+        inherited = tuple(_own_rules(glossary, other, node))
         if inherited and ruleset.bundles[other].sort == Sort.KIND:
             yield sentence(f"the rules for any {glossary.word(other)} apply too", topic="pointer")
         elif inherited:
@@ -214,7 +252,9 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
         yield sentence(f"it brings {listed(map(glossary.trait, node.has))} with it")
     if node.durations:
         called = a(glossary.word(name)) if node.sort == Sort.KIND else node.label.title
-        how_long = statements.lasting(Voice(glossary), node.durations, "your").removeprefix(",")
+        how_long = lasting(
+            Voice(glossary).calling(cause=Noun("the giver")), node.durations, "your"
+        ).removeprefix(",")
         other = "less" if how_long.endswith("the fight ends") else "some other time"
         unless = f", unless it is given for {other}" * (name in glossary.timed)
         yield sentence(f"{called} lasts{how_long}{unless}")
@@ -226,7 +266,23 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
     yield from (Passage(f"For the referee: {note}") for note in node.notes)
 
 
-def _own_rules(glossary: Glossary, name: str) -> Iterator[Passage]:
+def _template(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
+    """Only its instances have checked rules, so one of them stands for the rest."""
+    traits = glossary.ruleset.of_sort(Sort.TRAIT)
+    made = [each for each in traits if node.label.name in each.family]
+    named = listed(f"the {spaced(each)}" for each in node.parameters)
+    yield sentence(f"it comes in several forms, which differ in {named}")
+    if made:
+        example = made[0]
+        yield sentence(
+            f"{example.label.title}, for one", *bundle(glossary, example), topic="pointer"
+        )
+    if others := [each.label.title for each in made[1:]]:
+        yield sentence(f"the game also has {listed(others)}", topic="pointer")
+
+
+def _own_rules(glossary: Glossary, name: str, heir: Bundle) -> Iterator[Passage]:
+    """Those written in one bundle, less the actions in whose place `heir` has its own."""
     ruleset = glossary.ruleset
     for each in ruleset.stores_of.get(name, ()):
         yield from store(glossary, each)
@@ -234,7 +290,8 @@ def _own_rules(glossary: Glossary, name: str) -> Iterator[Passage]:
     lines = (rule for rule in own if not isinstance(rule, Event))
     # A key ends in the number of its line, and the author's order reads best.
     yield from rules.passages(glossary, sorted(lines, key=lambda rule: (len(rule.key), rule.key)))
-    for action in (rule for rule in own if isinstance(rule, Event)):
+    actions = (rule for rule in own if isinstance(rule, Event))
+    for action in (each for each in actions if not set(each.replaced_in) & set(heir.family)):
         said = tuple(event(glossary, action))
         if said and action.key != name:
             yield sentence(action.label.title, *said, topic="part")
@@ -243,9 +300,9 @@ def _own_rules(glossary: Glossary, name: str) -> Iterator[Passage]:
     limits = {rule.key: rule.price.limit for rule in own if isinstance(rule, Hook | Event)}
     if sum(limit is not None and limit.key == name for limit in limits.values()) > 1:
         yield sentence("these rules share their uses")
-    for auto in ruleset.tactics:
-        if auto.holder == name and ruleset.events[auto.subject].owner != name:
-            yield _unattended(glossary, auto)
+    autos = (auto for auto in ruleset.tactics if auto.holder == name)
+    borrowed = (auto for auto in autos if ruleset.events[auto.subject].owner != name)
+    yield from dict.fromkeys(_unattended(glossary, auto) for auto in borrowed)
 
 
 def _deed(glossary: Glossary, auto: Auto) -> str:
@@ -254,7 +311,8 @@ def _deed(glossary: Glossary, auto: Auto) -> str:
 
 
 def _unattended(glossary: Glossary, auto: Auto) -> Passage:
-    return sentence(f"if nobody is playing you, use {_deed(glossary, auto)}", topic="tactics")
+    use = f"{'never ' * auto.never}use {_deed(glossary, auto)}"
+    return sentence(f"if nobody is playing you, {use}", topic="tactics")
 
 
 def _tactics(glossary: Glossary, name: str) -> Iterator[Passage]:
@@ -264,17 +322,23 @@ def _tactics(glossary: Glossary, name: str) -> Iterator[Passage]:
         yield sentence(f"these are not used, since {in_force.label.title} came later")
         return
     steps = []
-    for auto in ruleset.tactics:
+    for auto in (auto for auto in ruleset.tactics if not auto.never):
         borrowed = auto.holder and auto.holder != ruleset.events[auto.subject].owner
         deed, title = _deed(glossary, auto), ruleset.events[auto.subject].label.title
         if title.lower() == glossary.verb(auto.subject) and " " not in title:
             deed = deed.replace(f"{title} on ", f"{title} ", 1)
         steps.append(sentence(deed + f" (only for {ruleset.title(auto.holder)})" * bool(borrowed)))
-    yield sentence("if nobody is playing you, use the first of these that you can", *steps)
+    yield sentence(
+        "if nobody is playing you, use the first of these that you can",
+        *(step for step, _ in groupby(steps)),
+    )
+    nevers = (auto for auto in ruleset.tactics if auto.never and not auto.holder)
+    yield from dict.fromkeys(sentence(f"never use {_deed(glossary, auto)}") for auto in nevers)
     for hook in (rule for rule in ruleset.rules if isinstance(rule, Hook)):
         voice = _doing(glossary, hook.event)
         for auto in (auto for auto in hook.autos if auto.owner == name):
-            yield sentence(f"use {ruleset.title(hook.owner)}{rules.preference(voice, auto)}")
+            use = f"use {ruleset.title(hook.owner)}{rules.preference(voice, auto)}"
+            yield sentence("never " * auto.never + use)
 
 
 def pick(glossary: Glossary, node: Pick) -> str:

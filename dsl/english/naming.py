@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
@@ -21,12 +22,18 @@ from houserule.dsl.english.phrases import (
     names_an_amount,
     quantity,
 )
-from houserule.dsl.model.declarations import Rule, Ruleset
+from houserule.dsl.model.declarations import Event, Hook, Rule, Ruleset
 from houserule.dsl.model.enums import ContextKind, Sort
-from houserule.dsl.model.terms import Context, Holds, Symbol, walk
-from houserule.dsl.text.wording import listed, spaced
+from houserule.dsl.model.terms import KEY, NEEDS, Context, Holds, Symbol, walk
+from houserule.dsl.text.wording import bare, listed, spaced
 
 _QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
+# The names that the checker makes up.
+_UNSPELT = {
+    NEEDS: Noun("the number needed"),
+    KEY: Noun("the number that it is for"),
+    "own dice": Noun("the given dice", plural=True),
+}
 
 
 class Glossary:
@@ -57,6 +64,24 @@ class Glossary:
         """The traits that some rule gives for a time of its own."""
         return frozenset(name for name, gift in self._gifts if gift.durations)
 
+    @cached_property
+    def _limited(self) -> frozenset[str]:
+        """The traits that have a limit on their uses, or a cost."""
+        rules = (*self.ruleset.rules, *self.ruleset.events.values())
+        priced = (rule for rule in rules if isinstance(rule, Hook | Event))
+        owners = {rule.owner for rule in priced if rule.price.limit or rule.price.costs}
+        traits = self.ruleset.of_sort(Sort.TRAIT)
+        return frozenset(each.label.name for each in traits if owners.intersection(each.family))
+
+    @cached_property
+    def _members(self) -> dict[str, set[str]]:
+        """The traits and rules that each kind or tag stands for."""
+        found: dict[str, set[str]] = {}
+        for each in (*self.ruleset.of_sort(Sort.TRAIT), *self.ruleset.of_sort(Sort.RULE)):
+            for word in (*each.family, *each.tags):
+                found.setdefault(word, set()).add(each.label.name)
+        return found
+
     def asking_for(self, tags: Collection[str]) -> list[Rule]:
         """The game's own rules whose conditions turn on one of these tags."""
         return [
@@ -85,7 +110,10 @@ class Glossary:
         return any(tag in way for way in ways) and not is_adjective(tag)
 
     def trait(self, name: str) -> str:
-        bundle = self.ruleset.bundles.get(name)
+        bundles = self.ruleset.bundles
+        bundle = bundles.get(name)
+        if bundle is None and name not in self.ruleset.tags:
+            bundle = next((each for key, each in bundles.items() if bare(key) == name), None)
         if bundle is None:
             return f"anything tagged {spaced(name)}"
         return f"any {self.word(name)}" if bundle.sort == Sort.KIND else bundle.label.title
@@ -103,24 +131,36 @@ class Glossary:
     def kind_of(self, names: Iterable[str]) -> str:
         """The kind or tag that stands for just these traits, or "" if there is none."""
         wanted, ruleset = set(names), self.ruleset
-        held = [*ruleset.of_sort(Sort.TRAIT), *ruleset.of_sort(Sort.RULE)]
         kinds = [each.label.name for each in ruleset.of_sort(Sort.KIND)]
-        for word in (*kinds[::-1], *ruleset.tags):
-            members = {b.label.name for b in held if word in b.family or word in b.tags}
-            if len(wanted) > 1 and members == wanted:
-                return self.word(word) if word in kinds else f"trait tagged {spaced(word)}"
+        for adjective in ("", "limited ") if len(wanted) > 1 else ():
+            for word in (*kinds[::-1], *ruleset.tags):
+                members = self._members.get(word, set())
+                if wanted == (members & self._limited if adjective else members):
+                    noun = self.word(word) if word in kinds else f"trait tagged {spaced(word)}"
+                    return adjective + noun
         return ""
 
     def any_of(self, names: Iterable[str]) -> str:
         names = sorted(names)
         kind = self.kind_of(names)
-        return f"any {kind}" if kind else listed(map(self.gainable, names), "or") or "anything"
+        titles = dict.fromkeys(map(self.gainable, names))
+        return f"any {kind}" if kind else listed(titles, "or") or "anything"
 
     def gainable(self, name: str) -> str:
         return self.store(name) if name in self.ruleset.stores else self.trait(name)
 
     def store(self, key: str) -> str:
         return quantity(common(self.ruleset.stores[key].label.title))
+
+    def key(self, store: str) -> str:
+        """What the declaration calls a store's key, as `level` in `pool slots(level)`."""
+        label = self.ruleset.stores[store].label
+        named = re.search(r"\w\s*(?:\"[^\"]*\"\s*)?\(\s*(\w+)\s*\)", label.span.line_text)
+        return spaced(named[1].lower()) if named else "thing"
+
+    def is_loop_event(self, name: str, *among: str) -> bool:
+        """Whether it is one of these events of the fight's loop, and not a game's own namesake."""
+        return name in among and self.ruleset.events[name].is_built_in
 
     def roll(self, name: str) -> str:
         """A roll as a noun, with no article."""
@@ -143,7 +183,9 @@ class Glossary:
             return f"use {event.label.title}"
         if title.split()[1:2] in (["a"], ["an"], ["the"]) and not event.target:
             return title
-        return {"turn": "take a turn", "arrival": "join the fight"}.get(name, spaced(name))
+        if self.is_loop_event(name, "use"):
+            return "use a limited trait"
+        return {"turn": "take a turn", "arrival": "join the fight"}.get(name, spaced(bare(name)))
 
     def upon(self, name: str, whom: str) -> str:
         """An event as something that one does to someone."""
@@ -155,16 +197,19 @@ class Glossary:
 
     def occasion(self, name: str) -> str:
         """One instance of an event, or a trait at work."""
-        event = self.ruleset.events.get(name)
+        events = self.ruleset.events
+        event = events.get(name) or next(
+            (e for e in events.values() if e.key.endswith(f".{name}")), None
+        )
         if event is None or name == event.owner:
             return self.trait(name)
-        return a(self.period(name))
+        return a(self.period(event.key))
 
     def period(self, name: str) -> str:
         """An event as something that is counted."""
-        return (
-            self.roll(name) if self.is_roll(name) else "action" if name == "act" else spaced(name)
-        )
+        if self.is_roll(name):
+            return self.roll(name)
+        return "action" if name == "act" else spaced(bare(name))
 
     def outcome(self, name: str, roll: str = "") -> str:
         events = self.ruleset.events
@@ -193,9 +238,17 @@ class Voice:
     def calling(self, **nouns: Noun) -> Voice:
         return evolve(self, nouns={**self.nouns, **nouns})
 
+    def about(self, store: str) -> Voice:
+        """For what a stat or a pool is worked out from, which may name its key."""
+        if not self.ruleset.stores[store].is_keyed:
+            return self
+        return self.calling(**{KEY: self.local(self.glossary.key(store))})
+
     def local(self, name: str) -> Noun:
         if name in self.nouns:
             return self.nouns[name]
+        if name in _UNSPELT:
+            return _UNSPELT[name]
         if len(name) == 1:
             return Noun(name.upper())
         if names_an_amount(name):

@@ -38,6 +38,20 @@ _PARTICIPLES = {
     "throw": "thrown",
     "wake": "woken",
 }
+_PLURALS = {
+    **{noun: noun for noun in ("deer", "dice", "fish", "folk", "sheep", "undead")},
+    **{noun: noun + "s" for noun in ("caiman", "human", "shaman", "talisman")},
+    "child": "children",
+    "die": "dice",
+    "foot": "feet",
+    "goose": "geese",
+    "hero": "heroes",
+    "louse": "lice",
+    "mouse": "mice",
+    "ox": "oxen",
+    "person": "people",
+    "tooth": "teeth",
+}
 _AMOUNTS = frozenset({"dealt", "done", "left", "lost", "paid", "spent", "taken", "won"})
 
 Topic = Literal[
@@ -124,6 +138,21 @@ def a(noun: str) -> str:
 def is_plural(noun: str) -> bool:
     head = _AFTER_THE_HEAD.split(noun)[0]
     return head.endswith(("s", "dice", "feet", "teeth")) and not head.endswith(("ss", "us", "is"))
+
+
+def plural(noun: str) -> str:
+    """Of its head: "dire wolves", "men at arms"."""
+    head, *rest = re.split(r"(?= (?:at|of|from|in|with|tagged) | \()", noun, maxsplit=1)
+    first, space, last = head.rpartition(" ")
+    if last in _PLURALS:
+        last = _PLURALS[last]
+    elif re.search(r"(lf|[eo]af|arf|thief|[nl]ife|wife)$", last):
+        last = re.sub(r"fe?$", "ves", last)
+    elif last.endswith("man"):
+        last = last.removesuffix("man") + "men"
+    elif not (is_plural(last) and last.endswith(("es", "ns", "rs", "ts", "ds", "ks", "ms"))):
+        last = wording.plural(last)
+    return first + space + last + "".join(rest)
 
 
 def quantity(noun: str) -> str:

@@ -7,35 +7,38 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import assert_never
 
-from attrs import evolve
-
-from houserule.dsl.english import conditions, selections, statements, values
+from houserule.dsl.english import conditions, selections, standing, statements, values
 from houserule.dsl.english.conditions import provided
 from houserule.dsl.english.naming import Glossary, Voice
-from houserule.dsl.english.phrases import IT, YOU, Noun, Passage, a, is_plural, sentence, times
+from houserule.dsl.english.phrases import (
+    IT,
+    YOU,
+    Noun,
+    Passage,
+    a,
+    plural,
+    sentence,
+    times,
+)
 from houserule.dsl.english.values import value
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import (
+    CHANGE_OF_SIDE,
     Auto,
-    Ban,
     Field,
     Hook,
-    Modifier,
     Price,
-    Repetition,
     Rule,
 )
 from houserule.dsl.model.enums import (
-    BanRole,
-    ContextKind,
+    Adjustment,
     ControlKind,
-    ModifierVerb,
     Operator,
     Role,
     Timing,
 )
 from houserule.dsl.text.vocabulary import FIGHT_PERIODS
-from houserule.dsl.text.wording import counted, listed, spaced
+from houserule.dsl.text.wording import listed
 
 _THAT_CREATURE = Noun("that creature")
 
@@ -45,48 +48,62 @@ def passages(glossary: Glossary, rules: Iterable[Rule]) -> Iterator[Passage]:
     for _, group in groupby(rules, key=lambda rule: rule.key):
         same = list(group)
         if hooks := [each for each in same if isinstance(each, Hook)]:
-            yield from _hook(glossary, hooks)
-        elif bans := [each for each in same if isinstance(each, Ban)]:
-            names = frozenset(name for each in bans for name in each.names)
-            yield _standing(glossary, evolve(bans[0], names=names))
+            # An early twin, or a rule for the loop, only carries out what the hook says.
+            whole = {hook.event: hook for hook in sorted(hooks, key=lambda hook: hook.stage)}
+            yield from _hook(glossary, [hook for hook in hooks if whole[hook.event] is hook])
         else:
-            yield from (_standing(glossary, each) for each in same)
+            yield from standing.passages(glossary, same)
 
 
 def price(voice: Voice, cost: Price) -> list[str]:
     said = []
     if limit := cost.limit:
         often, period = times(value(voice, limit.times)), voice.glossary.period(limit.period)
-        period = period if limit.every == 1 else counted(limit.every, period)
+        period = period if limit.every == 1 else f"{limit.every} {plural(period)}"
         said.append(
             f"in each {period}, {often}" if often.startswith("as ") else f"{often} per {period}"
         )
     if cost.costs:
         amounts = (
-            f"{values.operand(voice, amount)} of your {voice.glossary.store(key)}"
-            for key, amount in cost.costs
+            f"{_how_many(voice, each.amount)} of your {voice.glossary.store(each.store)}"
+            + values.keyed(voice, each.store, each.key)
+            for each in cost.costs
         )
         said.append(f"at a cost of {listed(amounts)}")
     return said
 
 
+def _how_many(voice: Voice, amount: t.Term) -> str:
+    said = values.operand(voice, amount)
+    return f"{said}'s worth" if isinstance(amount, t.Local) else said
+
+
 def choosing(voice: Voice, fields: Sequence[Field]) -> Voice:
     """If the one thing to choose is of some kind, it needs no name: it is "that KIND"."""
     match [field for field in fields if field.options]:
-        case [Field(name=name, options=t.Selection(traits=traits))]:
+        case [Field(name=name, options=t.Selection(traits=traits), most=None)]:
             kind = voice.glossary.kind_of(traits).partition(" tagged ")[0]
             return voice.calling(**{name: Noun(f"that {kind}")}) if kind else voice
     return voice
 
 
-def choice(voice: Voice, field: Field) -> str:
+def up_to(voice: Voice, most: t.Term, things: str) -> str:
+    if values.number_in(most) is None:
+        return f"different {things} (no more than {value(voice, most)})"
+    return f"up to {value(voice, most)} different {things}"
+
+
+def choice(voice: Voice, field: Field, cost: Price) -> str:
     if isinstance(field.options, tuple):
-        among = "a number from {} to {}".format(*(value(voice, end) for end in field.options))
+        ends = "from {} to {}".format(*(value(voice, end) for end in field.options))
+        among = up_to(voice, field.most, f"numbers {ends}") if field.most else f"a number {ends}"
     elif isinstance(field.options, t.Selection):
-        among = a(selections.described(voice, field.options))
+        among = selections.described(voice, field.options, plural=field.most is not None)
+        among = up_to(voice, field.most, among) if field.most else a(among)
     else:
         return f"describe {voice.local(field.name)} in any words"
     called = voice.local(field.name).text
+    among += " that you can pay for" * any(each.choice == field.name for each in cost.costs)
     return f"choose {among}" + f" as {called}" * (not called.startswith("that "))
 
 
@@ -97,9 +114,13 @@ def preference(voice: Voice, auto: Auto) -> str:
         who = selections.creature(voice, auto.where or t.YES).replace("creature", "target", 1)
         order = selections.ranked(voice, auto.ranking)
         said += f" on the {who} with {order}" if order else f" on {a(who)}"
-    return (
-        said + values.particulars(voice, auto.fields, auto.tags) + provided(voice, auto.condition)
+    # Further targets are picked as the first was, which goes without saying.
+    fields = tuple(
+        (name, term)
+        for name, term in auto.fields
+        if not (name == t.TARGETS.name and getattr(term, "ranking", None) is auto.ranking)
     )
+    return said + values.particulars(voice, fields, auto.tags) + provided(voice, auto.condition)
 
 
 def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
@@ -118,28 +139,30 @@ def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
         lead += "".join(f" {values.manner(voice, conditions.tag_in(each))}" for each in manners)
         if rest := [each for each in tests if each not in (*manners, *who, *whom)]:
             lead += f", if {conditions.all_of(voice, rest)}"
+    lead += ", even if you have fallen" * hook.even_if_fallen
     lead = ", ".join((*price(voice, hook.price), lead))
     modal = "you may " * hook.optional + "instead " * (hook.timing == Timing.INSTEAD)
     if hook.choices:
         inner = choosing(voice, hook.choices)
-        choices = [sentence(choice(inner, field)) for field in hook.choices]
+        choices = [sentence(choice(inner, field, hook.price)) for field in hook.choices]
         lead += f", {modal}do this" * bool(modal)
         yield sentence(lead, *choices, *statements.passages(inner, hook.body))
     else:
         yield statements.led(voice, lead, hook.body, modal)
+    yield from standing.stacking(glossary, hooks)
     if hook.repeats:
         yield sentence("this rule can set itself off again")
-    # A rule that switches others off goes before them as a matter of course.
-    ignores = any(
-        isinstance(x, t.Control) and x.how == ControlKind.IGNORE for x in t.walk(hook.body)
+    # A rule that switches others off, or doubles their dice, goes first as a matter of course.
+    is_early = any(
+        isinstance(x, t.Control | t.Adjust) and x.how in (ControlKind.IGNORE, Adjustment.DOUBLE)
+        for x in t.walk(hook.body)
     )
-    if hook.tier > 0 or (hook.tier and not ignores):
+    if hook.tier > 0 or (hook.tier and not is_early):
         side = "after" if hook.tier > 0 else "before"
         yield sentence(f"this goes {side} other rules at that moment", topic="timing")
     for auto in hook.autos:
-        yield sentence(
-            f"a creature that nobody plays uses this{preference(voice, auto)}", topic="tactics"
-        )
+        uses = f"{'never ' * auto.never}uses this{preference(voice, auto)}"
+        yield sentence(f"a creature that nobody plays {uses}", topic="tactics")
 
 
 def _voice(glossary: Glossary, hook: Hook) -> Voice:
@@ -166,8 +189,7 @@ def _trigger(voice: Voice, hooks: Sequence[Hook], who: str, whom: str) -> str:
     actor = Noun(who or "anyone", plural=who == "you")
     said: list[str] = []
     opened = ""
-    for hook in hooks:
-        opening, deed = _moment(voice, hook, actor, whom)
+    for opening, deed in dict.fromkeys(_moment(voice, hook, actor, whom) for hook in hooks):
         again = re.match(r"makes? |gains? |loses? ", deed)
         if again and opening == opened and f" {said[0]}".count(f" {again[0]}") and len(said) == 1:
             deed = deed.removeprefix(again[0])
@@ -179,17 +201,24 @@ def _trigger(voice: Voice, hooks: Sequence[Hook], who: str, whom: str) -> str:
 def _moment(voice: Voice, hook: Hook, actor: Noun, whom: str) -> tuple[str, str]:
     """The words that open a trigger, which several events can share, and the rest of it."""
     glossary, timing = voice.glossary, hook.timing
-    change, _, what = hook.event.partition(" ")
+    # The name of an instance may have spaces of its own.
+    change, _, what = (
+        (hook.event, "", "") if hook.event in voice.ruleset.events else hook.event.partition(" ")
+    )
     if change in ("begin", "end") and what:
         change, timing = "gain" if change == "begin" else "lose", Timing.ON
-    if what:
+    if hook.event == CHANGE_OF_SIDE:
+        verb = "change sides"
+    elif what:
         verb = f"{change} {glossary.gainable(what)}"
         if what in voice.ruleset.bundles and glossary.is_quality(what):
             verb = glossary.turning(what, into=change == "gain")
-    elif change in FIGHT_PERIODS or ("referee" in voice.ruleset.events[change].flags and not whom):
+    elif glossary.is_loop_event(change, *FIGHT_PERIODS) or (
+        "referee" in voice.ruleset.events[change].flags and not whom
+    ):
         whose = actor.own if change == "turn" else "a" if hook.price.limit else "each"
         edge = "at the end of" if timing == Timing.AFTER else "at the start of"
-        return edge, f"{whose} {spaced(change)}"
+        return edge, f"{whose} {glossary.period(change)}"
     else:
         event = voice.ruleset.events[change]
         whom = whom or ("someone" if event.target else "")
@@ -205,76 +234,3 @@ def _moment(voice: Voice, hook: Hook, actor: Noun, whom: str) -> tuple[str, str]
             return f"after {actor}", actor.does(verb).removeprefix(f"{actor} ")
         case _:
             assert_never(timing)
-
-
-def _standing(glossary: Glossary, rule: Rule) -> Passage:
-    voice = Voice(glossary, owner=rule.owner).calling(actor=YOU)
-    match rule:
-        case Modifier():
-            said = _modifier(voice, rule) + provided(voice, rule.condition, "while")
-        case Ban():
-            said = _ban(voice, rule)
-        case Repetition():
-            said = f"when you {glossary.verb(rule.action)}, do so {times(value(voice, rule.count))}"
-            said += " against the same target" * rule.one_target + provided(voice, rule.condition)
-        case _:
-            raise TypeError(f"There is no English for {type(rule).__name__}.")
-    return sentence(said)
-
-
-def _modifier(voice: Voice, rule: Modifier) -> str:
-    store, name = voice.ruleset.stores[rule.store], voice.glossary.store(rule.store)
-    stat = Noun(f"your {'maximum ' * store.is_stored}{name}", is_plural(name))
-    if rule.others:
-        whom = selections.creature(voice, rule.others)
-        stat = Noun(f"as long as you are standing, the {name} of every {whom}", stat.plural)
-    down, size = values.signed(rule.value)
-    if store.type is t.Type.YES_NO and isinstance(rule.value, t.Const):
-        return conditions.clause(voice, t.Read(store.type, store.key, t.ME), bool(rule.value.value))
-    match rule.verb:
-        case ModifierVerb.SET:
-            return stat.does(f"be {value(voice, rule.value)}")
-        case ModifierVerb.STEP:
-            return stat.does(f"go {'down' if down else 'up'} {values.steps(voice, size)}")
-        case ModifierVerb.ADD:
-            return stat.does(f"go {'down' if down else 'up'} by {value(voice, size)}")
-        case _:
-            assert_never(rule.verb)
-
-
-def _ban(voice: Voice, rule: Ban) -> str:
-    glossary = voice.glossary
-    names = sorted(rule.names)
-    manners = [c for c in rule.condition if glossary.is_manner(conditions.tag_in(c.test))]
-    chosen: list[t.Clause] = []
-    match rule.role:
-        case BanRole.DOING:
-            chosen = [each for each in rule.condition if _asks_if_chosen(each.test)]
-            deeds = listed(map(glossary.verb, names), "or")
-            said = f"you cannot {'choose to ' * bool(chosen)}{deeds}"
-        case BanRole.SUFFERING:
-            voice = voice.calling(actor=Noun("the one who tries"), target=YOU)
-            said = f"nobody can {listed((glossary.upon(name, 'you') for name in names), 'or')}"
-        case BanRole.IGNORING:
-            said = f"you get nothing from {glossary.any_of(names)}"
-        case BanRole.GAINING:
-            is_one_trait = len(names) == 1 and names[0] in voice.ruleset.bundles
-            if is_one_trait and glossary.is_quality(names[0]):
-                said = f"you cannot {glossary.turning(names[0], into=True)}"
-            else:
-                said = f"you cannot gain {glossary.any_of(names)}"
-        case _:
-            assert_never(rule.role)
-    declared = ", even if the action is already declared" * rule.even_if_declared
-    said += "".join(f" {values.manner(voice, conditions.tag_in(each.test))}" for each in manners)
-    tags = [c for c in rule.condition if conditions.tag_in(c.test) and c not in manners]
-    tags = tags[:1] if rule.role == BanRole.SUFFERING else []
-    said += "".join(
-        f" with anything {values.manner(voice, conditions.tag_in(c.test))}" for c in tags
-    )
-    rest = tuple(each for each in rule.condition if each not in (*manners, *chosen, *tags))
-    return said + provided(voice, rest) + declared
-
-
-def _asks_if_chosen(test: t.Term) -> bool:
-    return isinstance(test, t.Context) and test.how == ContextKind.CHOSEN

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from houserule.dsl.english import conditions, values
+from houserule.dsl.english import conditions, phrases, values
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import IT, Noun, common, is_plural
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.enums import Operator, Quantifier
 from houserule.dsl.model.terms import Term, Type
-from houserule.dsl.text import wording
 from houserule.dsl.text.wording import listed
 
 _IT_PLURAL = Noun("it", plural=True)
@@ -20,6 +19,9 @@ def selection(voice: Voice, term: t.Selection) -> Noun:
     several = term.count is not None and values.number_in(term.count) != 1
     what = described(voice, term, plural=several)
     count = f"{values.operand(voice, term.count)} " if term.count and several else ""
+    match term.ranking:
+        case ((newest, t.Op(operator=Operator.RECENCY)),):
+            return Noun(f"the {count}{'newest' if newest else 'oldest'} {what}", several)
     order = ranked(voice, term.ranking)
     match term.quantifier:
         case Quantifier.EVERY:
@@ -39,6 +41,8 @@ def ranked(voice: Voice, ranking: t.Ranking) -> str:
 
 
 def _rank(voice: Voice, most: bool, term: Term) -> str:
+    if isinstance(term, t.Op) and term.operator == Operator.RECENCY:
+        return f"the {'shortest' if most else 'longest'} time since it was gained"
     what = values.value(voice, term)
     if term.type is Type.YES_NO:
         return f'a "{"yes" if most else "no"}" to {what}'
@@ -62,7 +66,7 @@ def described(voice: Voice, term: t.Selection, plural: bool = False) -> str:
     else:
         kind = voice.glossary.kind_of(term.traits)
         first, space, rest = (kind or "trait").partition(" tagged ")
-        head = (wording.plural(first) if plural else first) + space + rest
+        head = (phrases.plural(first) if plural else first) + space + rest
         head += "" if kind else f" out of {voice.glossary.any_of(term.traits)}"
         if owner:
             head += f" {'which' if owner.text.startswith('that ') else 'that'} {owner.does('have')}"
@@ -105,7 +109,7 @@ def creature(voice: Voice, test: Term, plural: bool = False, subject: str = "it"
         elif part.adjective != "creature":
             adjectives.append(part.adjective)
     *others, head = nouns or ["creature"]
-    words = (*adjectives, *others, wording.plural(head) if plural else head)
+    words = (*adjectives, *others, phrases.plural(head) if plural else head)
     return " ".join(words) + whose + _relative(voice, rest, plural, subject)
 
 

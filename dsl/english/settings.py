@@ -16,7 +16,7 @@ def telling(glossary: Glossary, event: str) -> Passage:
     """How a story puts an event, or the gain or loss of a trait or a counter."""
     actor = "the roller" if glossary.is_roll(event) else "the creature"
     voice = Voice(glossary, event=event).calling(sum=Noun("the dice"), actor=Noun(actor))
-    lead = {"gain": "gaining it", "lose": "losing it"}[event.split()[0]] if " " in event else "it"
+    lead = {"gain ": "gaining it", "lose ": "losing it"}.get(event[:5], "it")
     return statements.led(voice, f"to tell of {lead} in a story", glossary.ruleset.tells[event])
 
 

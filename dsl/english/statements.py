@@ -5,23 +5,22 @@ from __future__ import annotations
 import re
 from typing import assert_never
 
-from houserule.dsl.english import conditions, values
+from attrs import evolve
+
+from houserule.dsl.english import as_written, changes, conditions, values
+from houserule.dsl.english.durations import lasting
 from houserule.dsl.english.naming import Voice
-from houserule.dsl.english.phrases import Noun, Passage, a, participle, sentence, times
-from houserule.dsl.english.values import number_in, signed, value
+from houserule.dsl.english.phrases import Noun, Passage, a, participle, plural, sentence, times
+from houserule.dsl.english.values import number_in, value
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.enums import (
-    Adjustment,
     ControlKind,
     DirectionKind,
     Operator,
-    Phase,
-    WriteVerb,
 )
-from houserule.dsl.text.wording import listed, plural, spaced
+from houserule.dsl.text.wording import bare, listed, spaced
 
 _LONGEST_INLINE = 110
-_FIGHT_ENDS = ("fight", Phase.AFTER, None)
 
 
 def led(voice: Voice, lead: str, body: t.Body, modal: str = "") -> Passage:
@@ -37,6 +36,7 @@ def _stated(instruction: str) -> str:
 
 
 def _kept(voice: Voice, body: t.Body) -> t.Body:
+    body = as_written.lines(body)
     told = [each for each in body if isinstance(each, t.Say) and not each.is_note]
     rest = tuple(each for each in body if each not in told)
     only_tells = all(isinstance(each, t.Let) for each in rest)
@@ -76,7 +76,7 @@ def _making(voice: Voice, roll: t.Term) -> str:
 def inline(voice: Voice, body: t.Body) -> str:
     """A body as one phrase, or "" if it is too much for that."""
     body = _kept(voice, body)
-    if any(isinstance(each, t.If | t.Loop | t.Let) for each in body):
+    if any(isinstance(each, t.If | t.Loop | t.While | t.Wait | t.Let) for each in body):
         return ""
     said = ", then ".join(_simple(voice, each) for each in body) or "do nothing"
     return said if len(body) < 2 or len(said) <= _LONGEST_INLINE else ""
@@ -92,6 +92,14 @@ def passages(voice: Voice, body: t.Body) -> tuple[Passage, ...]:
             found += [_nested(voice, "otherwise", each.otherwise)] if each.otherwise else []
         elif isinstance(each, t.Loop):
             found.append(_loop(voice, each))
+        elif isinstance(each, t.While):
+            most = f" (at most {times(value(voice, each.most))})" if each.most else ""
+            lead = f"for as long as {conditions.clause(voice, each.test)}, repeat this{most}"
+            found.append(sentence(lead, *passages(voice, each.body)))
+        elif isinstance(each, t.Wait):
+            ends = f"when this {voice.glossary.period(each.event)} ends"
+            lead = f"{ends} (or at once, if none is under way)"
+            found.append(_nested(evolve(voice, event=""), lead, each.body))
         else:
             found.append(sentence(_stated(_simple(voice, each))))
     return tuple(found)
@@ -109,6 +117,8 @@ def _loop(voice: Voice, loop: t.Loop) -> Passage:
     lead = (
         f"for each number from {over} to {value(voice, loop.last)}" if loop.last else f"for {over}"
     )
+    if isinstance(loop.over, t.Local) and not loop.last:
+        lead = f"for each of {over}"
     pronoun = Noun("that number" if loop.last else "that one")
     if pronoun in voice.nouns.values():
         return _nested(voice, f"{lead} (call it {voice.local(loop.name)})", loop.body)
@@ -125,7 +135,17 @@ def _simple(voice: Voice, node: t.Statement) -> str:
         case t.Let():
             return f"let {voice.local(node.name)} be {value(voice, node.value)}"
         case t.Write():
-            return _write(voice, node)
+            return changes.write(voice, node)
+        case t.Give(origin=origin) if origin:
+            ends = f"from {value(voice, origin)} to {value(voice, node.who)}"
+            return f"move {value(voice, node.trait)} {ends}, with its counters and uses as they are"
+        case t.GiveTurn():
+            who = value(voice, node.who)
+            return f"{f'have {who} ' * (who != 'you')}take a whole turn at once"
+        case t.Revert():
+            who = value(voice, node.who)
+            own = "your" if who == "you" else "its"
+            return f"change {f'{who} ' * (who != 'you')}back into {own} own shape"
         case t.Give():
             who = value(voice, node.who)
             details = values.particulars(voice, node.fields, of_stores=True)
@@ -134,12 +154,7 @@ def _simple(voice: Voice, node: t.Statement) -> str:
         case t.Take():
             return _take(voice, node.trait, value(voice, node.who))
         case t.Summon():
-            kind, one = f"new {glossary.word(node.kind)}", number_in(node.count) == 1
-            who = a(kind) if one else f"{values.operand(voice, node.count)} {plural(kind)}"
-            who += values.particulars(voice, node.fields, of_stores=True)
-            return (
-                f"add {who} to {value(voice, node.side)}{lasting(voice, node.durations, 'their')}"
-            )
+            return _summon(voice, node)
         case t.Transform(kind=""):
             who = value(voice, node.who)
             return "leave the fight" if who == "you" else f"take {who} out of the fight"
@@ -147,7 +162,7 @@ def _simple(voice: Voice, node: t.Statement) -> str:
             who = value(voice, node.who)
             return f"turn {f'{who} ' * (who != 'you')}into {a(glossary.word(node.kind))}"
         case t.Adjust():
-            return _adjust(voice, node)
+            return changes.adjust(voice, node)
         case t.Control():
             return _control(voice, node)
         case t.Say():
@@ -158,17 +173,29 @@ def _simple(voice: Voice, node: t.Statement) -> str:
             return f"expect{conditions.provided(voice, node.condition, 'that')}"
         case t.Direction():
             return _direction(node)
-        case t.If() | t.Loop():
+        case t.If() | t.Loop() | t.While() | t.Wait():
             raise TypeError("A statement with a body is a passage, not a phrase.")
         case _:
             assert_never(node)
+
+
+def _summon(voice: Voice, node: t.Summon) -> str:
+    kind = "copy" if node.original else f"new {voice.glossary.word(node.kind)}"
+    is_one = number_in(node.count) == 1
+    who = a(kind) if is_one else f"{values.operand(voice, node.count)} {plural(kind)}"
+    if node.original:
+        original = value(voice, node.original)
+        who += f" of {'yourself' if original == 'you' else original}"
+    who += values.particulars(voice, node.fields, of_stores=True)
+    return f"add {who} to {value(voice, node.side)}{lasting(voice, node.durations, 'their')}"
 
 
 def _start(voice: Voice, node: t.Start) -> str:
     glossary, event = voice.glossary, voice.ruleset.events[node.event]
     whom = value(voice, node.target) if node.target else ""
     actor = f"a new {glossary.word(node.extra)}" if node.extra else value(voice, node.actor)
-    befalls = whom == "you" and not (event.is_action or node.fields or node.tags)
+    tags = (*node.tags, *node.marks)
+    befalls = whom == "you" and not (event.is_action or node.fields or tags)
     if befalls and (verb := glossary.verb(node.event)).isalpha() and verb.isascii():
         return f"be {participle(verb)}" + f" by {actor}" * (actor not in ("you", "nobody"))
     whom = "yourself" if whom == actor == "you" else "itself" if whom == actor else whom
@@ -178,41 +205,8 @@ def _start(voice: Voice, node: t.Start) -> str:
     fields = dict(node.fields)
     if event.amount in fields:
         deed += f" by {value(voice, fields.pop(event.amount))}"
-    deed += values.particulars(voice, tuple(fields.items()), node.tags)
+    deed += values.particulars(voice, tuple(fields.items()), tags)
     return deed if actor in ("you", "nobody") else f"have {actor} {deed}"
-
-
-def _write(voice: Voice, node: t.Write) -> str:
-    place = value(voice, node.place)
-    down, size = signed(node.value)
-    match node.verb:
-        case WriteVerb.SET:
-            return _set(voice, node, place)
-        case WriteVerb.SWAP:
-            return f"swap {place} with {value(voice, node.value)}"
-        case WriteVerb.RESET:
-            return f"reset {place}"
-        case WriteVerb.STEP:
-            return f"move {place} {'down' if down else 'up'} {values.steps(voice, size)}"
-        case WriteVerb.ADD:
-            return _change(voice, down, size, place)
-        case WriteVerb.TAKE:
-            return _change(voice, not down, size, place)
-        case _:
-            assert_never(node.verb)
-
-
-def _set(voice: Voice, node: t.Write, place: str) -> str:
-    match node.value:
-        case t.Op(operator=how, operands=(same, t.Const(value=2))) if same is node.place:
-            if how == Operator.MULTIPLY:
-                return f"double {place}"
-            if how == Operator.DIVIDE:
-                return f"halve {place}, rounding down"
-    new = value(voice, node.value)
-    if t.is_local(node.place, "target"):
-        return "become the target instead" if new == "you" else f"turn it on {new} instead"
-    return f"set {place} to {new}"
 
 
 def _control(voice: Voice, node: t.Control) -> str:
@@ -223,19 +217,15 @@ def _control(voice: Voice, node: t.Control) -> str:
             if node.name:
                 return f"cancel the {voice.glossary.period(node.name)}"
             return "stop it from happening"
+        case ControlKind.TAG if node.tag:
+            return f"count it as {values.manner(voice, node.tag)}"
         case ControlKind.TAG:
             return f"count it as {spaced(node.name)}"
         case ControlKind.IGNORE:
-            return f"ignore {voice.glossary.trait(node.name)} this time"
+            ignored = value(voice, node.tag) if node.tag else voice.glossary.trait(node.name)
+            return f"ignore {ignored} this time"
         case _:
             assert_never(node.how)
-
-
-def _change(voice: Voice, down: bool, size: t.Term, place: str) -> str:
-    amount = value(voice, size)
-    if len(amount.split()) > 3:
-        return f"{'lower' if down else 'raise'} {place} by {amount}"
-    return f"take {amount} from {place}" if down else f"add {amount} to {place}"
 
 
 def _quality(voice: Voice, trait: t.Term) -> str:
@@ -259,36 +249,8 @@ def _take(voice: Voice, trait: t.Term, who: str) -> str:
     return f"take {name} away from {who}"
 
 
-def _adjust(voice: Voice, node: t.Adjust) -> str:
-    down, size = signed(node.value)
-    amount, mine = value(voice, node.value), voice.local("actor").text == "you"
-    goal = voice.glossary.outcome(node.outcome or "success", voice.event)
-    match node.how:
-        case Adjustment.BONUS:
-            return _change(voice, down, size, "the roll")
-        case Adjustment.BEST | Adjustment.WORST:
-            of_two = "better" if node.how == Adjustment.BEST else "worse"
-            kept = of_two if amount == "2" else node.how
-            if mine:
-                return f"roll {times(amount)} and keep the {kept}"
-            return f"have it rolled {times(amount)}, keeping the {kept}"
-        case Adjustment.EXPLODE:
-            return "roll again and add whenever a die shows its highest face"
-        case Adjustment.REROLL:
-            return "roll again" if mine else "have it rolled again"
-        case Adjustment.MOVE:
-            verb = "lower" if down else "raise"
-            return f"{verb} the number needed for {goal} by {value(voice, size)}"
-        case Adjustment.LEAST:
-            return f"count {amount} or more as {goal}"
-        case Adjustment.MOST:
-            return f"count {amount} or less as {goal}"
-        case _:
-            assert_never(node.how)
-
-
 def _direction(node: t.Direction) -> str:
-    first, *rest = items = [spaced(str(item)) for item in node.items]
+    first, *rest = items = [spaced(bare(str(item))) for item in node.items]
     match node.how:
         case DirectionKind.DICE:
             return f"let the next dice show {listed(items)}"
@@ -298,32 +260,3 @@ def _direction(node: t.Direction) -> str:
             return f"play out the {first}"
         case _:
             assert_never(node.how)
-
-
-def lasting(voice: Voice, durations: tuple[t.Duration, ...], whose: str) -> str:
-    """How long something lasts, counted in the events of whoever has it."""
-    # That turns and rounds run out with the fight goes without saying.
-    if any(each.event in ("turn", "round") for each in durations):
-        durations = tuple(d for d in durations if (d.event, d.phase, d.count) != _FIGHT_ENDS)
-    first, *others = dict.fromkeys(_duration(voice, each, whose) for each in durations) or [""]
-    sooner = f" (or {' or '.join(others)}, if that is sooner)" * bool(others)
-    return f", {first}{sooner}" if first else ""
-
-
-def _duration(voice: Voice, duration: t.Duration, whose: str) -> str:
-    name, after, count = duration.event, duration.phase == Phase.AFTER, duration.count
-    glossary, edge = voice.glossary, "end" if after else "start"
-    event = glossary.period(name)
-    shared = "referee" in voice.ruleset.events[name].flags
-    if count is None and shared:
-        return f"until the {event} ends" if after else f"until the next {event} starts"
-    if count is None or number_in(count) == 1:
-        whose = "the" if shared else whose
-        # Only a turn is apt to be under way when something is given.
-        next_one = "next " if count or not after or name != "turn" else ""
-        return f"until the {edge} of {whose} {next_one}{event}"
-    if name == "round" and after:
-        return f"for the rest of this round and {values.operand(voice, count)} more"
-    whose = "" if shared else f"of {whose} "
-    several = f"{values.operand(voice, count)} {whose}{plural(event)}"
-    return f"for {several}" if after else f"until {several} have begun"

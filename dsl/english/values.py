@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from houserule.dsl.english import conditions, selections
+from houserule.dsl.english import as_written, conditions, dice, selections
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import Noun, a, is_adjective, is_plural
 from houserule.dsl.model import terms as t
+from houserule.dsl.model.dice import written
 from houserule.dsl.model.enums import AttributeName, Facet, Operator, WorldValue
 from houserule.dsl.model.terms import Term, Type
 from houserule.dsl.text.wording import capital, listed, spaced
 
-_ROLL_PARTS = {"natural": "natural result", "dice": "number of dice", "faces": "dice rolled"}
+_ROLL_PARTS = {
+    "natural": "natural result",
+    "dice": "number of dice",
+    "faces": "dice rolled",
+    "own dice": "given dice",
+    t.NEEDS: "target number",
+}
 _SUMS = (Operator.ADD, Operator.SUBTRACT)
 # Those whose wording has parts that could run into the words around it.
 _LOOSE = frozenset(
@@ -50,7 +57,7 @@ def noun(voice: Voice, term: Term) -> Noun:
             return Noun(_attribute(voice, term))
         case t.Latest():
             return Noun(belonging(voice, term.who, f"latest {voice.glossary.roll(term.roll)}"))
-        case t.Holds() | t.Fits() | t.Context() | t.Able():
+        case t.Holds() | t.Fits() | t.Context() | t.Able() | t.Tagged() | t.Among():
             return _whether(voice, term)
         case t.Selection() | t.Part() if term.type is Type.YES_NO:
             return _whether(voice, term)
@@ -61,7 +68,9 @@ def noun(voice: Voice, term: Term) -> Noun:
         case t.Selection():
             return selections.selection(voice, term)
         case t.Throw():
-            return Noun(_throw(voice, term))
+            return Noun(dice.thrown(voice, term.dice))
+        case t.Lookup():
+            return Noun(_entry(voice, term))
         case t.Roll():
             by = "" if is_doer(voice, term.actor) else f" by {value(voice, term.actor)}"
             return Noun(roll(voice, term) + by)
@@ -75,6 +84,11 @@ def noun(voice: Voice, term: Term) -> Noun:
 
 def _whether(voice: Voice, term: Term) -> Noun:
     return Noun(f"whether {conditions.clause(voice, term)}")
+
+
+def _entry(voice: Voice, term: t.Lookup) -> str:
+    table = voice.ruleset.tables[term.table].label.title
+    return f"what the {table} table gives for {operand(voice, term.key)}"
 
 
 def _world(voice: Voice, term: t.World) -> Noun:
@@ -150,43 +164,40 @@ def belonging(voice: Voice, owner: Term, thing: str) -> str:
     return f"{who.own} {thing}" if len(who.text.split()) < 3 else f"the {thing} of {who}"
 
 
-def dice(voice: Voice, count: Term, die: Term) -> str:
-    number = number_in(count)
-    if isinstance(die, t.Const):
-        return (
-            f"{number}d{die.value}" if number else f"as many d{die.value} as {value(voice, count)}"
-        )
-    return (
-        value(voice, die)
-        if number == 1
-        else f"{operand(voice, count)} dice like {value(voice, die)}"
-    )
-
-
 def roll(voice: Voice, term: t.Roll) -> str:
     """A named roll, without its roller."""
     obvious = t.is_local(term.target, "target", "me") or value(voice, term.target) == "nobody"
     against = "" if obvious else f" against {value(voice, term.target)}"
-    return a(voice.glossary.roll(term.roll)) + against + particulars(voice, term.fields, term.tags)
+    details = particulars(voice, term.fields, (*term.tags, *term.marks))
+    return a(voice.glossary.roll(term.roll)) + against + details
 
 
 def particulars(
-    voice: Voice, fields: t.Fields, tags: tuple[str, ...] = (), of_stores: bool = False
+    voice: Voice, fields: t.Fields, tags: tuple[str | Term, ...] = (), of_stores: bool = False
 ) -> str:
     """What is handed to an event, or to the stores of a trait or a newcomer, in brackets."""
-    said = [
-        f"with {_field(voice, name, of_stores)} set to {value(voice, term)}"
-        for name, term in fields
-    ]
+    said = [_field(voice, name, term, of_stores) for name, term in fields]
     said += [manner(voice, tag) for tag in tags]
     return f" ({listed(said)})" if said else ""
 
 
-def _field(voice: Voice, name: str, is_store: bool) -> str:
-    return f"its {voice.glossary.store(name)}" if is_store else voice.local(name).text
+def _field(voice: Voice, name: str, term: Term, is_store: bool) -> str:
+    field = f"its {voice.glossary.store(name)}" if is_store else voice.local(name).text
+    given = value(voice, term)
+    if given == field:
+        return f"with the same {field.removeprefix('the ').removeprefix('its ')}"
+    if given.startswith(field):
+        given = given.replace(field, f"this {field.removeprefix('the ')}", 1)
+    return f"with {field} set to {given}"
 
 
-def manner(voice: Voice, tag: str) -> str:
+def manner(voice: Voice, tag: str | Term) -> str:
+    """A tag, or a value that holds one, or a trait or an action that an event counts as from."""
+    if isinstance(tag, t.Symbol) and tag.type is Type.TAG:
+        tag = tag.name
+    if not isinstance(tag, str):
+        lead = "tagged with" if tag.type is Type.TAG else "counted as coming from"
+        return f"{lead} {value(voice, tag)}"
     if voice.glossary.is_manner(tag):
         return f"in {spaced(tag)}"
     return spaced(tag) if is_adjective(tag) else f"tagged {spaced(tag)}"
@@ -198,7 +209,8 @@ def operand(voice: Voice, term: Term) -> str:
     if (held := _bounded(term)) and not isinstance(held[0], t.Op):
         side = "least" if held[2] else "most"
         return f"{value(voice, held[0])} (counted as at {side} {value(voice, held[1])})"
-    return f"({text})" if isinstance(term, t.Op) and term.operator in _LOOSE else text
+    is_loose = isinstance(term, t.Op) and term.operator in _LOOSE and " " in text
+    return f"({text})" if is_loose and not as_written.measure_of(term) else text
 
 
 def _bounded(term: Term) -> tuple[Term, Term, bool] | None:
@@ -219,6 +231,8 @@ def _constant(term: t.Const) -> str:
         return "yes" if term.value else "no"
     if term.type is Type.NUMBER:
         return str(term.value)
+    if term.type is Type.DICE:
+        return written(term.value)
     if term.type is Type.DIE and term.value:
         return f"d{term.value}"
     return "nobody" if term.type is Type.CREATURE else "nothing"
@@ -231,6 +245,8 @@ def _symbol(voice: Voice, term: t.Symbol) -> str:
         return voice.glossary.outcome(term.name)
     if term.type is Type.ACTION:
         return voice.ruleset.events[term.name].label.title
+    if term.type is Type.TAG:
+        return spaced(term.name)
     return voice.glossary.trait(term.name)
 
 
@@ -247,17 +263,16 @@ def _read(voice: Voice, term: t.Read) -> Noun:
             part = "unmodified "
         case _:
             assert_never(term.part)
-    key = f" for {value(voice, term.key)}" if term.key else ""
+    key = keyed(voice, term.store, term.key)
     return Noun(belonging(voice, term.who, part + name) + key, is_plural(name))
 
 
-def _throw(voice: Voice, term: t.Throw) -> str:
-    thrown = dice(voice, term.count, term.die)
-    if not isinstance(term.die, t.Const) and number_in(term.count) != 1:
-        return f"the total of {thrown}"
-    return (
-        thrown if isinstance(term.die, t.Const) and number_in(term.count) else f"a roll of {thrown}"
-    )
+def keyed(voice: Voice, store: str, key: Term | None) -> str:
+    """Which of a store's entries is meant, as in " for level 2"."""
+    if key is None:
+        return ""
+    is_named = number_in(key) is not None and voice.ruleset.stores[store].is_derived
+    return f" for {f'{voice.glossary.key(store)} ' * is_named}{operand(voice, key)}"
 
 
 def _operation(voice: Voice, term: t.Op) -> str:
@@ -267,9 +282,18 @@ def _operation(voice: Voice, term: t.Op) -> str:
     def said(index: int) -> str:
         return operand(voice, operands[index])
 
+    if measure := as_written.measure_of(term):
+        of = operand(voice, measure[1])
+        return (
+            f"the highest roll of {of}"
+            if measure[0] == "max"
+            else f"the average roll of {of} (rounded down)"
+        )
     match operator:
+        case Operator.ADD | Operator.MULTIPLY | Operator.STEP if term.type is Type.DICE:
+            return dice.changed(voice, term)
         case Operator.ADD | Operator.SUBTRACT:
-            return _sum(voice, operator, first, last)
+            return total(voice, operator, first, last)
         case Operator.MULTIPLY:
             if 2 in (number_in(first), number_in(last)):
                 return f"twice {said(number_in(first) == 2)}"
@@ -290,7 +314,24 @@ def _operation(voice: Voice, term: t.Op) -> str:
             down, size = signed(last)
             return f"{said(0)} moved {'down' if down else 'up'} {steps(voice, size)}"
         case Operator.DICE:
-            return dice(voice, first, last)
+            return dice.several(voice, first, last)
+        case Operator.COUNT_OF_DICE:
+            return f"the number of dice in {said(0)}"
+        case Operator.DIE_OF_DICE:
+            return f"one die of {said(0)}"
+        case Operator.BONUS_OF_DICE:
+            return f"the bonus in {said(0)}"
+        case Operator.DIE:
+            sides = number_in(first)
+            return (
+                f"d{max(sides, 1)}"
+                if sides is not None
+                else f"a die with as many sides as {said(0)}"
+            )
+        case Operator.IF:
+            return _whether(voice, term).text if term.type is Type.YES_NO else _cases(voice, term)
+        case Operator.RECENCY:
+            return f"how lately {said(0)} gained {said(1)}"
         case Operator.SIDES:
             return f"the number of sides on {said(0)}"
         case Operator.COUNT:
@@ -327,7 +368,16 @@ def steps(voice: Voice, count: Term) -> str:
     return "one step" if number == 1 else f"{number} steps"
 
 
-def _sum(voice: Voice, operator: Operator, left: Term, right: Term) -> str:
+def _cases(voice: Voice, term: Term) -> str:
+    """The usual value, and the exceptions in brackets, which no words around them can run into."""
+    cases = []
+    while isinstance(term, t.Op) and term.operator == Operator.IF:
+        test, then, term = term.operands
+        cases.append(f"{value(voice, then)} if {conditions.clause(voice, test)}")
+    return f"{operand(voice, term)} (or {'; failing that, '.join(cases)})"
+
+
+def total(voice: Voice, operator: Operator, left: Term, right: Term) -> str:
     if operator == Operator.SUBTRACT and number_in(left) == 0:
         return f"minus {operand(voice, right)}"
     chained = isinstance(left, t.Op) and left.operator in _SUMS

@@ -10,15 +10,42 @@ from typing import assert_never
 
 from attrs import evolve, frozen
 
+from houserule.dsl.english.as_written import ALL_DICE, lines, shape
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Ban, Event, Hook, Modifier, Repetition, Rule, Ruleset
-from houserule.dsl.model.enums import Adjustment, Operator, Sort, Timing, WorldValue, WriteVerb
+from houserule.dsl.model.declarations import (
+    CHANGE_OF_SIDE,
+    Ban,
+    Event,
+    Hook,
+    LoopRule,
+    Modifier,
+    Permit,
+    Repetition,
+    Rule,
+    Ruleset,
+)
+from houserule.dsl.model.dice import written
+from houserule.dsl.model.enums import (
+    Adjustment,
+    LoopEffect,
+    Operator,
+    Sort,
+    Timing,
+    WorldValue,
+    WriteVerb,
+)
 from houserule.dsl.text.source import Span
-from houserule.dsl.text.wording import spaced
+from houserule.dsl.text.wording import bare, spaced
 from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as, may_hold
 
 _ROLES = ("actor", "target", "others")
 _ROUNDS_LOOKED_AT = range(1, 60)
+_LOOP_MECHANICS = {
+    LoopEffect.NO_TURN: "when it has a turn",
+    LoopEffect.TURN: "whether it has a turn once fallen",
+    LoopEffect.WHOLE_TURN: "whether it has a turn once fallen",
+    LoopEffect.COUNTS_FOR_HOME: "which side it counts for",
+}
 
 
 @frozen(eq=False)
@@ -53,13 +80,15 @@ def integers(changes: list[MechanicChange]) -> list[str]:
     totals: dict[Hashable, int] = {}
     found: dict[Hashable, str] = {}
     for change in changes:
-        if isinstance(change.amount, t.Const):
-            key = change.mechanic, frozenset(map(_shape, change.tests)), change.extents
+        if isinstance(change.amount, t.Const) and change.amount.type is t.Type.DICE:
+            found[shape(change.amount)] = f"how much ({written(change.amount.value)})"
+        elif isinstance(change.amount, t.Const):
+            key = change.mechanic, frozenset(map(shape, change.tests)), change.extents
             totals[key] = totals.get(key, 0) + change.amount.value
         elif change.amount and any(
             isinstance(each, t.Const) and each.value for each in t.walk(change.amount)
         ):
-            found[_shape(change.amount)] = f"how much (`{' '.join(change.span.text.split())}`)"
+            found[shape(change.amount)] = f"how much (`{' '.join(change.span.text.split())}`)"
     found |= {abs(total): f"how much ({abs(total)})" for total in totals.values() if total}
     is_least = set(found) <= {1}
     for change in changes:
@@ -84,17 +113,24 @@ def _is_round(term: t.Term) -> bool:
     return isinstance(term, t.World) and term.name == WorldValue.ROUND
 
 
-def _shape(item: object) -> Hashable:
-    if isinstance(item, t.Node):
-        return type(item), *(
-            _shape(each) for each in vars(item).values() if not isinstance(each, Span)
-        )
-    return tuple(map(_shape, item)) if isinstance(item, tuple) else item
-
-
 def _plain(amount: t.Term, negative: bool = False) -> t.Term:
     value = evaluate(lambda _: None, amount) if amount.type is t.Type.NUMBER else None
     return amount if value is None else t.Const(t.Type.NUMBER, -value if negative else value)
+
+
+def _as_written(rules: list[Rule]) -> Iterator[Rule]:
+    """Without the early twins and the rules for the loop, which only carry out some hook."""
+    hooks = sorted((rule for rule in rules if isinstance(rule, Hook)), key=lambda hook: hook.stage)
+    whole = {(hook.key, hook.event): hook for hook in hooks}
+    for rule in rules:
+        is_twin = isinstance(rule, Hook) and whole[rule.key, rule.event] is not rule
+        if not (is_twin or (isinstance(rule, LoopRule) and (rule.key, "turn") in whole)):
+            yield rule
+
+
+def _taking_in(base: MechanicChange, *counts: t.Term | None) -> MechanicChange:
+    is_several = any(count and shape(count) != shape(t.ONE) for count in counts)
+    return evolve(base, extents=(*base.extents, *["how many it takes in"] * is_several))
 
 
 class _Reader:
@@ -110,7 +146,9 @@ class _Reader:
         ]
         own = [each for each in own if each not in self._open]
         self._open += own
-        for rule in (rule for owner in own for rule in self._ruleset.rules_of.get(owner, ())):
+        for rule in _as_written(
+            [r for owner in own for r in self._ruleset.rules_of.get(owner, ())]
+        ):
             conditions = (clause.test for clause in getattr(rule, "condition", ()))
             yield from self._rule(
                 MechanicChange(rule, rule.span, "", (*tests, *conditions), None, extents)
@@ -119,8 +157,9 @@ class _Reader:
     def _rule(self, base: MechanicChange) -> Iterator[MechanicChange]:
         match rule := base.rule:
             case Modifier():
-                amount = _plain(rule.value) if rule.value.type is t.Type.NUMBER else None
-                mechanic = self._store(rule.store)
+                is_amount = rule.value.type in (t.Type.NUMBER, t.Type.DICE)
+                amount = _plain(rule.value) if is_amount else None
+                mechanic = self._store(rule.store, key=rule.store_key)
                 yield evolve(
                     base, mechanic=mechanic, amount=amount, on_others=rule.others is not None
                 )
@@ -128,14 +167,21 @@ class _Reader:
                 yield evolve(
                     base, mechanic=f"what it cannot do (`{' '.join(rule.span.text.split())}`)"
                 )
+            case Permit():
+                yield evolve(
+                    base, mechanic=f"what it can do (`{' '.join(rule.span.text.split())}`)"
+                )
+            case LoopRule():
+                yield evolve(base, mechanic=_LOOP_MECHANICS[rule.effect])
             case Repetition():
                 yield evolve(
                     base,
-                    mechanic=f"how often it can {spaced(rule.action)}",
+                    mechanic=f"how often it can {spaced(bare(rule.action))}",
                     amount=_plain(rule.count),
                 )
             case Event(is_action=True):
                 name = f"the action {rule.label.title}"
+                base = _taking_in(base, rule.most_targets, *(each.most for each in rule.fields))
                 found = list(self._body(base, rule.body, ""))
                 yield from (
                     evolve(each, mechanic=f"{name}, which changes {each.mechanic}")
@@ -152,10 +198,11 @@ class _Reader:
 
     def _hook(self, base: MechanicChange, hook: Hook) -> Iterator[MechanicChange]:
         event = self._ruleset.events.get(hook.event)
+        base = _taking_in(base, *(each.most for each in hook.choices))
         has_people = event is None or "referee" not in event.flags
         roles = [hook.role] if hook.role in _ROLES else list(_ROLES) if has_people else ["actor"]
         for role in roles:
-            title = event.label.title.lower() if event else spaced(hook.event)
+            title = event.label.title.lower() if event else self._happening(hook.event)
             subject = {
                 "actor": f"its {title}",
                 "target": f"{title} against it",
@@ -167,8 +214,15 @@ class _Reader:
                 found = [evolve(changes_event, mechanic=subject)]
             yield from (each for each in found if may_hold(holder_as(role), each.tests))
 
+    def _happening(self, event: str) -> str:
+        """One that is not declared, such as a gain."""
+        verb, _, what = event.partition(" ")
+        return (
+            "change of side" if event == CHANGE_OF_SIDE else f"{verb} {spaced(bare(what))}".strip()
+        )
+
     def _body(self, base: MechanicChange, body: t.Body, subject: str) -> Iterator[MechanicChange]:
-        for statement in body:
+        for statement in lines(body):
             yield from self._statement(evolve(base, span=statement.span), statement, subject)
 
     def _statement(
@@ -180,7 +234,18 @@ class _Reader:
             case t.If():
                 yield from self._branches(base, statement, subject)
             case t.Loop():
-                yield from self._loop(base, statement, subject)
+                yield from self._repeated(base, statement.last, statement.body, subject)
+            case t.While():
+                inner = evolve(base, tests=(*base.tests, statement.test))
+                yield from self._repeated(inner, statement.most, statement.body, subject)
+            case t.Wait():
+                # By then it has no event in hand, so all that it does is an act of its own.
+                yield from self._body(acting, statement.body, subject)
+            case t.GiveTurn():
+                turns = f"how many turns {_whom(statement.who)} has"
+                yield evolve(
+                    _taking_in(acting, _count(statement.who)), mechanic=turns, amount=t.ONE
+                )
             case t.Adjust():
                 yield _adjusted(base, statement, subject)
             case t.Write():
@@ -195,7 +260,7 @@ class _Reader:
                     yield evolve(acting, mechanic=f"what {whom} holds (`{statement.span.text}`)")
             case t.Summon():
                 yield evolve(acting, mechanic="who is in the fight", amount=_plain(statement.count))
-            case t.Transform():
+            case t.Transform() | t.Revert():
                 yield evolve(acting, mechanic=f"what {_whom(statement.who)} is")
             case t.Control():
                 yield evolve(base, mechanic=f"{subject} (`{statement.span.text}`)")
@@ -213,9 +278,11 @@ class _Reader:
             yield from self._body(evolve(base, tests=own), body, subject)
             earlier += (t.Op(t.Type.YES_NO, Operator.NOT, (test,)),)
 
-    def _loop(self, base: MechanicChange, loop: t.Loop, subject: str) -> Iterator[MechanicChange]:
-        times = loop.last.value if isinstance(loop.last, t.Const) else 1
-        for each in self._body(base, loop.body, subject):
+    def _repeated(
+        self, base: MechanicChange, most: t.Term | None, body: t.Body, subject: str
+    ) -> Iterator[MechanicChange]:
+        times = most.value if isinstance(most, t.Const) else 1
+        for each in self._body(base, body, subject):
             factors = each.amount or t.ONE, t.Const(t.Type.NUMBER, times)
             product = t.Op(t.Type.NUMBER, Operator.MULTIPLY, factors)
             yield evolve(each, amount=_plain(product)) if times > 1 else each
@@ -226,6 +293,8 @@ class _Reader:
         place, verb = write.place, write.verb
         delta = _plain(write.value, negative=verb == WriteVerb.TAKE)
         match place:
+            case t.Local() if place is ALL_DICE:
+                yield evolve(base, mechanic=f"the dice of {subject}", amount=delta)
             case t.Local():
                 is_result = place.name in ("total", "natural")
                 mechanic = subject if is_result else f"the {spaced(place.name)} of {subject}"
@@ -234,7 +303,7 @@ class _Reader:
             case t.Read():
                 # A trait's own counters are its bookkeeping, not a mechanic of the game.
                 if not self._ruleset.stores[place.store].owner:
-                    mechanic = self._store(place.store, place.who)
+                    mechanic = self._store(place.store, place.who, place.key)
                     amount = delta if verb in (WriteVerb.ADD, WriteVerb.TAKE) else None
                     yield evolve(base, mechanic=mechanic, amount=amount, on_others=False)
             case t.Attribute():
@@ -245,11 +314,14 @@ class _Reader:
     def _started(self, base: MechanicChange, start: t.Start) -> MechanicChange:
         amount = dict(start.fields).get(self._ruleset.events[start.event].amount)
         whom = start.target or start.actor
+        # With no `by`, any dice that it is handed say how much.
+        amount = amount or next(
+            (term for _, term in start.fields if term.type is t.Type.DICE), None
+        )
         return evolve(
-            base,
-            mechanic=f"`{start.event}` on {_whom(whom)}",
+            _taking_in(base, _count(whom)),
+            mechanic=f"`{bare(start.event)}` on {_whom(whom)}",
             amount=_plain(amount or t.ONE),
-            extents=(*base.extents, *_how_many(whom)),
             inflicts=_if_other(whom, start.event),
         )
 
@@ -257,26 +329,33 @@ class _Reader:
         """Giving a trait from the same file counts as doing what that trait's rules do."""
         name = give.trait.name if isinstance(give.trait, t.Symbol) else ""
         durations = give.durations or (self._ruleset.bundles[name].durations if name else ())
-        is_counted = any(each.count and _shape(each.count) != _shape(t.ONE) for each in durations)
-        extents = (
-            *base.extents,
-            *_how_many(give.who),
-            *[f"how long `{name}` lasts"] * is_counted,
-        )
+        is_counted = any(each.count and shape(each.count) != shape(t.ONE) for each in durations)
+        base = _taking_in(base, _count(give.who))
+        extents = (*base.extents, *[f"how long `{bare(name)}` lasts"] * is_counted)
         base = evolve(base, extents=extents, inflicts=_if_other(give.who, name))
         is_own = name and self._ruleset.bundles[name].label.span.source is give.span.source
+        if give.origin:
+            yield evolve(base, mechanic=f"who holds {spaced(bare(name)) or 'a trait'}")
+            return
         if not is_own:
             yield evolve(
-                base, mechanic=f"whether {_whom(give.who)} is {spaced(name) or 'given a trait'}"
+                base,
+                mechanic=f"whether {_whom(give.who)} is {spaced(bare(name)) or 'given a trait'}",
             )
             return
         for each in self.trait(name, (), extents):
             whose = "" if t.is_local(give.who, "me") else "for another, "
             yield evolve(each, mechanic=whose + each.mechanic, rule=base.rule, tests=base.tests)
 
-    def _store(self, key: str, who: t.Term = t.ME) -> str:
+    def _store(self, name: str, who: t.Term = t.ME, key: t.Term | None = None) -> str:
+        """Each entry of a stat or a pool with keys is a mechanic, as a stat of its own would be."""
         whose = "its" if t.is_local(who, "me") else "another's"
-        return f"{whose} {self._ruleset.stores[key].label.title.lower()}"
+        store = self._ruleset.stores[name]
+        entry = (
+            key.name if isinstance(key, t.Symbol) else key.value if isinstance(key, t.Const) else ""
+        )
+        which = f" for {spaced(bare(str(entry)))}" * (entry != "" and store.is_derived)
+        return f"{whose} {store.label.title.lower()}{which}"
 
 
 def _adjusted(base: MechanicChange, adjust: t.Adjust, subject: str) -> MechanicChange:
@@ -290,7 +369,11 @@ def _adjusted(base: MechanicChange, adjust: t.Adjust, subject: str) -> MechanicC
             return evolve(base, mechanic=f"{row} of {subject}", amount=None)
         case Adjustment.BEST | Adjustment.WORST:
             return evolve(base, mechanic=f"the dice of {subject}", amount=adjust.value)
-        case Adjustment.EXPLODE | Adjustment.REROLL:
+        case Adjustment.NATURAL:
+            return evolve(base, mechanic=subject, amount=None)
+        case Adjustment.KEEP | Adjustment.DROP | Adjustment.RETHROW:
+            return evolve(base, mechanic=f"the dice of {subject}", amount=_count(adjust.value))
+        case Adjustment.EXPLODE | Adjustment.REROLL | Adjustment.DOUBLE:
             return evolve(base, mechanic=f"the dice of {subject}", amount=None)
         case _:
             assert_never(adjust.how)
@@ -304,6 +387,5 @@ def _if_other(who: t.Term, name: str) -> str:
     return "" if t.is_local(who, "me") else name
 
 
-def _how_many(who: t.Term) -> list[str]:
-    count = who.count if isinstance(who, t.Selection) else None
-    return ["how many it takes in"] * (count is not None and _shape(count) != _shape(t.ONE))
+def _count(chosen: t.Term) -> t.Term | None:
+    return chosen.count if isinstance(chosen, t.Selection) else None
