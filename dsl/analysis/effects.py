@@ -54,6 +54,11 @@ class Waits:
 
 
 @node
+class LoopsFreely:
+    """Has a `while` with no `at most`."""
+
+
+@node
 class Takes:
     trait: str | None
 
@@ -151,6 +156,7 @@ Effect = (
     | Gives
     | GivesTurn
     | Waits
+    | LoopsFreely
     | Takes
     | WritesStore
     | WritesAttribute
@@ -236,9 +242,10 @@ def _of_node(node: t.Term | t.Statement) -> Iterator[Effect]:
             yield Transforms(node.kind)
         case t.Control():
             yield Controls(node.how, node.name)
-        case t.Let() | t.If() | t.Loop() | t.While() | t.Adjust() | t.Say():
-            pass
-        case t.Expect() | t.Direction():
+        case t.While():
+            if node.most is None:
+                yield LoopsFreely()
+        case t.Let() | t.If() | t.Loop() | t.Adjust() | t.Say() | t.Expect() | t.Direction():
             pass
         case _:
             assert_never(node)

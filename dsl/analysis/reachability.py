@@ -46,7 +46,7 @@ class Reachable:
         self.remembered_rolls: set[str] = set()
         # The keys of the stores that some statement adds to.
         self.incremented: set[str] = set()
-        self.gives_turns = self.reverts = False
+        self.gives_turns = self.reverts = self.loops_freely = False
         # By the event that they wait for.
         self.waits: dict[str, list[t.Wait]] = {}
         # The traits of which it is asked which came last.
@@ -226,6 +226,8 @@ class Reachable:
                 self.gives_turns = True
             case fx.Reverts():
                 self.reverts = True
+            case fx.LoopsFreely():
+                self.loops_freely = True
             case fx.Waits():
                 found = self.waits.setdefault(effect.statement.event, [])
                 found += [effect.statement] * (effect.statement not in found)

@@ -138,7 +138,7 @@ class TriggerGraph:
                     pass
                 case fx.NamesTrait() | fx.NamesStore() | fx.AsksTags() | fx.AsksRecency():
                     pass
-                case fx.Waits():
+                case fx.Waits() | fx.LoopsFreely():
                     pass
                 case _:
                     assert_never(effect)

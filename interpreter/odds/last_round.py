@@ -67,7 +67,8 @@ def pour_by_rounds(chain: Chain, most_plays: int) -> Flow | None:
         view[node] = ending
     order = chain.groups(cut=graph.OPENS_ROUND).order
     visits, *work, found = (chain.new_array(count, 0.0) for _ in range(4))
-    timing = order, draws, chain.first_round, most_plays * _PUSHES_FOR_A_PLAY
+    budget, may_circle = most_plays * _PUSHES_FOR_A_PLAY, chain.code.unit.reachable.loops_freely
+    timing = order, draws, chain.first_round, budget, may_circle
     if not chain.run(graph.pour_by_rounds, count, *chain.arrays[:5], *timing, visits, *work, found):
         raise TooBigError
     return Flow(visits, 0.0, *chain.view(found, 2, 0.0)[:2])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from houserule.interpreter.runtime.compiler import Specialised
 from houserule.interpreter.state import Scene
 
 _RANDOM_STEPS = 100
+_MOST_PASSES = 3_000
 # Chances that agree to so many digits are the same but for rounding.
 _DIGITS = 12
 
@@ -64,15 +65,29 @@ def _outcome(chain: Chain, onward: Callable[[int], Sequence[int]], ending: int) 
         chain.view(each, count) for each in (arrays.first, arrays.last, arrays.kinds)
     )
     shares, fates = defaultdict(float, {ending: 1.0}), defaultdict[int, float](float)
-    for (node,) in reversed(list(components([ending], onward))):
+    for node in _downstream(ending, onward, shares):
         if kinds[node] & graph.UNPLAYED:
             raise TooBigError
         chances = chain.view(arrays.chances, last[node], 0.0)[first[node] + 1 : last[node] : 2]
+        share = shares.pop(node, 0.0)
         for target, chance in zip(onward(node), chances, strict=True):
-            shares[target] += shares[node] * chance
+            shares[target] += share * chance
         for at, is_met in enumerate(chain.fates(node) if kinds[node] & graph.FATES else ()):
-            fates[at] += shares[node] * is_met
+            fates[at] += share * is_met
     return chain.ending(ending)[1], tuple(round(fates[at], _DIGITS) for at in sorted(fates))
+
+
+def _downstream(
+    start: int, onward: Callable[[int], Sequence[int]], shares: Mapping[int, float]
+) -> Iterator[int]:
+    """Upstream first. The nodes of a `while` come round until next to no share is left in them."""
+    for group in reversed(list(components([start], onward))):
+        for _ in range(_MOST_PASSES):
+            yield from group
+            if sum(shares.get(node, 0.0) for node in group) < graph.NEGLIGIBLE / 1e5:
+                break
+        else:
+            raise TooBigError
 
 
 def leads_only_to_stalemates(

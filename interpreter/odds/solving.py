@@ -25,6 +25,8 @@ from houserule.interpreter.state import Scene
 _CLOSE_ENOUGH = 1e-13
 # A chain that may be endless gets this far before a bound is settled for, in case it does end.
 _SMALL = 1_500
+# A `while` adds few nodes as it goes on, and each is slower to come to than the last.
+_FAR_INTO_A_LOOP = 1e-24
 # After so many plays, more digits are not worth the wait.
 _LONG = 300_000
 _FIRST_LOOK = 20_000
@@ -90,6 +92,8 @@ def _explore(chain: Chain, most_plays: int, worst_error: float, pulse: Callable[
         enough = _CLOSE_ENOUGH if chain.plays < _LONG else 10 * worst_error**2
         if may_grow and chain.unplayed < enough and chain.count > _SMALL:
             return
+        if chain.code.unit.reachable.loops_freely and chain.unplayed < _FAR_INTO_A_LOOP:
+            return
         chain.explore(0.1 ** (1.5 * wave) if may_grow or wave < 8 else 0.0, most_plays, pulse)
 
 
@@ -117,7 +121,7 @@ def _may_grow(code: Specialised) -> bool:
     unbounded = [state.stored(s.key) for s in stores if not (s.most or s.is_derived)]
     stacking = [state.holds(name) for name in reachable.traits() if state.stacks(ruleset, name)]
     is_written = not code.layout.written.isdisjoint((*unbounded, *stacking))
-    return reachable.last_round == limits.ROUNDS or is_written
+    return reachable.last_round == limits.ROUNDS or is_written or reachable.loops_freely
 
 
 def _solve(chain: Chain, most_plays: int, fractions: bool) -> Estimate | None:

@@ -18,8 +18,8 @@ from reference.state import NO_WINNER, RunawayError
 CALLS = range(30, limits.ROUNDS, 5)
 ROUNDS_PLAYED_ON = 8
 # Both are far below the limit of steps in a turn, which the engine may count a little differently.
-STEPS_BEFORE_THE_FIRST_CALL = 2_500
-STEPS_AFTER_IT = 15_000
+STEPS_BEFORE_THE_FIRST_CALL = 3_200
+STEPS_AFTER_IT = 20_000
 
 
 class WrongCallError(Exception):

@@ -6,7 +6,7 @@ The rules change the roll through its controls, which are variables. They go by:
     "needs", "under"    the target number, and whether the total must stay under it
     "shift", "outcome"  what a rule has overruled of this throw
     (index, outcome)    the lowest number of a table's row
-    "natural"           what a rule has set it to before the throw, so that there is none
+    "fixed"             what a rule has set the natural to, so that there is no throw
     a `+1d4`            how many times its dice are owed, since they follow the roll's own
     a rule's key        the numbers of the holders for which it has run, if the roll can be rerolled
 """
@@ -104,7 +104,7 @@ class _Roll:
             **{statement: fold.ZERO for _, statement in self._added},
             **{(at, row.outcome): fold.integer(row.low) for at, row in enumerate(throwing.rows)},
         }
-        starts |= {Adjustment.NATURAL: fold.FALSE, "natural": fold.ZERO} if self._is_fixable else {}
+        starts |= {Adjustment.NATURAL: fold.FALSE, "fixed": fold.ZERO} if self._is_fixable else {}
         starts |= {Adjustment.DOUBLE: fold.ONE} if self._doubles else {}
         controls = {name: out.variable(start) for name, start in starts.items()}
         if throwing.bonus:
@@ -179,7 +179,7 @@ class _Roll:
         return thrown
 
     def _fixed_or(self, throw: Callable[[], tuple[Expr, Expr]]) -> tuple[Expr, Expr]:
-        out, fixed = self._out, self._controls["natural"]
+        out, fixed = self._out, self._controls["fixed"]
         found = out.variable(fixed), out.variable(fold.list_of(INTS, fixed))
         with out.if_(fold.not_(self._controls[Adjustment.NATURAL])):
             for variable, thrown in zip(found, throw(), strict=True):

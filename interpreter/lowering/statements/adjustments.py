@@ -42,7 +42,7 @@ def adjust(scope: Scope, statement: t.Adjust) -> None:
             return
         case Adjustment.NATURAL:
             out.assign(controls[how], fold.TRUE)
-            out.assign(controls["natural"], amount)
+            out.assign(controls["fixed"], amount)
         case Adjustment.BEST | Adjustment.WORST:
             out.assign(controls[how], fold.maximum(controls[how], amount))
         case Adjustment.BONUS | Adjustment.MOVE:

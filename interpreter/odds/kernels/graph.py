@@ -254,19 +254,19 @@ def _push_round(
 
 def pour_by_rounds(
     count: int, first: Ints, last: Ints, targets: Ints, chances: Floats, kinds: Ints,
-    order: Ints, draws: Ints, round: int, budget: int,
+    order: Ints, draws: Ints, round: int, budget: int, may_circle: bool,
     visits: Floats, now: Floats, waiting: Floats, found: Floats,
 ) -> bool:  # fmt: skip
     """One round at a time, up to the limit. False if that takes more than the budget.
 
     `order` is from `find_groups`, cut where a round opens. `draws` says where such a node leads if
     the fight is a draw there. `found` gets the mean number of rounds, and the chance to reach the
-    limit.
+    limit. If it `may_circle`, a `while` can lead back to a node within one round.
     """
     now[START] = 1.0
     found[0] = float(round)
+    going_on = 0.0
     while True:
-        going_on = 0.0
         for at in range(count - 1, -1, -1):
             node, share = order[at], now[order[at]]
             if not share:
@@ -284,6 +284,10 @@ def pour_by_rounds(
                     now[targets[edge]] += share * chances[edge + 1]
         poll()
         budget -= count // 4
+        if may_circle and _sum(count, now) > 1e-19:
+            if budget < 0:
+                return False
+            continue
         if going_on < NEGLIGIBLE / 100.0 or budget < 0:
             return going_on < NEGLIGIBLE / 100.0
         is_over = round >= limits.ROUNDS
@@ -292,4 +296,11 @@ def pour_by_rounds(
                 now[draws[node] if is_over else node] += waiting[node]
                 waiting[node] = 0.0
         found[1 if is_over else 0] += going_on
-        round += 1
+        round, going_on = round + 1, 0.0
+
+
+def _sum(count: int, shares: Floats) -> float:
+    found = 0.0
+    for node in range(count):
+        found += shares[node]
+    return found

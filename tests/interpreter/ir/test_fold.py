@@ -46,6 +46,7 @@ FORMS = [
     *((INT, op, *[INT] * count) for op in _CHAINS for count in (2, 3)),
     *((INT, op, INT, INT) for op in _BINARY),
     *((INT, op, INT) for op in (Op.ABS, Op.LIMITED)),
+    (INT, Op.PACK, INT, integer(8), INT),
     (INT, Op.AS_INT, BOOL),
     (INT, Op.LENGTH, INTS),
     (INT, Op.STEP, LADDER, INT, INT),
