@@ -17,6 +17,7 @@ from houserule.dsl.model.declarations import (
     Ruleset,
     State,
     Store,
+    Table,
     Test,
 )
 from houserule.dsl.model.enums import Sort
@@ -24,7 +25,7 @@ from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.decode import clean
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.vocabulary import ATTRIBUTES, RELATIONS
-from houserule.dsl.text.wording import closest, plural, quoted, spaced, title_of
+from houserule.dsl.text.wording import bare, closest, plural, quoted, spaced, title_of
 
 SETTINGS = {
     "order": ("Turn order", "Who acts when.", settings.order),
@@ -33,7 +34,18 @@ SETTINGS = {
 }
 _GROUPS = {"rule": "rules", "tactics": "tactics", "tag": "tags", "kind": "kinds"}
 _LAST_GROUPS = (
-    *("rules", "actions", "events", "rolls", "stats", "pools", "counters", "links", "states"),
+    *(
+        "rules",
+        "actions",
+        "events",
+        "rolls",
+        "tables",
+        "stats",
+        "pools",
+        "counters",
+        "links",
+        "states",
+    ),
     *("tags", "kinds", "tactics", "criteria", "rulings", "settings", "attributes", "relations"),
 )
 
@@ -43,6 +55,7 @@ class Entry:
     """One thing in a game. `word` is what declares it, and `owner` is what it is written inside.
 
     `fields` and `outcomes` are the names that a rule on an event or a roll can ask about.
+    A trait with `parameters` is written with a value for each.
     """
 
     name: str
@@ -52,6 +65,7 @@ class Entry:
     owner: str = ""
     fields: tuple[str, ...] = ()
     outcomes: tuple[str, ...] = ()
+    parameters: tuple[str, ...] = ()
 
 
 @frozen
@@ -64,12 +78,12 @@ class Group:
 class Thing:
     group: str
     entry: Entry
-    node: Bundle | Event | Store | State | Test | Criteria | Label | None = None
+    node: Bundle | Event | Store | State | Table | Test | Criteria | Label | None = None
 
 
 def contents(game: Game, group: str | None = None) -> tuple[Group, ...]:
     """All that a game holds, or one group of it, such as "events". Tests come only if asked for."""
-    things = list(things_in(rules_in(game)))
+    things = [thing for thing in things_in(rules_in(game)) if not is_from_template(thing.entry)]
     names = sorted(
         dict.fromkeys(thing.group for thing in things),
         key=lambda name: _LAST_GROUPS.index(name) if name in _LAST_GROUPS else -1,
@@ -81,7 +95,15 @@ def contents(game: Game, group: str | None = None) -> tuple[Group, ...]:
         names = [found]
         things += tests_in(game) if found == "tests" else []
     return tuple(
-        Group(name, tuple(thing.entry for thing in things if _is_in(thing, name))) for name in names
+        Group(
+            name,
+            tuple(
+                thing.entry
+                for thing in things
+                if (_is_in(thing, name) if group else thing.group == name)
+            ),
+        )
+        for name in names
     )
 
 
@@ -105,7 +127,12 @@ def plain(text: str) -> str:
 
 
 def spellings(entry: Entry) -> set[str]:
-    return {entry.name, plain(entry.title)}
+    return {entry.name, plain(entry.name), plain(entry.title)}
+
+
+def is_from_template(entry: Entry) -> bool:
+    """Whether it is a trait such as `resist(fire)`, or part of one. Lists have just `resist`."""
+    return "(" in entry.name + entry.owner
 
 
 def _is_in(thing: Thing, group: str) -> bool:
@@ -129,9 +156,21 @@ def things_in(ruleset: Ruleset) -> Iterator[Thing]:
         entry = entry_of(bundle.label)
         if bundle.sort == Sort.TAG:
             entry = evolve(entry, word="tag of creatures")
-        yield Thing(_GROUPS.get(bundle.label.word, plural(bundle.label.word)), entry, bundle)
+        group = _GROUPS.get(bundle.label.word, plural(bundle.label.word))
+        if bundle.parameters:
+            group, entry = (
+                "traits_with_values",
+                evolve(entry, word=bundle.family[1], parameters=bundle.parameters),
+            )
+        elif entry.name != bare(entry.name) and not is_from_template(entry):
+            entry = evolve(entry, owner=entry.name.rpartition(".")[0])
+        yield Thing(group, entry, bundle)
     for event in ruleset.events.values():
         yield Thing(plural(event.label.word), _event_entry(event), event)
+    for name, table in ruleset.tables.items():
+        # A roll's own table is read with the roll.
+        if name not in ruleset.events or not ruleset.events[name].throwing:
+            yield Thing("tables", entry_of(table.label), table)
     for store in ruleset.stores.values():
         yield Thing(plural(store.label.word), entry_of(store.label, store.owner), store)
     yield from (Thing("states", entry_of(state.label), state) for state in ruleset.states.values())
@@ -153,8 +192,12 @@ def things_in(ruleset: Ruleset) -> Iterator[Thing]:
 
 
 def tests_in(game: Game) -> list[Thing]:
-    tests = ruleset_of(layers_in(game), tests_from=0).tests
-    return [Thing("tests", entry_of(test.label), test) for test in tests]
+    return [Thing("tests", entry_of(test.label), test) for test in with_tests(game).tests]
+
+
+def with_tests(game: Game) -> Ruleset:
+    """It also has the traits that only tests make from templates."""
+    return ruleset_of(layers_in(game), tests_from=0)
 
 
 def _event_entry(event: Event) -> Entry:
@@ -163,8 +206,10 @@ def _event_entry(event: Event) -> Entry:
     people += ["target"] * bool(event.target or throwing or event.key == "act")
     outcomes = [row.outcome for row in throwing.rows] if throwing else []
     outcomes += ["success", "failure"] if throwing and throwing.needs else []
+    # In a rule on a roll, `dice` is how many there are, so a field of that name is out of reach.
+    fields = (field.name for field in event.fields if " " not in field.name)
     return evolve(
         entry_of(event.label, event.owner),
-        fields=(*people, *(field.name for field in event.fields)),
+        fields=(*people, *fields),
         outcomes=tuple(dict.fromkeys(outcomes)),
     )

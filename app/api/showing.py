@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from attrs import evolve, frozen
 
 from houserule.api.excerpts import Excerpt, excerpt_at, excerpts_of
-from houserule.api.game import Game, rules_in, sources_in
+from houserule.api.game import Game, ready_for, rules_in, sources_in
 from houserule.api.listing import (
     SETTINGS,
     Entry,
@@ -19,14 +20,25 @@ from houserule.api.listing import (
     spellings,
     tests_in,
     things_in,
+    with_tests,
 )
-from houserule.dsl.english import declarations, settings, stat_block
+from houserule.dsl.english import declarations, gifts, settings, stat_block
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
-from houserule.dsl.model.declarations import Bundle, Criteria, Event, Label, State, Store, Test
+from houserule.dsl.model.declarations import (
+    Bundle,
+    Criteria,
+    Event,
+    Label,
+    State,
+    Store,
+    Table,
+    Test,
+)
 from houserule.dsl.model.enums import Sort
+from houserule.dsl.model.lineup import read_lineup
 from houserule.dsl.text.diagnostics import RulesError, UsageError
-from houserule.dsl.text.wording import closest, singulars, spaced
+from houserule.dsl.text.wording import bare, closest, singulars, spaced
 
 
 @frozen
@@ -45,10 +57,12 @@ class Reading:
 
 def describe(game: Game, name: str) -> tuple[Reading, ...]:
     """Each thing of that name or title, or else of the nearest one. Raises UsageError if none."""
+    game, instance = _with_instance(game, name)
     things, typed = list(things_in(rules_in(game))), plain(name)
     word, _, rest = typed.partition("_")
     found = (
-        [thing for thing in things if typed == thing.entry.name]
+        [thing for thing in things if instance == thing.entry.name]
+        or [x for x in things if typed == bare(x.entry.name) and "(" not in x.entry.name]
         or [thing for thing in things if set(singulars(typed)) & spellings(thing.entry)]
         or [each for each in things if each.entry.word == word and rest in spellings(each.entry)]
     )
@@ -63,10 +77,27 @@ def describe(game: Game, name: str) -> tuple[Reading, ...]:
             f"There is nothing called `{name}` in {game.title}. Leave the name out to list all"
             " there is. If it is homebrew, add its file with --with."
         )
-    glossary = Glossary(rules_in(game))
+    glossary = Glossary(with_tests(game) if found[0].group == "tests" else rules_in(game))
     # An action with no name of its own is read as part of its trait.
     shown = (thing for thing in found if thing.entry.owner != thing.entry.name)
     return tuple(reading_of(game, thing, glossary) for thing in shown)
+
+
+def _with_instance(game: Game, name: str) -> tuple[Game, str]:
+    """For a name such as `resist(fire)`: a game that has that trait, and its key. Else no key."""
+    bundles, (head, bracket, _) = rules_in(game).bundles, name.partition("(")
+    template = bundles.get(plain(head))
+    if not (bracket and template and template.parameters):
+        return game, ""
+    packed = "".join(name.lower().split())
+    if known := next((key for key in bundles if "".join(key.lower().split()) == packed), ""):
+        return game, known
+    # A line-up knows how to read its values, and how to make it.
+    for creature in islice(rules_in(game).of_sort(Sort.CREATURE), 1):
+        lineup = f"{creature.label.name}({name})"
+        game = ready_for(game, lineup)
+        return game, read_lineup(rules_in(game), lineup)[0][0].traits[-1]
+    return game, template.label.name
 
 
 def reading_of(game: Game, thing: Thing, glossary: Glossary | None = None) -> Reading:
@@ -100,9 +131,11 @@ def _rules(glossary: Glossary, thing: Thing) -> Iterable[Passage]:
     name = thing.entry.name
     match thing.node:
         case Bundle() as bundle:
-            return declarations.bundle(glossary, bundle)
+            return (*declarations.bundle(glossary, bundle), *gifts.passages(glossary, bundle))
         case Event() as event:
-            return declarations.event(glossary, event)
+            return (*declarations.event(glossary, event), *gifts.passages(glossary, event))
+        case Table() as table:
+            return declarations.table(table)
         case Store() as store:
             return declarations.store(glossary, store)
         case State() as state:

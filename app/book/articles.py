@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from houserule.api.excerpts import comment_above
 from houserule.api.game import Game, layers_in, rules_in, sources_in
-from houserule.api.listing import Thing, things_in
+from houserule.api.listing import Thing, is_from_template, things_in
 from houserule.api.loading import ruleset_of
 from houserule.api.showing import Reading, reading_of, sources_of
 from houserule.dsl.english.naming import Glossary
@@ -98,9 +98,13 @@ def _without_mods(game: Game) -> Game | None:
 def _articles(game: Game) -> dict[Key, Article]:
     glossary = Glossary(rules_in(game), narration=False)
     files = {source.path: source for source in sources_in(game)}
+    held = {name for each in rules_in(game).of_sort(Sort.CREATURE) for name in each.has}
     found = {}
     for thing in things_in(rules_in(game)):
         entry, node = thing.entry, thing.node
+        # A creature's card has its `resist(fire)` in full, and the template has an entry.
+        if is_from_template(entry) and entry.name in held:
+            continue
         word = entry.name if thing.group == "settings" else _WORDS.get(entry.word, entry.word)
         # What is written inside a trait is read with it, and what is built in has its own page.
         is_part = entry.owner and isinstance(node, Event | Store)

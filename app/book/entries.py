@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
+from houserule.api.listing import is_from_template
 from houserule.api.showing import Reading
 from houserule.book.articles import Article, Mark
 from houserule.book.markup import Content, joined, prose, tag, typeset
 from houserule.book.passages import Writer, flat, new_if, shown
 from houserule.dsl.english.phrases import Passage, common
 from houserule.dsl.model.declarations import Ruleset
-from houserule.dsl.text.wording import capital, listed
+from houserule.dsl.text.wording import bare, capital, listed
 
 # What these are is plain from their title and text.
 _UNLABELLED = ("rule", "event", "setting", "tactics", "criteria", "approve", "veto")
@@ -122,7 +123,8 @@ def _stats(now: Reading, before: Reading) -> Element:
 
 def _trait(ruleset: Ruleset, trait: Reading, is_new: bool) -> Element:
     entry = trait.entry
-    link = tag("a", typeset(entry.title), href=f"#{entry.word}-{entry.name}")
+    name = bare(entry.name) if is_from_template(entry) else entry.name
+    link = tag("a", typeset(entry.title), href=f"#{entry.word}-{name}")
     rules = shown(trait.rules, on_card=True)
     blocks = list(Writer(ruleset, entry.name).blocks(rules, rules))
     if not rules or rules[0].topic == "part":

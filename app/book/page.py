@@ -13,9 +13,9 @@ from houserule.book.articles import Article, articles_of
 from houserule.book.chapters import Chapter, chapters_of
 from houserule.book.entries import anchor, entry, kind_title, title_of
 from houserule.book.markup import Content, css_string, joined, prose, tag, typeset
-from houserule.dsl.english.phrases import common
+from houserule.dsl.english.phrases import common, plural
 from houserule.dsl.model.declarations import Label, Ruleset
-from houserule.dsl.text.wording import capital, listed, plural
+from houserule.dsl.text.wording import capital, listed
 
 # A second guard: the browser is told to run nothing and fetch nothing.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from houserule.cli import output
-from houserule.dsl.text.wording import listed
+from houserule.dsl.text.wording import bare, listed
 
 if TYPE_CHECKING:
     from houserule.api.listing import Entry
@@ -15,16 +15,19 @@ if TYPE_CHECKING:
 
 
 def particulars(entry: Entry) -> str:
-    said = [f"In {entry.owner}."] * (entry.owner not in ("", entry.name))
+    said = [f"In {bare(entry.owner)}."] * (entry.owner not in ("", entry.name))
     said += ["For creatures."] * (entry.word == "tag of creatures")
-    said += [f"Has {listed(entry.fields)}."] * (entry.fields not in ((), ("actor",)))
+    said += [f"Write it as {entry.name}({', '.join(entry.parameters)})."] * bool(entry.parameters)
+    if entry.fields not in ((), ("actor",)):
+        words = f"word{'s' * bool(entry.fields[1:])} {listed(entry.fields)}"
+        said.append(f"Rules on it can use the {words}.")
     said += [f"Outcomes: {', '.join(entry.outcomes)}."] * bool(entry.outcomes)
     return " ".join(said)
 
 
 def print_reading(reading: Reading) -> None:
     entry = reading.entry
-    kind = ", ".join((f"{entry.word} {entry.name}", *reading.tags))
+    kind = ", ".join((f"{entry.word} {bare(entry.name)}", *reading.tags))
     output.line((entry.title, "bold"), (f"  ({kind})", "dim"))
     if entry.about:
         output.paragraph(entry.about, style="italic")

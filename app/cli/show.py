@@ -11,7 +11,7 @@ from houserule.cli.charts import hanging
 from houserule.cli.description import particulars, print_reading
 from houserule.cli.options import AsJson, GameName, Mods, loaded
 from houserule.dsl.english.phrases import first_sentence
-from houserule.dsl.text.wording import capital, spaced
+from houserule.dsl.text.wording import bare, capital, spaced
 
 if TYPE_CHECKING:
     from houserule.api.listing import Group
@@ -71,12 +71,12 @@ def _group(group: Group, in_brief: bool) -> None:
         output.paragraph(_NOTES[group.name], 2, "dim")
     if not group.entries:
         output.line("  This game has none.")
-    width = min(_WIDEST_NAME, max((len(entry.name) for entry in group.entries), default=0))
+    width = min(_WIDEST_NAME, max((len(bare(entry.name)) for entry in group.entries), default=0))
     for entry in group.entries:
         if group.name == "tests":
             output.paragraph(entry.title, 2)
             continue
         about = first_sentence(entry.about) if in_brief else entry.about
-        hanging(["  ", (entry.name.ljust(width), "cyan"), "  "], about or entry.title)
+        hanging(["  ", (bare(entry.name).ljust(width), "cyan"), "  "], about or entry.title)
         if more := particulars(entry):
             hanging([" " * (width + 4)], (more, "dim"))

@@ -167,6 +167,10 @@ def _joined(voice: Voice, parts: Iterable[Term], word: str, truly: bool) -> str:
             term.operands[0] if isinstance(term, t.Op) and term.operator == Operator.NOT else term
         )
         if isinstance(inner, t.Op) and inner.operator in (Operator.AND, Operator.OR):
+            if len({clause(voice, each) for each in inner.operands}) == 1 and not t.has_chance(
+                inner
+            ):
+                continue
             is_choice = (inner.operator == Operator.OR) == (truly == (inner is term))
             is_whole = all(
                 isinstance(x, t.Context) and x.how == ContextKind.FROM for x in inner.operands
@@ -261,6 +265,10 @@ def _tally(voice: Voice, term: Term) -> tuple[str, str] | None:
 
 
 def _ordering(voice: Voice, operator: Operator, left: Term, right: Term) -> str:
+    if t.is_local(left, t.ADVANTAGE) and values.number_in(right) == 0:
+        kept = "better" if operator in (Operator.MORE, Operator.AT_MOST) else "worse"
+        is_so = operator in (Operator.MORE, Operator.LESS)
+        return Noun("the roll").does(f"keep the {kept} of several tries", is_so)
     tally, number = _tally(voice, left), values.number_in(right)
     if tally and (operator, number) in ((Operator.MORE, 0), (Operator.AT_LEAST, 1)):
         return f"{tally[0]} any {tally[1]}"

@@ -37,6 +37,7 @@ from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.vocabulary import FIGHT_PERIODS
 from houserule.dsl.text.wording import capital, listed, spaced, spelt
 
+_MOST_NAMED = 12
 _ACTION_FLAGS = {
     "free": sentence("it does not use up an action"),
     "manual": sentence(
@@ -269,15 +270,15 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
 def _template(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
     """Only its instances have checked rules, so one of them stands for the rest."""
     traits = glossary.ruleset.of_sort(Sort.TRAIT)
-    made = [each for each in traits if node.label.name in each.family]
+    made = [each for each in traits if each.label.name.startswith(f"{node.label.name}(")]
     named = listed(f"the {spaced(each)}" for each in node.parameters)
     yield sentence(f"it comes in several forms, which differ in {named}")
     if made:
         example = made[0]
-        yield sentence(
-            f"{example.label.title}, for one", *bundle(glossary, example), topic="pointer"
-        )
-    if others := [each.label.title for each in made[1:]]:
+        yield sentence(f"{example.label.title}, for one", *bundle(glossary, example))
+    if others := list(dict.fromkeys(each.label.title for each in made[1:])):
+        if len(others) > _MOST_NAMED:
+            others[_MOST_NAMED - 1 :] = [f"{len(others) - _MOST_NAMED + 1} more"]
         yield sentence(f"the game also has {listed(others)}", topic="pointer")
 
 

@@ -24,13 +24,14 @@ from houserule.dsl.english.phrases import (
 )
 from houserule.dsl.model.declarations import Event, Hook, Rule, Ruleset
 from houserule.dsl.model.enums import ContextKind, Sort
-from houserule.dsl.model.terms import KEY, NEEDS, Context, Holds, Symbol, walk
+from houserule.dsl.model.terms import ADVANTAGE, KEY, NEEDS, Context, Holds, Symbol, walk
 from houserule.dsl.text.wording import bare, listed, spaced
 
 _QUESTIONS = frozenset({"what", "which", "who", "whom", "where", "how", "one"})
 # The names that the checker makes up.
 _UNSPELT = {
     NEEDS: Noun("the number needed"),
+    ADVANTAGE: Noun("the net number of extra tries at the roll"),
     KEY: Noun("the number that it is for"),
     "own dice": Noun("the given dice", plural=True),
 }

@@ -16,6 +16,7 @@ from houserule.dsl.english.phrases import (
     Noun,
     Passage,
     a,
+    is_plural,
     plural,
     sentence,
     times,
@@ -25,6 +26,7 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import (
     CHANGE_OF_SIDE,
     Auto,
+    Cost,
     Field,
     Hook,
     Price,
@@ -64,18 +66,17 @@ def price(voice: Voice, cost: Price) -> list[str]:
             f"in each {period}, {often}" if often.startswith("as ") else f"{often} per {period}"
         )
     if cost.costs:
-        amounts = (
-            f"{_how_many(voice, each.amount)} of your {voice.glossary.store(each.store)}"
-            + values.keyed(voice, each.store, each.key)
-            for each in cost.costs
-        )
-        said.append(f"at a cost of {listed(amounts)}")
+        said.append(f"at a cost of {listed(_cost(voice, each) for each in cost.costs)}")
     return said
 
 
-def _how_many(voice: Voice, amount: t.Term) -> str:
-    said = values.operand(voice, amount)
-    return f"{said}'s worth" if isinstance(amount, t.Local) else said
+def _cost(voice: Voice, cost: Cost) -> str:
+    store = f"your {voice.glossary.store(cost.store)}"
+    whole = store + values.keyed(voice, cost.store, cost.key)
+    amount = values.operand(voice, cost.amount)
+    if isinstance(cost.amount, t.Local | t.Read):
+        return f"as {'many' if is_plural(store) else 'much'} of {whole} as {amount}"
+    return f"{amount} of {whole}"
 
 
 def choosing(voice: Voice, fields: Sequence[Field]) -> Voice:
@@ -84,6 +85,8 @@ def choosing(voice: Voice, fields: Sequence[Field]) -> Voice:
         case [Field(name=name, options=t.Selection(traits=traits), most=None)]:
             kind = voice.glossary.kind_of(traits).partition(" tagged ")[0]
             return voice.calling(**{name: Noun(f"that {kind}")}) if kind else voice
+        case [Field(name=name, most=most)] if most:
+            return voice.calling(**{name: Noun("those chosen", plural=True)})
     return voice
 
 
@@ -104,7 +107,7 @@ def choice(voice: Voice, field: Field, cost: Price) -> str:
         return f"describe {voice.local(field.name)} in any words"
     called = voice.local(field.name).text
     among += " that you can pay for" * any(each.choice == field.name for each in cost.costs)
-    return f"choose {among}" + f" as {called}" * (not called.startswith("that "))
+    return f"choose {among}" + f" as {called}" * (not called.startswith(("that ", "those ")))
 
 
 def preference(voice: Voice, auto: Auto) -> str:

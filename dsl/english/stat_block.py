@@ -10,20 +10,26 @@ from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.values import value
 from houserule.dsl.model import dice
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Bundle, Modifier, Rule, Ruleset, Store
+from houserule.dsl.model.declarations import Bundle, Modifier, Ruleset, Store
 from houserule.dsl.model.enums import ModifierVerb, Operator, Sort
 from houserule.dsl.model.terms import Const, Term, Type
 from houserule.dsl.text.wording import listed
 
 
-def _always_holds(rule: Rule) -> bool:
-    return isinstance(rule, Modifier) and not (rule.condition or rule.others or rule.store_key)
+def _always_holds(ruleset: Ruleset, rule: Modifier) -> bool:
+    """Not one whose size changes in play, as with a counter."""
+    is_steady = all(
+        isinstance(each, Const | t.Symbol | t.Op | t.Lookup | t.Local)
+        or (isinstance(each, t.Read) and not ruleset.stores[each.store].is_stored)
+        for each in t.walk(rule.value)
+    )
+    return is_steady and not (rule.condition or rule.others or rule.store_key)
 
 
 def is_in_stat_blocks(ruleset: Ruleset, rule: Modifier) -> bool:
     """Whether stat blocks count it without a word. They name a trait that changes them."""
     is_of_creatures = "creature" in ruleset.bundles[rule.owner].family
-    return _always_holds(rule) and (is_of_creatures or ruleset.is_game_rule(rule.owner))
+    return _always_holds(ruleset, rule) and (is_of_creatures or ruleset.is_game_rule(rule.owner))
 
 
 def stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
@@ -45,10 +51,11 @@ def stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
 
 
 def _changes(ruleset: Ruleset, creature: Bundle) -> Iterator[Modifier]:
-    held = set(ruleset.implied(creature.label.name))
+    # Not all that its family has: it may have removed a trait, or have its own in that one's place.
+    held = {*creature.family, *(name for each in creature.has for name in ruleset.implied(each))}
     for rule in ruleset.rules:
         applies = rule.owner in held or ruleset.is_game_rule(rule.owner)
-        if applies and isinstance(rule, Modifier) and _always_holds(rule):
+        if applies and isinstance(rule, Modifier) and _always_holds(ruleset, rule):
             stacks = "stacks" in ruleset.bundles[rule.owner].flags
             copies = sum(rule.owner in ruleset.bundles[each].family for each in creature.has)
             yield from [rule] * (max(copies, 1) if stacks else 1)

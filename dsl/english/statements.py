@@ -117,7 +117,7 @@ def _loop(voice: Voice, loop: t.Loop) -> Passage:
     lead = (
         f"for each number from {over} to {value(voice, loop.last)}" if loop.last else f"for {over}"
     )
-    if isinstance(loop.over, t.Local) and not loop.last:
+    if values.noun(voice, loop.over).plural and over != "you" and not loop.last:
         lead = f"for each of {over}"
     pronoun = Noun("that number" if loop.last else "that one")
     if pronoun in voice.nouns.values():

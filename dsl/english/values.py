@@ -19,6 +19,7 @@ _ROLL_PARTS = {
     "faces": "dice rolled",
     "own dice": "given dice",
     t.NEEDS: "target number",
+    t.ADVANTAGE: "net number of extra tries",
 }
 _SUMS = (Operator.ADD, Operator.SUBTRACT)
 # Those whose wording has parts that could run into the words around it.

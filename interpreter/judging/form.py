@@ -5,7 +5,7 @@ This looks only at the checked tree, so two spellings of one thing have one form
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import assert_never
 
 from attrs import evolve, frozen
@@ -24,14 +24,12 @@ from houserule.dsl.model.declarations import (
     Rule,
     Ruleset,
 )
-from houserule.dsl.model.dice import written
 from houserule.dsl.model.enums import (
     Adjustment,
     LoopEffect,
     Operator,
     Sort,
     Timing,
-    WorldValue,
     WriteVerb,
 )
 from houserule.dsl.text.source import Span
@@ -39,7 +37,6 @@ from houserule.dsl.text.wording import bare, spaced
 from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as, may_hold
 
 _ROLES = ("actor", "target", "others")
-_ROUNDS_LOOKED_AT = range(1, 60)
 _LOOP_MECHANICS = {
     LoopEffect.NO_TURN: "when it has a turn",
     LoopEffect.TURN: "whether it has a turn once fallen",
@@ -75,45 +72,7 @@ def mechanics(changes: list[MechanicChange]) -> dict[str, MechanicChange]:
     return {change.mechanic: change for change in reversed(changes)}
 
 
-def integers(changes: list[MechanicChange]) -> list[str]:
-    """The numbers that say how much, how long or how many. Changes that add up count as one."""
-    totals: dict[Hashable, int] = {}
-    found: dict[Hashable, str] = {}
-    for change in changes:
-        if isinstance(change.amount, t.Const) and change.amount.type is t.Type.DICE:
-            found[shape(change.amount)] = f"how much ({written(change.amount.value)})"
-        elif isinstance(change.amount, t.Const):
-            key = change.mechanic, frozenset(map(shape, change.tests)), change.extents
-            totals[key] = totals.get(key, 0) + change.amount.value
-        elif change.amount and any(
-            isinstance(each, t.Const) and each.value for each in t.walk(change.amount)
-        ):
-            found[shape(change.amount)] = f"how much (`{' '.join(change.span.text.split())}`)"
-    found |= {abs(total): f"how much ({abs(total)})" for total in totals.values() if total}
-    is_least = set(found) <= {1}
-    for change in changes:
-        found |= {extent: extent for extent in (*change.extents, *_rounds(change))}
-        limit = change.rule.price.limit if isinstance(change.rule, Hook | Event) else None
-        # A limit on uses counts as a number only if the change itself is bigger than 1.
-        if limit and isinstance(limit.times, t.Const) and limit.times.value > 1 and not is_least:
-            found["uses"] = f"how many times ({limit.times.value})"
-    return list(found.values())
-
-
-def _rounds(change: MechanicChange) -> list[str]:
-    def in_round(number: int) -> bool:
-        return may_hold(lambda term: number if _is_round(term) else None, change.tests)
-
-    count = sum(map(in_round, _ROUNDS_LOOKED_AT))
-    span = min(count, len(_ROUNDS_LOOKED_AT) - count)
-    return [f"how long ({span} rounds)"] * (span > 1)
-
-
-def _is_round(term: t.Term) -> bool:
-    return isinstance(term, t.World) and term.name == WorldValue.ROUND
-
-
-def _plain(amount: t.Term, negative: bool = False) -> t.Term:
+def plain(amount: t.Term, negative: bool = False) -> t.Term:
     value = evaluate(lambda _: None, amount) if amount.type is t.Type.NUMBER else None
     return amount if value is None else t.Const(t.Type.NUMBER, -value if negative else value)
 
@@ -158,7 +117,7 @@ class _Reader:
         match rule := base.rule:
             case Modifier():
                 is_amount = rule.value.type in (t.Type.NUMBER, t.Type.DICE)
-                amount = _plain(rule.value) if is_amount else None
+                amount = plain(rule.value) if is_amount else None
                 mechanic = self._store(rule.store, key=rule.store_key)
                 yield evolve(
                     base, mechanic=mechanic, amount=amount, on_others=rule.others is not None
@@ -177,7 +136,7 @@ class _Reader:
                 yield evolve(
                     base,
                     mechanic=f"how often it can {spaced(bare(rule.action))}",
-                    amount=_plain(rule.count),
+                    amount=plain(rule.count),
                 )
             case Event(is_action=True):
                 name = f"the action {rule.label.title}"
@@ -201,7 +160,8 @@ class _Reader:
         base = _taking_in(base, *(each.most for each in hook.choices))
         has_people = event is None or "referee" not in event.flags
         roles = [hook.role] if hook.role in _ROLES else list(_ROLES) if has_people else ["actor"]
-        for role in roles:
+        has_target = event and (event.target or event.throwing or event.key == "act")
+        for role in (each for each in roles if has_target or each != "target"):
             title = event.label.title.lower() if event else self._happening(hook.event)
             subject = {
                 "actor": f"its {title}",
@@ -259,7 +219,7 @@ class _Reader:
                 if not (isinstance(trait, t.Symbol) and trait.name in self._open):
                     yield evolve(acting, mechanic=f"what {whom} holds (`{statement.span.text}`)")
             case t.Summon():
-                yield evolve(acting, mechanic="who is in the fight", amount=_plain(statement.count))
+                yield evolve(acting, mechanic="who is in the fight", amount=plain(statement.count))
             case t.Transform() | t.Revert():
                 yield evolve(acting, mechanic=f"what {_whom(statement.who)} is")
             case t.Control():
@@ -285,13 +245,13 @@ class _Reader:
         for each in self._body(base, body, subject):
             factors = each.amount or t.ONE, t.Const(t.Type.NUMBER, times)
             product = t.Op(t.Type.NUMBER, Operator.MULTIPLY, factors)
-            yield evolve(each, amount=_plain(product)) if times > 1 else each
+            yield evolve(each, amount=plain(product)) if times > 1 else each
 
     def _written(
         self, base: MechanicChange, write: t.Write, subject: str
     ) -> Iterator[MechanicChange]:
         place, verb = write.place, write.verb
-        delta = _plain(write.value, negative=verb == WriteVerb.TAKE)
+        delta = plain(write.value, negative=verb == WriteVerb.TAKE)
         match place:
             case t.Local() if place is ALL_DICE:
                 yield evolve(base, mechanic=f"the dice of {subject}", amount=delta)
@@ -321,7 +281,7 @@ class _Reader:
         return evolve(
             _taking_in(base, _count(whom)),
             mechanic=f"`{bare(start.event)}` on {_whom(whom)}",
-            amount=_plain(amount or t.ONE),
+            amount=plain(amount or t.ONE),
             inflicts=_if_other(whom, start.event),
         )
 
@@ -362,9 +322,9 @@ def _adjusted(base: MechanicChange, adjust: t.Adjust, subject: str) -> MechanicC
     row = f"the {spaced(adjust.outcome)} row" if adjust.outcome else "the target number"
     match adjust.how:
         case Adjustment.BONUS:
-            return evolve(base, mechanic=subject, amount=_plain(adjust.value))
+            return evolve(base, mechanic=subject, amount=plain(adjust.value))
         case Adjustment.MOVE:
-            return evolve(base, mechanic=f"{row} of {subject}", amount=_plain(adjust.value))
+            return evolve(base, mechanic=f"{row} of {subject}", amount=plain(adjust.value))
         case Adjustment.LEAST | Adjustment.MOST:
             return evolve(base, mechanic=f"{row} of {subject}", amount=None)
         case Adjustment.BEST | Adjustment.WORST:

@@ -8,6 +8,7 @@ from houserule.dsl.model.declarations import Criteria
 from houserule.dsl.text.wording import a, listed, spelt
 from houserule.interpreter.judging import form
 from houserule.interpreter.judging.form import MechanicChange
+from houserule.interpreter.judging.integers import integers
 from houserule.interpreter.judging.verdict import REFER, REJECT, Finding
 
 
@@ -32,9 +33,7 @@ def form_findings(criteria: Criteria, changes: list[MechanicChange]) -> Iterator
             "Keep one of them. Each of the others can be offered by itself.",
             anywhere,
         )
-    elif (
-        criteria.integers is not None and len(numbers := form.integers(changes)) > criteria.integers
-    ):
+    elif criteria.integers is not None and len(numbers := integers(changes)) > criteria.integers:
         yield Finding(
             REJECT,
             f"It has {spelt(len(numbers))} integers: {listed(numbers)}. "

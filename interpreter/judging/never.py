@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Hook, Ruleset
+from houserule.dsl.model.declarations import Hook, LoopRule, Ruleset
+from houserule.dsl.model.enums import Adjustment, LoopEffect
 from houserule.dsl.text.wording import spaced
 from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.partial_evaluation import may_hold
@@ -13,6 +14,14 @@ from houserule.interpreter.judging.trials import Trials
 from houserule.interpreter.runtime.setup import evaluate
 
 _WIDEST = 60
+_FOR_THE_FALLEN = (LoopEffect.TURN, LoopEffect.WHOLE_TURN)
+_RESIZING = (
+    Adjustment.EXPLODE,
+    Adjustment.DOUBLE,
+    Adjustment.NATURAL,
+    Adjustment.KEEP,
+    Adjustment.DROP,
+)
 
 
 def proof(trials: Trials, change: MechanicChange) -> str:
@@ -40,10 +49,35 @@ def _may_hold_at(change: MechanicChange, part: str, value: int) -> bool:
 def _roll_ranges(ruleset: Ruleset, change: MechanicChange) -> Iterator[tuple[str, range]]:
     event = ruleset.events.get(change.rule.event) if isinstance(change.rule, Hook) else None
     roll = event.throwing if event else None
-    if roll and isinstance(roll.die, t.Const) and isinstance(roll.count, t.Const):
+    is_plain = roll and not roll.sifting and not _has_other_dice(ruleset, change)
+    if roll and is_plain and isinstance(roll.die, t.Const) and isinstance(roll.count, t.Const):
         yield "natural", range(roll.count.value, roll.count.value * roll.die.value + 1)
     if roll and isinstance(roll.least, t.Const) and isinstance(roll.most, t.Const):
         yield "total", range(roll.least.value, min(roll.most.value, roll.least.value + 10_000) + 1)
+
+
+def _has_other_dice(ruleset: Ruleset, change: MechanicChange) -> bool:
+    """Whether the trait itself, or the game, changes what the dice of its roll can come to."""
+    held = ruleset.implied(change.rule.owner)
+    bodies = tuple(
+        rule.body
+        for rule in ruleset.rules
+        if isinstance(rule, Hook) and rule.event == getattr(change.rule, "event", "")
+        if rule.key != change.rule.key and (rule.owner in held or ruleset.is_game_rule(rule.owner))
+    )
+    return any(
+        (isinstance(each, t.Adjust) and each.how in _RESIZING)
+        or (isinstance(each, t.Write) and t.is_local(each.place, "die", "dice", "natural"))
+        for each in t.walk(bodies)
+    )
+
+
+def _may_outlast_a_fall(ruleset: Ruleset, change: MechanicChange) -> bool:
+    rule = change.rule
+    if isinstance(rule, Hook) and (rule.role == "target" or rule.even_if_fallen):
+        return True
+    own = (each for name in ruleset.implied(rule.owner) for each in ruleset.rules_of.get(name, ()))
+    return any(isinstance(each, LoopRule) and each.effect in _FOR_THE_FALLEN for each in own)
 
 
 def _is_mine(change: MechanicChange, read: t.Read) -> bool:
@@ -87,7 +121,7 @@ def _by_counter(trials: Trials, change: MechanicChange, key: str) -> str:
     title = spaced(store.label.name)
     if not values:
         return f"no number of {title} makes its condition true"
-    only_standing = not isinstance(change.rule, Hook) or change.rule.role != "target"
+    only_standing = not _may_outlast_a_fall(trials.ruleset, change)
     if only_standing and not any(trials.stands_with(key, value) for value in values):
         return f"with {values[0]} or more {title}, this holder is no longer standing"
     return ""

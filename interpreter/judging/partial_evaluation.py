@@ -32,11 +32,17 @@ _OPERATIONS: dict[Operator, Callable[..., Any]] = {
 def evaluate(known: Known, term: t.Term) -> int | None:
     if (given := known(term)) is not None:
         return given
-    if isinstance(term, t.Const) and term.type is not t.Type.CREATURE:
+    if isinstance(term, t.Const) and term.type not in (t.Type.CREATURE, t.Type.DICE):
         return term.value
+    if isinstance(term, t.Lookup) and (key := evaluate(known, term.key)) is not None:
+        reached = [row for low, row in term.rows if low <= key]
+        return evaluate(known, reached[-1] if reached else term.rows[0][1])
     if not isinstance(term, t.Op):
         return None
     parts = [evaluate(known, operand) for operand in term.operands]
+    if term.operator == Operator.IF:
+        test, then, otherwise = parts
+        return None if test is None and then != otherwise else then if test else otherwise
     if term.operator in (Operator.AND, Operator.OR):
         settles = term.operator == Operator.OR
         if any(part is not None and bool(part) == settles for part in parts):

@@ -7,7 +7,16 @@ from collections.abc import Callable
 from attrs import evolve
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Auto, Event, Hook, Modifier, Rule, Ruleset
+from houserule.dsl.model.declarations import (
+    Auto,
+    Event,
+    Hook,
+    LoopRule,
+    Modifier,
+    Permit,
+    Rule,
+    Ruleset,
+)
 from houserule.dsl.model.enums import Sort, Timing
 from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as
 
@@ -25,14 +34,17 @@ def _modified(ruleset: Ruleset, trait: str, modify: Callable[[Rule], Rule]) -> R
 
 def always_taken(ruleset: Ruleset, trait: str) -> Ruleset:
     """Its actions are taken whenever they can be, even those that the tactics leave to players."""
-    listed = {auto.subject for auto in ruleset.tactics}
     own = [rule for rule in ruleset.rules_of.get(trait, ()) if isinstance(rule, Event)]
+    keys = {each.key for each in own}
+    kept = tuple(auto for auto in ruleset.tactics if not (auto.never and auto.subject in keys))
+    listed = {auto.subject for auto in kept}
     autos = [
         Auto("", "", each.span, each.key)
         for each in own
         if each.in_fights and each.key not in listed
     ]
-    return evolve(ruleset, tactics=(*autos, *ruleset.tactics)) if autos else ruleset
+    tactics = (*autos, *kept)
+    return ruleset if tactics == ruleset.tactics else evolve(ruleset, tactics=tactics)
 
 
 def with_empty_actions(ruleset: Ruleset, trait: str) -> Ruleset:
@@ -48,7 +60,9 @@ def unconditional(ruleset: Ruleset, trait: str) -> Ruleset:
     def modify(rule: Rule) -> Rule:
         if isinstance(rule, Hook) and rule.timing != Timing.WHEN:
             return evolve(rule, condition=_kept(rule.condition), body=_body(rule.body))
-        return evolve(rule, condition=()) if isinstance(rule, Modifier) else rule
+        return (
+            evolve(rule, condition=()) if isinstance(rule, Modifier | Permit | LoopRule) else rule
+        )
 
     return _modified(ruleset, trait, modify)
 
@@ -58,7 +72,7 @@ def _is_about_the_roll(test: t.Term) -> bool:
     return (
         is_about_roles
         or t.has_chance(test)
-        or t.mentions(test, "total", "natural", "outcome", "faces")
+        or t.mentions(test, "total", "natural", "outcome", "faces", t.NEEDS)
     )
 
 
@@ -68,6 +82,8 @@ def _kept(condition: t.Condition) -> t.Condition:
 
 def _body(body: t.Body) -> t.Body:
     def unguarded(statement: t.Statement) -> t.Statement:
+        if isinstance(statement, t.Wait):
+            return evolve(statement, body=_body(statement.body))
         if not isinstance(statement, t.If):
             return statement
         branches = tuple(

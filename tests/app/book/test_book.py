@@ -93,6 +93,36 @@ def test_what_is_changed_stays_in_its_place_and_shows_what_it_was(ours):
     assert "changed by Odd Dice" in words(ours.article("ladder-ladder"))
 
 
+def test_a_change_to_a_kind_is_in_the_numbers_of_its_creatures():
+    page = book("hitdie", text("mod tough for hitdie\nchange kind monster:\n  armor +1\n"))
+    orc = page.article("monster-orc")
+    assert (each(orc, "ins"), each(orc, "del")) == (["2"], ["1"])
+    assert "changed by Tough" in words(orc)
+
+
+def test_a_trait_with_values_is_on_the_card_and_links_to_one_entry():
+    rules = """
+        game beasts
+        tags fire, cold
+        pool life: 6
+        state standing if it.life > 0
+        event hurt by amount: take amount from target.life
+        trait resist(sort) "{sort} Resistance":
+          before hurt against me if sort: halve amount
+        creature golem:
+          has resist(fire), resist(cold)
+        table rank:
+          1 to 4: 2
+          5 to 8: 2d6
+    """
+    page = book(text(rules, "beasts.rules"))
+    golem = page.article("creature-golem")
+    assert "Cold Resistance. When anyone is about to hurt you, if it is tagged cold" in words(golem)
+    assert {link.get("href") for link in golem.iter("a")} == {"#trait-resist"}
+    assert "differ in the sort" in words(page.article("trait-resist"))
+    assert each(page.article("roll-rank"), "td") == ["1\u20134", "2", "5\u20138", "2d6"]
+
+
 def test_a_change_is_marked_wherever_it_shows(ours):
     assert "changed by Our Table" in words(ours.article("ability-lead"))
     assert each(ours.article("class-fighter"), "ins") == ["one of Break Stuff or Lead."]

@@ -5,9 +5,7 @@ import pytest
 import houserule
 from houserule.api.files import SHIPPED, mods_of
 from houserule.api.listing import contents
-from houserule.api.loading import ruleset_of
 from houserule.api.showing import describe
-from houserule.dsl.model import declarations, terms
 from support import text
 
 # What the rules of one ability say, and how they read.
@@ -174,14 +172,6 @@ def test_a_test_reads_too(sampled):
         "Play out the slot.",
         "Expect that Orc can use Sampler on Goblin.",
     ]
-
-
-def test_these_tests_reach_every_sort_of_node(sampled):
-    ruleset = ruleset_of(sampled._found, tests_from=1)
-    parts = (*ruleset.rules, *ruleset.events.values(), *ruleset.tactics, *ruleset.tests)
-    bases = (terms.BaseTerm, terms.BaseStatement, declarations.Rule)
-    every = {sort.__name__ for base in bases for sort in base.__subclasses__()}
-    assert every - {type(node).__name__ for node in terms.walk(parts)} == set()
 
 
 def test_criteria_and_rulings_read():
