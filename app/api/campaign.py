@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from attrs import evolve, frozen
 
@@ -15,10 +15,11 @@ from houserule.api.files import Rules, files_of
 from houserule.api.game import Game, as_list, layers_in, new_seed, rules_in
 from houserule.api.save_file import SaveFile
 from houserule.api.saves import MOST_UNDONE, UNTOUCHED, Save, Step
+from houserule.dsl.model.lineup import MissingInstanceError
 from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.dsl.text.wording import counted, quoted
 from houserule.interpreter.campaign.restoring import MisfitError
-from houserule.interpreter.campaign.saved import Moment
+from houserule.interpreter.campaign.saved import Moment, version_of
 from houserule.interpreter.campaign.status import Status, status_of
 from houserule.interpreter.campaign.table import Outcome, Table
 from houserule.interpreter.campaign.words import squashed, tidied
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from houserule.interpreter.odds.report import Odds
 
 _MOST_JUDGED_AT_ONCE = 3
+_T = TypeVar("_T")
 
 
 @frozen
@@ -73,7 +75,7 @@ class Campaign:
         shown = self._file.shown if self._file else ""
         save = _with_rules(old, game, mods, seed, shown)
         try:
-            self._game = places.loaded(save.rules, save.mods)
+            self._game = _game_of(save)
             self._table = Table(rules_in(self._game))
             outcome = self._table.play(save.now, save.seed)
         except MisfitError as error:
@@ -89,6 +91,7 @@ class Campaign:
         if seed not in (None, save.seed):
             notes.append(f"A campaign keeps its seed, and this one's is {save.seed}.")
         self._save = evolve(save, game=self._game.name, digest=digest, now=outcome.moment)
+        self._save = _versioned(self._save, self._game)
         self._is_live_current, self._question = True, outcome.question
         self._opening: Reply | None = _reply(outcome, *notes, *_heading(outcome))
         if self._file and (old is None or save != old):
@@ -130,7 +133,10 @@ class Campaign:
             usual = self._question.default if self._question else ""
             if not said and not usual:
                 return Reply((), None)
-            return self._keep(self._table.play(self._save.now, self.seed, said), said or usual)
+            outcome, save, rules = self._making_instances(
+                lambda table: table.play(self._save.now, self.seed, said)
+            )
+            return self._keep(outcome, said or usual, save, rules)
 
     def undo(self) -> Reply:
         """Take back the last line that changed anything. The turn under way is told again."""
@@ -139,8 +145,9 @@ class Campaign:
                 raise UsageError("There is nothing more to take back.")
             *earlier, step = self._save.undo
             save = evolve(self._save, now=step.before, mods=step.mods, undo=tuple(earlier))
-            is_same = step.mods == self._save.mods
-            game = self._game if is_same else places.loaded(save.rules, save.mods)
+            save = evolve(save, instances=step.instances)
+            is_same = (step.mods, step.instances) == (self._save.mods, self._save.instances)
+            game = self._game if is_same else _game_of(save)
             table, outcome = self._replay(save, game)
             notes = f"Taken back: {step.said}", *_heading(outcome)
             return self._keep(outcome, "", save, (game, table), *notes)
@@ -148,7 +155,7 @@ class Campaign:
     def reload(self) -> Reply:
         """Read the rules again. The turn under way is played again under them."""
         with self._operation():
-            game = places.loaded(self._save.rules, self._save.mods)
+            game = _game_of(self._save)
             is_same = places.digest_of(game) == self._save.digest
             note = "The rules have not changed." if is_same else "The rules have been read again."
             return self._switch_rules(self._save, game, "", note)
@@ -158,7 +165,7 @@ class Campaign:
         with self._operation():
             place = places.mod_place(self._save.rules, mod)
             save = evolve(self._save, mods=places.merged(self._save.mods, [place]))
-            game = places.loaded(save.rules, save.mods)
+            game = _game_of(save)
             paths = files_of(place.rules(), layers_in(game)[0])
             bundles = rules_in(game).bundles.items()
             own = [name for name, each in bundles if each.label.span.source.path in paths]
@@ -184,9 +191,9 @@ class Campaign:
             if left == self._save.mods:
                 known = f"It has {quoted(mod.stem for mod in left)}." if left else "It has none."
                 raise UsageError(f"This campaign has no mod `{name}`. {known}")
-            game = places.loaded(self._save.rules, left)
+            save = evolve(self._save, mods=left)
             note = f"`{name}` is no longer in the rules."
-            return self._switch_rules(evolve(self._save, mods=left), game, f"without {name}", note)
+            return self._switch_rules(save, _game_of(save), f"without {name}", note)
 
     def save_as(self, path: str | os.PathLike[str]) -> None:
         """Keep the campaign in a new file from now on. The old one stays as it is."""
@@ -223,7 +230,9 @@ class Campaign:
         from houserule.api.campaign_odds import odds_at
 
         with self._operation():
-            return odds_at(self._table, self._save.now, self.seed, tidied(lineup), progress)
+            return self._making_instances(
+                lambda table: odds_at(table, self._save.now, self.seed, tidied(lineup), progress)
+            )[0]
 
     # ------------------------------------------------------------ Inside
 
@@ -248,6 +257,23 @@ class Campaign:
                 # Ctrl-C can leave a function half compiled.
                 self._table = Table(rules_in(self._game))
                 raise
+
+    def _making_instances(self, work: Callable[[Table], _T]) -> tuple[_T, Save, tuple[Game, Table]]:
+        """Try again under rules that have each `resist(fire)` which is named for the first time."""
+        save, game, table = self._save, self._game, self._table
+        made: list[str] = []
+        while True:
+            try:
+                return work(table), save, (game, table)
+            except MissingInstanceError as missing:
+                if missing.name in made:
+                    raise
+                made.append(missing.name)
+                known = (*save.instances, *_held_instances(save))
+                kept = (name for name in known if name in rules_in(game).bundles)
+                save = evolve(save, instances=(*kept, missing.name))
+                game = places.with_instances(game, save.instances)
+                table = Table(rules_in(game))
 
     def _replay(self, save: Save, game: Game) -> tuple[Table, Outcome]:
         table = self._table if game is self._game else Table(rules_in(game))
@@ -287,11 +313,14 @@ class Campaign:
         """Write the save before the change takes effect. With no `said`, it cannot be undone."""
         old = self._save
         new = evolve(save or old, now=outcome.moment)
-        new = evolve(new, digest=places.digest_of(rules[0])) if rules else new
+        game, table = rules or (self._game, self._table)
+        new = new if game is self._game else evolve(new, digest=places.digest_of(game))
+        new = _versioned(new, game)
         if said and (new.now, new.mods) != (old.now, old.mods):
-            new = evolve(new, undo=(*old.undo, Step(said, old.now, old.mods))[-MOST_UNDONE:])
+            step = Step(said, old.now, old.mods, old.instances)
+            new = evolve(new, undo=(*old.undo, step)[-MOST_UNDONE:])
         self._save = self._file.write(new) if self._file else new
-        self._game, self._table = rules or (self._game, self._table)
+        self._game, self._table = game, table
         self._question, self._is_live_current, self._opening = outcome.question, True, None
         return _reply(outcome, *notes)
 
@@ -340,6 +369,24 @@ def _heading(outcome: Outcome) -> list[str]:
     if all(event.kind == "round" for event in outcome.events):
         return []
     return ["So far this turn:" if outcome.moment.fight else "So far:"]
+
+
+def _versioned(save: Save, game: Game) -> Save:
+    """It never goes back, since the steps that can be undone are in the file too."""
+    needed = 2 if save.instances else version_of(save.now, rules_in(game))
+    return evolve(save, version=max(save.version, needed))
+
+
+def _game_of(save: Save) -> Game:
+    """An instance that someone holds is made even if no rule names it any more."""
+    game = places.loaded(save.rules, save.mods, save.instances)
+    lacking = [name for name in _held_instances(save) if name not in rules_in(game).bundles]
+    return places.loaded(save.rules, save.mods, (*save.instances, *lacking)) if lacking else game
+
+
+def _held_instances(save: Save) -> list[str]:
+    held = (name for creature in save.now.creatures for name in creature.traits)
+    return [name for name in dict.fromkeys(held) if "(" in name and name not in save.instances]
 
 
 def _reply(outcome: Outcome, *notes: str) -> Reply:

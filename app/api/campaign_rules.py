@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from houserule.api.files import SHIPPED, Rules, RuleText, find_layers, mods_of
-from houserule.api.game import Game, load, sources_in
-from houserule.dsl.text.diagnostics import UsageError
+from houserule.api.game import Game, layers_in, load, sources_in
+from houserule.api.loading import ruleset_of
+from houserule.dsl.text.diagnostics import RulesError, UsageError
+from houserule.dsl.text.source import Source, Span
 
 
 @frozen
@@ -94,7 +97,8 @@ def _is_lost(place: Place) -> bool:
     return bool(place.path) and not os.path.exists(place.path)
 
 
-def loaded(game: Place, mods: Iterable[Place]) -> Game:
+def loaded(game: Place, mods: Iterable[Place], instances: Sequence[str] = ()) -> Game:
+    """With as many of these instances as the rules can still make."""
     for place in (game, *mods):
         if _is_lost(place):
             how = "in place of GAME" if place is game else "with --with"
@@ -102,7 +106,26 @@ def loaded(game: Place, mods: Iterable[Place]) -> Game:
                 f"This campaign needs `{place.rules()}`, which is not there now."
                 f" Put it back, or say where it is {how}."
             )
-    return load(game.rules(), [mod.rules() for mod in mods])
+    found = load(game.rules(), [mod.rules() for mod in mods])
+    with suppress(UsageError):
+        return with_instances(found, instances) if instances else found
+    fitting: list[str] = []
+    for name in instances:
+        with suppress(UsageError):
+            found = with_instances(found, (*fitting, name))
+            fitting.append(name)
+    return found
+
+
+def with_instances(game: Game, names: Sequence[str]) -> Game:
+    """The same files, with traits such as `resist(fire)` made. A fault is put down to the last."""
+    spans = {name: Span(Source("line-up", name), 0, len(name)) for name in names}
+    try:
+        return Game(ruleset_of(layers_in(game), instances=spans), layers_in(game))
+    except RulesError as error:
+        first = next(each for each in error.diagnostics if each.severity == "error")
+        text = f"`{names[-1]}` cannot be made. {first.message} {first.hint}"
+        raise UsageError(text.strip()) from None
 
 
 def digest_of(game: Game) -> str:

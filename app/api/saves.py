@@ -1,4 +1,7 @@
-"""The save format: readable JSON with a version, which is read strictly."""
+"""The save format: readable JSON with a version, which is read strictly.
+
+Version 2 only adds to version 1, so a save stays at 1 until it holds something that needs more.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,7 @@ from houserule.dsl.text.decode import clean
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.campaign.saved import Moment
 
-FORMAT, VERSION = "houserule campaign", 1
+FORMAT, VERSION = "houserule campaign", 2
 UNTOUCHED = "The file has not been touched."
 MOST_UNDONE = 100
 _WIDTH = 100
@@ -28,15 +31,21 @@ class Step:
     said: str
     before: Moment
     mods: tuple[Place, ...] = ()
+    instances: tuple[str, ...] = ()
 
 
 @frozen(kw_only=True)
 class Save:
-    """`game` is the game's name, `rules` where it is, and `digest` tells if it has been edited."""
+    """`game` is the game's name, `rules` where it is, and `digest` tells if it has been edited.
 
+    `instances` are the traits such as `resist(fire)` that were first named at the table.
+    """
+
+    version: int = 1
     game: str
     rules: Place
     mods: tuple[Place, ...] = ()
+    instances: tuple[str, ...] = ()
     digest: str = ""
     seed: int
     now: Moment
@@ -102,7 +111,7 @@ def decode(content: bytes, shown: str) -> Save:
         raise damaged("it cannot be read as JSON.") from None
     if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
         raise foreign
-    version = data.pop("version", None)
+    version = data.get("version")
     if type(version) is not int or version < 1:
         raise damaged("its `version` should be a whole number, from 1.")
     if version > VERSION:
@@ -138,7 +147,7 @@ def encode(save: Save, undo: Sequence[str]) -> bytes:
     """`undo` stands in for the save's own: it has a line from `encode_step` for each step."""
     plain = _converter().unstructure(evolve(save, undo=()))
     now = plain.pop("now")
-    text = _laid_out({"format": FORMAT, "version": VERSION, **plain, "now": now})
+    text = _laid_out({"format": FORMAT, "version": save.version, **plain, "now": now})
     if undo:
         steps = ",\n    ".join(undo)
         text = f'{text[:-1].rstrip()},\n  "undo": [\n    {steps}\n  ]\n}}'

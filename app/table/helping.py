@@ -8,7 +8,9 @@ from itertools import groupby
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import first_sentence
 from houserule.dsl.model.declarations import Event
+from houserule.dsl.text.wording import bare
 from houserule.interpreter.campaign import deeds
+from houserule.interpreter.campaign.actions import own_action
 from houserule.interpreter.campaign.commands import COMMANDS
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.words import Words
@@ -26,9 +28,11 @@ _MORE = {
     "add": "`add LINEUP to party` brings help. In a fight, newcomers first act in the next round.",
     "flee": "It is out of this fight. One of the party comes back when the fight is over.",
     "control": "`control enemies` also holds for those of later fights.",
-    "set": "Also `set NAME POOL max to 9`, `set party POOL to full`, `set NAME COUNTER(KEY) to 1`"
-    " and `set NAME side to party`. End with `anyway`, and no rule reacts or refuses.",
-    "give": "Also `give 2 COUNTER to NAME`. End with `anyway`, and no rule reacts or refuses.",
+    "set": "Also `set NAME POOL max to 9`, `set party POOL to full`, `set NAME COUNTER(KEY) to 1`,"
+    " `set NAME STAT to 2d6+1` and `set NAME side to party`."
+    " End with `anyway`, and no rule reacts or refuses.",
+    "give": "Also `give 2 COUNTER to NAME` and `give TRAIT(VALUE) to NAME`."
+    " End with `anyway`, and no rule reacts or refuses.",
     "take": "Also `take 2 COUNTER from NAME`. End with `anyway`, and no rule reacts or refuses.",
     "roll": "`roll ROLL for NAME against NAME` makes one of the game's rolls, with all its rules.",
     "dice": "With `players`, only the party's dice are typed. `dice 4, 6, 1` gives the next faces.",
@@ -63,8 +67,9 @@ def takes_homebrew(live: LiveState, question: Question) -> bool:
 def form_of(action: Event) -> str:
     has_actor = "referee" not in action.flags if action.is_action else not action.target
     who = ["NAME"] * has_actor
+    whom = ["NAME"] * bool(action.target) + ["[and NAME]"] * bool(action.most_targets)
     rest = ["by N"] * bool(action.amount) + ["|".join(group) for group in action.tag_choices]
-    return " ".join((*who, action.key, *["NAME"] * bool(action.target), *rest))
+    return " ".join((*who, bare(action.key), *whom, *rest))
 
 
 def overview(screens: Screens, live: LiveState) -> None:
@@ -74,7 +79,7 @@ def overview(screens: Screens, live: LiveState) -> None:
         screens.rows((command.form, command.about) for command in commands)
     if actions := usable(live):
         out.line((live.ruleset.label.title, "bold"))
-        screens.rows((form_of(each), first_sentence(each.label.about)) for each in actions)
+        screens.rows({form_of(each): first_sentence(each.label.about) for each in actions}.items())
     if events := deeds.plain_events(live):
         out.line(("Events that the referee can start", "bold"))
         screens.rows((form_of(each), first_sentence(each.label.about)) for each in events)
@@ -98,10 +103,14 @@ def candidates(
     """The words that could follow what has been typed, each with a few words about it."""
     ruleset, words = live.ruleset, Words(before.lstrip("/"))
     names = [(live.key(row), live.roster.kind(row)) for row in live.program.line]
-    traits = [(name, ruleset.bundles[name].label.word) for name in live.program.reachable.traits()]
+    templates = [name for name, bundle in ruleset.bundles.items() if bundle.parameters]
+    traits = [
+        (name if "(" in name else bare(name), ruleset.bundles[name].label.word)
+        for name in (*live.program.reachable.traits(), *templates)
+    ]
     stores = [(store.label.name, store.label.title) for store in ruleset.stores.values()]
     kinds = [(kind, first_sentence(ruleset.bundles[kind].label.about)) for kind in live.kinds()]
-    actions = [(action.key, first_sentence(action.label.about)) for action in usable(live)]
+    actions = [(bare(action.key), first_sentence(action.label.about)) for action in usable(live)]
     options = [(option.key, option.about) for option in question.options] if question else []
     first = words.first.lower()
     if not words:
@@ -113,7 +122,7 @@ def candidates(
         yield from traits + stores if before.count("(") > before.count(")") else kinds
     elif first in ("show", "help"):
         yield from ((name, c.about) for name, c in COMMANDS.items() if first == "help")
-        yield from kinds + traits + [(key, e.label.word) for key, e in ruleset.events.items()]
+        yield from kinds + traits + [(bare(key), e.label.word) for key, e in ruleset.events.items()]
     elif first == "dice":
         yield from ((mode, "") for mode in ("typed", "players", "rolled"))
     elif first == "set":
@@ -136,7 +145,8 @@ def candidates(
 
 def _targets(live: LiveState, event: Event, names: list[tuple[str, str]]) -> list[tuple[str, str]]:
     offer = live.offer
-    if offer is None or event.key not in offer.ways:
+    key = own_action(live, offer.actor, event).key if offer else ""
+    if offer is None or key not in offer.ways:
         return names
-    legal = {live.key(target) for target, _ in offer.ways[event.key]}
+    legal = {live.key(target) for target, _ in offer.ways[key]}
     return [each for each in names if each[0] in legal]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError
 from houserule.dsl.text.wording import counted, spaced
 from houserule.interpreter.campaign import answers
 from houserule.interpreter.campaign.prompter import DIE
-from houserule.interpreter.campaign.status import Character, Status, Uses, in_words
+from houserule.interpreter.campaign.status import Character, Status, Uses, with_maximum
 from houserule.interpreter.campaign.words import squashed
 from houserule.interpreter.narration.record import Event
 from houserule.interpreter.runtime.ports import Question
@@ -114,7 +114,9 @@ class Screens:
                 self.out.hanging([room], (", ".join(map(_uses, each.uses)), "dim"))
         if not characters:
             self.out.line("  Nobody is here yet.")
-        shown = (f"{spaced(name)} {in_words(value)}" for name, value in status.values.items())
+        shown = (
+            text for name in status.values for text in _said(status.values, name, spaced(name))
+        )
         for remark in filter(None, (", ".join(shown), dice)):
             self.out.paragraph(remark, 2, "dim")
 
@@ -123,11 +125,11 @@ class Screens:
         title = ruleset.title
         marks = ", ".join((title(each.kind).lower(), *_marks(each, status)))
         self.out.line((each.name, f"bold {colour(each)}"), (f"  ({marks})", "dim"))
+        said = {name: _said(each.values, name, name) for name in each.values}
         values = {
-            name: f"{name}\xa0{in_words(value)}"
-            + (f"/{each.values[f'{name}.max']}" if f"{name}.max" in each.values else "")
-            for name, value in each.values.items()
-            if not name.endswith(".max")
+            name: ", ".join(text.replace(" ", "\xa0") for text in texts)
+            for name, texts in said.items()
+            if texts
         }
         traits = (
             title(name)
@@ -141,6 +143,12 @@ class Screens:
         self.rows((name, text) for name, parts in rows if (text := ", ".join(parts)))
         if rest := ", ".join(text for name, text in values.items() if name in usual):
             self.out.hanging(["  "], (f"As usual: {rest}", "dim"))
+
+
+def _said(values: Mapping[str, object], name: str, shown: str) -> list[str]:
+    """A maximum is said with its pool."""
+    most = values.get(f"{name}.max")
+    return [] if name.endswith(".max") else with_maximum(shown, values[name], most)
 
 
 def in_turn_order(status: Status) -> list[Character]:

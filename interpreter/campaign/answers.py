@@ -10,10 +10,19 @@ from houserule.interpreter.runtime.ports import Question
 # What takes the suggested answer, where an empty line cannot be typed or would be skipped.
 USUAL = "ok"
 _YES_NO = {"y": "yes", "n": "no"}
+# The last option of a choice of several, and all that can be typed for it.
+_NO_MORE = ("nobody", "none")
+_STOPS = (*_NO_MORE, "stop", "done", "pass")
 
 
 def is_yes_no(question: Question) -> bool:
     return {option.key for option in question.options} == {*_YES_NO.values()}
+
+
+def stop_of(question: Question) -> str | None:
+    """The answer that ends a choice of several, if it is one."""
+    last = question.options[-1].key if question.options else None
+    return last if last in _NO_MORE else None
 
 
 def addressed(question: Question) -> str:
@@ -29,6 +38,8 @@ def is_text(question: Question) -> bool:
 def spellings(question: Question) -> dict[str, str]:
     options = question.options
     table = by_name((*((o.key, o.key) for o in options), *((o.label, o.key) for o in options)))
+    if stop := stop_of(question):
+        table = dict.fromkeys(_STOPS, stop) | table
     return table | (_YES_NO if is_yes_no(question) else {})
 
 

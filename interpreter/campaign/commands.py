@@ -7,17 +7,17 @@ from collections.abc import Callable
 from attrs import frozen
 
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.wording import closest, quoted, singulars
+from houserule.dsl.text.wording import bare, closest, quoted, singulars
 from houserule.interpreter.campaign import (
     answers,
     company,
     deeds,
     dice,
     fights,
-    orders,
     rulings,
     setting,
 )
+from houserule.interpreter.campaign.actions import actions_by_name
 from houserule.interpreter.campaign.dice_source import ROLL
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.prompter import DIE, NAME, Prompter
@@ -103,7 +103,7 @@ def command_in(live: LiveState, said: str, question: Question | None) -> tuple[s
 
 def _is_the_games(live: LiveState, words: Words, question: Question | None, first: str) -> bool:
     """Whether a line that starts as a command does is better read as a word of the game's."""
-    theirs: dict[str, object] = {**orders.actions_by_name(live)}
+    theirs: dict[str, object] = {**actions_by_name(live)}
     theirs |= answers.spellings(question) if question else {}
     theirs |= {squashed(live.name(row)): row for row in live.program.line}
     trial = words.copy()
@@ -216,7 +216,8 @@ def _unknown(live: LiveState, words: Words, actors: list[Row]) -> UsageError:
         return UsageError("Say what to do. `help` lists what can be done now.")
     if not squashed(words.first):
         return UsageError("That is not a command. `help` lists what can be said.")
-    verbs = [event.key for event in (*live.program.reachable.actions(), *deeds.plain_events(live))]
+    events = (*live.program.reachable.actions(), *deeds.plain_events(live))
+    verbs = [bare(event.key) for event in events]
     known = verbs if has_actor else [*verbs, *COMMANDS, *map(live.key, live.program.line)]
     word = words.first.lower()
     if not has_actor and (word in (answers.USUAL, "yes", "no", "pass") or word.isdigit()):

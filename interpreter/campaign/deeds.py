@@ -6,9 +6,16 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event
 from houserule.dsl.model.terms import Type, mentions
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.vocabulary import LOOP_EVENTS
-from houserule.dsl.text.wording import listed
+from houserule.dsl.text.vocabulary import LOOP_EVENTS, YIELDING_EVENTS
+from houserule.dsl.text.wording import bare, listed
 from houserule.interpreter.campaign import orders, refusals
+from houserule.interpreter.campaign import targets as several
+from houserule.interpreter.campaign.actions import (
+    actions_by_name,
+    events_by_name,
+    has_action,
+    own_action,
+)
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.words import Words
@@ -27,14 +34,18 @@ def plain_events(live: LiveState) -> list[Event]:
     return [
         event
         for event in live.ruleset.events.values()
-        if not (event.is_action or event.throwing or event.key in LOOP_EVENTS)
+        if not (event.is_action or event.throwing or _is_the_loops(event))
         and all(f.default or f.options or f.name == event.amount for f in event.fields)
     ]
 
 
+def _is_the_loops(event: Event) -> bool:
+    return event.is_built_in or (event.key in LOOP_EVENTS and event.key not in YIELDING_EVENTS)
+
+
 def read_verb(live: LiveState, words: Words) -> tuple[list[Row], Event | None]:
     """Who is named first, if anyone, and the action or event that comes next."""
-    table = orders.events_by_name(plain_events(live)) | orders.actions_by_name(live)
+    table = events_by_name(plain_events(live)) | actions_by_name(live)
     # A creature may have the same name as a verb; only the next words tell them apart.
     trial = words.copy()
     is_named = bool(live.find(trial)) and bool(trial.take(table) or trial.skip(*orders.VERBS))
@@ -67,7 +78,9 @@ def carry_out(prompter: Prompter, actors: list[Row], event: Event, words: Words)
     named = {row[0] for row in actors or first}
     is_for_some = bool(named) and any(row[0] not in named for row in live.party())
     if is_referees(event) and not event.target and is_for_some:
-        raise UsageError(f"{event.label.title} is for everyone at once. Say just: {event.key}")
+        raise UsageError(
+            f"{event.label.title} is for everyone at once. Say just: {bare(event.key)}"
+        )
     if is_referees(event) and event.target and ((actors and first) or (targets and named)):
         raise _not_theirs(live, event, [*first, *targets])
     if is_referees(event):
@@ -80,19 +93,21 @@ def carry_out(prompter: Prompter, actors: list[Row], event: Event, words: Words)
     is_nameless = not (targets if event.target else actors)
     if words and not any(field.options for field in event.fields):
         if is_nameless:
-            error = live.nobody_called(words, f"{event.key} NAME")
+            error = live.nobody_called(words, f"{bare(event.key)} NAME")
             raise UsageError(f"{error}{refusals.instead(live, event, actors or live.party())}")
         if not event.target and (meant := live.find(words.copy())):
             raise UsageError(
                 f"{event.label.title} takes no target. For {live.name(meant[0])} to use it,"
-                f" say: {live.key(meant[0])} {event.key}"
+                f" say: {live.key(meant[0])} {bare(event.key)}"
             )
     actors = actors or _ask_who(prompter, event, targets, tags)
-    turns = [(actor, [target]) for actor in actors for target in targets]
+    groups = [targets] if event.most_targets and targets else [[target] for target in targets]
+    turns = [(actor, group) for actor in actors for group in groups]
     turns = (turns or [(actor, []) for actor in actors]) * _how_many(event, words)
     refused = []
     for actor, aims in turns:
-        if refusal := _take(prompter, event, actor, aims, tags, words):
+        own = own_action(live, actor, event)
+        if refusal := _take(prompter, own, actor, aims, tags, words):
             refused.append(refusal)
             live.say(refusal)
     if len(refused) == len(turns):
@@ -120,7 +135,7 @@ def _how_many(event: Event, words: Words) -> int:
 def _not_theirs(live: LiveState, event: Event, targets: list[Row]) -> UsageError:
     """With the actions by which a creature can bring about what the referee just grants."""
     ways = [
-        f"`{each.key}`" + f" ({live.ruleset.title(each.owner)})" * bool(each.owner)
+        f"`{bare(each.key)}`" + f" ({live.ruleset.title(each.owner)})" * bool(each.owner)
         for each in live.program.reachable.actions()
         if not is_referees(each)
         and any(isinstance(n, t.Start) and n.event == event.key for n in t.walk(each.body))
@@ -151,10 +166,11 @@ def _why_not(live: LiveState, event: Event, actor: Row, aims: list[Row], tags: s
 def _ask_who(prompter: Prompter, event: Event, targets: list[Row], tags: set[str]) -> list[Row]:
     live = prompter.live
     party = live.party() or live.program.line
-    able = {live.key(row): row for row in party if _ways(live, event, row, targets, tags)}
+    own = [(row, own_action(live, row, event)) for row in party]
+    able = {live.key(row): row for row, each in own if _ways(live, each, row, targets, tags)}
     if not able:
-        holders = [row for row in party if refusals.has_action(live, row, event)]
-        reasons = " ".join(_why_not(live, event, row, targets, tags) for row in holders)
+        holders = [(row, each) for row, each in own if has_action(live, row, each)]
+        reasons = " ".join(_why_not(live, each, row, targets, tags) for row, each in holders)
         raise UsageError(reasons or f"Nobody in the party has {live.ruleset.title(event.owner)}.")
     if len(able) == 1:
         return list(able.values())
@@ -176,14 +192,21 @@ def _take(
     if not ways:
         return _why_not(live, event, actor, aims, tags)
     targets = list({id(target): target for target, _ in ways}.values())
-    target = targets[0]
-    if len(targets) > 1:
+    target, further = targets[0], []
+    if event.most_targets and aims:
+        legal = {target[0] for target in targets}
+        for left_out in (aim for aim in aims if aim[0] not in legal):
+            live.say(_why_not(live, event, actor, [left_out], tags))
+        target, *further = (aim for aim in aims if aim[0] in legal)
+        several.check_count(live, event, actor, 1 + len(further))
+    elif len(targets) > 1:
         prompt = f"{event.label.title}: target"
         target = asking.pick("target", prompt, actor, Type.CREATURE, targets, target)
     left = [way for one, way in ways if one is target]
     way = left[0] if len(left) == 1 else asking.pick_tags(event, actor, left)
     live.session.story.new_paragraph()
     told = len(live.session.story.events)
+    prompter.aim_at(actor[0], [live.key(each) for each in further])
     with prompter.answering(words):
         live.program.function(entries.perform, event, way)(actor, target)
     if len(live.session.story.events) == told:

@@ -10,6 +10,7 @@ from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import listed, suggest
 from houserule.interpreter.campaign import orders
+from houserule.interpreter.campaign.actions import events_by_name
 from houserule.interpreter.campaign.dice_source import faces_in
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.prompter import Prompter
@@ -52,7 +53,7 @@ def roll(prompter: Prompter, words: Words) -> None:
         _plain_roll(prompter, int(plain[1] or 1), int(plain[2]), int(plain[3] or 0))
         return
     rolls = [event for event in live.ruleset.events.values() if event.throwing]
-    event = words.take(orders.events_by_name(rolls))
+    event = words.take(events_by_name(rolls))
     if event is None:
         hint = suggest(words.first.lower(), [each.key for each in rolls], "rolls")
         raise UsageError(f"The form is: {form}. {hint}".strip())

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import count
 
 from houserule.dsl.analysis.reachability import Reachable
-from houserule.dsl.model.declarations import Timing
-from houserule.dsl.model.terms import Read, Type, walk
+from houserule.dsl.model.declarations import Cost, Modifier, Timing
+from houserule.dsl.model.terms import Read, Term, Type, walk
 
 _PARTS = {"outcome": Type.OUTCOME, "die": Type.DIE}
 
@@ -18,17 +18,26 @@ class Glossary:
         self._ruleset = reachable.ruleset
         self.limits = _named((limit.key for limit, _ in reachable.limits()))
         self.whens = _named(hook.key for hook in reachable.hooks("", Timing.WHEN))
+        self.waits = _named(wait.key for each in reachable.waits.values() for wait in each)
 
     def key_type(self, store: str) -> Type:
         """The type of a keyed counter's keys."""
-        return self._key_types.get(store, Type.TEXT)
+        if keys := self.keys.get(store):
+            return keys[-1].type
+        return Type.NUMBER if self._ruleset.stores[store].is_derived else Type.TEXT
 
     @cached_property
-    def _key_types(self) -> dict[str, Type]:
+    def keys(self) -> dict[str, list[Term]]:
+        """For each store with keys, all that the rules put in its brackets."""
         ruleset = self._ruleset
         parts = (ruleset.events, ruleset.stores, ruleset.states, ruleset.tells)
         roots = (ruleset.rules, ruleset.tactics, *(tuple(each.values()) for each in parts))
-        return {n.store: n.key.type for n in walk(roots) if isinstance(n, Read) and n.key}
+        found: dict[str, list[Term]] = {}
+        for node in walk(roots):
+            if isinstance(node, Read | Cost | Modifier):
+                key = node.store_key if isinstance(node, Modifier) else node.key
+                found.setdefault(node.store, []).extend(filter(None, [key]))
+        return found
 
     def part_type(self, roll: str, part: str) -> Type:
         fields = {field.name: field.type for field in self._ruleset.events[roll].fields}

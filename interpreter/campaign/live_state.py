@@ -8,7 +8,7 @@ from typing import Any
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.wording import plural, quoted, suggest
+from houserule.dsl.text.wording import bare, plural, quoted, suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign.glossary import Glossary
 from houserule.interpreter.campaign.saved import Clock, DiceState
@@ -147,7 +147,7 @@ class LiveState:
         reachable = self.program.reachable
         trait = words.take(self.titled(reachable.traits()))
         takers = [
-            action.key
+            bare(action.key)
             for action in reachable.actions()
             if any(trait in getattr(field.options, "traits", ()) for field in action.fields)
         ]

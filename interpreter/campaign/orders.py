@@ -8,8 +8,10 @@ from attrs import evolve
 
 from houserule.dsl.model.declarations import Event
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.wording import quoted
+from houserule.dsl.text.wording import bare, quoted
 from houserule.interpreter.campaign import answers
+from houserule.interpreter.campaign import targets as several
+from houserule.interpreter.campaign.actions import actions_by_name, own_action
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.refusals import why_not
 from houserule.interpreter.campaign.words import Words, by_name
@@ -19,16 +21,8 @@ from houserule.interpreter.session.asking import PASS, Offer, Tags
 
 VERBS = ("does", "do", "uses", "use", "casts")
 AT = ("on", "at", "against", "to", "toward")
-
-
-def actions_by_name(live: LiveState) -> dict[str, Event]:
-    return events_by_name(live.program.reachable.actions())
-
-
-def events_by_name(events: Iterable[Event]) -> dict[str, Event]:
-    named = [(name, event) for event in events for name in (event.key, event.label.title)]
-    keys = [(event.key, event) for _, event in named]
-    return by_name((*keys, *named, *((name + end, e) for name, e in named for end in ("s", "es"))))
+# Among the answers that a line settles: the targets after the first.
+FURTHER = "(further)"
 
 
 def take_tags(event: Event, words: Words) -> set[str]:
@@ -44,7 +38,8 @@ def turn_question(live: LiveState, question: Question, offer: Offer) -> Question
     default = PASS
     if ways := offer.ways.get(offer.plan):
         target = offer.aim if any(one is offer.aim for one, _ in ways) else ways[0][0]
-        default = _written(live, offer.plan, target, _usual(live, offer, offer.plan, target))
+        tags = _usual(live, offer, offer.plan, target)
+        default = _written(live, offer.names[offer.plan], target, tags)
     prompt = f"{question.who}'s turn" + ": anything else?" * (not offer.has_main)
     return evolve(question, prompt=prompt, default=default)
 
@@ -60,9 +55,12 @@ def read_turn(
         words.skip("then")
     if not words.copy().take(table):
         words.skip(*VERBS)
-    event = words.take(table)
-    key = event.key if event else answers.by_number(question, words)
-    if (key := key or answers.take(question, words)) is None:
+    line = words.rest
+    if event := words.take(table):
+        key = own_action(live, offer.actor, event, words.read_since(line)).key
+    elif name := answers.by_number(question, words) or answers.take(question, words):
+        key = next(key for key, each in offer.names.items() if each == name)
+    else:
         raise answers.misfit(question, words)
     if key == PASS and key not in offer.ways:
         words.finish(PASS)
@@ -71,7 +69,9 @@ def read_turn(
     if key not in offer.ways and not live.find(words.copy()):
         raise UsageError(_refusal(live, event, offer, [], set()))
     tags = take_tags(event, words)
-    targets = _targets(live, event, words)
+    targets, further = _targets(live, event, offer, words), []
+    if event.most_targets:
+        targets, further = targets[:1], [live.key(each) for each in targets[1:]]
     tags |= take_tags(event, words)
     ways = [(one, way) for one, way in offer.ways.get(key, ()) if tags <= {*way}]
     ways = [(one, way) for one, way in ways if not targets or any(one is t for t in targets)]
@@ -85,11 +85,15 @@ def read_turn(
         raise UsageError(f"Say which one: {quoted(keys, 'or')}.")
     if target is not None:
         settled["target"] = live.key(target)
+    if further:
+        settled[FURTHER] = _joined(further)
     # If the line names the target, use the default tags instead of asking.
     if event.tag_choices and (tags or target is not None):
         left = [way for _, way in ways]
-        settled[key] = " ".join(live.session.asking.usual_tags(left, offer.mask))
-    return key, settled, " ".join((key, *settled.values()))
+        settled[bare(key)] = " ".join(live.session.asking.usual_tags(left, offer.mask))
+    name = offer.names[key]
+    # A name that two of the creature's actions share could not be read again.
+    return name, settled, " ".join((key if "(" in key else name, *settled.values()))
 
 
 def read_rest(
@@ -104,16 +108,30 @@ def read_rest(
     if question.name != "target":
         return ""
     event = live.ruleset.events[live.session.asking.choosing]
+    name, further = bare(event.key), ""
+    if event.most_targets:
+        named = several.read(live, event, offer.actor, words, live.one(Words(found), ""))
+        if further := _joined(map(live.key, named[1:])):
+            settled[FURTHER] = further
     tags = take_tags(event, words)
     _check_rest(event, words)
     ways = [way for one, way in offer.ways[event.key] if live.key(one) == found]
-    if (tags or event.key in settled) and ways != [()]:
-        tags |= {*settled.get(event.key, "").split()}
+    if (tags or name in settled) and ways != [()]:
+        tags |= {*settled.get(name, "").split()}
         if not (ways := [way for way in ways if tags <= {*way}]):
             target = live.one(Words(found), "")
             raise UsageError(why_not(live, event, offer.actor, [target], tags))
-        settled[event.key] = " ".join(ways[0])
-    return "".join(f" {tag}" for tag in sorted(tags))
+        settled[name] = " ".join(ways[0])
+    return "".join(f" {word}" for word in (further, *sorted(tags)) if word)
+
+
+def _joined(keys: Iterable[str]) -> str:
+    return " ".join(f"and {key}" for key in keys)
+
+
+def further_in(settled: dict[str, str]) -> list[str]:
+    """Takes out the targets that were named after the first."""
+    return settled.pop(FURTHER, "").split()[1::2]
 
 
 def _usual(live: LiveState, offer: Offer, key: str, target: Row) -> Tags:
@@ -125,20 +143,22 @@ def _written(live: LiveState, key: str, target: Row, tags: Tags) -> str:
     return " ".join((key, *([live.key(target)] if target[0] else ()), *tags))
 
 
-def _targets(live: LiveState, event: Event, words: Words) -> list[Row]:
+def _targets(live: LiveState, event: Event, offer: Offer, words: Words) -> list[Row]:
     if event.target is None or not words:
         return []
     words.skip(*AT)
-    found = live.find(words)
+    found = (
+        several.read(live, event, offer.actor, words) if event.most_targets else live.find(words)
+    )
     if not found and not any(field.options for field in event.fields):
-        raise live.nobody_called(words, f"{event.key} TARGET")
+        raise live.nobody_called(words, f"{bare(event.key)} TARGET")
     return found
 
 
 def _check_rest(event: Event, words: Words) -> None:
     if not any(field.options for field in event.fields):
         tags = ("|".join(group) for group in event.tag_choices)
-        words.finish(" ".join((event.key, *["TARGET"] * bool(event.target), *tags)))
+        words.finish(" ".join((bare(event.key), *["TARGET"] * bool(event.target), *tags)))
 
 
 def _refusal(

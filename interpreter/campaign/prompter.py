@@ -25,6 +25,7 @@ from houserule.interpreter.campaign.script import Script, StaleError
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.runtime.ports import Question, Reconsider
 from houserule.interpreter.runtime.program import Row
+from houserule.interpreter.session.asking import is_further_target
 
 DIE, NAME = "(die)", "(name)"
 TO_THE_END = limits.ROUNDS + 1
@@ -72,6 +73,8 @@ class Prompter:
         # Words that were typed ahead of their questions, and whether that was just now.
         self._ahead: dict[int, tuple[Words, bool]] = {}
         self._settled: dict[str, str] = {}
+        # By creature, the targets that it named after the first. It is then asked for no more.
+        self._further: dict[int, list[str]] = {}
         live.session.story.dice = live.session.asking.chooser = self
 
     @property
@@ -105,6 +108,7 @@ class Prompter:
     def next_step(self) -> None:
         self.script.next_step()
         self._ahead.clear()
+        self._further.clear()
         self.thrown, self._chosen = 0, (0, -1, 0)
 
     @contextmanager
@@ -125,10 +129,19 @@ class Prompter:
         live = self.live
         return not self.is_auto and bool(live.get(live.program.rows[creature], PLAYED))
 
+    def aim_at(self, creature: int, further: list[str]) -> None:
+        """Settle the other targets of its next action, or with none, leave them to be asked."""
+        self._further.pop(creature, None)
+        if further:
+            self._further[creature] = further
+
     def answer(self, question: Question) -> str:
         live, offer = self.live, self.live.session.asking.offer
         if offer and (settled := self._settled.pop(question.name, None)) is not None:
             return settled
+        if self._is_further_target(question) and question.creature in self._further:
+            named = filter(question.accepts, self._further[question.creature])
+            return next(named, question.options[-1].key)
         if not offer and (typed := self._typed_ahead(question)) is not None:
             return self._as_meant(question, typed)
         if len(question.options) == 1 or len(question.numbers or ()) == 1:
@@ -152,6 +165,8 @@ class Prompter:
                 answer, whole = found, f'"{found}"' if answers.is_text(shown) else found
                 if offer:
                     whole += orders.read_rest(live, offer, question, found, words, self._settled)
+            if offer and question.name in ("action", "target"):
+                self.aim_at(question.creature, orders.further_in(self._settled))
             if words:
                 whose = _ANYONE if self._in_command else question.creature
                 self._ahead[whose] = words, self.script.is_fresh
@@ -162,6 +177,9 @@ class Prompter:
 
         answer = self._reply(shown, read, is_wanted)
         return question.default if answer is None else self._as_meant(question, answer)
+
+    def _is_further_target(self, question: Question) -> bool:
+        return is_further_target(self.live.session.asking.asker, question.name)
 
     def _as_meant(self, question: Question, answer: str) -> str:
         return texts.as_meant(self.live, answer) if _is_free_text(question) else answer
@@ -185,7 +203,9 @@ class Prompter:
         elif is_fresh and _is_free_text(question):
             texts.check(self.live, words)
         found = answers.take(question, words)
-        if found is None and not answers.is_yes_no(question):
+        # The words may be for a later question, such as a spell's level.
+        may_wait = answers.is_yes_no(question) or self._is_further_target(question)
+        if found is None and not may_wait:
             if is_fresh:
                 raise self._misfit(question, words)
             del self._ahead[whose]

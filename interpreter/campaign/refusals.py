@@ -10,7 +10,8 @@ from houserule.dsl.english import conditions, selections
 from houserule.dsl.english.phrases import a
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Ban, BanRole, Event
-from houserule.dsl.text.wording import listed, quoted
+from houserule.dsl.text.wording import bare, listed, quoted
+from houserule.interpreter.campaign.actions import has_action
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.lowering import entries
 from houserule.interpreter.narration.bans import ban_in_words, voice_for
@@ -35,15 +36,10 @@ def why_not(live: LiveState, event: Event, actor: Row, targets: list[Row], tags:
     return f"{who}: {said}.{instead(live, event, [actor])}"
 
 
-def has_action(live: LiveState, actor: Row, event: Event) -> bool:
-    owner = event.owner
-    return live.ruleset.is_game_rule(owner) or owner in ("", *held_by(live.session, actor))
-
-
 def instead(live: LiveState, event: Event, actors: list[Row]) -> str:
     """A sentence on what else the same trait allows just now, if it allows anything."""
     others = [
-        each.key
+        bare(each.key)
         for each in live.program.reachable.actions()
         if event.owner and each.owner == event.owner and each is not event
         if (each.in_fights if live.fight else each.flags & {"downtime", "anytime"})

@@ -8,16 +8,16 @@ from __future__ import annotations
 from houserule.dsl.model import terms as t
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.wording import suggest
+from houserule.dsl.text.wording import bare, suggest
 from houserule.interpreter import state
-from houserule.interpreter.campaign import setting
+from houserule.interpreter.campaign import setting, traits
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.stores import store_for, stores_by_name
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.lowering import entries
 from houserule.interpreter.runtime.program import Row
-from houserule.interpreter.state.sheets import hold
+from houserule.interpreter.state.sheets import copies, hold
 
 
 def give(prompter: Prompter, words: Words) -> None:
@@ -35,20 +35,32 @@ def _give_or_take(prompter: Prompter, words: Words, gains: bool) -> None:
     words, is_forced = setting.without_anyway(words)
     known = live.program.reachable.traits()
     counters = stores_by_name(live, numbers_only=True)
-    things = {name: store.key for name, store in counters.items()} | live.titled(known)
+    things = {name: store.key for name, store in counters.items()} | traits.traits_by_name(live)
     things = {f"{name}s": key for name, key in things.items()} | things
     words.skip(link)
-    rows = [] if words.copy().take(things) else live.find_all(words)
+    # `give wolf fury` names a creature first, and `give wolf fury to ann` a trait.
+    trial = words.copy()
+    is_thing_first = trial.take(things) and (trial or not live.find(words.copy()))
+    rows = [] if is_thing_first else live.find_all(words)
     count = words.number()
     words.skip("a", "an", "the")
-    if not (thing := words.take(things)):
+    line = words.rest
+    if not (thing := traits.with_values(live, words) or words.take(things)):
+        if store := words.copy().take(stores_by_name(live)):
+            name = store.label.name + "(KEY)" * store.is_keyed
+            raise UsageError(
+                f"`{store.label.name}` is changed with `set`: set NAME {name} to VALUE"
+            )
         if not words:
             raise UsageError(f"Say what. The form is: {form}")
-        names = [*known, *(store.label.name for store in counters.values())]
+        names = [*map(bare, known), *(store.label.name for store in counters.values())]
         hint = suggest(words.first.lower(), [*names, *map(live.key, live.program.line)])
         raise UsageError(
             f"There is no trait or counter called `{words.first}`. {hint or f'The form is: {form}'}"
         )
+    typed = words.read_since(line)
+    if thing in live.ruleset.bundles:
+        traits.check_whole(live, thing)
     words.skip(link)
     rows = rows or live.several(words, form)
     if gains and words.first.lower() in ("for", "until"):
@@ -65,9 +77,10 @@ def _give_or_take(prompter: Prompter, words: Words, gains: bool) -> None:
             store = store_for(live, row, squashed(thing.rpartition(".")[2]))
             setting.shift(live, row, store, count if gains else -count, is_forced)
             continue
-        stacks = "stacks" in live.ruleset.bundles[thing].flags
+        trait = traits.own_trait(live, row, thing, typed)
+        stacks = "stacks" in live.ruleset.bundles[trait].flags
         for _ in range(count if stacks else 1):
-            _change(live, row, thing, gains, is_forced, is_alone=len(rows) == 1)
+            _change(live, row, trait, gains, is_forced, is_alone=len(rows) == 1)
 
 
 def _change(
@@ -101,6 +114,9 @@ def _change(
 def _force(live: LiveState, row: Row, trait: str, gains: bool) -> None:
     if gains:
         sheet = live.program.sheet(row)
+        if trait in live.program.reachable.aged and not copies(sheet, trait):
+            ages = (live.get(row, column) for column in sheet if column[0] == "recency")
+            sheet[state.recency(trait)] = max(ages, default=0) + 1
         hold(live.ruleset, sheet, [trait])
         for column, cell in sheet.items():
             live.put(row, column, cell)

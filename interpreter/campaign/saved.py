@@ -9,12 +9,18 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
+from houserule.dsl.model.declarations import Field, Ruleset
+from houserule.dsl.model.terms import NEEDS, Type
+
 # In a counter with keys, the start of a key that is not of the usual type, such as "(number) 2".
 OTHER_KEY = "({}) "
 # What is written for a pool that is at its maximum, whatever that is.
 FULL = "full"
-# A number, a yes or no, a die or a name; for a counter with keys, its number for each.
+# A number, a yes or no, dice or a name; for a counter with keys, its number for each. A pool with
+# keys leaves out those that are full.
 Values = dict[str, object]
+_LATER_TYPES = (Type.DICE, Type.TAG)
+
 # Whose dice are typed in.
 Typed = Literal["none", "players", "all"]
 
@@ -23,12 +29,14 @@ Typed = Literal["none", "players", "all"]
 class Timer:
     """One copy of a trait ends at `until`, once `left` more of that event have begun.
 
-    Without a trait, it is the creature itself that goes.
+    Without a trait, it is the creature itself that goes. With `of`, it counts the events of that
+    creature and not the holder's; "" is nobody.
     """
 
     until: str
     trait: str = ""
     left: int = 0
+    of: str | None = None
 
 
 @frozen
@@ -39,6 +47,17 @@ class Counts:
     used: dict[str, int] = Factory(dict)
     # The `when` rules that hold now, and so do not fire again until they have stopped holding.
     holding: tuple[str, ...] = ()
+
+
+@frozen
+class Shape:
+    """What a creature changes back into. `cut` is what the change took out of each pool."""
+
+    kind: str
+    traits: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+    bases: Values = Factory(dict)
+    cut: dict[str, int] = Factory(dict)
 
 
 @frozen(kw_only=True)
@@ -62,6 +81,18 @@ class SavedCreature:
     newcomer: bool = False
     gone: bool = False
     fled: bool = False
+    # The traits that it has gained, oldest first, where a rule asks which is newest.
+    gained: tuple[str, ...] = ()
+    former: Shape | None = None
+
+
+@frozen
+class WaitingBody:
+    """An `after this EVENT:` of a `rule`, and the values that it `kept` for then."""
+
+    event: str
+    rule: str
+    kept: Values = Factory(dict)
 
 
 @frozen
@@ -107,4 +138,29 @@ class Moment:
     dice: DiceState = Factory(DiceState)
     # Whether the referee plays the enemies that come, in place of the tactics.
     enemies_played: bool = False
+    waiting: tuple[WaitingBody, ...] = ()
     pending: tuple[Line, ...] = ()
+
+
+def version_of(moment: Moment, ruleset: Ruleset) -> int:
+    """The oldest version of the format that has all that is in a moment."""
+    creatures = moment.creatures
+    keepers: tuple[SavedCreature | Counts, ...] = (*creatures, *moment.sides, moment.game)
+    keys = {key for each in keepers for key in each.values}
+    keys |= {key for each in creatures for key in each.bases}
+    stores = (store for key, store in ruleset.stores.items() if key in keys)
+    parts = {(roll, part) for each in creatures for roll in each.rolls for part in each.rolls[roll]}
+    fields = (f for roll, part in parts for f in _fields(ruleset, roll) if f.name == part)
+    is_later = (
+        moment.waiting
+        or any(each.gained or each.former for each in creatures)
+        or any(timer.of is not None for each in creatures for timer in each.timers)
+        or any(s.type in _LATER_TYPES or (s.is_keyed and s.is_derived) for s in stores)
+        or any(part == NEEDS for _, part in parts)
+        or any(field.type in _LATER_TYPES for field in fields)
+    )
+    return 2 if is_later else 1
+
+
+def _fields(ruleset: Ruleset, roll: str) -> tuple[Field, ...]:
+    return ruleset.events[roll].fields if roll in ruleset.events else ()

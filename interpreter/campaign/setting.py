@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from houserule.dsl.model import dice
 from houserule.dsl.model.declarations import Store
 from houserule.dsl.model.terms import Facet, Type
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import spaced, suggest
 from houserule.interpreter import state
-from houserule.interpreter.campaign import orders
+from houserule.interpreter.campaign import keyed, traits
+from houserule.interpreter.campaign.actions import actions_by_name
 from houserule.interpreter.campaign.live_state import ENEMIES, PARTY, LiveState
 from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.stores import (
@@ -61,13 +63,18 @@ def set_value(prompter: Prompter, words: Words) -> None:
 def _set(
     live: LiveState, row: Row, store: Store, is_max: bool, words: Words, is_forced: bool
 ) -> None:
+    if store.is_keyed and store.is_derived and (is_max or not store.is_stored):
+        what = f"The maximum of `{store.label.name}`" if is_max else f"`{store.label.name}`"
+        raise UsageError(
+            f"{what} is worked out for each key. To change it, `give` a trait that does."
+        )
     if is_max and not store.is_pool:
         raise UsageError(f"`{store.label.name}` has no maximum to set. Only a pool has one.")
     if "keyed" in store.flags:
         _set_entry(live, row, store, words)
         return
     is_change = not words.skip("to") and _is_change(live, row, store, words.first)
-    if is_change and store.is_stored and not is_max:
+    if is_change and store.type is Type.NUMBER and store.is_stored and not is_max:
         amount = _cell(live, store.type, words, store.label.name)
         words.finish(_FORM)
         shift(live, row, store, amount, is_forced)
@@ -78,7 +85,11 @@ def _set(
         value = _cell(live, store.type, words, store.label.name)
     words.finish(_FORM)
     if is_change:
-        value += read_store(live.program, store.key, row, Facet.BASE)
+        # Packed dice add up, so long as one of the two is only a bonus.
+        part = Facet.BASE if store.is_derived else Facet.VALUE
+        value += read_store(live.program, store.key, row, part)
+    if store.type is Type.DICE and not dice.fits(*dice.unpacked(value)):
+        raise UsageError(f"The bonus of dice can be at most {limits.DICE_BONUS:,}, up or down.")
     if store.is_stored and not is_max:
         _write(live, row, store, value, is_forced)
         return
@@ -95,6 +106,8 @@ def _is_change(live: LiveState, row: Row, store: Store, word: str) -> bool:
     """`+2` is two more. So is `-2` two less, unless it could be the value itself."""
     least = evaluate(live.program, store.least, row) if store.least else None
     may_be_negative = not store.is_stored if least is None else least < 0
+    if store.type is Type.DICE:
+        return word.startswith(("+", "-")) and "d" not in word.lower()
     return store.type is Type.NUMBER and word.startswith("+" if may_be_negative else ("+", "-"))
 
 
@@ -124,18 +137,38 @@ def _write(live: LiveState, row: Row, store: Store, value: int, is_forced: bool)
 
 def _set_entry(live: LiveState, row: Row, store: Store, words: Words) -> None:
     name, type = store.label.name, live.glossary.key_type(store.key)
+    keeper, column = keeper_of(live, row, store), state.stored(store.key)
     text, _, last = words.rest.replace("=", " ").replace(")", " ").rstrip().rpartition(" ")
-    which, value = Words(text.rstrip().removesuffix(" to")), number_in(last)
-    if value is None or not which:
+    is_full, is_exact = (
+        store.is_derived and last.lower() == "full",
+        f" {text}".rstrip().endswith(" to"),
+    )
+    which, value = Words(f" {text}".rstrip().removesuffix(" to")), number_in(last)
+    if is_full and not which:
+        live.put(keeper, column, ())
+        live.changed(row if row[0] else live.program.nobody)
+        live.say(f"{_whose(live, row, store)}: full.")
+        return
+    if not which or (value is None and not is_full):
         raise UsageError(
             f"`{name}` has a number for each key. The form is: set NAME {name}(KEY) to 1"
         )
     shown = which.rest.strip()
     key = tables.key(_cell(live, type, which, f"A key of {name}"), tables.key_class(type))
-    _check_bounds(live, row, store, value)
-    keeper, column = keeper_of(live, row, store), state.stored(store.key)
-    start = evaluate(live.program, store.base, row)
-    live.put(keeper, column, tables.with_entry(live.get(keeper, column), key, value, start))
+    if store.is_derived:
+        most = max(0, keyed.read(live, row, store, key, Facet.MAX))
+        value = most if value is None else value
+        if last[0] in "+-" and not is_exact:
+            value = min(max(keyed.read(live, row, store, key) + value, 0), most)
+        if not 0 <= value <= most:
+            raise UsageError(f"{_whose(live, row, store)} for {shown} can be from 0 to {most}.")
+        # An entry is left out while it is full, so that it follows its maximum.
+        start, cell = limits.NUMBER, limits.NUMBER if value == most else value
+    else:
+        assert value is not None
+        _check_bounds(live, row, store, value)
+        start, cell = evaluate(live.program, store.base, row), value
+    live.put(keeper, column, tables.with_entry(live.get(keeper, column), key, cell, start))
     live.changed(row if row[0] else live.program.nobody)
     live.say(f"{_whose(live, row, store)} for {shown}: {value}.")
 
@@ -184,6 +217,8 @@ def _cell(live: LiveState, type: Type, words: Words, what: str) -> int:
     elif type is Type.DIE:
         sides = number_in(words.pop().lower().removeprefix("1d").removeprefix("d"))
         found = sides if sides and 0 < sides <= limits.DIE_SIDES else None
+    elif type is Type.DICE:
+        found = dice.read(words.pop_all())
     elif type is Type.YES_NO:
         found = words.take({"yes": 1, "no": 0})
     elif type is Type.SIDE:
@@ -195,14 +230,21 @@ def _cell(live: LiveState, type: Type, words: Words, what: str) -> int:
     elif type is Type.CREATURE:
         found = live.one(words, _FORM)[0]
     elif type is Type.ACTION:
-        action = words.take(orders.actions_by_name(live))
+        action = words.take(actions_by_name(live))
         found = program.symbols.number(action.key) if action else None
-    elif type in (Type.TRAIT, Type.KIND):
-        names = live.kinds() if type is Type.KIND else program.reachable.traits()
-        found = program.symbols.number(words.take(live.titled(names)) or "") or None
+    elif type is Type.KIND:
+        found = program.symbols.number(words.take(live.titled(live.kinds())) or "") or None
+    elif type is Type.TRAIT:
+        if trait := traits.with_values(live, words) or words.take(traits.traits_by_name(live)):
+            traits.check_whole(live, trait)
+            found = program.symbols.number(trait)
+    elif type is Type.TAG:
+        found = program.symbols.number(words.take(live.titled(live.ruleset.tags)) or "") or None
     elif words:
         found = program.symbols.number(words.pop_all().lower())
     if found is None:
         given = f"`{typed}` is not one" if typed else "none is given"
-        raise UsageError(f"`{spaced(what)}` takes {type.value}, and {given}.")
+        hint = suggest(typed.lower(), live.ruleset.tags, "tags") if type is Type.TAG else ""
+        wanted = "dice, such as 2d6+1" if type is Type.DICE else type.value
+        raise UsageError(f"`{spaced(what)}` takes {wanted}, and {given}. {hint}".strip())
     return found

@@ -9,10 +9,10 @@ from attrs import frozen
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Store, Timing
 from houserule.dsl.model.terms import Facet, Type
-from houserule.dsl.text.vocabulary import FIGHT_PERIODS
-from houserule.dsl.text.wording import counted, spaced
+from houserule.dsl.text.vocabulary import FIGHT_PERIODS, YIELDING_EVENTS
+from houserule.dsl.text.wording import counted, plural, spaced
 from houserule.interpreter import state
-from houserule.interpreter.campaign import recording
+from houserule.interpreter.campaign import keyed, recording
 from houserule.interpreter.campaign.live_state import FLED, PLAYED, LiveState
 from houserule.interpreter.campaign.saved import Timer
 from houserule.interpreter.campaign.stores import keeper_of, stores_of
@@ -100,6 +100,8 @@ def character(live: LiveState, row: Row, in_full: bool = False) -> Character:
 
 
 def _value(live: LiveState, row: Row, store: Store) -> object:
+    if store.is_keyed and store.is_derived:
+        return keyed.shown(live, row, store)
     if store.is_stored:
         cell = live.get(keeper_of(live, row, store), state.stored(store.key))
         if "keyed" in store.flags:
@@ -115,7 +117,21 @@ def _values(live: LiveState, row: Row) -> dict[str, object]:
         values[store.label.name] = _value(live, row, store)
         if store.is_pool:
             values[f"{store.label.name}.max"] = read_store(live.program, store.key, row, Facet.MAX)
+        elif _is_keyed_pool(store):
+            values[f"{store.label.name}.max"] = keyed.shown(live, row, store, Facet.MAX)
     return values
+
+
+def _is_keyed_pool(store: Store) -> bool:
+    return store.is_keyed and store.is_derived and store.is_stored
+
+
+def with_maximum(name: str, value: object, most: object) -> list[str]:
+    """`hp 3/4`; or for a pool with keys, `slots 1: 3/4` for each."""
+    if isinstance(value, Mapping) and isinstance(most, Mapping):
+        return [f"{name} {spaced(key)}: {value[key]}/{most[key]}" for key in most]
+    shown = f"({in_words(value)})" if isinstance(value, Mapping) and value else in_words(value)
+    return [f"{name} {shown}" + f"/{most}" * (most is not None)]
 
 
 def in_words(value: object) -> str:
@@ -131,8 +147,10 @@ def summary(live: LiveState, row: Row) -> tuple[str, ...]:
     stores = sorted(stores_of(live, row), key=lambda s: not s.is_pool)
     said = [text for store in stores if (text := _worth_saying(live, row, store))]
     ruleset, durations = live.ruleset, _durations(live, row)
-    own = ruleset.bundles[live.roster.kind(row)]
+    own, reverts = ruleset.bundles[live.roster.kind(row)], live.program.reachable.reverts
     usual = {*own.has, *own.family, *(o for p in own.picks if not p.optional for o in p.options)}
+    if former := live.get(row, state.former(state.KIND)) if reverts else 0:
+        said.append(f"changed from {ruleset.title(live.program.symbols.name(former))}")
     for name in live.program.reachable.traits():
         copies = live.get(row, state.holds(name))
         is_plain = name in usual or "quiet" in ruleset.bundles[name].flags
@@ -155,6 +173,15 @@ def _worth_saying(live: LiveState, row: Row, store: Store) -> str:
         most = read_store(live.program, store.key, row, Facet.MAX)
         is_dull = not most or ("quiet" in store.flags and (value == most or store.period == "turn"))
         return "" if is_dull else f"{name} {value}/{most}"
+    if _is_keyed_pool(store):
+        maxima = keyed.shown(live, row, store, Facet.MAX)
+        is_dull = "quiet" in store.flags and (value == maxima or store.period == "turn")
+        return "" if is_dull else ", ".join(with_maximum(name, value, maxima))
+    if store.is_keyed and store.is_derived:
+        return ""
+    if store.type is Type.TAG and not store.is_stored:
+        is_usual = value == (store.base.name if isinstance(store.base, t.Symbol) else "")
+        return "" if is_usual else f"{name} {spaced(in_words(value))}"
     if store.is_stored:
         cell = live.get(keeper_of(live, row, store), state.stored(store.key))
         shown = f"({in_words(value)})" if isinstance(value, Mapping) else in_words(value)
@@ -167,20 +194,27 @@ def _worth_saying(live: LiveState, row: Row, store: Store) -> str:
     if usual == state.BY_FORMULA == live.get(row, column) or store.type is Type.CREATURE:
         return ""
     is_changed = value != recording.written(live, store.type, usual)
-    return f"{name} {in_words(value)}" if is_common or is_changed or store.type is Type.DIE else ""
+    is_dice = store.type is Type.DIE or (store.type is Type.DICE and column in start)
+    return f"{name} {in_words(value)}" if is_common or is_changed or is_dice else ""
 
 
 def background(live: LiveState, row: Row) -> set[str]:
     """The stats that are as they usually are, and that only a rule's author looks up."""
     stats = (store for store in stores_of(live, row) if not store.is_stored)
-    return {store.label.name for store in stats if not _worth_saying(live, row, store)}
+    dull = (store for store in stats if not _worth_saying(live, row, store))
+    return {store.label.name for store in dull if not (store.is_keyed and _value(live, row, store))}
 
 
 def _is_for_fights(live: LiveState, store: Store) -> bool:
     """Whether it starts afresh in each fight, or is worked out from something that does."""
     stores, dependencies = live.ruleset.stores, live.program.unit.dependencies
     keys = [store.key] if store.is_stored else dependencies.of_derived(("stat", store.key)).names
-    return any(key in stores and stores[key].period in FIGHT_PERIODS for key in keys)
+    return any(key in stores and _is_within_fights(live, stores[key].period) for key in keys)
+
+
+def _is_within_fights(live: LiveState, period: str) -> bool:
+    is_replaced = period in YIELDING_EVENTS and not live.ruleset.events[period].is_built_in
+    return period in FIGHT_PERIODS and not is_replaced
 
 
 def _durations(live: LiveState, row: Row) -> dict[str, str]:
@@ -202,11 +236,23 @@ def _lasting(live: LiveState, timer: Timer) -> str:
     if period and period.is_action and "referee" in period.flags and not timer.left:
         return f"until the next {spaced(event)}"
     event = spaced(event)
+    if timer.of is not None:
+        return _lasting_for_another(timer, phase, event)
     if phase == "after" and timer.left:
         return f"for {counted(timer.left, f'more {event}')}"
     if phase == "before":
         return f"until next {event}" if timer.left <= 1 else f"for {counted(timer.left, event)}"
     return f"until after {event}"
+
+
+def _lasting_for_another(timer: Timer, phase: str, event: str) -> str:
+    if not timer.of:
+        return f"until taken away, as it counts nobody's {plural(event)}"
+    if timer.left > 1:
+        return f"for {counted(timer.left, f'more {event}')} of {timer.of}'s"
+    if phase == "before":
+        return f"until {timer.of}'s next {event}"
+    return f"until after {timer.of}'s {'next ' * timer.left}{event}"
 
 
 def _uses(live: LiveState, row: Row, in_full: bool) -> Iterator[Uses]:
@@ -218,7 +264,7 @@ def _uses(live: LiveState, row: Row, in_full: bool) -> Iterator[Uses]:
         if "downtime" in flags and live.fight:
             continue
         is_idle = not live.fight and not flags & {"downtime", "anytime"}
-        is_to_come = is_idle and limit.period in FIGHT_PERIODS
+        is_to_come = is_idle and _is_within_fights(live, limit.period)
         if is_to_come and not in_full:
             continue
         used = 0 if is_to_come else live.get(row, state.used(limit.key))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.wording import singular
+from houserule.dsl.text.wording import bare, singular
 from houserule.interpreter import state
-from houserule.interpreter.campaign import orders, recording
+from houserule.interpreter.campaign import recording
+from houserule.interpreter.campaign.actions import actions_by_name
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.stores import keeper_of, stores_of
 from houserule.interpreter.campaign.words import Words, squashed
@@ -17,14 +18,14 @@ def check(live: LiveState, words: Words) -> None:
     """Reject free text that names an action, since it would bypass that action's conditions."""
     rest = words.copy()
     rest.skip("to")
-    event = None if rest.rest.startswith('"') else rest.take(orders.actions_by_name(live))
+    event = None if rest.rest.startswith('"') else rest.take(actions_by_name(live))
     if event is None:
         return
     live.find(rest)
     if event.owner or not rest:
         comes = f", which comes with {live.ruleset.title(event.owner)}" * bool(event.owner)
         raise UsageError(
-            f"`{event.key}` is an action of its own{comes}. Use that, or if you mean"
+            f"`{bare(event.key)}` is an action of its own{comes}. Use that, or if you mean"
             " something else, put the words in double quotes."
         )
 

@@ -46,7 +46,14 @@ def by_name(pairs: Iterable[tuple[str, _T]]) -> dict[str, _T]:
     table: dict[str, _T] = {}
     for name, thing in pairs:
         table.setdefault(squashed(name), thing)
+        if name.endswith(")"):
+            table.setdefault(_exactly(name), thing)
     return table
+
+
+def _exactly(name: str) -> str:
+    """In brackets, signs and commas matter."""
+    return "".join(name.lower().split()).rstrip(")")
 
 
 class Words:
@@ -95,10 +102,28 @@ class Words:
         for count in range(len(words), 0, -1):
             name = "".join(words[:count])
             is_signed = count > 1 and self._left[count - 1][0][0] in "+-"
+            if "(" in self._text:
+                exact = _exactly(self._text[self._left[0].start() : self._left[count - 1].end()])
+                if "(" in exact and exact in table:
+                    name, is_signed = exact, False
             if name in table and words[count - 1] and not is_signed:
                 del self._left[:count]
                 return table[name]
         return None
+
+    def pop_brackets(self) -> str:
+        """Read on to the end of the first brackets, and give those."""
+        start = end = self._text.index("(", self._left[0].start())
+        depth = 0
+        while end < len(self._text) and (depth or end == start):
+            depth += (self._text[end] == "(") - (self._text[end] == ")")
+            end += 1
+        self._left = [word for word in self._left if word.start() >= end]
+        return self._text[start:end]
+
+    def read_since(self, earlier: str) -> str:
+        """What has been read since `rest` was this."""
+        return earlier.removesuffix(self.rest).strip()
 
     def number(self) -> int | None:
         number = number_in(self.first)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from attrs import frozen
 
 from houserule.dsl.model.declarations import Event, Hook, Rule
-from houserule.dsl.model.terms import ELEMENT_OF, Type
+from houserule.dsl.model.terms import ELEMENT_OF, TARGETS, Type
 from houserule.dsl.text.wording import bare, spaced
 from houserule.interpreter import state
 from houserule.interpreter.lowering import entries
@@ -36,6 +37,11 @@ class Offer:
     aim: Row
     mask: int
 
+    @property
+    def names(self) -> dict[str, str]:
+        """What each action is offered as, by its key."""
+        return _plain_names([*self.ways, PASS])
+
 
 class Asking:
     def __init__(self, program: Program, story: Story) -> None:
@@ -56,15 +62,19 @@ class Asking:
     def value(self, about: tuple[Rule, str, Type], auto: Any, who: Row, *among: Any) -> Any:
         """`among` is the ends of a range, or a list of options, or for a text nothing."""
         options = range(among[0], among[1] + 1) if among[1:] else among[0] if among else None
-        rule, name, type = about
+        (rule, name, type), is_one_of_several = about, False
         if options is not None and type in ELEMENT_OF:
             # One of several is asked for at a time, and none ends the list.
+            is_one_of_several = True
             type = ELEMENT_OF[type]
             options = [*options, self._program.nobody if type is Type.CREATURE else 0]
         if self.chooser is None or (options is not None and len(options) < 2 - self.asks_all):
             return auto
         symbols, title = self._program.symbols, self.story.title(rule)
         self.asker, prompt = rule, _prompt(rule, title, name, type)
+        if is_one_of_several:
+            prompt = f"{title}: {spaced(name)}, one at a time"
+            prompt = f"{title}: another target" if is_further_target(rule, name) else prompt
         name = bare(name)
         if so_far := self.story.so_far():
             prompt = f"Rolled {so_far}. {prompt}"
@@ -83,12 +93,9 @@ class Asking:
     ) -> Any:
         assert self.chooser is not None
         keys = [self._key(type, value) for value in values]
-        # Unless two share it, an action's name goes without its owner's.
-        short = [bare(key) if type is Type.ACTION else key for key in keys]
-        shown = {
-            key: each if short.count(each) == 1 else key
-            for key, each in zip(keys, short, strict=True)
-        }
+        shown = {key: key for key in keys}
+        if type in (Type.ACTION, Type.TRAIT):
+            shown |= _plain_names([key for key in keys if type is Type.ACTION or "(" not in key])
         by_key = {shown[key]: value for key, value in zip(keys, values, strict=True)}
         if len(by_key) == 1 and (not self.asks_all or values[0] is self._program.nobody):
             return values[0]
@@ -219,6 +226,18 @@ class Asking:
     def _plan_places(self) -> list[int]:
         tags = map(state.plan_tags, range(self._program.unit.words))
         return [*map(self._program.place, (state.PLAN, state.AIM, state.PLAN_SIDE, *tags))]
+
+
+def is_further_target(rule: Rule | None, name: str) -> bool:
+    """Whether a choice of this name is of one more target for an action that takes several."""
+    return isinstance(rule, Event) and rule.most_targets is not None and name == TARGETS.name
+
+
+def _plain_names(keys: Sequence[str]) -> dict[str, str]:
+    """Unless two share it, a name goes without its owner's and its values."""
+    short = {key: bare(key) for key in keys}
+    counts = Counter(short.values())
+    return {key: name if counts[name] == 1 else key for key, name in short.items()}
 
 
 def _prompt(rule: Rule, title: str, name: str, type: Type) -> str:

@@ -66,8 +66,8 @@ def refused(play, *arguments):
         (lambda text: "Dear diary", "not a houserule campaign"),
         (lambda text: '{"a": ' + "[" * 100_000, "cannot be read as JSON"),
         (
-            lambda text: text.replace('"version": 1', '"version": 2'),
-            "newer houserule, in version 2",
+            lambda text: text.replace('"version": 1', '"version": 3'),
+            "newer houserule, in version 3",
         ),
         (lambda text: text.replace('"kind"', '"kynd"', 1), "`now.creatures[0].kind` is missing"),
         (lambda text: text.replace('"slot": 1', '"slot": "1"', 1), "should be a whole number"),
