@@ -1,12 +1,19 @@
 """Runs the cases of the .jsonl files beside it through the public API, and records the results.
 
 The files hold what release 1.0 gave. Each line has a case's `id`, its inputs and its `result`.
-They have no stalemate, and nothing else that 1.0 got wrong.
+They have no stalemate, and nothing else that 1.0 got wrong, bar these stories, which hold the
+corrected wording:
+
+    story-by_side-1 to 5, story-house_rules-1 to 5    dice in `order by` say whose they are
+    story-slow_fuse-2, story-hitdie-cookbook-9        a trait that wears off the fallen is told
+
+The cookbook's cases run on its text of 1.0, in tests/compatibility, and not on today's recipes.
 
     python tests/recorded/recording.py show ID ...    print cases in full, to diff two versions
     python tests/recorded/recording.py record         run every case, and write its result
 
-To add a case, add a line with no `result`, and record with release 1.0 installed.
+To add a case, add a line with no `result`, and record with release 1.0 installed. That also
+puts back the old wording of the stories above, so keep only the new line.
 """
 
 import argparse
