@@ -1,5 +1,6 @@
 """The cookbook: its own tests, and its items played together, against themselves and for odds."""
 
+import re
 from functools import cache
 from itertools import cycle
 from random import Random
@@ -8,34 +9,55 @@ from statistics import median
 import pytest
 
 import houserule
-from support import ROOT, text
+from houserule.dsl.text.wording import bare
+from support import LONG, ROOT, text
 
 GAMES = ("hitdie", "chits")
 SEEDS = range(3)
+RELEASED = ROOT / "tests" / "compatibility" / "1.0" / "homebrew"
+# Each line-up has to be compiled, so only a long run plays every item alone.
+STEP = 1 if LONG else 4
+# These are creatures, which cannot be handed to anyone.
+MONSTERS = ("grey_wolf", "rust_golem", "sleepy_drake")
+# How an item with a parameter is handed out.
+HELD_AS = {"warded": "warded(blunt)"}
 # For the items that need more than one plain foe. The item goes in the braces.
 SMALL_FIGHTS = {
+    "at_heel": "skeleton(hp=2), orc({}hp=2) vs orc(hp=4)",
     "barbed_line": "orc({}hp=4) vs goblin(hp=2), goblin(hp=2, in_back)",
     "bursting_powder": "goblin({}hp=4) vs orc(hp=4)",
     "cinder_hide": "orc({}hp=4) vs goblin(winter_breath)",
+    "copycat": "orc({}hp=4) vs goblin(spark)",
+    "deaths_door": "elf({}hp=1), skeleton(hp=3) vs orc(hp=4)",
     "dry_bones": "orc({}hp=4) vs orc(mace, hp=4)",
     "eyes_all_round": "orc({}hp=4) vs 2 goblin(hp=2)",
     "grave_recruit": "orc({}hp=2) vs goblin(hp=1), skeleton(hp=2)",
+    "great_axe": "goblin({}hp=4) vs orc(hp=4)",
     "jeer": "minotaur(hp=1), goblin({}hp=4) vs orc(hp=4)",
+    "mind_leech": "orc({}hp=4) vs orc(deep_well, mana=2)",
     "puppet_strings": "orc({}hp=4) vs 2 goblin(hp=2)",
     "rallying_banner": "skeleton(hp=2), orc({}hp=2) vs orc(hp=4)",
     "shared_wound": "skeleton(hp=2), orc({}hp=2) vs orc(hp=4)",
+    "sharp_slap": "minotaur(hp=2), goblin({}hp=2) vs orc(puppet_strings, hp=4)",
+    "slow_blade": "orc({}actions=2, hp=2) vs 2 goblin(hp=1)",
     "split_in_two": "skeleton({}hp.max=5) vs orc(hp=2)",
+    "spore_burst": "goblin({}hp=1), skeleton(hp=3) vs orc(hp=4)",
     "stolen_moment": "orc({}hp=1) vs orc(hp=1)",
     "thin_courage": "skeleton(hp=2), orc({}hp=2) vs orc(hp=4)",
+    "troll_blood": "orc({}hp=2, hp.max=2) vs orc(hp=4)",
     "unsay": "orc({}hp=4) vs goblin(bolt)",
+    "warded(blunt)": "orc({}hp=4) vs orc(mace, hp=4)",
     "barber_surgeon": "npc(maimed, injuries=3), npc({}injuries=1) vs npc(injuries=2)",
     "bark_an_order": "npc({}injuries=3), npc(injuries=1) vs npc(injuries=1)",
     "bodyguard": "npc(injuries=3), npc({}injuries=2) vs npc(injuries=2)",
     "bull_rush": "npc({}injuries=1) vs npc(position=3)",
     "follow_through": "npc({}injuries=0) vs 2 npc(injuries=3)",
     "headsmans_eye": "npc({}injuries=1) vs npc(injuries=2)",
+    "last_blow": "npc({}injuries=1), npc(injuries=2) vs npc(injuries=1)",
+    "open_vein": "npc({}injuries=0) vs npc(injuries=3), npc(barber_surgeon)",
     "set_spear": "npc(position=1) vs npc({}injuries=1)",
     "strip_the_guard": "npc({}injuries=2) vs npc(injuries=2, defense=2)",
+    "wide_sweep": "npc({}injuries=0) vs 2 npc(injuries=2)",
 }
 
 
@@ -44,7 +66,12 @@ def items_of(game):
     return sorted(path.stem for path in files if path.stem != "cookbook")
 
 
+def traits_of(game):
+    return [HELD_AS.get(item, item) for item in items_of(game) if item not in MONSTERS]
+
+
 ITEMS = [(game, item) for game in GAMES for item in items_of(game)]
+TRAITS = [(game, item) for game in GAMES for item in traits_of(game)]
 
 
 @cache
@@ -121,7 +148,7 @@ def test_loading_it_changes_no_fight(game, lineup):
     assert [fight.story() for fight in fights(game, lineup)] == stories
 
 
-@pytest.mark.parametrize(("game", "item"), ITEMS)
+@pytest.mark.parametrize(("game", "item"), TRAITS[::STEP])
 def test_an_item_against_itself_ends_and_adds_up(game, item):
     for fight in fights(game, against(game, [item], [item])):
         assert fight.rounds < 100, fight.story()
@@ -130,7 +157,7 @@ def test_an_item_against_itself_ends_and_adds_up(game, item):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_items_together_end_and_add_up(game):
-    items = items_of(game)
+    items = traits_of(game)
     Random(1).shuffle(items)
     hands = [items[start : start + 6] for start in range(0, len(items), 6)]
     for ours, theirs in [(items, items), *zip(hands, cycle(hands[1:]))]:
@@ -145,7 +172,7 @@ def small_fight(game, item, held=True):
     return SMALL_FIGHTS.get(item, usual[game]).format(f"{item}, " * held)
 
 
-@pytest.mark.parametrize(("game", "item"), ITEMS)
+@pytest.mark.parametrize(("game", "item"), TRAITS[STEP // 2 :: STEP])
 def test_an_item_moves_the_odds_and_sampling_agrees_with_solving(game, item):
     lineup = small_fight(game, item)
     solved = solve(game, lineup)
@@ -159,8 +186,8 @@ def test_an_item_moves_the_odds_and_sampling_agrees_with_solving(game, item):
 
 def lines_in(game, item):
     path = ROOT / "rulesets" / game / "mods" / "cookbook" / f"{item}.rules"
-    rules = path.read_text(encoding="utf-8").partition('\ntest "')[0]
-    return sum(line.strip()[:1] not in ("", "#") for line in rules.splitlines())
+    lines = path.read_text(encoding="utf-8").partition('\ntest "')[0].splitlines()
+    return sum(line.strip()[:1] not in ("", "#") and line[:8] != "chapter " for line in lines)
 
 
 def test_the_page_lists_every_item_and_states_their_length():
@@ -180,8 +207,40 @@ def test_all_that_it_declares_is_described(game):
     assert [label.name for label in labels if not label.about] == []
 
 
+def names_in(game):
+    ruleset = game._ruleset
+    keys = (*ruleset.bundles, *ruleset.stores, *ruleset.states, *ruleset.events, *ruleset.tags)
+    return {bare(key) for key in keys}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_name_since_the_first_release_gives_way_to_homebrew(game):
+    new = names_in(cookbook(game)) - names_in(
+        houserule.load(game, RELEASED / game / "cookbook.rules")
+    )
+    assert new
+    for names in filter(None, (new & set(items_of(game)), new - set(items_of(game)))):
+        homebrew = text("".join(f"ability {name}: actions +1\n" for name in sorted(names)))
+        found = houserule.check(game, ["cookbook", homebrew])
+        assert [str(each) for each in found if each.severity == "error"] == []
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_tests_of_the_first_release_pass_on_the_recipes_of_today(game):
+    """Bar one, which leant on two banners adding up."""
+    released = (RELEASED / game / "cookbook.rules").read_text(encoding="utf-8")
+    tests = re.findall(r'(?m)^test ".*\n(?:  .*\n)+', released)
+    kept = "".join(each for each in tests if "2 skeleton(rallying_banner)" not in each)
+    homebrew = text(f"mod released for {game}, follows cookbook\n{kept}")
+    results = houserule.run_tests(game, homebrew).results
+    assert len(results) >= len(tests) - 1 > 30
+    assert [result.name for result in results if not result.passed] == []
+
+
 def test_tags_go_on_shipped_content_from_outside():
     homebrew = text("""
+        mod tagged for hitdie, follows cookbook
+
         change monster skeleton, blunt
         change monster giant, undead, leader
 
@@ -197,8 +256,8 @@ def test_tags_go_on_shipped_content_from_outside():
           orc does attack giant
           expect orc.hp is 1 and giant is a leader
     """)
-    results = houserule.run_tests("hitdie", ["cookbook", homebrew]).results
-    assert [result.passed for result in results if result.file == homebrew.name] == [True, True]
+    results = houserule.run_tests("hitdie", homebrew).results
+    assert [result.passed for result in results] == [True, True]
 
 
 def test_a_blow_that_is_shared_or_stopped_is_never_lost_twice():
