@@ -9,6 +9,7 @@ from typing import Any
 from attrs import evolve
 from nicegui import ui
 
+from houserule.dsl.model import dice
 from houserule.dsl.model.declarations import Lineup, Member
 from houserule.dsl.model.lineup import written
 from houserule.dsl.text import limits
@@ -32,7 +33,7 @@ class _Row:
     def __init__(self, roster: Roster, member: Member, changed: Callable[[], None]) -> None:
         self.member, self.is_in = member, True
         self._roster, self._changed = roster, changed
-        self._fields: dict[str, ui.number] = {}
+        self._fields: dict[str, ui.element] = {}
         title = roster.creatures.get(member.kind, member.kind)
         traits = roster.traits | {name: name for name in member.traits if name not in roster.traits}
         with box("member", role="group", aria_label=title) as self._box:
@@ -43,6 +44,8 @@ class _Row:
             with icon_button("Set a number", None, "tune"), menu():
                 for key, shown in roster.numbers.items():
                     menu_item(shown, partial(self._offer, key, None))
+                for key, shown in roster.dice.items():
+                    menu_item(shown, partial(self._offer_dice, key, ""))
             icon_button("Remove", self._remove, "delete_outline")
             if traits:
                 chooser = ui.select(
@@ -53,6 +56,8 @@ class _Row:
         for key, part, value in member.values:
             if part == "value" and key in roster.numbers:
                 self._offer(key, value)
+            elif part == "dice" and key in roster.dice:
+                self._offer_dice(key, dice.written(value))
 
     def _change(self, **parts: Any) -> None:
         self.member = evolve(self.member, **parts)
@@ -69,9 +74,21 @@ class _Row:
             field.props("dense outlined stack-label")
             self._fields[key] = field.on_value_change(lambda event: self._set(key, event.value))
 
-    def _set(self, key: str, value: float | None) -> None:
-        others = [each for each in self.member.values if each[:2] != (key, "value")]
-        self._change(values=(*others, *([] if value is None else [(key, "value", int(value))])))
+    def _offer_dice(self, key: str, text: str) -> None:
+        def fault(typed: str | None) -> str | None:
+            return "Such as 2d6+1" if typed and dice.read(typed) is None else None
+
+        if key not in self._fields:
+            with self._numbers:
+                title = self._roster.dice[key]
+                field = ui.input(title, value=text, placeholder="As usual", validation=fault)
+            field.props("dense outlined stack-label")
+            field.on_value_change(lambda e: self._set(key, dice.read(e.value or ""), "dice"))
+            self._fields[key] = field
+
+    def _set(self, key: str, value: float | None, part: str = "value") -> None:
+        others = [each for each in self.member.values if each[:2] != (key, part)]
+        self._change(values=(*others, *([] if value is None else [(key, part, int(value))])))
 
     def _remove(self) -> None:
         self.is_in = False

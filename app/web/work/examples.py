@@ -56,7 +56,8 @@ def kinds(game: str) -> list[str]:
         return ["game"]
     words = [each.label.word for each in ruleset.bundles.values()]
     others = sorted(
-        (k.label.name for k in ruleset.of_sort(Sort.KIND)), key=lambda k: -words.count(k)
+        (k.label.name for k in ruleset.of_sort(Sort.KIND) if not k.parameters),
+        key=lambda k: -words.count(k),
     )
     prepared = {path.stem for path in home_of(game).glob("*/*.starter")}
     others = [kind for kind in others if kind in words or kind in prepared] or others

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve, frozen
 
-from houserule.api.game import Game, rules_in
+from houserule.api.game import Game, ready_for, rules_in
 from houserule.dsl.model.declarations import Bundle, Lineup, Member, Ruleset
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.lineup import read_lineup, written
 from houserule.dsl.model.terms import Type
+from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.dsl.text.source import NOWHERE
+from houserule.dsl.text.wording import bare
 from houserule.interpreter.judging.judge import criteria_for
 from houserule.interpreter.odds.sweep import without_strangers
 from houserule.web.work.draft import Draft
@@ -24,16 +27,19 @@ class Roster:
     creatures: dict[str, str]
     traits: dict[str, str]
     numbers: dict[str, str]
+    dice: dict[str, str]
     suggested: str
 
 
 def roster_of(game: Game, path: str) -> Roster:
     ruleset = rules_in(game)
     changed = {change.name for change in ruleset.changes if change.span.source.path == path}
+    shared = _shared_names(ruleset)
     mine = [
         bundle
         for name, bundle in ruleset.bundles.items()
         if bundle.sort in (Sort.CREATURE, Sort.TRAIT)
+        and name not in shared
         and (bundle.label.span.source.path == path or name in changed)
     ]
     # What the file is named after comes first, and then its own before what it only changes.
@@ -47,15 +53,26 @@ def roster_of(game: Game, path: str) -> Roster:
     )
 
     def titles(sort: str) -> dict[str, str]:
-        every = (*mine, *ruleset.of_sort(sort))
+        every = (*mine, *(each for each in ruleset.of_sort(sort) if each.label.name not in shared))
         return {each.label.name: each.label.title for each in every if each.sort == sort}
 
-    numbers = {
-        key: store.label.title
-        for key, store in ruleset.stores.items()
-        if store.type is Type.NUMBER and not store.owner and "keyed" not in store.flags
-    }
-    return Roster(titles("creature"), titles("trait"), numbers, written(_suggested(ruleset, mine)))
+    def stores(type: Type) -> dict[str, str]:
+        plain = (each for each in ruleset.stores.values() if not (each.owner or each.is_keyed))
+        return {each.key: each.label.title for each in plain if each.type is type}
+
+    return Roster(
+        titles("creature"),
+        titles("trait"),
+        stores(Type.NUMBER),
+        stores(Type.DICE),
+        written(_suggested(ruleset, mine)),
+    )
+
+
+def _shared_names(ruleset: Ruleset) -> set[str]:
+    """The traits that several creatures have their own of. A line-up could not say whose."""
+    later = [name for name in ruleset.bundles if "." in name.partition("(")[0]]
+    return {*later, *map(bare, later)}
 
 
 def _suggested(ruleset: Ruleset, mine: list[Bundle]) -> Lineup:
@@ -79,11 +96,18 @@ def _suggested(ruleset: Ruleset, mine: list[Bundle]) -> Lineup:
 
 
 def parsed(draft: Draft, text: str) -> Lineup:
-    return read_lineup(rules_in(draft.loaded()), text)
+    return read_lineup(rules_in(ready_for(draft.loaded(), text)), text)
 
 
 def within(lineup: Lineup, game: Game) -> Lineup | None:
     """The line-up less all that this game lacks, or None if that leaves a side empty."""
-    ruleset = rules_in(game)
-    sides = tuple(tuple(each for each in side if each.kind in ruleset.bundles) for side in lineup)
-    return without_strangers(ruleset, sides) if all(sides) else None
+    known = rules_in(game).bundles
+    sides = tuple(tuple(each for each in side if each.kind in known) for side in lineup)
+    # The game lacks a `resist(fire)` only if it cannot be made there.
+    instances = {t: m.kind for side in sides for m in side for t in m.traits if "(" in t}
+    possible = []
+    for text in (f"{kind}({trait})" for trait, kind in instances.items()):
+        with suppress(HouseruleError):
+            ready_for(game, text)
+            possible.append(text)
+    return without_strangers(rules_in(ready_for(game, *possible)), sides) if all(sides) else None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from houserule.api.game import opposed, rules_in
+from houserule.api.game import opposed, ready_for, rules_in
 from houserule.api.judging import validate
 from houserule.api.testing import run_tests
 from houserule.dsl.model.lineup import written
@@ -89,7 +89,7 @@ def odds(draft: Draft, lineup: str) -> Comparison:
     if baseline is None:
         return Comparison(after, remark="Change this file, to compare it with the one saved.")
     plain, is_saved = baseline
-    sides = within(opposed(rules_in(game), lineup), plain)
+    sides = within(opposed(rules_in(ready_for(game, lineup)), lineup), plain)
     if sides is None:
         return Comparison(
             after, remark="Without this file one side is empty, so there is no fight."

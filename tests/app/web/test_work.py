@@ -9,7 +9,8 @@ from attrs import evolve
 
 import houserule
 from houserule.api.files import SHIPPED
-from houserule.web.work import examples, slow_jobs
+from houserule.dsl.model.lineup import written
+from houserule.web.work import examples, lineups, quick_jobs, slow_jobs
 from houserule.web.work.choices import choices
 from houserule.web.work.draft import Draft
 from houserule.web.work.quick_jobs import review, source_of
@@ -118,3 +119,48 @@ def test_a_game_that_was_pasted_with_extra_indentation_is_known_for_one():
     found = choices(Draft(made.name, indent(made.text, "    "), "chits"), guess=False)
     assert found.games[found.draft.game] == "Brawl (yours)"
     assert review(found.draft).diagnostics == ()
+
+
+BEASTS = """
+stat dmg: 2d4
+trait thick(points):
+  life +points
+creature wolf:
+  trait fury: dmg +1
+creature spider:
+  has thick(1)
+  trait fury: dmg +2
+"""
+PIT = """game pit
+pool life: 3
+state standing if it.life > 0
+creature rat
+trait tough(points): life +points
+action bite on standing enemy: take d2 from target.life
+"""
+
+
+@pytest.fixture
+def beasts():
+    Path("pit.rules").write_text(PIT)
+    return Draft("beasts.rules", BEASTS, "./pit.rules")
+
+
+def test_all_that_the_builder_offers_can_be_read_back(beasts):
+    found = review(beasts)
+    roster = found.roster
+    assert (list(roster.traits), list(roster.dice)) == (["thick(1)"], ["dmg"])
+    assert {"wolf", "spider", "thick"} <= {each.entry.name for each in found.readings}
+    (rat,), _ = lineups.parsed(
+        beasts, f"rat({', '.join(roster.traits)}, thick(9), dmg=2d6+1) vs rat"
+    )
+    assert written(((rat,),)) == "rat(dmg=2d6+1, thick(1), thick(9))"
+    for group in quick_jobs.reference(beasts):
+        assert all(quick_jobs.look_up(beasts, entry) for entry in group.entries)
+    assert "tough" not in examples.kinds("./pit.rules")
+
+
+def test_the_fight_without_the_file_keeps_an_instance_that_the_game_can_make(beasts):
+    compared = slow_jobs.odds(beasts, "rat(thick(4), tough(2)) vs 2 rat")
+    assert compared.before.lineup == "rat(tough(2)) vs 2 rat"
+    assert compared.after.win[0] > compared.before.win[0]
