@@ -18,7 +18,7 @@ from houserule.dsl.text import limits
 from houserule.dsl.text.decode import clean
 from houserule.dsl.text.diagnostics import UsageError, diagnose
 from houserule.dsl.text.source import Source, Span
-from houserule.dsl.text.wording import a, singulars, spelt, suggest
+from houserule.dsl.text.wording import a, bare, singulars, spelt, suggest
 
 _VERSUS = frozenset({"vs", "versus", "v", "against"})
 _COMMAS = frozenset({",", "and", "&", ";", "+"})
@@ -84,10 +84,14 @@ def _written(member: Member) -> str:
         + (dice.written(value) if part == "dice" else f"{'d' * (part == 'die')}{value}")
         for store, part, value in member.values
     ]
-    extras = ", ".join((*values, *member.traits, *"*" * member.every_pick))
+    extras = ", ".join((*values, *map(_without_owner, member.traits), *"*" * member.every_pick))
     count = f"{member.count}..{member.most} " if member.most else f"{member.count} "
     name = f' "{member.name}"' if member.name else ""
     return f"{count * (count != '1 ')}{member.kind}{name}{f'({extras})' * bool(extras)}"
+
+
+def _without_owner(trait: str) -> str:
+    return trait if trait.endswith(")") else bare(trait)
 
 
 class _Reader:
@@ -185,7 +189,10 @@ class _Reader:
             if name in stores and name not in self._bundles:
                 self._fail(span, f"`{name}` needs a value.", f"Write it as {name}=2.")
             known = [n for n, each in self._bundles.items() if each.sort in (Sort.TRAIT, Sort.TAG)]
-            traits.append(self._known(name, span, known, "trait"))
+            # Of traits that several creatures each have under one name, this creature's own.
+            known = [each for each in known if "." not in each.partition("(")[0]]
+            own = (each for each in self._bundles[kind].has if each.endswith(f".{name}"))
+            traits.append(next(own, "") or self._known(name, span, known, "trait"))
             return
         if name not in stores:
             hint = suggest(name, stores, "stats and counters")

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.syntax.file_names import followed_as
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import suggest
@@ -34,6 +35,15 @@ def _follows(detail: t.Detail) -> bool:
     return isinstance(detail, t.Option) and detail.word.text == "follows"
 
 
+def comes_with(game: Layer, layer: Layer) -> bool:
+    """Whether this is the game itself, or one of the mods in its own folder."""
+    home = min(
+        (file.source.path.replace("\\", "/").split("/")[:-1] for file in game.files), key=len
+    )
+    path = layer.files[0].source.path.replace("\\", "/").split("/")
+    return layer is game or path[: len(home) + 1] == [*home, "mods"]
+
+
 def layer_of(name: str, files: Sequence[t.File]) -> Layer:
     ordered = tuple(sorted(files, key=_reading_order))
     header = next((h for file in ordered for h in _headers(file)), None)
@@ -55,7 +65,7 @@ def _reading_order(file: t.File) -> tuple[bool, float, str]:
 def in_order(game: Layer, mods: Sequence[Layer], report: Report) -> list[Layer]:
     """The game, then the mods as given, except that each comes after those that it follows."""
     _check_headers(game, mods, report)
-    by_name = {mod.name: mod for mod in mods}
+    by_name = {followed_as(mod.name): mod for mod in mods}
     ordered = [game]
     waiting = list(mods)
     for mod in mods:
@@ -81,7 +91,7 @@ def followed(layers: Sequence[Layer]) -> dict[Layer, set[Layer]]:
     found: dict[Layer, set[Layer]] = {}
     for layer in layers:
         names = {name.text for name in layer.follows}
-        earlier = [each for each in found if each.name in names]
+        earlier = [each for each in found if followed_as(each.name) in names]
         found[layer] = {layers[0], layer}.union(*(found[each] for each in earlier))
     return found
 
@@ -102,9 +112,11 @@ def _check_headers(game: Layer, mods: Sequence[Layer], report: Report) -> None:
             report.error(extra.span, "header", message, "Give each mod a file of its own.")
         if layer is game or (header := layer.header) is None:
             continue
-        if named.setdefault(layer.name, layer) is not layer:
-            message = f"Another mod is called `{layer.name}`, at {named[layer.name].span.place}."
-            report.error(header.name.span, "duplicate", message, "Rename one of them.")
+        if (first := named.setdefault(layer.name, layer)) is not layer:
+            other, faulty = (layer, first) if comes_with(game, layer) else (first, layer)
+            message = f"Another mod is called `{layer.name}`, at {other.span.place}."
+            place = (faulty.header or header).name.span
+            report.error(place, "duplicate", message, "Rename one of them.")
         if header.game is None:
             hint = f"To change the game, start with: mod {layer.name} for {game.name}"
             report.error(header.span, "header", "This is a whole game, not a mod.", hint)

@@ -12,8 +12,9 @@ from attrs import evolve, frozen
 
 from houserule.dsl.model.declarations import Change
 from houserule.dsl.mods.conflicts import WHOLE, ConflictTracker, Key
-from houserule.dsl.mods.layers import Layer
+from houserule.dsl.mods.layers import Layer, comes_with
 from houserule.dsl.mods.merging import merged, parts_of
+from houserule.dsl.mods.optional import left_out
 from houserule.dsl.mods.removals import Removals
 from houserule.dsl.mods.rewriting import renamed
 from houserule.dsl.syntax import tree as t
@@ -60,6 +61,7 @@ class Catalogue:
         # The templates of which no instance is made.
         self.unused: list[t.Definition] = []
         self._report = report
+        self._left_out = left_out(layers, report)
         self._kinds = _kinds_in(layers)
         for definition in _built_in():
             stock = isinstance(definition, t.Store)
@@ -75,7 +77,7 @@ class Catalogue:
         tells = {key: entry for key, entry in self.entries.items() if key[0] == "tell"}
         for file in layer.files:
             stock = False
-            for declaration in file.declarations:
+            for declaration in (d for d in file.declarations if id(d) not in self._left_out):
                 if isinstance(declaration, t.Chapter):
                     self.chapters.append(declaration)
                     stock = self._is_stock(declaration)
@@ -100,10 +102,12 @@ class Catalogue:
                 del self.entries[key]
 
     def _is_stock(self, chapter: t.Chapter) -> bool:
-        for detail in chapter.details:
-            if not (isinstance(detail, t.Flag) and detail.names[0].text == "stock"):
-                self._report.error(detail.span, "misplaced", "Only `stock` can stand here.")
-        return bool(chapter.details)
+        words = [d.names[0].text if isinstance(d, t.Flag) else "" for d in chapter.details]
+        for detail, word in zip(chapter.details, words, strict=True):
+            if word not in ("stock", "optional"):
+                message = "Only `stock` or `optional` can stand here."
+                self._report.error(detail.span, "misplaced", message)
+        return "stock" in words
 
     def _add(self, entry: Entry, logged: bool = True) -> None:
         definition = entry.definition
@@ -184,6 +188,22 @@ class Catalogue:
                 self._report.warn(span, "shadows", message, hint)
             self._delete(key, new.layer, new.definition.span)
             return True
+        # Homebrew is at fault even if it came first, and the game's own mod then stays whole.
+        game = self.layers[0]
+        is_homebrew = old.layer is not _ENGINE and not comes_with(game, old.layer)
+        if is_swapped := is_homebrew and comes_with(game, new.layer):
+            self._discard(key)
+            old, new = new, old
+        self._report_duplicate(key, old, new)
+        return is_swapped
+
+    def _discard(self, key: Key) -> None:
+        del self.entries[key]
+        for part in [k for k, e in self.entries.items() if key == ("bundle", e.owner)]:
+            self._discard(part)
+
+    def _report_duplicate(self, key: Key, old: Entry, new: Entry) -> None:
+        word, name = old.definition.word.text, old.definition.name.text
         called = "" if name == word else f" called `{name}`"
         message = f"There is already {a(word)}{called}, at {old.definition.span.place}."
         hint = "Give this one another name."
@@ -194,8 +214,7 @@ class Catalogue:
             hint += f" To use that one, write just `has {name}`."
         elif new.owner == name:
             hint = f"Without a name it takes its trait's. Name it: `action {name}_action`."
-        self._report.error(span, "duplicate", message, hint)
-        return False
+        self._report.error(new.definition.name.span, "duplicate", message, hint)
 
     def _patch(self, patch: t.Patch, layer: Layer) -> None:
         new = patch.definition

@@ -141,7 +141,8 @@ def _has_questions(names: Names, name: t.Name) -> bool:
     owners = [each for each in names.bundles if bare(each) == trait]
     rules = ((o, m) for o in owners for m in members_of(names, o) if isinstance(m, t.Hook))
     asks = any(_asks(names, owner, member) for owner, member in rules)
-    return asks or trait in removed
+    is_template = trait in names.bundles and names.bundles[trait].definition.parameters
+    return asks or trait in removed or bool(is_template)
 
 
 def _no_subject(names: Names, line: t.Auto) -> None:

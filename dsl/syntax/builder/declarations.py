@@ -170,6 +170,7 @@ class Builder(Statements):
             hint = "Write `has a turn`, `has a whole turn` or `has no turn`."
             hint += "\nFor one more turn, write a rule such as `after round: I take a turn`."
             self._faults.error(word.span, "syntax", f"`{said}` does not fit here.", hint)
+            said = ""
         return t.Turns(span, said, condition)
 
     def _counts_for(self, span: Span, *parts: Any) -> t.CountsFor:

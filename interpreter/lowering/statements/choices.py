@@ -173,6 +173,10 @@ def if_taken(scope: Scope, hook: Hook, who: Expr) -> Iterator[Scope]:
     reason = hook.autos[0] if hook.autos else "it was declined"
     with guards.passing(scope, hook, who, [Guard(taken, reason)]):
         lines = [(auto, partial(_known, holds)) for auto, holds in followed.items()]
+        if hook.optional:
+            # A player may take it though no line holds, and is then offered what they would choose.
+            is_unforeseen = fold.not_(fold.or_(*followed.values()))
+            lines += ((auto, partial(_known, is_unforeseen)) for auto in followed)
         yield _with_choices(scope, hook, who, lines, asks=True)
 
 
