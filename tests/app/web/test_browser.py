@@ -14,6 +14,7 @@ TAG = """\
 game tag "Tag"
 
 pool breath "Breath": 2
+stat stride "Stride": 2d4
 
 state standing "Standing" if it.breath > 0
 
@@ -179,6 +180,11 @@ def test_a_game_of_ones_own_with_a_line_up_made_by_clicking(visit, folder):
     page.get_by_role("menuitem", name="Breath").click()
     side.get_by_label("Breath").fill("1")
     press(page.get_by_role("group", name="Side 1"), "Add Chaser")
+    press(side, "Set a number")
+    page.get_by_role("menuitem", name="Stride").click()
+    side.get_by_label("Stride").fill("3d6 + 1")
+    expect(page.locator(".written")).to_contain_text("(breath=1, stride=3d6+1)")
+    side.get_by_label("Stride").fill("")
     lineup = "runner(swift), chaser vs 2 chaser(breath=1)"
     expect(page.locator(".written")).to_have_text(lineup)
     press(page, "Use this line-up")
