@@ -118,6 +118,11 @@ def _action(voice: Voice, node: Event) -> Passage:
             joint = ", " if " and, " in said or ", then " in said else " and "
             joint = ", and " if joint == " and " and len(whom.split()) > 3 else joint
             return sentence(f"{lead}, {'you may ' * may}pick {whom}{joint}{said}")
+        if not (steps or node.body):
+            deed = voice.glossary.upon(node.key, whom)
+            return sentence(
+                f"{lead}, {'you may ' * may}{deed}{asked}; other rules say what it does"
+            )
         lead += f", {'you may ' * may}target {whom}{asked}, and then"
         lead += ", for each of them" * _is_for_each(node)
         return sentence(lead, *steps, *statements.passages(voice, node.body))

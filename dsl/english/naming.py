@@ -184,6 +184,8 @@ class Glossary:
             return f"use {event.label.title}"
         if title.split()[1:2] in (["a"], ["an"], ["the"]) and not event.target:
             return title
+        if event.is_action and name.endswith("_action"):
+            return f"take the {title.removesuffix(' action')} action"
         if self.is_loop_event(name, "use"):
             return "use a limited trait"
         return {"turn": "take a turn", "arrival": "join the fight"}.get(name, spaced(bare(name)))

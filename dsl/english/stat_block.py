@@ -45,6 +45,7 @@ def stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
         if key in own or len(traits) < len(found) or (key in varied and not store.owner):
             played = _played(ruleset, store, own.get(key, store.base), found)
             said = value(Voice(glossary).about(key), played)
+            said = played.name if isinstance(played, t.Symbol) and store.type is Type.TEXT else said
             said += f" for each {glossary.key(key)}" if store.is_keyed else ""
             titles = listed(dict.fromkeys(map(ruleset.title, traits)))
             yield store.label.title, said + f" (with {titles})" * bool(traits)

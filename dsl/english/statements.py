@@ -90,6 +90,8 @@ def passages(voice: Voice, body: t.Body) -> tuple[Passage, ...]:
                 lead = f"{'otherwise, ' * bool(index)}if {conditions.clause(voice, test)}"
                 found.append(_nested(voice, lead, then))
             found += [_nested(voice, "otherwise", each.otherwise)] if each.otherwise else []
+        elif isinstance(each, t.Loop) and not each.name and number_in(each.last) == 1:
+            found += passages(voice, each.body)
         elif isinstance(each, t.Loop):
             found.append(_loop(voice, each))
         elif isinstance(each, t.While):

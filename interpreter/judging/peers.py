@@ -95,9 +95,13 @@ def place(trials: Trials, name: str, known: float | None) -> Placing | None:
 def _peers(ruleset: Ruleset, kind: str, name: str) -> list[str]:
     added = {change.name for change in ruleset.changes if change.verb == "add"}
     own_files = {label.span.source.path for label in (ruleset.label, *ruleset.chapters)}
+    own = [each for each in ruleset.bundles.values() if each.label.span.source.path in own_files]
+    named = {n for b in own for names in (b.has, *(p.options for p in b.picks)) for n in names}
     found = []
     for each, bundle in ruleset.bundles.items():
         is_shipped = each not in added and bundle.label.span.source.path in own_files
+        # Homebrew can make a `resist(fire)` of its own from the game's `resist`.
+        is_shipped = is_shipped and ("(" not in each or each in named)
         if kind in bundle.family and bundle.sort != Sort.KIND and each != name and is_shipped:
             rules = ruleset.rules_of.get(each, ())
             fights = any(rule.in_fights if isinstance(rule, Event) else True for rule in rules)

@@ -201,7 +201,9 @@ def test_a_book_has_everything_in_it_and_needs_nothing_else(name, mods):
     declared = [*ruleset.bundles.values(), *ruleset.events.values(), *ruleset.stores.values()]
     for thing in declared:
         if thing.label.span.text and not getattr(thing, "owner", ""):
-            assert f"{thing.label.word}-{thing.label.name}" in anchors
+            # One entry stands for all that is made from a trait with parameters.
+            word = thing.family[1] if getattr(thing, "parameters", ()) else thing.label.word
+            assert f"{word}-{thing.label.name.partition('(')[0]}" in anchors
 
 
 def test_the_command_writes_the_page(tmp_path):

@@ -131,6 +131,15 @@ def test_a_template_gets_no_verdict_and_each_instance_does():
     }
 
 
+def test_an_instance_that_only_homebrew_names_is_not_one_of_the_games_own():
+    game = GAME.replace("  direction better", "  ceiling peers") + (
+        "knack keen(points):\n  on my check: + points\ncreature cy:\n  has keen(1)\n"
+    )
+    homebrew = "creature bob:\n  has keen(5)\nknack sure:\n  on my check: +3\n"
+    (found,) = houserule.validate(text(game, "duel.rules"), text(homebrew))
+    assert (found.verdict, found.ceiling_name) == ("refer", "Keen (1)")
+
+
 def test_a_natural_that_dropping_a_die_allows_is_not_proved_impossible():
     found = verdicts("""
         knack low:
