@@ -10,6 +10,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from houserule import rulesets
+from houserule.dsl.syntax.file_names import followed_as
 from houserule.dsl.syntax.lexer import lines_of
 from houserule.dsl.text import limits
 from houserule.dsl.text.decode import read
@@ -51,7 +52,7 @@ def shipped_games() -> list[str]:
 def mods_of(game: Path) -> dict[str, Path]:
     """The mods in a game's own folder, each a file or a folder."""
     paths = sorted((game / MODS).glob("*")) if game.is_dir() else []
-    return {path.stem: path for path in paths if path.suffix == SUFFIX or path.is_dir()}
+    return {_stem(path): path for path in paths if is_rules_file(path) or path.is_dir()}
 
 
 def locate(shown: str) -> Path:
@@ -91,10 +92,25 @@ def _followed(layer: Found, layers: list[Found], known: dict[str, Path]) -> Iter
     """The mods that this one follows and nobody gave: shipped ones, or files beside it."""
     words = _header(layer)
     for name in dict.fromkeys(name for word, name in pairwise(words) if word == "follows"):
-        if all(name not in (other.name, *_header(other)[1:2]) for other in layers):
-            path = known.get(name) or layer.home.with_name(name + SUFFIX)
-            if os.path.exists(path):
+        if all(name not in (followed_as(each.name), *_header(each)[1:2]) for each in layers):
+            own = (path for each, path in known.items() if followed_as(each) == name)
+            if path := next(own, None) or file_followed(name, layer.home):
                 yield evolve(_find(path, {}, "mod"), asked_for=False)
+
+
+def file_followed(name: str, follower: Path) -> Path | None:
+    """The file beside a mod that its `follows NAME` means, whatever its capitals and ending."""
+    exact = follower.parent / (name + SUFFIX)
+    try:
+        beside = [exact] if os.path.exists(exact) else sorted(follower.parent.iterdir())
+    except OSError:
+        return None
+    return next((p for p in beside if is_rules_file(p) and followed_as(_stem(p)) == name), None)
+
+
+def _stem(path: Path) -> str:
+    """Without `.rules`, or the `.rules.txt` that Notepad makes of it, in any capitals."""
+    return path.stem[: -len(SUFFIX)] if path.stem.lower().endswith(SUFFIX) else path.stem
 
 
 def _game_named_by(mod: Found) -> str:
@@ -123,7 +139,7 @@ def _find(what: Rules, known: dict[str, Path], sort: str) -> Found:
     if path is None:
         raise UsageError(_not_found(typed, known, sort))
     files = files_in(path, typed, with_mods=False) if path.is_dir() else [path]
-    return Found(path.stem.removesuffix(SUFFIX), tuple(map(read_file, files)), path)
+    return Found(_stem(path), tuple(map(read_file, files)), path)
 
 
 def existing(typed: str) -> Path | None:
