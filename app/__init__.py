@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from houserule.api.campaign import Campaign, Reply
     from houserule.api.files import RuleText
     from houserule.api.game import Game, check, games, load
+    from houserule.api.importing.importer import Imported, import_sheet
     from houserule.api.judging import validate
     from houserule.api.sweep import SweepRow
     from houserule.api.testing import TestReport, run_tests
@@ -37,6 +38,7 @@ __all__ = [
     "FightResult",
     "Game",
     "HouseruleError",
+    "Imported",
     "Odds",
     "Option",
     "Origin",
@@ -53,6 +55,7 @@ __all__ = [
     "Verdict",
     "check",
     "games",
+    "import_sheet",
     "load",
     "run_tests",
     "validate",
@@ -62,6 +65,7 @@ _HOMES = {
     "api.campaign": ("Campaign", "Reply"),
     "api.files": ("RuleText",),
     "api.game": ("Game", "check", "games", "load"),
+    "api.importing.importer": ("Imported", "import_sheet"),
     "api.judging": ("validate",),
     "api.sweep": ("SweepRow",),
     "api.testing": ("TestReport", "run_tests"),

@@ -8,7 +8,7 @@ import sys
 
 # The status that shells give a command which Ctrl-C stopped.
 INTERRUPTED = 130
-# Each is a function of the same name, in a module of the same name.
+# Each is a function of the same name, in a module of the same name. A keyword takes a `_`.
 COMMANDS = (
     "fight",
     "odds",
@@ -20,6 +20,7 @@ COMMANDS = (
     "diff",
     "fmt",
     "new",
+    "import",
     "play",
     "book",
     "serve",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 import os
 import sys
 from importlib import import_module
@@ -24,7 +25,8 @@ def _application(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_about)
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
-        app.command()(getattr(import_module(f"{__package__}.{name}"), name))
+        home = name + "_" * keyword.iskeyword(name)
+        app.command(name)(getattr(import_module(f"{__package__}.{home}"), home))
     return app
 
 

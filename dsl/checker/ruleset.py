@@ -38,6 +38,7 @@ from houserule.dsl.model.declarations import (
     Test,
 )
 from houserule.dsl.model.terms import IT, ME, NO, Body, Local, Ranking, Term, Type
+from houserule.dsl.mods.blame import blame_reused_stores
 from houserule.dsl.mods.layers import Layer, followed
 from houserule.dsl.mods.patching import Catalogue
 from houserule.dsl.mods.templates import form_of
@@ -100,7 +101,8 @@ def check(catalogue: Catalogue, report: Report, revisions: Revisions) -> Ruleset
     if report.failed:
         from houserule.dsl.checker.rewording import reword
 
-        reword(names)
+        blame_reused_stores(catalogue, report)
+        reword(names, check)
     return ruleset
 
 

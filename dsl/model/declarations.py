@@ -12,6 +12,7 @@ from houserule.dsl.model.enums import ModifierVerb as ModifierVerb
 from houserule.dsl.model.enums import Role as Role
 from houserule.dsl.model.enums import Sort as Sort
 from houserule.dsl.model.enums import Timing as Timing
+from houserule.dsl.model.imports import ImportLine
 from houserule.dsl.model.terms import (
     Adjust,
     Adjustment,
@@ -444,6 +445,8 @@ class Ruleset:
     unfit_tests: tuple[Label, ...] = ()
     # The tables that give numbers or dice.
     tables: Mapping[str, Table] = {}
+    # For each kind of creature, how the columns of a spreadsheet become its lines.
+    imports: Mapping[str, tuple[ImportLine, ...]] = {}
 
     def of_sort(self, sort: str) -> Iterator[Bundle]:
         return (bundle for bundle in self.bundles.values() if bundle.sort == sort)
