@@ -188,6 +188,8 @@ def _parts(
         return {_faces(row): _outcome(row) for row in definition.rows}, []
     named: dict[str, str] = {}
     lines = []
+    if definition.parameters:
+        named["parameters"] = ", ".join(each.text for each in definition.parameters)
     for name, text, overrules in parts_of(definition):
         if overrules:
             is_list = name in named and name.startswith("auto ")

@@ -55,7 +55,8 @@ def diff(
 
 
 def _what(edit: Edit) -> str:
-    return edit.word if edit.word == edit.name else f"{edit.word} {edit.name}"
+    owner, _, name = edit.name.rpartition(".")
+    return edit.word if edit.word == name else f"{edit.word} {name}" + f" in {owner}" * bool(owner)
 
 
 def _edit(edit: Edit) -> None:

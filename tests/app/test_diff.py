@@ -148,3 +148,20 @@ def test_a_faulty_mod_fails_with_its_errors():
 def test_it_needs_a_mod():
     with pytest.raises(houserule.UsageError, match="`advancement`"):
         diff("hitdie")
+
+
+def test_parameters_and_a_creatures_own_names_are_shown_as_written(tmp_path):
+    (tmp_path / "beasts.rules").write_text(
+        "game beasts\npool life: 6\nstate standing if it.life > 0\n"
+        "trait hardy(points): life + points\n"
+        "creature wolf:\n  action bite on standing enemy: take 1 from target.life\n"
+        "creature spider:\n  action bite on standing enemy: take 2 from target.life\n"
+    )
+    (tmp_path / "ours.rules").write_text(
+        "mod ours for beasts\nreplace trait hardy(points, more): life + points + more\n"
+        "change creature spider:\n  has hardy(1, 2)\n  action bite: take 3 from target.life\n"
+    )
+    out = run("diff", tmp_path / "beasts.rules", tmp_path / "ours.rules").out
+    assert "parameters: points -> points, more" in out
+    assert "changes action bite in spider" in out
+    assert "take 2 from target.life -> take 3 from target.life" in out
