@@ -121,7 +121,8 @@ def _may_grow(code: Specialised) -> bool:
     unbounded = [state.stored(s.key) for s in stores if not (s.most or s.is_derived)]
     stacking = [state.holds(name) for name in reachable.traits() if state.stacks(ruleset, name)]
     is_written = not code.layout.written.isdisjoint((*unbounded, *stacking))
-    return reachable.last_round == limits.ROUNDS or is_written or reachable.loops_freely
+    piles_up = reachable.loops_freely or "fight" in reachable.waits
+    return reachable.last_round == limits.ROUNDS or is_written or piles_up
 
 
 def _solve(chain: Chain, most_plays: int, fractions: bool) -> Estimate | None:

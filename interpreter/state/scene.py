@@ -74,5 +74,6 @@ class Scene:
     outline: Outline | None = None
 
     def held(self) -> set[str]:
-        """The bundles that anyone holds."""
-        return {c[1] for sheet in self.creatures for c in sheet if c[0] == "holds"}
+        """The bundles that anyone holds, or will again on changing back."""
+        columns = (column for sheet in self.creatures for column in sheet)
+        return {c[-1] for c in columns if c[0] == "holds" or c[:2] == ("former", "holds")}
