@@ -6,7 +6,7 @@ Line-ups are typed in a hurry, so this is forgiving, and it does not wait for th
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import NoReturn
 
 from houserule.dsl.model import dice
@@ -288,9 +288,9 @@ class _Reader:
         names = (each for n, b in self._bundles.items() for each in (n, _as_name(b.label.title)))
         return any(f"{name}_".startswith(f"{start}_") for name in names)
 
-    def _known(self, name: str, span: Span, known: Iterable[str], what: str) -> str:
+    def _known(self, name: str, span: Span, known: Sequence[str], what: str) -> str:
         names = {_as_name(self._bundles[each].label.title): each for each in known}
-        names |= {each: each for each in names.values()}
+        names |= {each: each for each in known}
         bare = name.removeprefix("a_").removeprefix("an_").removeprefix("the_")
         found = [names[each] for each in (*singulars(name), *singulars(bare)) if each in names]
         if not found and name in self._bundles:

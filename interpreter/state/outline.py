@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter.state import columns
 from houserule.interpreter.state.columns import Cell, Sheet
@@ -26,5 +28,16 @@ def outline_of(ruleset: Ruleset, *scenes: Scene) -> Outline:
             if sheet.get(column, blank) != usual[kind].get(column, blank):
                 variable.add(column)
     fixed = (sorted(each for each in s.items() if each[0] not in variable) for s in creatures)
-    held = frozenset(name for scene in scenes for name in scene.held())
+    held = frozenset(
+        name for scene in scenes for name in (*scene.held(), *_waiting_in(ruleset, scene))
+    )
     return Outline(held, frozenset(variable), frozenset(map(tuple, fixed)))
+
+
+def _waiting_in(ruleset: Ruleset, scene: Scene) -> Iterator[str]:
+    """The bundles with a body that still waits, though nobody may hold them by now."""
+    for column, queue in scene.game.items():
+        if column[::2] == ("waiting", "") and isinstance(queue, tuple):
+            for home in (scene.symbols.name(key).partition("#")[0] for key in queue[1::2]):
+                owner = home if home in ruleset.bundles else ruleset.events[home].owner
+                yield from filter(None, [owner])

@@ -118,3 +118,8 @@ def test_a_line_up_can_name_values_that_no_rule_does():
     assert game.odds(lineup, exact=True).win[0] > plain
     with pytest.raises(houserule.HouseruleError, match="Did you mean `fire`"):
         game.fight("thief(resist(fyre)) vs dragon")
+
+
+def test_a_name_in_a_line_up_comes_before_another_creatures_title():
+    game = houserule.load("hitdie", text('monster big_orc "Orc": hp 11'))
+    assert game.fight("orc vs goblin", seed=1).creatures[0].kind == "orc"
