@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from attrs import evolve
 
+from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter import state
 from houserule.interpreter.campaign import fights
@@ -20,6 +21,7 @@ from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.saved import Moment
 from houserule.interpreter.campaign.script import StaleError
 from houserule.interpreter.campaign.table import Table
+from houserule.interpreter.campaign.waits import queued
 from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.tally import Tally
 from houserule.interpreter.runtime.ports import stream
@@ -71,6 +73,10 @@ def scene_before_step(table: Table, moment: Moment, seed: int) -> Scene | None:
         for line in moment.pending:
             prompter.command(line)
         start, scene = record(live), live.program.scene()
+        # Odds compile only the rules that those present lead to, and a body outlasts its trait.
+        known = Reachable(live.ruleset, scene.held()).waits if start.waiting else {}
+        if any(wait not in known.get(wait.event, ()) for wait, _ in queued(live, start.fight)):
+            return None
         prompter = table.prompter_at(start, DiceSource(seed))
         with suppress(Waiting):
             fights.Steps(prompter).take()

@@ -10,7 +10,7 @@ from typing import Literal
 from attrs import Factory, frozen
 
 from houserule.dsl.model.declarations import Field, Ruleset
-from houserule.dsl.model.terms import NEEDS, Type
+from houserule.dsl.model.terms import OPTIONAL_PARTS, Type
 
 # In a counter with keys, the start of a key that is not of the usual type, such as "(number) 2".
 OTHER_KEY = "({}) "
@@ -156,7 +156,7 @@ def version_of(moment: Moment, ruleset: Ruleset) -> int:
         or any(each.gained or each.former for each in creatures)
         or any(timer.of is not None for each in creatures for timer in each.timers)
         or any(s.type in _LATER_TYPES or (s.is_keyed and s.is_derived) for s in stores)
-        or any(part == NEEDS for _, part in parts)
+        or any(part in OPTIONAL_PARTS for _, part in parts)
         or any(field.type in _LATER_TYPES for field in fields)
     )
     return 2 if is_later else 1

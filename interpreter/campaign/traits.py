@@ -19,7 +19,10 @@ def traits_by_name(live: LiveState) -> dict[str, str]:
     templates = [name for name, bundle in live.ruleset.bundles.items() if bundle.parameters]
     plain = [name for name in known if not re.search(r"[-+*/,]", name)]
     plainly = by_name((bare(name), name) for name in known if "(" not in name)
-    return plainly | _by_owner(live) | live.titled((*plain, *templates))
+    titles = ((live.ruleset.title(name), name) for name in known)
+    titled = by_name((title, name) for title, name in titles if "(" not in title)
+    owned = by_name((f"{kind} {bare(name)}", name) for kind, name in _owned(live))
+    return titled | plainly | owned | live.titled((*plain, *templates))
 
 
 def with_values(live: LiveState, words: Words) -> str | None:
@@ -41,26 +44,30 @@ def check_whole(live: LiveState, trait: str) -> None:
 
 def own_trait(live: LiveState, row: Row, trait: str, typed: str) -> str:
     """Of several with the name that was typed, the one that this creature has or started with."""
-    known, bundles = live.program.reachable.traits(), live.ruleset.bundles
-    namesakes = [name for name in known if "(" not in name and bare(name) == bare(trait)]
-    is_plain = squashed(typed) in (squashed(bare(trait)), squashed(bundles[trait].label.title))
-    if "(" in trait or len(namesakes) < 2 or not is_plain:
+    bundles = live.ruleset.bundles
+
+    def is_called_so(name: str) -> bool:
+        names = (bundles[name].label.title, *[bare(name)] * ("(" not in name))
+        return squashed(typed) in map(squashed, names)
+
+    namesakes = list(filter(is_called_so, live.program.reachable.traits()))
+    if "(" in typed or len(namesakes) < 2 or all(name == bare(name) for name in namesakes):
         return trait
     own = [name for name in namesakes if live.get(row, state.holds(name))]
     own = own or [name for name in namesakes if name in bundles[live.roster.kind(row)].has]
-    if own:
+    if len(own) == 1:
         return own[0]
-    if not any(bare(trait) in each.has for each in bundles.values()):
+    owners = {name: kind for kind, name in _owned(live)}
+    if squashed(typed) == squashed(trait) and trait not in owners:
         return trait
-    owners = {n: next((k for k in bundles if n in bundles[k].has), "") for n in namesakes}
-    forms = (f"{owner} {bare(trait)}" for owner in owners.values() if owner)
-    raise UsageError(f"Several have a `{bare(trait)}` of their own. Say {quoted(forms, 'or')}.")
+    forms = (f"{owners[n]} {bare(n)}" if n in owners else n for n in own or namesakes)
+    raise UsageError(f"Several traits are called `{typed}`. Say which: {quoted(forms, 'or')}.")
 
 
-def _by_owner(live: LiveState) -> dict[str, str]:
-    """`wolf fury`, for each trait that shares its name."""
+def _owned(live: LiveState) -> list[tuple[str, str]]:
+    """Each creature with its own trait of a name that others have too."""
     known = [name for name in live.program.reachable.traits() if "(" not in name]
-    shared = {bare(name) for name in known if "." in name}
-    bundles = live.ruleset.bundles.items()
-    pairs = ((kind, name) for kind, each in bundles for name in each.has if name in known)
-    return by_name((f"{kind} {bare(name)}", name) for kind, name in pairs if bare(name) in shared)
+    shared = {name for name in known if "." in name}
+    shared |= {bare(name) for name in shared}
+    bundles = reversed(list(live.ruleset.bundles.items()))
+    return [(kind, name) for kind, each in bundles for name in each.has if name in shared]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import count, pairwise
@@ -90,7 +91,12 @@ def example(game: str, taken: Collection[str]) -> Draft:
 def _cookbook(game: str) -> dict[str, Source]:
     home = mods_of(home_of(game)).get(COOKBOOK)
     files = sorted(home.glob(f"*{SUFFIX}")) if home else []
-    return {path.stem: read_file(path) for path in files}
+    return {path.stem: _without_chapter(read_file(path)) for path in files}
+
+
+def _without_chapter(source: Source) -> Source:
+    """A recipe's chapter is its place in the cookbook, which a copy does not have."""
+    return Source(source.path, re.sub(r"(?m)^chapter \d.*\n+", "", source.text))
 
 
 def recipes(game: str) -> list[Recipe]:

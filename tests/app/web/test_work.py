@@ -45,7 +45,7 @@ def test_every_game_has_a_working_example(game):
 def test_every_recipe_works_when_copied_out_of_its_cookbook(game):
     for recipe in examples.recipes(game):
         draft = examples.copied(recipe.name, game, ())
-        assert recipe.text.strip() in draft.text
+        assert recipe.text.strip() in draft.text and "\nchapter " not in f"\n{draft.text}"
         tested = slow_jobs.tests(draft)
         assert (recipe.name, {each.passed for each in tested.results}) == (recipe.name, {True})
 

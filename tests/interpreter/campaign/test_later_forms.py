@@ -186,3 +186,33 @@ def test_only_a_rulesets_own_slot_and_use_can_be_started(host):
     table = host(LAB, "party ann", mods=RuleText('event use: say "{actor} uses it."', "own"))
     assert table.say("ann use") == "Ann uses it."
     assert "There is no action `slot`" in table.refusal("ann slot")
+
+
+PIT = """game pit
+pool life: 3
+state standing if it.life > 0
+creature bat
+creature man:
+  trait strong:
+    after my turn: take 9 from (first standing enemy).life
+trait moon, until after round:
+  after this begins: become bat
+  before this ends: change back
+trait bomb:
+  after my turn:
+    after this round: take 9 from (first standing enemy).life
+action poke on standing enemy: take d2 - 1 from target.life
+"""
+
+
+def test_the_odds_count_a_waiting_body_whose_trait_is_gone(host, monkeypatch):
+    monkeypatch.setattr("houserule.interpreter.campaign.outlook._MOST_FIGHTS", 30)
+    table = host(RuleText(PIT, "pit"), "party bat(bomb), bat", "fight bat", "pass")
+    assert (table.odds().win[0], table.odds().rounds) == (1, 1)
+    table.say("take bomb from bat 1")
+    assert (table.odds().win[0], table.odds().rounds) == (1, 1)
+
+
+def test_the_odds_count_the_traits_of_the_shape_to_come_back(host):
+    table = host(RuleText(PIT, "pit"), "party man", "give moon to man")
+    assert table.odds("bat").win[0] == 1
