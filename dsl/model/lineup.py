@@ -219,7 +219,9 @@ class _Reader:
                 self._unexpected("`)`")
             word = self._pop()
             depth += (word.text == "(") - (word.text == ")") if word.sort == "mark" else 0
-            if word.sort == "DICE" and word.text[0] == "d":
+            if word.sort == "STRING":
+                text += f'"{word.text.replace(" ", "_")}"'
+            elif word.sort == "DICE" and word.text[0] == "d":
                 text += f"1{word.text}"
             elif word.text != "+" or text[-1] not in "(,":
                 text += "me." if word.text == "my" else word.text

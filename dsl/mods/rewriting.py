@@ -56,7 +56,7 @@ def substituted(tree: _Tree, arguments: Mapping[str, t.Value], stores: set[str])
 def shown(argument: t.Value) -> str:
     """An argument as it reads in a title or a sentence."""
     if isinstance(argument, t.Text):
-        return argument.text
+        return argument.text.replace("_", " ")
     return t.spelt(argument).replace("me.", "my ").replace("_", " ")
 
 

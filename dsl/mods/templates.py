@@ -60,7 +60,14 @@ class _Instances:
                 return
             self._make(instance)
         unused = (e for name, e in self._templates.items() if name not in self._used)
-        self._catalogue.unused = [entry.definition for entry in unused if not entry.stock]
+        self._catalogue.unused = [e.definition for e in unused if not self._may_be_meant(e)]
+
+    def _may_be_meant(self, template: Entry) -> bool:
+        """Stock is there for others to use, and tests are not always read."""
+        texts = (file.source.text.lower() for file in template.layer.files)
+        return (
+            template.stock or sum(x.count(f"{template.definition.name.text}(") for x in texts) > 1
+        )
 
     def _take_in(self, entry: Entry) -> None:
         template = entry.definition

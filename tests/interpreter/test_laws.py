@@ -177,3 +177,8 @@ def test_a_result_names_each_rule_that_touched_it():
     assert {2, 4, 7} <= {each.line for each in roll.rules if each.file == "homebrew.rules"}
     lines = LAB.read_text().splitlines()
     assert any(re.match("roll check", lines[each.line - 1]) for each in roll.rules)
+
+
+@pytest.mark.parametrize("path", sorted(LAWS.glob("[12]*.rules")), ids=lambda path: path.stem)
+def test_rules_load_the_same_without_their_tests(path):
+    assert houserule.load(LAB, path).warnings == ()

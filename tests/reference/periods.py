@@ -35,8 +35,8 @@ def _counting(scope, event, actor):
         for trait in _in_ending_order(scope) if who.timers else ():
             yield from ((who, (trait, event, phase, False)) for phase in phases)
     for who in scope.world.lineup if actor.number else ():
-        for trait, phase in product(_in_ending_order(scope) if who.clocks else (), phases):
-            if who.clocks.get(trait) == actor.number:
+        for trait, phase in product(_in_ending_order(scope) if who.timers else (), phases):
+            if (who.clocks.get(trait) or who.number) == actor.number:
                 yield who, (trait, event, phase, True)
 
 

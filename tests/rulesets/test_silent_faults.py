@@ -123,3 +123,8 @@ def test_a_line_up_can_name_values_that_no_rule_does():
 def test_a_name_in_a_line_up_comes_before_another_creatures_title():
     game = houserule.load("hitdie", text('monster big_orc "Orc": hp 11'))
     assert game.fight("orc vs goblin", seed=1).creatures[0].kind == "orc"
+
+
+def test_a_line_up_can_give_a_text_as_a_value():
+    game = houserule.load("hitdie", text('ability motto(words): before fight: say "{words}!"'))
+    assert "Fear (not) us!" in game.fight('orc(motto("Fear (not) us")) vs goblin').story()

@@ -287,6 +287,8 @@ def dot(scope: Scope, node: t.Dot, keyless: bool = False) -> Term:
         parts |= {"base": evolve(base, part=Facet.BASE)} if word in ("stat", "pool") else {}
     if text in parts:
         return parts[text]
+    if text in dice.parts(base) and signatures.use_as_dice(scope, base, node.span):
+        return INVALID
     hint = f"It has {' and '.join(f'`.{part}`' for part in parts)}." if parts else ""
     message = f"`{owner.span.text}` is {base.type.value}, which has no `{text}`."
     return scope.error(node.name.span, "type", message, hint)

@@ -130,6 +130,13 @@ def declared_field(names: Names, event: str, name: str) -> t.Field | None:
     return next((d for d in details if isinstance(d, t.Field) and d.name.text == name), None)
 
 
+def use_as_dice(scope: Scope, term: Term, span: Span) -> bool:
+    """Whether this is a field that starts as one die. The next pass takes it as several."""
+    is_die = isinstance(term, Local) and term.type is Type.DIE
+    field = declared_field(scope.names, scope.event, getattr(term, "name", "")) if is_die else None
+    return field is not None and scope.names.retype(field.name, Type.DICE, span)
+
+
 def tag(scope: Scope, node: t.Value) -> Term:
     term = values.value(scope, node, Type.TAG)
     return (

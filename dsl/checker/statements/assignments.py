@@ -84,6 +84,8 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
     into = place(scope, node.place, node.verb, into)
     if node.verb == "swap":
         return _swap(scope, node, into)
+    if node.verb != "set" and signatures.use_as_dice(scope, into, node.span):
+        return []
     if node.verb != "set" and into.type is Type.DICE:
         amount = values.number(scope, node.value)
         amount = amount if node.verb == "add" else values.negative(amount)
@@ -101,8 +103,6 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
         return _set_die(scope, node, into)
     field = signatures.declared_field(scope.names, scope.event, getattr(into, "name", ""))
     declared = field.name if field and isinstance(into, Local) else None
-    if isinstance(into, Read) and into.part == Facet.BASE and into.type is Type.DIE:
-        declared = scope.names.stores[into.store].definition.name
     new = signatures.given(scope, node.value, into.type, declared)
     return write(node.span, WriteVerb.SET, into, new)
 
@@ -197,6 +197,8 @@ def shift(scope: Scope, node: t.Shift) -> list[Statement]:
         scope.error(name.span, "misplaced", f"`{name.text}` cannot be changed this way here.", hint)
         return []
     into = place(scope, name, "add")
+    if not node.steps and signatures.use_as_dice(scope, into, node.span):
+        return []
     verb = shift_verb(scope, node, into.type)
     if into.type is Type.DICE:
         operator = Operator.STEP if node.steps else Operator.ADD

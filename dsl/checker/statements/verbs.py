@@ -93,6 +93,8 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
                 return assignments.write(span, WriteVerb.RESET, store, store)
         case "halve" | "double", t.Value():
             into = assignments.place(scope, operand, "set")
+            if name == "double" and signatures.use_as_dice(scope, into, span):
+                return []
             if into.type in (Type.NUMBER, Type.UNKNOWN) or (name, into.type) == (
                 "double",
                 Type.DICE,

@@ -263,6 +263,8 @@ def spelt(value: Value) -> str:
     match value:
         case Name():
             return value.text
+        case Text():
+            return f'"{value.text.replace(" ", "_")}"'
         case Number():
             return str(value.value)
         case Dice():

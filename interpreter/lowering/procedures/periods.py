@@ -62,7 +62,10 @@ def _counting(scope: Scope, event: str) -> Iterator[tuple[Expr, str, Column]]:
         actor = out.keep(cells.to_cell(scope.actor))
         with out.if_(fold.nonzero(actor)), out.for_(changes.EVERYONE) as who:
             for trait, column in others:
-                with out.if_(fold.eq(fold.load(who, state.clock(trait)), actor)):
+                clock = fold.load(who, state.clock(trait))
+                # What nobody gave counts its holder's events.
+                whose = fold.select(fold.nonzero(clock), clock, cells.to_cell(who))
+                with out.if_(fold.eq(whose, actor)):
                     yield who, trait, column
 
 
