@@ -1,26 +1,11 @@
-"""Things that referees write and the language does not have, each with what to write instead.
-
-A pattern must never match what is right, since it takes the place of every other message for its
-line. In one, <SORT> stands for a word of that sort, and the texts can use it as {SORT}.
-"""
+"""All the idioms, in the order in which they are tried."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from houserule.dsl.syntax.idiom import DO, HEAD_END, Idiom
+from houserule.dsl.syntax.turn_idioms import TURN_IDIOMS
 
-
-class Idiom(NamedTuple):
-    """`mend` takes the place of what matches. Where no one edit will do, `hint` says what will."""
-
-    pattern: str
-    message: str
-    mend: str = ""
-    hint: str = ""
-
-
-# The start of a statement, and the end of a rule's event or of one part of a condition.
-_DO = r"(?:^|(?<=: ))"
-_HEAD_END = r"(?= if | unless |,|:)"
+# The end of one part of a condition.
 _PART_END = r"(?= and | or |,|:|$)"
 _TIMING = r"^(?:(?P<timing>before|after|instead of)|when|whenever) "
 _EVENT_FIRST = "A rule names its event, and then whom it is `against`."
@@ -30,11 +15,18 @@ _BY_HINT = "It is written: EVENT {who} by {number}\n{amounts}"
 _NEEDS = "A target number is written `needs 4+` or `needs at most 3`."
 _IN_FULL = "Each side of an `or` asks a whole question."
 _ENDS = "A duration ends `before` or `after` an event, and follows a comma."
+_UNTIL = r",? until (?:the )?(?:(?P<edge>start|beginning|end) of |before )?(?:the )?"
+_GIVERS = r"(?:source|caster|giver|user)['\u2019]s "
+_NEXT = r"(?P<which>(?:next )?)<event>"
+_WHOSE = "Whose event it is comes last, after `of`."
+_FACES = "Say which faces, with `where`."
+_CHOICE = "A value that rests on a condition is written `(if ... then ... else ...)`."
 
 IDIOMS = (
+    *TURN_IDIOMS,
     # Whose event
     Idiom(
-        r"^after I am <state>" + _HEAD_END,
+        r"^after I am <state>" + HEAD_END,
         "`{state}` is a state, not an event.",
         hint="For the moment that it turns true, write `when I am {state}`. For each change to a\n"
         "counter, `after I gain COUNTER` or `after I lose COUNTER`. Or `after EVENT against me`.",
@@ -44,19 +36,19 @@ IDIOMS = (
         "`when` waits for a condition. This is a roll.",
         "after {head}{roll}",
     ),
-    Idiom(_TIMING + r"I am <done>" + _HEAD_END, _EVENT_FIRST, "{timing} {done} against me"),
+    Idiom(_TIMING + r"I am <done>" + HEAD_END, _EVENT_FIRST, "{timing} {done} against me"),
     Idiom(
-        _TIMING + r"<words> (?:is|are) <done>" + _HEAD_END,
+        _TIMING + r"<words> (?:is|are) <done>" + HEAD_END,
         _EVENT_FIRST,
         "{timing} {done} against {words}",
     ),
     Idiom(
-        _TIMING + r"I <event> <words>" + _HEAD_END,
+        _TIMING + r"I <event> <words>" + HEAD_END,
         _EVENT_FIRST,
         "{timing} my {event} against {words}",
     ),
     Idiom(
-        _TIMING + r"<words> <event> me" + _HEAD_END,
+        _TIMING + r"<words> <event> me" + HEAD_END,
         _EVENT_FIRST,
         "{timing} {words} {event} against me",
     ),
@@ -82,7 +74,7 @@ IDIOMS = (
     ),
     Idiom(r"(?<= on )me or (?P<how>standing )?ally", "A `friend` is me or an ally.", "{how}friend"),
     Idiom(
-        _TIMING + r"I (?!gain |lose |am |have |can |cannot )<unknown> <words>" + _HEAD_END,
+        _TIMING + r"I (?!gain |lose |am |have |can |cannot )<unknown> <words>" + HEAD_END,
         "There is no event called `{unknown}`.",
         hint="It is written: {timing} my EVENT against {words}\n{events}",
     ),
@@ -95,8 +87,9 @@ IDIOMS = (
     ),
     Idiom(
         r"(?<= on )(?:every|all|each) <words>(?=,|:| if )",
-        "An action has one target, or none.",
-        hint="Leave out `on ...`, and in what it does write `every {words}` for `target`.",
+        "An action is `on` those that are chosen for it, and here there is no choice.",
+        hint="Leave out `on ...`, and in what it does write `every {words}` for `target`.\n"
+        "To choose several, write `on up to 3 {words}`.",
     ),
     Idiom(
         r"^(?P<head>action\b.*) on (?:me|self|myself)(?=,|:| if )",
@@ -171,6 +164,27 @@ IDIOMS = (
         "So many dice are written with `of`.",
         "{count} of {die}",
     ),
+    Idiom(
+        r"(?P<count>\b\d+|\([^()]+\)) ?d\(",
+        "So many dice are written with `of`.",
+        "{count} of d(",
+    ),
+    Idiom(
+        r"\(<value> if (?P<test>[^:()]+) else <value2>\)",
+        _CHOICE,
+        "(if {test} then {value} else {value2})",
+    ),
+    Idiom(
+        r"<value> if (?P<test>[^:()]+) else <value2>$",
+        _CHOICE,
+        "(if {test} then {value} else {value2})",
+    ),
+    Idiom(r"(?<=by )if (?P<test>[^:()]+ then [^:()]+ else [^:(),]+)", _CHOICE, "(if {test})"),
+    Idiom(
+        r"\(if (?P<test>[^:()]+) then <value>\)",
+        "Say what it is otherwise, too.",
+        "(if {test} then {value} else 0)",
+    ),
     Idiom(r"(?<=by )<number> <tag> \w+$", "A tag follows a comma, on its own.", "{number}, {tag}"),
     Idiom(
         r"(?<=: )\+ ?<number>,? <tag>(?: \w+)?$",
@@ -178,13 +192,13 @@ IDIOMS = (
         hint="Make it an event: `after my ...: EVENT target by {number}, {tag}`\n{amounts}",
     ),
     Idiom(
-        _DO + r"<who> must (?:make |pass )?(?:an? )?<roll>,? or (?:else )?",
+        DO + r"<who> must (?:make |pass )?(?:an? )?<roll>,? or (?:else )?",
         "A roll is asked for with `if`.",
         "if {who} fails {roll}: ",
     ),
     # Counters and traits
-    Idiom(_DO + r"(?:my )?<counter> \+= ?<number>$", _COUNTER, "{add}"),
-    Idiom(_DO + r"(?:my )?<counter> -= ?<number>$", _COUNTER, "{take}"),
+    Idiom(DO + r"(?:my )?<counter> \+= ?<number>$", _COUNTER, "{add}"),
+    Idiom(DO + r"(?:my )?<counter> -= ?<number>$", _COUNTER, "{take}"),
     Idiom(
         r"^starts? with <number> <counter>$",
         "Say when it is added.",
@@ -200,28 +214,28 @@ IDIOMS = (
         "Each cost is a detail of its own.",
         "costs {number} {counter}, costs {number2} {counter2}",
     ),
-    Idiom(_DO + r"(?:<who> )?(?:loses?|takes?|spends?) <number> <counter>$", _COUNTER, "{take}"),
+    Idiom(DO + r"(?:<who> )?(?:loses?|takes?|spends?) <number> <counter>$", _COUNTER, "{take}"),
     Idiom(
-        _DO + r"(?:<who> )?(?:gains?|regains?|recovers?|gets?|heals?|add) <number> <counter>$",
+        DO + r"(?:<who> )?(?:gains?|regains?|recovers?|gets?|heals?|add) <number> <counter>$",
         _COUNTER,
         "{add}",
     ),
-    Idiom(_DO + r"give <number> <counter> to <who>$", _COUNTER, "{add}"),
-    Idiom(_DO + r"(?:<who> )?(?:takes?|suffers?) <number> (?!from\b)\w+$", _BY, hint=_BY_HINT),
-    Idiom(_DO + r"(?:deals?|do) <number> \w+ to <who>$", _BY, hint=_BY_HINT),
+    Idiom(DO + r"give <number> <counter> to <who>$", _COUNTER, "{add}"),
+    Idiom(DO + r"(?:<who> )?(?:takes?|suffers?) <number> (?!from\b)\w+$", _BY, hint=_BY_HINT),
+    Idiom(DO + r"(?:deals?|do) <number> \w+ to <who>$", _BY, hint=_BY_HINT),
     Idiom(
-        _DO + r"<who> (?:gains?|gets?|is|am|becomes?) <trait>,? (?P<time>(?:for|until) .*)",
+        DO + r"<who> (?:gains?|gets?|is|am|becomes?) <trait>,? (?P<time>(?:for|until) .*)",
         "A trait is given.",
         "give {trait} to {who}, {time}",
     ),
     Idiom(
-        _DO + r"(?:<who> )?(?:gains?|gets?|is|am) <trait>$",
+        DO + r"(?:<who> )?(?:gains?|gets?|is|am) <trait>$",
         "A trait is given.",
         "give {trait} to {who}",
     ),
-    Idiom(_DO + r"(?:<who> )?loses? <trait>$", "A trait is taken.", "take {trait} from {who}"),
+    Idiom(DO + r"(?:<who> )?loses? <trait>$", "A trait is taken.", "take {trait} from {who}"),
     Idiom(
-        _DO + r"<unknown:remove|cure|clear> <trait> from <who>$",
+        DO + r"<unknown:remove|cure|clear> <trait> from <who>$",
         "A trait is taken.",
         "take {trait} from {who}",
     ),
@@ -229,17 +243,17 @@ IDIOMS = (
         r"(?<=: )<unknown:remove|cure|clear> <trait>$", "A trait is taken.", "take {trait} from me"
     ),
     Idiom(
-        _DO + r"give <trait>(?:,| and) <trait2> to <who>",
+        DO + r"give <trait>(?:,| and) <trait2> to <who>",
         "A line gives only one trait.",
         hint="Put `give {trait} to {who}` and `give {trait2} to {who}` on lines of their own.",
     ),
     Idiom(
-        _DO + r"give (?P<which>(?:first|random) .*) to <who>$",
+        DO + r"give (?P<which>(?:first|random) .*) to <who>$",
         "What is given needs a name.",
         hint="Write `let gift = {which}`, and under it `give gift to {who}`.",
     ),
     Idiom(
-        _DO + r"(?:summon|add|call) <number> <creature>(?: to my side)?$",
+        DO + r"(?:summon|add|call) <number> <creature>(?: to my side)?$",
         "Creatures that join the fight are `new`.",
         "add {number} new {creature} to my side",
     ),
@@ -261,15 +275,23 @@ IDIOMS = (
     ),
     # Durations and repeats
     Idiom(
-        r",? until (?:the )?end of (?:the |its |their )?(?P<which>(?:my )?(?:next )?)<event>",
-        _ENDS,
-        ", until after {which}{event}",
+        r"(?P<head>\bgive .*?)" + _UNTIL + _GIVERS + _NEXT,
+        "A duration says `my` for whoever gives the trait.",
+        "{head}, until {phase} my {which}{event}",
+    ),
+    Idiom(_UNTIL + _GIVERS + _NEXT, _WHOSE, ", until {phase} {which}{event} of source"),
+    Idiom(_UNTIL + r"<who>['\u2019]s " + _NEXT, _WHOSE, ", until {phase} {which}{event} of {who}"),
+    Idiom(
+        _UNTIL + r"(?:its|their|his|her) " + _NEXT,
+        "A duration counts the holder's events, unless it says whose.",
+        ", until {phase} {which}{event}",
     ),
     Idiom(
-        r",? until (?:the )?(?:start of )?(?:the |its |their )?(?P<which>(?:my )?next )<event>",
+        r"(?<!wait),? until (?:the )?(?P<which>(?:my )?next )<event>",
         _ENDS,
         ", until before {which}{event}",
     ),
+    Idiom(r",? for <number> of my <event>", _WHOSE, ", for {number} {event}s of me"),
     Idiom(
         r"until (?:it|they|I|target) (?:pass|passes|makes?|saves?)\b.*",
         "A roll that ends a trait is one of the trait's own rules.",
@@ -281,7 +303,7 @@ IDIOMS = (
         "repeat {action} {times} times",
     ),
     Idiom(
-        _DO + r"(?P<deed><action> \w+) (?:<number> times|twice)$",
+        DO + r"(?P<deed><action> \w+) (?:<number> times|twice)$",
         "To do something again, `repeat` it.",
         hint="On an indented line of its own, write `repeat {times} times: {deed}`.",
     ),
@@ -289,12 +311,15 @@ IDIOMS = (
     Idiom(r"needs <number> or (?:more|higher|better)", _NEEDS, "needs {number}+"),
     Idiom(r"needs <number> or (?:less|lower|under)", _NEEDS, "needs at most {number}"),
     Idiom(
-        r"^(?P<number>\d+)(?: ?\+| ?-| or (?:more|less|higher|lower)):",
+        r"^(?P<number>\d+) or (?:more|higher):", "An open row is written with `+`.", "{number}+:"
+    ),
+    Idiom(
+        r"^(?P<number>\d+)(?: ?-| or (?:less|lower)):",
         "A total past either end of a table reads the nearest row, so just its number will do.",
         "{number}:",
     ),
     Idiom(
-        _DO + r"[x*] ?(?P<number>\d+)$",
+        DO + r"[x*] ?(?P<number>\d+)$",
         "A roll's `total` can be set.",
         "set total to total * {number}",
     ),
@@ -319,10 +344,28 @@ IDIOMS = (
         "{head}set outcome to success",
     ),
     Idiom(
-        r"\b(?:drop|keep) (?:the )?(?:lowest|highest)|\b(?:highest|lowest) \d+ of \d*d\d+",
-        "Single dice are read with `face`, from the highest down.",
-        hint="To keep the highest two: `on any ROLL: set natural to face(1) + face(2)`",
+        r"(?:the )?(?P<end>highest|lowest) <number> of <number2>$",
+        "The dice come first, and then which are kept.",
+        "{number2}, keep {end} {number}",
     ),
+    Idiom(
+        r"(?<=\d) (?P<verb>drop|keep) (?:the )?(?P<end>highest|lowest)",
+        "Which dice are kept follows a comma.",
+        ", {verb} {end}",
+    ),
+    Idiom(
+        r"\b(?P<verb>drop|keep) (?:the )?<number> (?P<end>highest|lowest)",
+        "The count follows `{end}`.",
+        "{verb} {end} {number}",
+    ),
+    Idiom(r"(?<=keep )(?:the )?best\b", "Of single dice, the language says `highest`.", "highest"),
+    Idiom(r"(?<=drop )(?:the )?worst\b", "Of single dice, the language says `lowest`.", "lowest"),
+    Idiom(
+        r"\breroll (?:all |any )?(?P<number>\d+)['\u2019]?s$",
+        _FACES,
+        "reroll every face where it is {number}",
+    ),
+    Idiom(r"\breroll (?:all |any )?ones$", _FACES, "reroll every face where it is 1"),
     Idiom(
         r"^roll (?P<dice>\d*d\d+):$",
         "Rows of results belong to a `table` at the margin, with a roll of the same name.",

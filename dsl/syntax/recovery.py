@@ -30,6 +30,7 @@ _TOP_STARTS = frozenset({"game", "mod", "chapter", "ladder", "tags", "order", "r
 _STORES = ("stat", "counter", "pool", "link", "roll")
 _ONE_A_LINE = "End the line at its colon, and put each on an indented line of its own below it."
 _BRACES = "The language has no braces.", "End the line with a colon, and indent what belongs to it."
+AS_A_COMMENT = "To keep it as a comment, put # before it."
 
 Fault = tuple[str, str]  # a message and a hint
 
@@ -129,7 +130,7 @@ class Explanation(NamedTuple):
     diagnostic: Diagnostic
     # Whether the line was repaired, so that parsing can go on.
     repaired: bool = False
-    # If the repair is only a guess, the message without it.
+    # The message without the repair, which may parse and yet prove to be nonsense.
     otherwise: Diagnostic | None = None
 
 
@@ -147,9 +148,9 @@ def explain(failure: Failure, top: Line) -> Explanation:
             place = _place(evolve(failure, index=edit.first))
             found = diagnose(place, "syntax", edit.message, f"Write: {_rewritten(line, edit)}")
             # Words that were moved have no place in the file for a later message to point to.
-            if goes_on := edit.removed <= 1 or edit.is_guess or line is top or bool(line.children):
+            if goes_on := edit.removed <= 1 or line is top or bool(line.children):
                 line.words = words
-            return Explanation(found, goes_on, unrepaired if edit.is_guess else None)
+            return Explanation(found, goes_on, unrepaired)
     return Explanation(unrepaired)
 
 
@@ -199,7 +200,7 @@ def _misplaced(failure: Failure, top: Line) -> Fault | None:
         hint = 'It goes directly under a line such as: test "What it shows":'
         return f"`{first}` is a step of a test, and cannot stand here.", hint
     if line is not top:
-        return None
+        return _nested_template(line, at, top)
     if rest == [":"] and first not in FORMS:
         hint = f"Start with a kind that the game has: KIND {first}:"
         return f"Say what kind of thing `{first}` is.", hint
@@ -209,6 +210,18 @@ def _misplaced(failure: Failure, top: Line) -> Fault | None:
             hint = "Indent it under the trait or creature that it belongs to, or under `rule NAME:`"
             return "This line cannot stand on its own.", hint
     return None
+
+
+def _nested_template(line: Line, at: int, top: Line) -> Fault | None:
+    texts = plain(line.words)
+    is_named = [word.sort for word in line.words[:2]] == ["NAME", "NAME"] and texts[2:3] == ["("]
+    if not is_named or texts[0] in terminals() or ":" not in texts[at:] or ")" not in texts:
+        return None
+    hint = (
+        f"Move it out of `{top.words[:2][-1].text}`, with the lines under it.\n"
+        f"In its place, give it its values: has {texts[1]}(...)"
+    )
+    return "A trait with parameters is declared at the margin.", hint
 
 
 def _reserved(failure: Failure, top: Line, expected: set[str]) -> Fault | None:
@@ -241,6 +254,8 @@ def _stray(failure: Failure) -> Fault | None:
         return "Text goes in double quotes.", 'Write it "like this".'
     if word.text in "'\u2019":
         return "The language has no apostrophes.", "For what a creature has, write `target.side`."
+    if word.text in "[]":
+        return "The language has only round brackets.", "Write `(` and `)`."
     if word.text in "{}":
         return _BRACES
     if word.text == "%":
@@ -271,7 +286,8 @@ def _prose(line: Line) -> Fault | None:
     texts = plain(line.words)
     wordy = len(texts) > 3 and all(text.isalnum() or text in ".,!?'" for text in texts)
     if wordy and not line.children and line.span.text[0].isupper() and texts[0] not in FORMS:
-        return "This reads as prose, not as a rule.", "To keep it as a comment, put # before it."
+        hint = 'For the referee to judge, write it as: note "..."'
+        return "This reads as prose, not as a rule.", hint if line.indent else AS_A_COMMENT
     return None
 
 
@@ -284,6 +300,8 @@ def _plain(failure: Failure, expected: set[str]) -> Fault:
         hints = ["With `else` or another `if`, put it on an indented line of its own."]
     elif texts[at : at + 1] == ["if"] and colons:
         hints = ["A condition goes before the colon: `... if CONDITION: WHAT HAPPENS`."]
+    elif texts[0] == "expect" and texts[at : at + 1] == [","]:
+        hints = ["An `expect` takes nothing after a comma. Join two questions with `and`."]
     elif texts[begin] in FORMS:
         hints.append(f"The usual form is: {FORMS[texts[begin]]}")
     elif texts[0] in _STORES:

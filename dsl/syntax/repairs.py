@@ -13,7 +13,7 @@ PEOPLE = frozenset({"me", "actor", "target", "it", "source"})
 RULE_STARTS = frozenset({"before", "after", "instead", "on", "when"})
 _DETAIL_STARTS = frozenset({"once", "twice", "per", "until", "for", "optional", "needs", "at"})
 _FILLERS = frozenset({"the", "a", "an"})
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 # What people write, and what the language calls it.
 _SYNONYMS = {
     "=": ("is", ":", "", "to"),
@@ -50,6 +50,7 @@ _SYNONYMS = {
     "on": ("to", "against"),
     "highest": ("most",),
     "lowest": ("least",),
+    "as": ("for",),
     "elif": ("else if",),
     "otherwise": ("else",),
 }
@@ -67,6 +68,8 @@ _PHRASES = {
     "I am": ("i ' m",),
     "before": ("at the start of", "at the beginning of", "at start of", "the start of", "start of"),
     "after": ("at the end of", "at end of", "the end of the", "the end of", "end of the", "end of"),
+    "at most": ("up to", "no more than"),
+    "after this": ("after the",),
     "and": ("& &",),
     "or": ("| |",),
 }
@@ -80,6 +83,7 @@ _MISSING = {
     ",": "",
     "=": "",
     "from": "take",
+    "this": "after",
 }
 _OPENINGS = ("whenever", "every time", "each time")
 
@@ -91,8 +95,6 @@ class Edit(NamedTuple):
     removed: int
     text: str
     message: str
-    # Nearly any words parse once punctuation is put between them, so this may be wrong.
-    is_guess: bool = False
 
 
 def edits(failure: Failure, top: Line, expected: set[str]) -> Iterator[Edit]:
@@ -186,7 +188,7 @@ def _joinings(words: list[Word], at: int, in_test: bool) -> Iterator[Edit]:
     if texts[at - 1] in PEOPLE and here.sort == "NAME" and here.text not in terminals():
         text = f"my {here.text}" if before.text == "me" else f"{before.text}.{here.text}"
         if here.text not in _SYNONYMS:
-            yield Edit(at - 1, 2, text, f"This is written `{text}`.", is_guess=True)
+            yield Edit(at - 1, 2, text, f"This is written `{text}`.")
     if in_test and at == 2 and texts[0] not in terminals() and before.text.endswith("s"):
         yield Edit(1, 1, f"does {before.text[:-1]}", "A creature acts with `does`.")
 
@@ -199,12 +201,12 @@ def _swaps(words: list[Word], at: int) -> Iterator[Edit]:
     for index in near:
         text = texts[index]
         if text in _DETAIL_STARTS and index:
-            yield Edit(index, 0, ",", f"A comma is missing before `{text}`.", is_guess=True)
+            yield Edit(index, 0, ",", f"A comma is missing before `{text}`.")
         for other in _SYNONYMS.get(text, ()):
             says = f"The language says `{other}` here, not `{text}`."
             yield Edit(index, 1, other, says if other else f"This `{text}` does not belong here.")
-        if text in _NUMBER_WORDS:
-            yield Edit(index, 1, str(_NUMBER_WORDS.index(text)), "Numbers are written in digits.")
+        if text in NUMBER_WORDS:
+            yield Edit(index, 1, str(NUMBER_WORDS.index(text)), "Numbers are written in digits.")
     for index in (*near[:3], colon + 1) if near else ():
         text = texts[index]
         unknown = words[index].sort == "NAME" and text not in terminals() and text not in PEOPLE
@@ -224,11 +226,11 @@ def _omissions(words: list[Word], at: int, expected: set[str]) -> Iterator[Edit]
     if at and texts[at - 1] in ("instead", "best", "worst"):
         yield Edit(at, 0, "of", "`of` is missing here.")
     if len(words) == at == 1:
-        yield Edit(0, 0, "has", "A trait or tag that it holds follows `has`.", is_guess=True)
+        yield Edit(0, 0, "has", "A trait or tag that it holds follows `has`.")
     for text, cue in _MISSING.items():
         if text in expected and (not cue or cue in texts):
             if text == "+" and texts[at - 2] != "needs":
                 place = texts.index("needs") + 1
-                yield Edit(place, 0, "at least", "Say which way it counts.", is_guess=True)
+                yield Edit(place, 0, "at least", "Say which way it counts.")
             what = "A comma" if text == "," else f"`{text}`"
-            yield Edit(at, 0, text, f"{what} is missing here.", is_guess=True)
+            yield Edit(at, 0, text, f"{what} is missing here.")

@@ -72,7 +72,7 @@ def spaced(name: str) -> str:
 def bare(key: str) -> str:
     """A name without the owner or the values that tell it from others: `bite` for `wolf.bite`."""
     depth, kept = 0, ""
-    for letter in key if "(" in key else ():
+    for letter in "".join(key.split('"')[::2]) if "(" in key else ():
         depth += letter == "("
         kept += letter * (depth == 0)
         depth -= letter == ")"
@@ -88,16 +88,25 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def is_one_slip(typed: str, meant: str) -> bool:
+    """Whether one letter is wrong, missing or extra, or two neighbours have changed places."""
+    if typed == meant or min(len(typed), len(meant)) < 2 or max(len(typed), len(meant)) < 3:
+        return False
+    same = next(i for i in range(len(typed) + 1) if typed[i : i + 1] != meant[i : i + 1])
+    one, other = typed[same:], meant[same:]
+    swapped = one[1::-1] + one[2:]
+    return one[1:] == other[1:] or one[1:] == other or other in (swapped, other[:1] + one)
+
+
 def closest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     names = sorted(set(known) - {word})
     if close := get_close_matches(word[:60], names, n=1, cutoff=0.72):
         return close[0]
-    # One wrong letter in a short word is too large a share of it to be found so.
-    for name in (name for name in names if len(name) == len(word) > 2):
-        if sum(one != other for one, other in zip(name, word, strict=True)) == 1:
-            return name
+    # One slip in a short word is too large a share of it to be found so.
+    if slipped := [name for name in names if is_one_slip(word, name)]:
+        return min(slipped, key=lambda name: sorted(name) != sorted(word))
     # People often type one part of a long name: `hit` for `to_hit`.
     return next((name for name in names if len(word) > 2 and word in name.split("_")), None)
 

@@ -1,0 +1,105 @@
+"""Idioms about who acts, when and on whom, and about what a creature holds or may do."""
+
+from __future__ import annotations
+
+from houserule.dsl.syntax.idiom import DO, HEAD_END, Idiom
+
+_EXTRA = r"(?:an extra|an additional|another|a second|one more|a) turn"
+_TURN = "A creature `takes` a turn."
+_NO_STACK = (
+    r"(?:doesn['\u2019]?t stack|do not stack|never stacks|no stacking|non-?stacking|not stackable)"
+)
+_COPY = "A copy is added to a side, like any newcomer."
+_AT_THE_END = r"^(?:at|wait until|wait for) (?:the )?end of (?:the |this )?<event>"
+
+TURN_IDIOMS = (
+    # Turns, and what waits
+    Idiom(DO + rf"(?:<who> )?(?:gets?|gains?) {_EXTRA}$", _TURN, "{takes} a turn"),
+    Idiom(DO + r"(?:<who> )?(?:acts?|go|goes) again$", _TURN, "{takes} a turn"),
+    Idiom(DO + rf"give <who> {_EXTRA}$", _TURN, "{takes} a turn"),
+    Idiom(DO + rf"give (?!a turn){_EXTRA} to <who>$", _TURN, "{takes} a turn"),
+    Idiom(
+        rf"^has (?:(?!a turn){_EXTRA}|(?:2|two) turns)$",
+        "One more turn is given by a rule, which says when.",
+        "after my turn: take another turn",
+    ),
+    Idiom(_AT_THE_END + "(?=:)", "What waits starts with `after this`.", "after this {event}"),
+    Idiom(_AT_THE_END + "(?=:)", "A rule on its end starts with `after`.", "after {event}"),
+    Idiom(
+        _AT_THE_END + "$",
+        "Say what waits.",
+        hint="Write `after this {event}:`, and indent under it what is to happen then.",
+    ),
+    Idiom(
+        r"(?!, even if fallen)(?<!,),? even (?:if|when|while) (?:I am )?"
+        r"(?:dead|down|fallen|unconscious)" + HEAD_END,
+        "A rule that works for the fallen says so after a comma.",
+        ", even if fallen",
+    ),
+    # Targets, copies and shapes
+    Idiom(
+        r"(?<= )(?:there is )?(?:only |just )?(?:one|1|(?:a )?single) target(?= and | or |:)"
+        r"(?<!, one target)",
+        "Whether an action has just one target is asked with `single`.",
+        "single",
+    ),
+    Idiom(
+        r"(?<= )(?:there are )?(?:several|multiple|many) targets(?= and | or |,|:)",
+        "Whether an action has just one target is asked with `single`.",
+        "not single",
+    ),
+    Idiom(r"(?<=up to )<spelt>", "Numbers are written in digits.", "{spelt}"),
+    Idiom(
+        r"(?P<head>^action\b.* on |\bchoose )(?P<number>\d+)(?= [a-z])",
+        "There may be fewer to choose from, so the language says `up to`.",
+        "{head}up to {number}",
+    ),
+    Idiom(
+        r"\badd <number> cop(?:y|ies) of <who>(?: to my side)?(?=,|$)",
+        _COPY,
+        "add {number} new copies of {who} to my side",
+    ),
+    Idiom(
+        DO + r"(?:(?:add|make|create|summon) a copy of|copy|clone) <who>$",
+        _COPY,
+        "add a copy of {who} to my side",
+    ),
+    Idiom(
+        DO + r"(?:<unknown:revert>|(?:change|turn) back to \w+|turn back)$",
+        "The language says `change back`.",
+        "change back",
+    ),
+    Idiom(
+        r"(?P<head>(?:\btake|=|\bis|\bhas|\bto) )(?:the )?(?P<age>newest|oldest)(?= [\w ]+ of )",
+        "Say how many: `first`, or `every`.",
+        "{head}first {age}",
+    ),
+    Idiom(
+        DO + r"<unknown:move|transfer|hand|pass> <trait> from <who> to <who2>$",
+        "A trait is handed over with `give`.",
+        "give {trait} from {who} to {who2}",
+    ),
+    # Stacking, exceptions and tactics
+    Idiom(
+        rf"^(?P<head>[^:]+)(?P<test>: .*?),? \(?(?:{_NO_STACK}|does not stack)\)?$",
+        "`does not stack` goes before the colon.",
+        "{head}, does not stack{test}",
+    ),
+    Idiom(
+        rf",? (?:\(?{_NO_STACK}\)?|\(does not stack\))",
+        "The language says `does not stack`, after a comma.",
+        ", does not stack",
+    ),
+    Idiom(
+        r"^can <action>(?: despite|,? even (?:if|when|while)(?: I am)?) <trait>$",
+        "An exception names what it lifts with `despite`, after a comma.",
+        "can {action}, despite {trait}",
+    ),
+    Idiom(r"^never <action>", "What is never chosen is an `auto` line.", "auto {action} never"),
+    Idiom(r"^auto <action>, never", "`never` takes no comma.", "auto {action} never"),
+    Idiom(
+        r"^(?:has )?<template> (?:to )?<value>$",
+        "`{template}` takes its value in brackets.",
+        "has {template}({value})",
+    ),
+)
