@@ -155,7 +155,9 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
     # A plus with nothing to its left is a sign, which the tree does not keep.
     marks = enumerate(pairwise(map(_mark, words)), 2)
     glued = {index for index, (left, sign) in marks if sign == "+" and left in ("=", "(", ",")}
-    for node in t.walk(file.declarations):
+    nodes = list(t.walk(file.declarations))
+    sums = _read_as_sums(nodes)
+    for node in nodes:
         first, last = starting.get(node.span.start), ending.get(node.span.end)
         if first is None or last is None:
             continue  # It is inside the braces of a text.
@@ -163,7 +165,7 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
         match node:
             case t.Operation(operator="minus"):
                 glued.add(first + 1)
-            case t.Shift():
+            case t.Shift() if id(node) not in sums:
                 glued.add(next(i for i in own if _mark(words[i]) in ("+", "-")) + 1)
             case t.Needs() if _mark(words[last]) == "+":
                 glued.add(last)
@@ -176,7 +178,7 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
             case t.Setting(key=t.Value()) | t.Cost(key=t.Value()):
                 name = node.name if isinstance(node, t.Setting) else node.store
                 glued.add(ending[name.span.end] + 1)
-            case t.Setting(if_keyed=t.Modifier()) if words[first].end == words[first + 1].start:
+            case t.Setting(if_keyed=t.Modifier(shift=shift)) if id(shift) not in sums:
                 glued.add(first + 1)
             case t.Row():
                 colon = next(i for i in own if _mark(words[i]) == ":")
@@ -191,10 +193,25 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
     return {words[index].start for index in glued if index < len(words)}
 
 
+def _read_as_sums(nodes: list[t.Node]) -> set[int]:
+    """The shifts that only seem so: `hp (my level) + 2` is a sum, unless `hp` has keys.
+
+    Its keys may be declared in another file, so a bracket that touches the name also tells.
+    """
+    keyed = {node.name.text for node in nodes if isinstance(node, t.Store) and node.key}
+    return {
+        id(node.if_keyed.shift)
+        for node in nodes
+        if isinstance(node, t.Setting) and node.if_keyed and node.name.text not in keyed
+        if node.name.span.end != node.value.span.start
+    }
+
+
 def _glued_in_lineup(words: list[Word], own: range) -> Iterator[int]:
     for index in own:
         mark = _mark(words[index])
-        if mark in ("=", "-"):
+        is_bonus = mark == "+" and words[index - 1].sort == "DICE" and index + 1 in own
+        if mark in ("=", "-") or (is_bonus and words[index + 1].sort == "INT"):
             yield from (index, index + 1)
         elif mark == "(" and words[index - 1].sort == "NAME":
             yield index

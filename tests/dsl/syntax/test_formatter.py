@@ -11,6 +11,7 @@ from houserule.dsl.text.source import Source
 from support import ROOT
 
 SHIPPED = sorted((ROOT / "rulesets").rglob("*.rules"))
+LAWS = sorted((ROOT / "tests" / "interpreter" / "laws").glob("*.rules"))
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,16 @@ SHIPPED = sorted((ROOT / "rulesets").rglob("*.rules"))
         ("trait t:\n    a 1\n    # b 2\n\n# End.", "trait t:\n  a 1\n  # b 2\n\n# End."),
         ("trait t:\n    a 1\n# Next.\n    b 2", "trait t:\n  a 1\n  # Next.\n  b 2"),
         ("# Apart.\n\n\ntags a", "# Apart.\n\ntags a"),
+        ("monster m: dex=-1,dmg 2d6+4,hp+2", "monster m: dex = -1, dmg 2d6 + 4, hp +2"),
+        ("trait t: slots(1)+ 1,ward( fire )2", "trait t: slots(1) +1, ward(fire) 2"),
+        ("monster m: hp (my level)+2", "monster m: hp (my level) + 2"),
+        ("pool p (n):1\ntrait t: p (1)+1", "pool p(n): 1\ntrait t: p(1) +1"),
+        ("monster m: has bite (+ 4,1d6-1,- 2)", "monster m: has bite(+4, 1d6 - 1, -2)"),
+        ("table t:\n - 3 to - 1:- 2\n 6 +:d4+1", "table t:\n  -3 to -1: -2\n  6+: d4 + 1"),
+        (
+            'test "T":\n given a(dmg = 2d6 + 1,r (d4 - 1))',
+            'test "T":\n  given a(dmg=2d6+1, r(d4-1))',
+        ),
         ('tell e: say "A \u2014 {x+1}  B"', 'tell e: say "A \u2014 {x+1}  B"'),
     ],
 )
@@ -78,6 +89,15 @@ def test_disturbed_layout_formats_back(seed):
     messy = disturbed(tidy, chance)
     assert messy != tidy
     assert format_text(messy) == tidy
+
+
+@pytest.mark.parametrize(
+    "path", [each for each in LAWS if "16" < each.name < "22"], ids=lambda path: path.stem
+)
+def test_stat_blocks_parameters_and_turns_keep_their_layout(path):
+    tidy = path.read_text(encoding="utf-8")
+    assert format_text(tidy) == tidy
+    assert format_text(disturbed(tidy, random.Random(1))) == tidy
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -10,8 +10,11 @@ from support import ROOT, text
 LAB = ROOT / "tests" / "interpreter" / "laws" / "lab.rules"
 KEYWORDS = {word for word in terminals() if word.isalpha()} - RESERVED
 ORDINARY = {"first_aid", "charge", "guard", "dodge", "d", "d6x", "x2", "total", "count", "speed"}
+# The checker knows these by name, in one phrase or another.
+PHRASED = {"copy", "back", "keep", "drop", "despite", "another", "whole", "newest", "oldest"}
+PHRASED |= {"limited", "single", "targets", "slot", "use", "bonus", "average"}
 FOREIGN = {"ярость", "größe", "力", "शक्ति", "_", "__class__", "self", "class", "return"}
-WORDS = sorted(KEYWORDS | ORDINARY | FOREIGN)
+WORDS = sorted(KEYWORDS | ORDINARY | PHRASED | FOREIGN)
 
 USES = {
     "trait": """
@@ -55,14 +58,63 @@ USES = {
         """,
 }
 
+# These were plain names in release 1.0, so files may have them in any place at all.
+LATER = {"all", "counts", "end", "fallen", "highest", "lowest", "never", "stack", "start", "takes"}
+LATER |= {"turn", *PHRASED}
+FURTHER_USES = {
+    "action": """
+        knack able:
+          action WORD on standing enemy: hurt target by 2
+          auto WORD if target.life > 1
+          after my WORD: mark by 1
+          after my poke: WORD target
+        knack unable: cannot WORD
+        test "action":
+          given ann(able) vs bob(able, unable)
+          ann does poke bob
+          expect bob.life is 7 and trail is 1 and bob cannot WORD
+        """,
+    "creature": """
+        figure WORD:
+          after my poke: add new WORD to my side
+        test "creature":
+          given WORD vs bob
+          WORD does poke bob
+          hurt every WORD by 1
+          expect count(every standing WORD) is 2
+        """,
+    "tag and let": """
+        tags WORD
+        knack wary:
+          before WORD hurt against me if WORD: halve amount
+        test "tag":
+          given ann vs bob(wary)
+          hurt bob by 4, WORD
+          let WORD = bob
+          hurt WORD by 1
+          WORD does poke ann
+          expect WORD.life is 7 and ann.life is 9
+        """,
+}
+
 
 @pytest.mark.parametrize("use", USES)
 def test_any_word_can_be_a_name(use):
-    failures = {}
     # Inside a rule, `target` on its own is always the creature.
-    for word in (word for word in WORDS if (use, word) != ("trait", "target")):
+    check_as_names(USES[use], (word for word in WORDS if (use, word) != ("trait", "target")))
+
+
+@pytest.mark.parametrize("use", FURTHER_USES)
+def test_a_word_that_came_later_is_still_a_name_anywhere(use):
+    # `turn` has always been an event of the fight's own.
+    check_as_names(FURTHER_USES[use], sorted(LATER - ({"turn"} if use == "action" else set())))
+
+
+def check_as_names(rules, words):
+    failures = {}
+    for word in words:
         try:
-            (result,) = houserule.run_tests(LAB, text(USES[use].replace("WORD", word))).results
+            (result,) = houserule.run_tests(LAB, text(rules.replace("WORD", word))).results
             found = result.diagnostics
         except houserule.RulesError as error:
             found = error.diagnostics
