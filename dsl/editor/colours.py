@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from houserule.dsl.editor.lines import (
+    CHANGES,
     ENDS_TRIGGER,
     GAINS,
     PATCHES,
@@ -47,6 +48,7 @@ _OPENING_QUOTES = '"\u201c\u201e\xab'
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _BUILTIN = frozenset(
     {"me", "actor", "target", "it", "nobody", "source", "cause", "this", "yes", "no"}
+    | {"targets", "single", "needs"}
 )
 # Words that the checker knows by name, and that a reader takes for keywords.
 _VERBS = frozenset(
@@ -55,14 +57,30 @@ _VERBS = frozenset(
 )
 _DETAILS = frozenset(
     {"optional", "repeats", "first", "last", "precedes", "follows", "free", "manual", "anytime"}
-    | {"downtime", "referee", "stacks", "shared", "quiet", "together", "stock"}
+    | {"downtime", "referee", "stacks", "shared", "quiet", "together", "stock", "despite"}
 )
+# Words that are keywords only beside certain others, each with the words that lead or follow it.
+_BEFORE = {
+    **dict.fromkeys(("keep", "drop"), ("highest", "lowest")),
+    "change": ("back", "side", "sides"),
+    "changes": ("side", "sides"),
+    **dict.fromkeys(("copy", "copies"), ("of",)),
+    **dict.fromkeys(("another", "extra", "whole", "no"), ("turn",)),
+}
+_AFTER = {
+    **dict.fromkeys(("highest", "lowest"), ("keep", "drop", "reroll")),
+    "back": ("change",),
+    **dict.fromkeys(("newest", "oldest"), ("first",)),
+    "limited": ("every", "any", "first", "random", "is", "not", "newest", "oldest"),
+}
 _GAINS = frozenset({*GAINS, "begins", "ends"})
 _DECLARES = frozenset(
     {"game", "mod", "action", "event", "stat", "counter", "pool", "link", "roll", "state"}
     | {"table", "pick", "tags"}
 )
-_BEFORE_EVENT = frozenset({"does", "roll", "passes", "fails", "pass", "fail", "per", "during"})
+_BEFORE_EVENT = frozenset(
+    {"does", "roll", "passes", "fails", "pass", "fail", "per", "during", "this"}
+)
 
 
 def colours(source: Source) -> list[Colour]:
@@ -117,6 +135,8 @@ def _named(level: Level, texts: list[str], kinds: list[Kind], after: Sequence[Wo
     index = len(kinds)
     text, before = texts[index], texts[index - 1] if index else ""
     following = after[0].text if after and after[0].sort != "STRING" else ""
+    if following in _BEFORE.get(text, ()) or before in _AFTER.get(text, ()):
+        return "keyword"
     in_head = level in ("declaration", "member") and ":" not in texts[:index]
     if in_head and (kind := _in_head(level, texts, kinds, after)):
         return kind
@@ -124,8 +144,15 @@ def _named(level: Level, texts: list[str], kinds: list[Kind], after: Sequence[Wo
         return "property"
     if before == "," and text in _DETAILS and following != "=":
         return "keyword"
+    if (
+        before == ","
+        and level == "member"
+        and kinds[0] == "property"
+        and not _is_bracketed(texts[:index])
+    ):
+        return "property"
     starts = level in ("statement", "step") and (not index or before == "does")
-    if starts and following not in ("does", ".", "needs"):
+    if starts and following not in ("does", ".", "needs", "takes"):
         return "property" if following in ("+", "-") else "keyword" if text in _VERBS else "event"
     if before in _BEFORE_EVENT and kinds[-1] == "keyword":
         return "event"
@@ -134,13 +161,19 @@ def _named(level: Level, texts: list[str], kinds: list[Kind], after: Sequence[Wo
     return "property" if following == "=" else "builtin" if text in _BUILTIN else "name"
 
 
+def _is_bracketed(texts: list[str]) -> bool:
+    return texts.count("(") > texts.count(")")
+
+
 def _in_head(
     level: Level, texts: list[str], kinds: list[Kind], after: Sequence[Word]
 ) -> Kind | None:
     index = len(kinds)
     first = int(texts[0] in PATCHES and level == "declaration")
     if index == first:
-        opens = texts[-1] == ":" and bool(after) and after[0].sort == "NAME"
+        opens = (
+            (texts[-1] == ":" or "like" in texts[2:4]) and bool(after) and after[0].sort == "NAME"
+        )
         return "kind" if level == "declaration" or opens else "property"
     declares = kinds[first] == "kind" or (kinds[first] == "keyword" and texts[first] in _DECLARES)
     if declares and (index == first + 1 or (texts[first] == "tags" and texts[index - 1] == ",")):
@@ -149,6 +182,8 @@ def _in_head(
     if texts[first] in (*TIMINGS, "tell") and not is_past_trigger:
         if texts[index] in _GAINS:
             return "keyword"
+        if texts[index - 1] in CHANGES and kinds[-1] == "keyword":
+            return "property"
         is_last = index + 1 == len(texts) or texts[index + 1] in ENDS_TRIGGER
         return "event" if is_last and not _GAINS & {*texts[:index]} else "name"
     return None

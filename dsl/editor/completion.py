@@ -24,8 +24,9 @@ _EVENTS = ("event", "action")
 _KINDS = ("trait kind", "creature kind")
 _GAINABLE = ("trait", "pool", "counter", "trait kind")
 _GAIN = "|".join(GAINS)
-_NAMED = r'\w+ (" )?'
-_IN_LIST = r"(\w+ (,|or) )*"
+_NAMED = r'\w+ (\(\) )?(" )?'
+_IN_LIST = r"(\w+ (\(\) )?(,|or) )*"
+_ON = rf"(action|event) ({_NAMED})?(like \w+ (\(\) )?)?on "
 
 _CRITERION = "holder panel probe mechanics integers direction ceiling affects reserved tiebreak"
 
@@ -39,9 +40,9 @@ _Table = Sequence[tuple[str, Sequence[str]]]
 _PARTS: _Table = (
     (r"table ", ("roll",)),
     (rf"(action|event) ({_NAMED})?like ", ("action", "event")),
-    (rf"(action|event) ({_NAMED})?(like \w+ )?on (?!.*\b(where|if|of|by) )(\w+ )*", DESCRIBING),
+    (rf"{_ON}(?!.*\b(where|if|of|by) )(up to \(\) )?(\w+ )*", DESCRIBING),
     (r"(action|event) (?!.*\b(where|if) ).*(?<!of )", ()),
-    (r"link [^:]*: ", _words("creature side trait action kind die text")),
+    (r"link [^:]*: ", _words("creature side trait action kind die dice tag text")),
     (r"(stat|counter|pool|link|roll|state|pick) (\( )?", ()),
 )
 _DECLARATIONS: _Table = (
@@ -62,8 +63,9 @@ _TRIGGER = r"(before|after|instead of) "
 _MEMBERS: _Table = (
     (r"", ("stat", "pool", "counter", "roll", "trait kind")),
     (rf"{_TRIGGER}this ", ('"begins"', '"ends"')),
-    (rf"{_TRIGGER}i ", ('"gain"', '"lose"')),
-    (rf"{_TRIGGER}anyone ", ('"gains"', '"loses"')),
+    (rf"{_TRIGGER}i ", ('"gain"', '"lose"', '"change"')),
+    (rf"{_TRIGGER}anyone ", ('"gains"', '"loses"', '"changes"')),
+    (rf"{_TRIGGER}(\w+ )+changes? ", ('"side"',)),
     (rf"{_TRIGGER}(\w+ )*({_GAIN}) {_IN_LIST}", _GAINABLE),
     (r"(before|after|instead|on) (?!.*\bif )(\w+ )*from ", (*_EVENTS, "trait", "rule")),
     (r"(before|after|instead|on) (?!.*\b(if|from) )(\w+ )*against my ", ("link", "relation")),
@@ -78,14 +80,17 @@ _MEMBERS: _Table = (
     (rf"{_TRIGGER}((my|any) |(?!.*\bif )(\w+ )+or )", _EVENTS),
     (r"on (?!.*\bif )(\w+ )*", ("roll", *DESCRIBING)),
     (rf"{_TRIGGER}(?!.*\bif )(\w+ )*", (*_EVENTS, "roll", '"anyone"', *DESCRIBING)),
+    (r"has ", ("trait", '"a turn"', '"a whole turn"', '"no turn"')),
+    (r"has (no|whole) ", ()),
     (rf"(has|add) {_IN_LIST}", ("trait",)),
     (rf"pick [^:]*: .*of {_IN_LIST}", TRAITS),
     (r"add .*to ", ("pick",)),
     (rf"remove {_IN_LIST}", ("trait", "mark", "pick")),
-    (rf"cannot gain {_IN_LIST}", _GAINABLE),
-    (rf"cannot (be target of )?{_IN_LIST}", ("action", "event")),
+    (rf"can(not)? gain {_IN_LIST}", _GAINABLE),
+    (rf"can(not)? (be target of )?{_IN_LIST}", ("action", "event")),
     (r"ignore ", (*TRAITS, "tag")),
     (r"repeat ", ("action",)),
+    (r"auto never ", ("action", "trait")),
     (r"auto ", ("action", "trait", '"others"')),
     *_PARTS,
 )
@@ -100,16 +105,21 @@ _CRITERIA: _Table = (
 )
 _STATEMENTS: _Table = (
     (r"give ", ("trait", "mark", "local")),
-    (r"(add .*)?new ", ("creature",)),
+    (r"give my ", ("trait",)),
+    (r"add .*new ", ("creature", '"copy"')),
+    (r"new ", ("creature",)),
+    (r"after this ", _EVENTS),
+    (r"(.* does )?change ", ('"back"',)),
+    (r"(after|.*takes|(keep|drop) (highest|lowest)|double all) ", ()),
     (r"(.* does )?become ", ("creature",)),
     (r".* does ", ("action", "event", '"become"')),
     (r"cancel ", _EVENTS),
-    (r"tag ", ("tag",)),
+    (r"tag ", ("tag", "local")),
     (r"ignore ", (*TRAITS, "rule", "tag")),
     (r"end ", ('"this"', "trait")),
     (r"play ", _words(" ".join(PLAYS))),
-    (r"answer .*to ", ("trait", "pick", "choice", '"action"', '"target"')),
-    (r"answer (.*, )?", ('"yes"', '"no"', "test creature", "trait", "action")),
+    (r"answer .*to ", ("trait", "pick", "choice", '"action"', '"target"', '"targets"')),
+    (r"answer (.*, )?", ('"yes"', '"no"', '"nobody"', "test creature", "trait", "action")),
     (r"(let|for|say|note|reroll|explode) ", ()),
 )
 _TABLES: dict[str, _Table] = {
@@ -120,14 +130,21 @@ _TABLES: dict[str, _Table] = {
     "value": (),
 }
 _USUAL_FORMS = {word: f"The usual form is `{form}`" for word, form in FORMS.items()}
+# The grammar takes these after any name, and the checker only after a few.
+_ONLY_AFTER = {"all": ("double",)} | dict.fromkeys(
+    ("highest", "lowest"), ("keep", "drop", "reroll")
+)
 _LISTS = re.compile(r"(has|add|remove|report|tags|dice|answer) (?!.*\bnew )|pick [^:]*: ")
 
 
 def candidates(index: Index, cursor: Cursor) -> list[Symbol]:
     """No name comes twice."""
+    here = LocalScope(index, cursor)
     found: dict[str, Symbol] = {}
-    for symbol in _candidates(LocalScope(index, cursor)):
-        found.setdefault(symbol.name, symbol)
+    for symbol in _candidates(here):
+        first = found.setdefault(symbol.name, symbol)
+        if first.sort == symbol.sort and here.distance(symbol) < here.distance(first):
+            found[symbol.name] = symbol
     return list(found.values())
 
 
@@ -146,11 +163,28 @@ def _candidates(here: LocalScope) -> Iterable[Symbol]:
         if found is not None:
             return found if not detail else [*found, *_keywords(here)]
         phrase, bracketed = detail, detail
+    if bracketed is not None and _is_naming_parameters(here, whole):
+        return []
     names = _names(here, phrase) if bracketed is None else operands(here, phrase)
+    if bracketed is not None and _takes_a_tag(here.index, whole, bracketed):
+        names = [*here.index.of("tag"), *names]
     if not phrase and bracketed is None:
         # At the start of a line its keywords are likelier than any one name.
         return [*_keywords(here), *names]
     return [*names * takes_name, *_keywords(here)]
+
+
+def _is_naming_parameters(here: LocalScope, whole: str) -> bool:
+    head = re.fullmatch(r'(?:change |replace )?(\w+) \w+ (" )?', whole)
+    declares = head and head[1] in ("action", *STORES, *here.index.names.kinds)
+    return bool(declares) and here.cursor.part in ("declaration", "member")
+
+
+def _takes_a_tag(index: Index, whole: str, bracketed: str) -> bool:
+    """Whether a value starts here, in the brackets of a template or of a keyed store."""
+    name = ["", *whole.split()][-1]
+    takes_values = index.is_template(name) or bool(index.names.stores_called(name))
+    return takes_values and re.fullmatch(r"(.*, )?", bracketed) is not None
 
 
 def _phrases(words: Sequence[Word]) -> tuple[str, str | None]:
@@ -208,7 +242,7 @@ def _patched(index: Index, word: str) -> list[Symbol]:
 def _of_sorts(here: LocalScope, sorts: Sequence[str]) -> Iterator[Symbol]:
     for sort in sorts:
         if sort.startswith('"'):
-            yield from built_in("keyword", {}, [sort.strip('"')])
+            yield from built_in("keyword", keyword_help.PHRASES, [sort.strip('"')])
         elif sort in ("local", "test creature", "me"):
             yield from (each for each in here.values() if sort in (each.sort, each.name))
         else:
@@ -219,7 +253,8 @@ def _openers(here: LocalScope) -> list[Symbol]:
     """What a statement can start with, besides the grammar's keywords."""
     if here.timing == "tell":
         return built_in("keyword", keyword_help.VERBS, ["say"])
-    on_roll = ("reroll", "explode", "best of", "worst of")
+    on_roll: tuple[str, ...] = ("reroll", "explode", "best of", "worst of", "double all dice")
+    on_roll += ("keep highest", "keep lowest", "drop lowest", "drop highest")
     unfit = ("play",) * (not here.cursor.in_test) + on_roll * (not here.on_roll)
     verbs = built_in(
         "keyword", keyword_help.VERBS, (v for v in keyword_help.VERBS if v not in unfit)
@@ -241,7 +276,12 @@ def _keywords(here: LocalScope) -> list[Symbol]:
     above = next(cursor.earlier(), None)
     if above is None or above.line.words[0].text not in ("if", "else"):
         words.discard("else")
-    abouts = {} if cursor.phrase else _USUAL_FORMS
+    last = cursor.phrase[-1].text if cursor.phrase else ""
+    words -= {word for word, leads in _ONLY_AFTER.items() if last not in leads}
+    words -= {"after"} if cursor.in_test and not cursor.phrase else set()
+    abouts = keyword_help.PHRASES | ({} if cursor.phrase else _USUAL_FORMS)
+    if cursor.part == "statement" and not cursor.phrase:
+        abouts["after"] = keyword_help.WAIT
     return built_in("keyword", abouts, sorted("I" if word == "i" else word for word in words))
 
 
@@ -255,5 +295,7 @@ def _in_lineup(here: LocalScope, whole: str, bracketed: str | None) -> list[Symb
     if bracketed.endswith(". "):
         return built_in("value", keyword_help.VALUES, ["max"])
     if re.fullmatch(r"(.*, )?", bracketed):
+        if sum((w.text == "(") - (w.text == ")") for w in here.cursor.phrase) > 1:
+            return index.of("tag")
         return index.of("trait", "stat", "pool", "counter", "mark")
     return []

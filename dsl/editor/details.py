@@ -12,19 +12,29 @@ from houserule.dsl.editor.symbols import Symbol, built_in
 _PRICES = ("once per", "twice per", "costs")
 _DURATIONS = ("for", "until after", "until before")
 _BOUNDS = ("at least", "at most")
-_OF_RULES = ("optional", *_PRICES, "first", "last", "precedes", "follows", "repeats")
+_OF_RULES: tuple[str, ...] = (
+    "optional",
+    *_PRICES,
+    "first",
+    "last",
+    "precedes",
+    "follows",
+    "repeats",
+)
+_OF_RULES += ("even if fallen", "does not stack")
 _OF_HEADS = {
     **dict.fromkeys((*TIMINGS, "when"), _OF_RULES),
     "action": (*_PRICES, "free", "manual", "anytime", "downtime", "referee", "quiet"),
     "event": ("quiet",),
-    "roll": ("needs", *_BOUNDS, "quiet"),
+    "roll": ("needs", *_BOUNDS, "keep highest", "drop lowest", "quiet"),
     "stat": _BOUNDS,
     "pool": ("per", *_BOUNDS, "quiet"),
     "counter": (*_BOUNDS, "per", "shared", "quiet"),
     "link": ("per", "shared", "quiet"),
-    "trait": (*_DURATIONS, "while", *_PRICES, "optional", "stacks", "quiet"),
+    "trait": (*_DURATIONS, "while", *_PRICES, "optional", "stacks", "does not stack", "quiet"),
     "pick": ("optional", "per"),
     "cannot": ("even if declared",),
+    "can": ("despite",),
     "repeat": ("one target",),
     "order": ("together", "per round", "by side"),
     "mod": ("follows",),
@@ -32,7 +42,9 @@ _OF_HEADS = {
 }
 _FIELDS = ("field", "local")
 _TAGGED = ("action", "event", "roll", "trait", "creature", "rule", "auto")
-_PERIOD = re.compile(r"(.*\bper( [0-9]+)?|until \w+( my)?( next( [0-9]+)?)?|for (\S+|my \w+)) ")
+_PERIOD = re.compile(
+    r"(.*\bper( [0-9]+)?|until \w+( of)?( my)?( next( [0-9]+)?)?|for (\S+|my \w+)) "
+)
 
 
 def details(here: LocalScope, head: str, detail: str) -> list[Symbol] | None:
@@ -40,9 +52,13 @@ def details(here: LocalScope, head: str, detail: str) -> list[Symbol] | None:
     index = here.index
     if not detail:
         return _openers(here, head.split())
-    if _PERIOD.fullmatch(detail) and detail != "for my ":
+    if _PERIOD.fullmatch(detail) and detail not in ("for my ", "until start ", "until end "):
         # The loop's own events are what things are mostly counted by.
         return sorted(index.of("event", "action", "roll"), key=lambda each: bool(each.span.text))
+    if re.fullmatch(r"(until|for) (?!(start|end) of $).* of ", detail):
+        return [each for each in here.values() if each.sort in ("value", "local", "link")]
+    if detail in ("despite ", "does not stack with "):
+        return index.of("trait", "trait kind")
     if re.fullmatch(r"costs (\S+ |my \w+ )?", detail):
         return index.of("pool", "counter")
     if detail in ("precedes ", "follows "):
@@ -56,6 +72,9 @@ def _openers(here: LocalScope, head: list[str]) -> list[Symbol]:
     index, names = here.index, here.index.names
     first, second = [*head, "", ""][:2]
     in_brackets = first == "roll" and ":" not in head
+    if here.cursor.part == "member" and first not in _OF_HEADS and names.stores_called(first):
+        unstacked = built_in("detail", keyword_help.DETAILS, ["does not stack"])
+        return index.of("stat", "pool", "counter") + unstacked * bool({"+", "-"} & {*head[1:3]})
     if here.cursor.part in ("declaration", "member") and not in_brackets:
         sort = names.root(first) if first in names.kinds else first
         sort = names.root(head[-1]) if first == "kind" else sort
@@ -64,6 +83,8 @@ def _openers(here: LocalScope, head: list[str]) -> list[Symbol]:
         words = built_in("detail", keyword_help.DETAILS, _OF_HEADS.get(sort, ()))
         return [*words, *fields, *marks, *index.of("tag") * (sort in _TAGGED)]
     lasting = built_in("detail", keyword_help.DETAILS, _DURATIONS)
+    if first == "while":
+        return built_in("detail", keyword_help.DETAILS, ["at most"])
     if first == "give":
         lineage = names.lineages.get(second, ())
         return lasting + [s for s in index.of("counter", "pool", "link") if s.owner in lineage]
@@ -72,4 +93,5 @@ def _openers(here: LocalScope, head: list[str]) -> list[Symbol]:
     event = second if in_brackets else first
     if not in_brackets and "does" in head[:-1]:
         event = head[head.index("does") + 1]
-    return [*index.fields(event), *index.of("tag")]
+    kept = [each for each in here.values() if each.word == "parameter"]
+    return [*index.fields(names.event_key(event, here.owner)), *index.of("tag"), *kept]

@@ -40,6 +40,7 @@ GAINS = {
     **dict.fromkeys(("gain", "gains", "gaining"), "gain"),
     **dict.fromkeys(("lose", "loses", "losing"), "lose"),
 }
+CHANGES = ("change", "changes")
 _HAS_BODY = frozenset({*TIMINGS, "when", "action", "event", "tell"})
 _HAS_VALUE = frozenset({*STORES, "roll", "pick"})
 _JOINTS = RESERVED | {"by", "does", "for", "from", "has", "in", "like", "of", "on", "to"}

@@ -9,13 +9,23 @@ from itertools import takewhile
 
 from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.cursor import Cursor
-from houserule.dsl.editor.lines import ENDS_TRIGGER, GAINS, STORES, TIMINGS, head_of, text_of
+from houserule.dsl.editor.lines import (
+    CHANGES,
+    ENDS_TRIGGER,
+    GAINS,
+    STORES,
+    TIMINGS,
+    head_of,
+    text_of,
+)
 from houserule.dsl.editor.symbols import Index, Symbol, built_in
+from houserule.dsl.model.declarations import CHANGE_OF_SIDE
 from houserule.dsl.syntax.lexer import Word, name_of
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import singulars
 
 _DECLARES_EVENT = ("action", "event", "roll")
+_FAR = 1000
 
 
 class LocalScope:
@@ -36,11 +46,32 @@ class LocalScope:
         return [head for head in heads if head[0].text in (*TIMINGS, "when", "action")][:1]
 
     @cached_property
+    def _holders(self) -> list[tuple[str, str]]:
+        """Each creature, trait or named rule that the cursor is in, and its kind, from within."""
+        names = self.index.names
+        found = [("", "")]
+        for word, name, *_ in (head for head in self._heads if len(head) > 1):
+            if word.text in ("kind", "rule", "tactics", *names.kinds):
+                local = f"{found[0][0]}.{name.text}"
+                found.insert(0, (local if local in names.bundles else name.text, word.text))
+        return found
+
+    @property
     def _holder(self) -> tuple[str, str]:
-        """The innermost creature, trait or named rule, and its kind."""
-        kinds = ("kind", "rule", "tactics", *self.index.names.kinds)
-        named = (head for head in self._heads[::-1] if len(head) > 1 and head[0].text in kinds)
-        return next(((head[1].text, head[0].text) for head in named), ("", ""))
+        return self._holders[0]
+
+    def distance(self, symbol: Symbol) -> int:
+        """Of several with one name, the nearest is meant: its own, or else what it inherits."""
+        return self._family.index(symbol.owner) if symbol.owner in self._family else _FAR
+
+    @cached_property
+    def _family(self) -> list[str]:
+        holders = [name for name, _ in self._holders if name]
+        texts = [text_of(word) for word in self.cursor.phrase]
+        # In a test, it is the creature that was named last on the line.
+        kinds = {each.name: each.owner for each in self._test_creatures()}
+        holders += [kinds[text] for text in texts[:-1][::-1] if text in kinds][:1]
+        return [each for name in holders for each in self.index.names.lineages.get(name, (name,))]
 
     @property
     def owner(self) -> str:
@@ -49,7 +80,7 @@ class LocalScope:
     @cached_property
     def _rule(self) -> list[str]:
         """The head of the rule, action or sentence that the cursor is in."""
-        starts = (*TIMINGS, *_DECLARES_EVENT, "when", "tell", "auto", "cannot")
+        starts = (*TIMINGS, *_DECLARES_EVENT, "when", "tell", "auto", "can", "cannot")
         heads = ([text_of(word) for word in head_of(head)] for head in self._heads)
         return next((head for head in heads if head[0] in starts), [""])
 
@@ -60,10 +91,15 @@ class LocalScope:
     @cached_property
     def event(self) -> str:
         """The event in hand as the checker names it, or "" if there is none or it is unknown."""
+        name = self._event_named()
+        is_plain = name and " " not in name
+        return self.index.names.event_key(name, self.owner) if is_plain else name
+
+    def _event_named(self) -> str:
         names, (first, *rest) = self.index.names, self._rule
         if first in (*_DECLARES_EVENT, "auto"):
-            return next((name for name in (*rest[:1], self.owner) if name in names.events), "")
-        if first == "cannot":
+            return next(filter(names.events_called, (*rest[:1], self.owner)), "")
+        if first in ("can", "cannot"):
             banned = _up_to(rest, ("if", "unless"))
             return next(filter(names.is_event, banned[::-1]), "")
         words = _up_to(rest, ENDS_TRIGGER)
@@ -71,6 +107,8 @@ class LocalScope:
             return ""
         if len(words) > 1 and words[-2] in GAINS:
             return f"{GAINS[words[-2]]} {names.store_key(words[-1], self.owner) or words[-1]}"
+        if len(words) > 1 and words[-2] in CHANGES and words[-1] in ("side", "sides"):
+            return CHANGE_OF_SIDE
         if words[0] == "this":
             return f"begin {self.owner}"
         return next((each for each in singulars(words[-1]) if names.is_event(each)), "")
@@ -97,7 +135,7 @@ class LocalScope:
     def values(self) -> list[Symbol]:
         """All that can be named here without `my` or a dot, the nearest first."""
         names = self.index.names
-        found = [*self._lets(), *self._own_fields()]
+        found = [*self._lets(), *self._own_fields(), *self._parameters()]
         if self.event:
             found += self.index.seen_in(self.event, self.owner)
         # An event has a target as soon as it mentions one.
@@ -112,13 +150,31 @@ class LocalScope:
         found += [*self._test_creatures(), *built_in("value", keyword_help.VALUES, words)]
         lineage = names.lineages.get(self.owner, (self.owner,))
         stores = (each for each in self.index.of(*STORES) if each.owner)
-        return found + [
-            s for s in stores if s.owner in lineage or names.sorts.get(s.owner) == "rule"
-        ]
+        found += [s for s in stores if s.owner in lineage or names.sorts.get(s.owner) == "rule"]
+        return [*found, *self.template_stores()]
 
-    def _local(self, word: Word, about: str) -> Symbol:
+    def _parameters(self) -> Iterator[Symbol]:
+        """Those of a template, and the key of a stat or pool on its own line."""
+        declarers = ("action", *STORES, *self.index.names.kinds)
+        for head in (each for each in self._heads if each[0].text in declarers):
+            texts = [text_of(word) for word in head]
+            opening = 3 if texts[2:3] == ['"'] else 2
+            if texts[opening : opening + 1] == ["("] and ")" in texts:
+                about = f"{'The key' if texts[0] in STORES else 'A parameter'} of `{texts[1]}`."
+                named = (w for w in head[opening : texts.index(")")] if w.sort == "NAME")
+                yield from (self._local(word, about, "parameter") for word in named)
+
+    def template_stores(self) -> Iterator[Symbol]:
+        """The checker knows them only once the template has an instance."""
+        for placed in self.cursor.earlier() if self.index.is_template(self.owner) else ():
+            word, *rest = placed.line.words
+            if word.text in STORES and rest and placed.level == "member":
+                span, about = placed.line.span_of(rest[0]), placed.line.about
+                yield Symbol(rest[0].text, word.text, word.text, about, span, self.owner)
+
+    def _local(self, word: Word, about: str, noun: str = "name") -> Symbol:
         span = Span(self.cursor.span.source, word.start, word.end)
-        return Symbol(word.text, "local", "name", about, span)
+        return Symbol(word.text, "local", noun, about, span)
 
     def _lets(self) -> Iterator[Symbol]:
         text = self.cursor.span.source.text

@@ -12,14 +12,14 @@ from houserule.api.showing import Reading, reading_of
 from houserule.dsl.editor.cursor import cursor_at
 from houserule.dsl.editor.lines import Placed, placed_lines
 from houserule.dsl.editor.outline import block_of
-from houserule.dsl.editor.resolution import symbol_at
+from houserule.dsl.editor.resolution import instance_at, symbol_at
 from houserule.dsl.editor.symbols import Index, Symbol
 from houserule.dsl.english import rules
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.model.declarations import Bundle, Event, State, Store
 from houserule.dsl.text.source import NOWHERE, Source, Span
-from houserule.dsl.text.wording import listed
+from houserule.dsl.text.wording import bare, listed
 
 _MARKUP = re.compile(r"[\\*_\[\]<>&~|#!]")
 _CODE = re.compile(r"(`[^`\n]+`)")
@@ -34,7 +34,7 @@ def hover(analysis: Analysis, index: Index, source: Source, offset: int) -> tupl
     cursor = cursor_at(source, offset)
     symbol = cursor and symbol_at(index, cursor)
     if cursor and symbol and symbol.sort not in ("keyword", "detail"):
-        return cursor.span, _joined(_of_symbol(analysis, symbol))
+        return cursor.span, _joined(_of_symbol(analysis, symbol, instance_at(cursor.span)))
     for placed in placed_lines(source):
         for word in (each for each in placed.line.words if each.start <= offset < each.end):
             gloss = [f"`{symbol.name}`: {symbol.about}"] if symbol and symbol.about else []
@@ -44,9 +44,10 @@ def hover(analysis: Analysis, index: Index, source: Source, offset: int) -> tupl
     return None
 
 
-def _of_symbol(analysis: Analysis, symbol: Symbol) -> Iterator[str]:
-    things = things_in(rules_in(analysis.game)) if symbol.sort in _READABLE else ()
-    thing = next((each for each in things if _is_thing(symbol, each)), None)
+def _of_symbol(analysis: Analysis, symbol: Symbol, instance: str) -> Iterator[str]:
+    things = list(things_in(rules_in(analysis.game))) if symbol.sort in _READABLE else []
+    made = (each for each in things if instance and _key_of(each) == instance)
+    thing = next(made, None) or next((each for each in things if _is_thing(symbol, each)), None)
     if thing is None:
         yield f"**{_escaped(symbol.name)}** ({_escaped(symbol.word)})"
         yield _escaped(symbol.about)
@@ -56,11 +57,17 @@ def _of_symbol(analysis: Analysis, symbol: Symbol) -> Iterator[str]:
         yield _escaped(symbol.span.place)
 
 
+def _key_of(thing: Thing) -> str:
+    return thing.node.label.name if isinstance(thing.node, Bundle | Event) else ""
+
+
 def _is_thing(symbol: Symbol, thing: Thing) -> bool:
     entry = thing.entry
+    if isinstance(thing.node, Bundle | Event) and symbol.key not in ("", _key_of(thing)):
+        return False
     word = {"table": "roll", "mark": "tag of creatures"}.get(symbol.sort, symbol.word)
-    same_owner = entry.owner == symbol.owner or not isinstance(thing.node, Store)
-    return (entry.name, entry.word) == (symbol.name, word) and same_owner
+    same_owner = bare(entry.owner) == bare(symbol.owner) or not isinstance(thing.node, Store)
+    return (bare(entry.name), entry.word) == (symbol.name, word) and same_owner
 
 
 def _of_line(analysis: Analysis, placed: Placed) -> Iterator[str]:
@@ -92,7 +99,7 @@ def _of_line(analysis: Analysis, placed: Placed) -> Iterator[str]:
 def _of_thing(analysis: Analysis, thing: Thing, declared: Span) -> Iterator[str]:
     entry = thing.entry
     is_named = isinstance(thing.node, Bundle | Event | State | Store)
-    kind = f"{entry.word} {entry.name}" if is_named else entry.word
+    kind = f"{entry.word} {bare(entry.name)}" if is_named else entry.word
     yield f"**{_escaped(entry.title)}** ({_escaped(kind)})"
     yield _escaped(entry.about)
     lines = (each for each in placed_lines(declared.source) if _is_in(declared, each.line.span))

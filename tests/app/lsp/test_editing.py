@@ -1,5 +1,7 @@
 """Completion, hover and definition, without the protocol. A `|` marks the cursor."""
 
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,11 +12,19 @@ from houserule.api.editing.workspace import Workspace
 from houserule.dsl.checker.expressions.values import FUNCTIONS
 from houserule.dsl.checker.statements.verbs import VERBS
 from houserule.dsl.editor import keyword_help
+from support import ROOT
 
 RULE = "ability a:\n  "
 BODY = "ability a:\n  after my hit:\n    "
 TEST = 'test "t":\n  given fighter, 2 goblins(hp=1) vs orc "Old Grub"\n  '
 OMEN = "roll omen: d6\ntable omen:\n  1 to 3: poor\n  4 to 6: fair\n"
+PROOF = "# Shrugs it off.\nability proof(sort):\n  before wound against me if sort: cancel\n"
+SWING = "action swing(hurt) on standing enemy: wound target by hurt\n"
+NIPS = (
+    "monster rat:\n  action nip on standing enemy, deep = 1: wound target by deep\n"
+    "monster asp:\n  action  nip on standing enemy, venom = 2: wound target by venom\n"
+)
+KEPT = "stat dmg: 2d6 + 1\nstat element: fire\npool slots(level): 2\ntable rank:\n  1 to 4: 2\n"
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +94,7 @@ def asking(tmp_path_factory):
         (RULE + "cannot |", "attack gain", "hp"),
         (RULE + "cannot attack if |", "target chosen", "natural"),
         (RULE + "action, size = choose from 1 to 3: heal me by |", "size", "amount"),
-        (BODY + "|", "wound give if say cancel", "reroll after else expect"),
+        (BODY + "|", "wound give if say cancel", "reroll else expect"),
         (BODY + "if melee: cancel\n    |", "else", ""),
         (BODY + "give cursed to |", "target me every", "cursed"),
         (BODY + "give cursed to target, |", "for", "optional melee"),
@@ -120,6 +130,50 @@ def asking(tmp_path_factory):
         (TEST + "expect old_grub.|", "hp", "orc"),
         (TEST + "play |", "round opening", "attack"),
         ('criteria item:\n  panel "holder vs |"', "orc", "quick"),
+        (PROOF + "|", "ability", "proof"),
+        (PROOF + "monster m:\n  has proof(cold), |", "proof quick", "proof(cold) optional"),
+        (PROOF + "monster m:\n  has proof(|", "fire", "optional"),
+        (PROOF + 'test "t":\n  given orc(proof(|', "fire", "hp"),
+        (PROOF + "  after my hit if |", "sort", ""),
+        ("ability p(n):\n  pool mana: n\n  after my hit: heal me by |", "n mana", ""),
+        ("ability p(|", "", "me fire"),
+        (SWING + "monster m:\n  action bash like |", "swing attack", "quick"),
+        ("action swing(hurt) on standing enemy: wound target by |", "hurt target", ""),
+        (NIPS + RULE + "after enemy |", "nip slot use", "asp.nip"),
+        (NIPS + "  after my nip if |", "venom", "deep"),
+        (KEPT + BODY + "wound target by my dmg.|", "dice die sides bonus max average", "hp"),
+        (KEPT + BODY + "wound target by my slots(1).|", "max", "hp"),
+        (KEPT + BODY + "wound target by |", "rank d", ""),
+        (KEPT + BODY + "if my element is |", "fire cold", "undead"),
+        ("pool slots(level): max(1, |", "level", ""),
+        ("monster m:\n  armor 1, |", "hp die", "optional"),
+        ("link l: |", "tag dice", ""),
+        (RULE + "|", "can counts", ""),
+        (RULE + "can |", "attack gain", "hp"),
+        (RULE + "can attack, |", "despite", "optional"),
+        (RULE + "can attack, despite |", "cursed", "attack"),
+        (RULE + "on my damage, does not stack with |", "quick", "hp"),
+        (RULE + "auto attack |", "never", ""),
+        (RULE + "after I |", "change", ""),
+        (RULE + "after anyone changes |", "side", "hit"),
+        (RULE + "after anyone changes side: wound |", "actor cause", ""),
+        (RULE + "before enemy use if |", "trait", "amount"),
+        (RULE + "before enemy use if trait is |", "limited spell item", "standing"),
+        (RULE + "on my to_hit if |", "needs single", ""),
+        (RULE + "on my damage if |", "total advantage", "needs"),
+        (BODY + "wound target by (roll to_hit for me).|", "total needs", "hp"),
+        (RULE + "on my damage: keep |", "highest lowest", "all"),
+        (RULE + "action on up to 2 |", "standing enemy", "hp"),
+        (RULE + "action on up to 2 standing enemies: wound |", "targets", "highest all"),
+        (RULE + "before fight, few = choose up to 2 |", "ally", "hp"),
+        (BODY + "|", "after while", ""),
+        (BODY + "after this |", "slot round", "hp"),
+        (BODY + "target |", "takes does", ""),
+        (BODY + "change |", "back", "orc"),
+        (BODY + "add 2 new |", "copy", ""),
+        (BODY + "take first |", "newest limited item", ""),
+        (BODY + "give cursed to target, until start of my next |", "turn", "orc"),
+        (BODY + "give cursed to me, until end of next turn of |", "target", "turn"),
         # Neither a broken head nor a broken neighbour hides what is declared.
         ("status dazed, for\n" + BODY + "give |", "dazed", ""),
         (") (\nability a, ,:\n  counter rage: 0\n  after my hit: add 1 to my |", "rage hp", ""),
@@ -143,14 +197,19 @@ def test_nothing_is_offered_in_prose_or_a_number(asking, text):
     [
         *("stat s: 0, |", "pool p: 1, |", "counter c: 0, |", "link l: side, |", "roll r: d6, |"),
         *("action x, |", "event e, |", "status s, |", "monster m, |", 'chapter 9 "C", |'),
-        *(RULE + "after my hit, |: heal me by 1", RULE + "cannot act, |"),
+        *(RULE + "after my hit, |: heal me by 1", RULE + "cannot act, |", RULE + "can act, |"),
         *(BODY + "give cursed to me, |", "change order by most it.hp, |"),
     ],
 )
 def test_the_checker_takes_each_detail_that_is_offered(asking, line):
     endings = {"per": " fight", "after": " turn", "before": " turn", "for": " 2 turns"}
     endings |= {"least": " 0", "most": " 5", "needs": " 4+", "costs": " hp"}
-    endings |= {"precedes": " quick", "follows": " quick", "while": " source is standing"}
+    endings |= {
+        "precedes": " quick",
+        "follows": " quick",
+        "despite": " quick",
+        "while": " source is standing",
+    }
     offered = [each.name for each in asking("complete", line).symbols]
     assert offered
     for name in offered:
@@ -159,7 +218,8 @@ def test_the_checker_takes_each_detail_that_is_offered(asking, line):
 
 
 def test_each_built_in_word_has_its_gloss():
-    assert set(FUNCTIONS) == set(keyword_help.FUNCTIONS) and set(VERBS) <= set(keyword_help.VERBS)
+    assert set(FUNCTIONS) == set(keyword_help.FUNCTIONS)
+    assert set(VERBS) <= {phrase.split()[0] for phrase in keyword_help.VERBS}
 
 
 @pytest.mark.parametrize(
@@ -173,6 +233,13 @@ def test_each_built_in_word_has_its_gloss():
         (BODY + "let hp = 1\n    heal me by |hp", "    let hp"),
         (TEST + "expect |old_grub.hp is 1", "monster orc"),
         (OMEN + RULE + "on my omen: |fair needs 1 less", "  4 to 6: fair"),
+        (PROOF + "monster m: has |proof(fire)", "ability proof"),
+        (PROOF + "  after my hit if |sort: cancel", "ability proof(sort"),
+        (SWING + "action bash like |swing(2)", "action swing"),
+        (NIPS + "  after my |nip: cancel", "  action  nip"),
+        (NIPS + "monster big like rat:\n  auto |nip", "  action nip"),
+        (NIPS + 'test "t":\n  given rat vs asp\n  asp does |nip rat', "  action  nip"),
+        (KEPT + RULE + "armor +|rank(2)", "table rank"),
         ("|ability a", "kind ability"),
         ("change monster |orc:\n  hp 2", "monster orc"),
         ("mod m for |hitdie", "game hitdie"),
@@ -204,6 +271,14 @@ def test_what_is_built_in_or_unknown_leads_nowhere(asking, text):
         ("|change monster orc:\n  hp 2", "Hit points 2"),
         ("ability b:\n  after my (\nability |a:\n  armor +1", "Your armor goes up by 1."),
         ("ability |a:\n  armr +1", "Mend its errors"),
+        (PROOF + "monster m: has |proof(fire)", "Proof (fire)"),
+        (PROOF.replace("proof", "|proof"), "Shrugs it off."),
+        (PROOF + "  after my hit if |sort: cancel", "A parameter of `proof`."),
+        (NIPS + "  after my |nip: heal me by 1", "venom"),
+        (KEPT + RULE + "armor +my dmg.|average", "on average"),
+        (RULE + "on my damage: |keep lowest 1", "`keep lowest`: Count only the lowest"),
+        (RULE + "before my turn, |even if fallen: heal me by 1", "not standing, too"),
+        (BODY + "|after this slot: heal me by 1", "until that event ends"),
         ("# ![x](y) <b>\nability |a", r"\!\[x\](y) \<b\>"),
     ],
 )
@@ -224,3 +299,17 @@ def test_nothing_fails_on_a_file_with_a_piece_cut_out(asking, text, share, cut, 
     hover, found = asking("hover", marked), asking("definition", marked)
     assert hover is None or hover.place.line == line
     assert found is None or found[1].length > 0
+
+
+LAWS = ROOT / "tests" / "interpreter" / "laws"
+
+
+@pytest.mark.parametrize("number", range(16, 22))
+def test_nothing_fails_while_a_law_is_being_typed(asking, number):
+    (path,) = LAWS.glob(f"{number}_*")
+    text, game = path.read_text(encoding="utf-8"), str(LAWS / "lab.rules")
+    for end in Random(number).sample(range(len(text)), 4):
+        typed, line = text[:end], text[:end].count("\n") + 1
+        assert asking("complete", typed + "|", game).place.line == line
+        hover = asking("hover", f"{typed[:-1]}|{typed[-1:]}", game)
+        assert hover is None or hover.markdown
