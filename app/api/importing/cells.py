@@ -43,7 +43,7 @@ def is_empty(cell: str) -> bool:
 
 def as_name(text: str) -> str:
     """`Will-o'-Wisp` is `will_o_wisp`."""
-    letters = name_of(re.sub("['\u2018\u2019]", "", text))
+    letters = name_of(re.sub("['\u2018\u2019]", "", text)).lower()
     return "_".join("".join(c if _is_letter(c) else " " for c in letters).split())
 
 
@@ -118,11 +118,11 @@ class CellReader:
         if grouped := _GROUPED.fullmatch(text):
             mark, digits = grouped[1], re.sub(r"[^-\d]", "", text.removesuffix(grouped[2] or ""))
             may_be_decimal = mark in ".," and text.count(mark) == 1 and not grouped[2]
-            if may_be_decimal and text.endswith("000") and (mark == "." or self._has_decimal_comma):
-                message = f"`{text}` could be {digits[:-3]} or {digits}."
-                raise CellError(message, "Write it in digits alone.")
-            if not may_be_decimal or mark == "," or self._has_decimal_comma:
-                return Fraction(digits)
+            is_usual = not text.endswith("000") if self._has_decimal_comma else mark == ","
+            if may_be_decimal and not is_usual:
+                message = f"`{text}` could be {int(digits) / 1000:g} or {digits}."
+                raise CellError(message, "Write a whole number, in digits alone.")
+            return Fraction(digits)
         return Fraction(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else None
 
     def dice(self, cell: str) -> str:

@@ -88,7 +88,7 @@ def import_sheet(
     if file:
         _save(file, rules.text.encode(), force)
     creatures = tuple(each.name for each in named)
-    shown = file and str(file)
+    shown = str(file) if file else None
     return Imported(creatures, tuple(titles.values()), kind, rules.text, shown, _in_order(found))
 
 

@@ -55,7 +55,8 @@ class Namer:
             *(each.label for each in ruleset.events.values() if not each.owner),
             *(each.label for each in ruleset.stores.values()),
             *ruleset.tags.values(),
-            *(each.label for each in (*ruleset.states.values(), *ruleset.bundles.values())),
+            *(each.label for each in ruleset.states.values()),
+            *(each.label for each in ruleset.bundles.values()),
         )
         self._taken = dict.fromkeys(_WORDS, "") | {each.name: each.word for each in labels}
         self._closed_to_parts: set[str] | None = None

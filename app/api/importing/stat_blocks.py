@@ -172,7 +172,8 @@ class StatBlocks:
         )
         findings.error(self._plan.header, min(bound.columns.values()), "missing", message, hint)
 
-    def _values(self, row: _Row, bound: BoundLine, blank: Blank) -> list[str] | None:
+    def _values(self, row: _Row, bound: BoundLine, blank: Blank) -> list[str]:
+        """None at all for a bad cell, which is reported."""
         column = bound.columns.get(blank)
 
         def reading(cell: str) -> list[str]:
@@ -186,13 +187,13 @@ class StatBlocks:
             return [_only(values, cell)] if bound.line.blanks[1:] else values
 
         if column is not None and row.cell(column):
-            return self._read(row, column, reading)
+            return self._read(row, column, reading) or []
         try:
             return reading("")
         except CellError as error:
             message = f"The game's default, at {bound.line.place}, is faulty. {error.message}"
             self._findings.error(self._plan.header, None, "cell", message, error.hint)
-            return None
+            return []
 
     def _sorted(self, sort: CellSort, cell: str) -> list[str]:
         reader = self._reader

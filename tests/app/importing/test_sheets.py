@@ -120,6 +120,7 @@ def test_a_typographic_minus(read):
         ("XP", "lots", "not a whole number"),
         ("XP", "1.5", "not a whole number"),
         ("XP", "1.000", "could be 1 or 1000"),
+        ("XP", "1.800", "could be 1.8 or 1800"),
         ("XP", "3-Mar", "is a date"),
         ("XP", "#REF!", "a spreadsheet's error"),
         ("Rank", "45661", "became a date"),
