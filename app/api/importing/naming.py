@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 from itertools import count
 
@@ -93,13 +94,21 @@ class Namer:
         others = (each for each in ruleset.of_sort(Sort.CREATURE) if name in each.family[1:])
         if heirs := [each.label.name for each in others if each.label.name not in self._wanted]:
             remark += f" That changes what is like it too: {quoted(heirs)}."
-        inherited = ruleset.implied(self._kind)
-        own = [ruleset.title(each) for each in old.has if each not in inherited and "(" not in each]
-        hint = f"It keeps nothing that the sheet does not give it, such as {listed(own)}.\n" * bool(
-            own
-        )
+        lost = listed(self._beyond_a_sheet(old))
+        hint = f"It has only what the sheet gives it. The game's has {lost}.\n" * bool(lost)
         hint += f"In a line-up, `{name}` is now the sheet's. To have both, add --keep-both."
         return Named(name, title, True, remark, hint)
+
+    def _beyond_a_sheet(self, old: Bundle) -> list[str]:
+        """The titles of its traits, tags and actions, bar those that the game's `import` writes."""
+        ruleset = self._ruleset
+        lines = (line for each in old.family for line in ruleset.imports.get(each, ()))
+        texts = (part for line in lines for part in line.parts if isinstance(part, str))
+        usual = {*ruleset.implied(self._kind), *re.findall(r"\w+", " ".join(texts))}
+        tags = (each for each in old.family if ruleset.bundles[each].sort == Sort.TAG)
+        actions = (each.key for each in ruleset.events.values() if each.owner == old.label.name)
+        own = (each for each in (*old.has, *actions, *tags) if bare(each) not in usual)
+        return list(dict.fromkeys(map(ruleset.title, own)))
 
     def part(self, title: str, creature: str, siblings: Collection[str]) -> str:
         """For an action or trait inside a creature. Other creatures may have one of that name."""

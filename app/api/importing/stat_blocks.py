@@ -24,7 +24,7 @@ from houserule.dsl.text.wording import title_of
 
 _WIDTH = 96
 _Value = TypeVar("_Value")
-_FIGURE = re.compile(r"\w+ (= -\d+|d?\d[\dd +-]*)")
+_FIGURE = re.compile(r'\w+ (= -\d+|d?\d[\dd +-]*|"[^"]*")')
 _SHORT_HOLDING = re.compile(r"has \w+(\(\w+\))?")
 _STARTS_A_SETTING = re.compile(r"(?:^|, ?)\w+ $")
 

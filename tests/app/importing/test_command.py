@@ -10,7 +10,7 @@ SRD = """Name,CR,XP,AC,HP,Str,Resists,Attack 1,Count 1,Bonus 1,Damage 1,Type 1,\
 Attack 2,Count 2,Bonus 2,Damage 2,Type 2
 Will-o'-Wisp,2,450,19,22,1,"acid, cold",Shock,1,+4,2d8,lightning,,,,,
 Werewolf (Hybrid Form),3,700,12,58,15,,Bite (Wolf Form Only),2,-1,1d4-1,piercing,Attack,,0,1,Fire
-Succubus/Incubus,30,155000,15,66,8,,Claw,1,+5,1,slashing,Claw,1,+5,1,slashing
+Succubus/Incubus,30,155000,15,66,8,,1) Claw,1,+5,1,slashing,1) Claw,1,+5,1,slashing
 Shrieker Cap,0,10,5,13,1,,,,,,,,,,,
 """
 
@@ -38,7 +38,7 @@ def test_monsters_for_srd5():
         "has resist(acid), resist(cold)",
         'has attacks("Bite (Wolf Form Only)", 2, -1, 1d4 - 1, piercing)',
         'has attacks("Attack", 1, +0, 1, fire)',
-        'has attacks("Claw 2", 1, +5, 1, slashing)',
+        'has attacks("1) Claw 2", 1, +5, 1, slashing)',
     ):
         assert f"  {line}\n" in Path("out.rules").read_text()
     assert run("check", "srd5", "out.rules").out == "No errors or warnings.\n"
@@ -61,6 +61,11 @@ def test_taken_names():
     assert [each["code"] for each in made["diagnostics"]] == ["replaces", *["renamed"] * 4]
     fight = houserule.load("hitdie", "out.rules").fight(" vs ".join(made["creatures"]), seed=1)
     assert [each.values["hp.max"] for each in fight.creatures] == [11, 12, 13, 14, 15, 16]
+
+
+def test_what_a_replaced_creature_had_is_named():
+    (warning,) = imported("hitdie", "Name,HP\nDragon,11\n", "--kind", "monster")[1]["diagnostics"]
+    assert "The game's has Fire Breath." in warning["hint"]
 
 
 def test_the_game_can_keep_its_creature():
