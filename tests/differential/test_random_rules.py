@@ -22,7 +22,7 @@ from support import LONG, text
 
 PROGRAMS = 3_000 if LONG else 100
 # Further programs of the paces that are rare.
-RARE = {"stalling": 8, "slow": 6, "runaway": 4}
+RARE = {"stalling": 16, "slow": 3, "runaway": 4}
 # The fewest cases of each sort that have to be compared, so that skipping cannot pass for agreeing.
 FLOORS = {
     "told": 115,

@@ -1,6 +1,7 @@
 """The ways in which each name can be declared. A program has only those that it names."""
 
 _PERIODS = ("", "", "", "", ", per round", ", per turn", ", per poke", ", per fight", ", per check")
+_PERIODS += ("", ", per slot")
 
 
 def _each(forms, endings):
@@ -47,10 +48,20 @@ DECLARATIONS = {
         ("counter grudge (whom): 0, at most 2", "counter grudge (whom): 1, at most 3, shared"),
         _PERIODS,
     ),
+    "slots": _each(
+        (
+            "pool slots(tier): 1",
+            "pool slots(tier): (if tier <= 2 then 3 - tier else 0)",
+            "pool slots(tier): my life + 1 - tier, at most 2",
+        ),
+        _PERIODS,
+    ),
+    "ward": ("stat ward(sort): 0", "stat ward(sort): sort + min(my charge, 1), at most 2"),
     "tally": _each(
         ("rule ledger:\n  counter tally: 0, at most 3", "rule ledger:\n  pool tally: 2"), _PERIODS
     ),
     "calls": ("rule summoning:\n  counter calls: 0",),
+    "extras": ("rule overtime:\n  counter extras: 0, per round",),
     # Keeps the order of all that is marked, in one number.
     "mark": (
         "rule journal:\n"
@@ -67,6 +78,10 @@ DECLARATIONS = {
     "shape": ("link shape: kind",),
     "spare": ("link spare: die",),
     "motto": ("link motto: text",),
+    "stash": ("link stash: dice",),
+    "taste": ("link taste: tag",),
+    "element": ("stat element: sharp", "stat element: loud"),
+    "dmg": ("stat dmg: 1d2 + 1", "stat dmg: 2d2", "stat dmg: 1d3 - 1", "stat dmg: 1d2 + my life"),
     "power": (
         *["stat power: 1"] * 3,
         "stat power: 1, at least 1, at most 2",
@@ -93,9 +108,24 @@ DECLARATIONS = {
         "roll nerve: d2 - 1, needs at most 0, at least 0, at most my life",
     ),
     "omen": ("roll omen: 2d2\ntable omen:\n  2: poor\n  3: fair\n  4: grand",),
+    "score": (
+        "roll score: 3d2, drop lowest",
+        "roll score: 2d3 - 1, keep highest 1",
+        "roll score: 2d2, keep lowest 1, needs 2+",
+        "roll score: actor.dmg",
+        "roll score: actor.dmg + 1, drop highest",
+    ),
+    "spell": ("roll spell: d3\ntable spell:\n  1: 1\n  2: 2d2 - 2\n  3+: d2",),
+    "grade": ("table grade:\n  -1 to 0: -1\n  1: 0\n  2 to 3: 2",),
+    "strike": (
+        "event strike, heft = 1d2 + 0: hurt target by heft - 1",
+        "event strike, heft = 2d2: hurt target by min(heft.dice, heft - 1)",
+    ),
+    "blast": ("event blast, sort = my element: hurt target by 1, sort",),
     "hurt": (
         *["event hurt by amount: take amount from target.life"] * 3,
         "event hurt on standing other by amount if my life > 0: take amount from target.life",
+        "event hurt by amount if amount < 3: take amount from target.life",
         "event hurt by amount, sharp or loud:\n  halve amount\n  take amount + 1 from target.life",
         'event hurt by amount: take amount from target.life\ntell hurt: say "{target} is hurt."',
     ),
@@ -110,8 +140,29 @@ DECLARATIONS = {
         "action brace if my life < 2, free: add 1 to my charge",
         'action brace, anytime, once per fight: say "{me} braces."',
     ),
+    "sweep": (
+        "action sweep on up to 2 standing enemies, manual: hurt target by 1",
+        "action sweep on up to (my life) others, manual: hurt targets by d2 - 1",
+    ),
+    # These three take values.
+    "weapon": (
+        "action weapon(harm, sort) on standing enemy, sort: hurt target by harm",
+        "action weapon(harm, sort) on standing enemy, once per 2 turns:\n"
+        "  if roll check: hurt target by harm, sort",
+    ),
+    "resist": (
+        "knack resist(sort):\n  before hurt against me if sort, does not stack: halve amount",
+        "knack resist(sort), sort:\n  after hurt against me if sort: hurt actor by 1",
+    ),
+    "mending": (
+        "knack mending(points):\n"
+        "  pool salves: 1\n"
+        "  before my turn, costs salves: add points to my life",
+        "knack mending(points), stacks:\n  life +points",
+    ),
     "sleep": ("action sleep, downtime: reset my life",),
     "knack": ("kind knack like trait",),
+    "aura": ("kind aura like knack, does not stack",),
     "mood": (
         *["kind mood like trait"] * 2,
         "kind mood like trait, until after fight",
@@ -139,4 +190,6 @@ PROBES = {
     "chief": "(my chief).place + 4 * (my chief).life",
     "dose": "my dose",
     "place": "my place",
+    "slots": "my slots(1) + 4 * my slots(2) + 16 * my slots(2).max",
+    "ward": "my ward(1) + 4 * my ward(sharp)",
 }

@@ -19,7 +19,7 @@ class Place:
     people: tuple[str, ...] = ("me",)
     numbers: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
-    # Statements that only fit here. `{n}` stands for a number, and `{who}` for a creature.
+    # Statements that only fit here. `{n}`, `{who}`, `{dice}` and `{tag}` stand for such values.
     deeds: tuple[str, ...] = ()
     # The names of numbers that can be written to.
     variables: tuple[str, ...] = ()
@@ -31,6 +31,8 @@ class Place:
     # The events that a rule here is on.
     events: tuple[str, ...] = ()
     in_trait: bool = False
+    # In a block that waits for the end of an event.
+    waits: bool = False
 
     @property
     def has_me(self):

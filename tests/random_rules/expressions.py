@@ -4,6 +4,7 @@ from attrs import evolve
 
 COUNTERS = ("life", "life", "charge", "charge", "mana", "cheer", "dose", "sacs")
 MOODS = ("m1", "m1", "m2", "marked")
+_OF_DICE = ("dice", "sides", "bonus", "max", "average")
 
 
 class Expressions:
@@ -69,6 +70,8 @@ class Expressions:
             *[lambda: self.its(place, *COUNTERS)] * 4,
             lambda: f"{self.its(place, 'grudge')}({self.key(place)})",
             "tally",
+            *[lambda: f"{self.its(place, 'slots')}({self.one('1', '2', self.key(place))})"]
+            * place.stats,
         )
 
     def key(self, place):
@@ -107,6 +110,11 @@ class Expressions:
             lambda: f"count({self.group(place)})",
             lambda: f"sum({self.group(place)}, it.{self.one(*COUNTERS)})",
             lambda: f"count(every mood of ({self.person(place)}))",
+            lambda: f"count(every limited knack of ({self.person(place)}))",
+            lambda: self.its(place, "check.needs", "check.advantage"),
+            lambda: f"{self.its(place, 'stash', *['dmg'] * place.stats)}.{self.one(*_OF_DICE)}",
+            *[lambda: f"{self.its(place, 'ward')}({self.one('1', '2', 'sharp')})"] * place.stats,
+            *[lambda: f"{self.its(place, 'slots')}(1).max"] * place.stats,
             "round.number",
             "slot.number",
         )
@@ -118,6 +126,8 @@ class Expressions:
             lambda: f"(roll ({self.number(place, 0)}) of d2)",
             lambda: f"(roll ({self.die(place)}))",
             lambda: self.roll(place, self.one("check", "omen", "nerve")),
+            lambda: f"abs({self.roll(place, self.one('score', 'score', 'spell'))})",
+            lambda: f"abs({self.handful(place)})",
             lambda: (
                 f"{self.roll(place, 'omen')}.{self.one('natural', 'matches', 'face(2)', 'dice')}"
             ),
@@ -127,7 +137,12 @@ class Expressions:
         roller = self.sometimes(0.3, lambda: f" for ({self.person(place)})")
         target = self.sometimes(0.2, lambda: f" against ({self.person(place)})")
         detail = self.sometimes(0.2, ", sharp", ", edge = 1" if name == "check" else ", loud")
-        return f"(roll {name}{roller}{target}{detail})"
+        return f"(roll {name}{roller}{target}{detail}{self.mark(place)})"
+
+    def mark(self, place):
+        """A detail that hands on a tag or an origin which is only known as the fight goes."""
+        own = (", my element", ", my taste") * place.has_me
+        return self.sometimes(0.12, ", from k1", ", from poke", *own * 2)
 
     def _arithmetic(self, place, depth):
         def inner():
@@ -144,6 +159,8 @@ class Expressions:
             lambda: f"{self.one('min', 'max')}({inner()}, {self.sometimes(0.1, many) or inner()})",
             lambda: f"clamp({inner()}, {inner()}, {inner()})",
             lambda: f"abs({inner()} - 2)",
+            lambda: f"(if {self.question(place, 0)} then {inner()} else {inner()})",
+            lambda: f"grade({inner()})",
         )
 
     # ------------------------------------------------------------ Other types
@@ -155,6 +172,24 @@ class Expressions:
             lambda: self.its(place, "spare", *["die"] * 2 * place.stats),
             lambda: f"step({self.one('d2', 'd3', 'd5')}, {self.number(place, 0)} - 1)",
             lambda: f"min({self.its(place, 'spare')}, d3)",
+            lambda: f"d(min({self.number(place, 0)}, 3))",
+        )
+
+    def handful(self, place):
+        """Dice that can be kept."""
+        plain = evolve(place, dice=False)
+        return self.one(
+            "2d2",
+            "1d3 - 1",
+            *[lambda: self.its(place, "stash", *["dmg"] * 3 * place.stats)] * 3,
+            *[lambda: f"{self.its(place, 'dmg')} + {self.plain_number(plain, 0)}"] * place.stats,
+            lambda: f"spell({self.plain_number(plain, 0)})",
+            lambda: f"(if {self.question(plain, 0)} then 2d2 else 1d2 + 1)",
+        )
+
+    def tag(self, place):
+        return self.one(
+            "sharp", "loud", lambda: self.its(place, "taste", *["element"] * place.stats)
         )
 
     def side(self, place):
@@ -181,7 +216,7 @@ class Expressions:
             lambda: f"(any {self.words(place)})",
             lambda: self._of_names(place),
             lambda: self.one("round.number is 1", "round.number > 1", "fighting"),
-            *[lambda: self._of_event()] * place.in_event,
+            *[lambda: self._of_event(place)] * place.in_event,
             *[lambda: self._ability(place)] * place.asks_ability,
             *[lambda: self._chance(place)] * 4 * place.dice,
             *joined * 2 * (depth > 0),
@@ -194,6 +229,7 @@ class Expressions:
             lambda: f"{self.person(place)} is {self.one('', 'not ')}{self.one(*words)}",
             lambda: f"{self.person(place)} has {self.one('', 'no ')}{self.one(*MOODS, 'mood')}",
             lambda: f"{self.person(place)} has {self.one('charge', 'k1', 'k2')}",
+            lambda: f"{self.person(place)} has {self.one('resist', 'resist(sharp)', 'k1')}",
             lambda: f"{self.person(place)} is {self.one('nobody', self.person(place))}",
             *[lambda: self.its(place, "brave")] * place.stats,
         )
@@ -206,16 +242,20 @@ class Expressions:
             lambda: f'{self.its(place, "motto")} is "word"',
             lambda: f"{self.person(place)} has ({self.its(place, 'lesson')})",
             lambda: f"{self.its(place, 'spare')} <= d2",
+            lambda: f"{self.its(place, 'lesson')} is {self.one('limited', 'mood')}",
+            lambda: f"{self.its(place, 'taste', *['element'] * place.stats)} is loud",
             lambda: f"{self.its(place, 'check.outcome')} is success",
             lambda: f"(any mood of ({self.person(place)}) where it is not m1)",
         )
 
-    def _of_event(self):
+    def _of_event(self, place):
         events = ("poke", "hurt", "act", "k1", "m1")
         return self.one(
             "sharp",
             "(not loud)",
             "chosen",
+            *["single"] * ("target" in place.people),
+            *["(my element)", "(my taste)"] * (place.has_me and place.stats),
             lambda: f"from {self.one(*events)}",
             lambda: f"during {self.one(*events, 'turn', 'arrival', 'check')}",
         )

@@ -4,6 +4,7 @@ import re
 
 from attrs import frozen
 
+from houserule.dsl.text import limits
 from random_rules.declarations import DECLARATIONS, OWN_STORES, PROBES
 from random_rules.draw import Draw, Place, words_in
 from random_rules.members import LIMITS, Members
@@ -38,6 +39,18 @@ _VOCABULARY = {
     "early": 0.3,
     "mark": 0.7,
     "round slot": 0.7,
+    "dmg stash strike score": 0.25,
+    "element taste blast": 0.2,
+    "slots": 0.25,
+    "ward": 0.15,
+    "spell grade": 0.2,
+    "resist mending": 0.2,
+    "bite weapon fury": 0.2,
+    "sweep": 0.2,
+    "m3": 0.3,
+    "extras": 0.35,
+    "stack aura": 0.4,
+    "use": 0.45,
 }
 _ORDERS = (
     "order by most it.power",
@@ -67,6 +80,10 @@ _POKES = (
     "if d2 is 1: hurt target by 1",
     "if target fails nerve: hurt target by 1",
     "hurt target by (roll omen) - 2",
+    "strike target, heft = my dmg",
+    "hurt target by (roll score) - 1",
+    "blast target",
+    "if roll check: hurt target by 1\n  mark by my check.natural",
 )
 # For fights that may never end, or only after very many rounds.
 _STALLING_POKES = (
@@ -98,8 +115,11 @@ _RUNAWAYS = (
 # A pattern in the rules, and a statement that gives it cause to fire.
 _HEAD = r"^ +(?:before|instead of|after|on) (?:\w+ ){0,2}"
 _TRIGGERS = (
-    (rf"{_HEAD}(check|omen|nerve)\b", r"let \1_made = roll \1 against (first other)"),
+    (rf"{_HEAD}(check|omen|nerve|score)\b", r"let \1_made = roll \1 against (first other)"),
     (rf"{_HEAD}(shout|brace)\b", r"\1"),
+    (rf"{_HEAD}(strike|blast|sweep)\b", r"\1 (every other)"),
+    (rf"{_HEAD}changes? side", r"if round.number is 2: set actor.side to (first other).side"),
+    (r"change back", r"if round.number is 1: actor does become imp"),
     (rf"{_HEAD}(?:gain|lose)s? (charge|mana|cheer)", r"add 1 to actor.\1\ntake 1 from actor.\1"),
     (rf"{_HEAD}gains? life", r"if round.number is 2: add 1 to actor.life"),
     (rf"{_HEAD}(?:gain|lose)s? grudge", r"set actor.grudge(1) to 1 - actor.grudge(1)"),
@@ -108,6 +128,7 @@ _TRIGGERS = (
     (rf"{_HEAD}(?:gain|lose)s? (m\d)", r"give \1 to actor, until after round"),
 )
 _VALUES = ("life=1", "life=4", "life.max=3", "power=1", "die=d3", "charge=2", "cheer=1", "mana=1")
+_VALUES += ("dmg=2d2-1",)
 # Most games call time, so that few fights are long.
 _TIME_LIMITS = (
     "after round if round.number > 3: dismiss first standing creature with least it.life",
@@ -157,7 +178,17 @@ def _within_bounds(member, rules):
 
 
 def generate(number):
-    return _Game(number).program()
+    """One with a line that is too long is drawn again."""
+    game = _Game(number)
+    while True:
+        program = game.program()
+        if max(map(length_of, program.rules.splitlines())) <= limits.WORDS_IN_A_LINE:
+            return program
+
+
+def length_of(line):
+    """Each sign counts as a word."""
+    return len(re.findall(r"\w+|\S", line))
 
 
 class _Game(Members):
@@ -236,7 +267,7 @@ class _Game(Members):
         """Declare each name in the text, and then each name in those declarations."""
         makers = {name: self._fixed(forms) for name, forms in DECLARATIONS.items()}
         makers |= {name: self._creature(name) for name in ("ann", "bob", "imp")}
-        makers |= {name: self._trait(name) for name in ("k1", "k2", "k3", "m1", "m2")}
+        makers |= {name: self._trait(name) for name in ("k1", "k2", "k3", "m1", "m2", "m3")}
         makers["odd"] = self._odd
         made, named = {}, _named_in(text)
         while name := next((each for each in makers if each in named and each not in made), None):
@@ -280,7 +311,7 @@ class _Game(Members):
 
     def _creature(self, name):
         def make():
-            like = self.sometimes(0.1 * (name == "bob"), " like ann")
+            like = self.sometimes(0.2 * (name == "bob"), " like ann")
             head = f"figure {name}{like}{self.sometimes(0.1, ', sharp', ', marked')}"
             bases = ("life 1", "life 3", "power 2", "charge 1", "charge 4", "power my life")
             holdings = (
@@ -290,22 +321,38 @@ class _Game(Members):
                 "pick style, optional: 1 of k1",
             )
             holdings += ("pick style: (my charge) of k3",)
-            holdings += ('note "For the referee."',)
-            lines = (self.sometimes(0.25, *bases), self.sometimes(0.2, *holdings))
+            holdings += ('note "For the referee."', "has resist(sharp), resist(loud)")
+            holdings += ("has mending(2)", "has weapon(1, loud)")
+            bases += ("dmg 2d2 - 1, power = -1", "slots(2) 2", "element loud")
+            lines = [self.sometimes(0.25, *bases), self.sometimes(0.25, *holdings)]
+            lines += self._own_parts() if "bite" not in self.draw.unused else ()
             return self._bundle(head, Place(), self.draw.chance(0.1), lines)
 
         return make
+
+    def _own_parts(self):
+        """Each creature has the same names for them."""
+        harm, sort = self.one("1", "1d2", "1d3 - 1"), self.one("sharp", "loud")
+        fury = self._bundle("knack fury", Place(in_trait=True), 1) if self.draw.chance(0.4) else []
+        return [f"action bite like weapon({harm}, {sort})", *fury]
 
     def _trait(self, name):
         def make():
             is_mood = name.startswith("m")
             like = self.sometimes(0.15 * name.endswith("2"), f" like {name[0]}1")
-            head = f"{'mood' if is_mood else 'knack'} {name}{like}"
-            head += self.sometimes(0.35 if is_mood else 0.05, ", stacks")
-            head += self.sometimes(0.4 * is_mood, lambda: self.duration(Place(dice=True)))
+            head = f"{'mood' if is_mood else self.one(*['knack'] * 4, 'aura')} {name}{like}"
+            if name == "m3":
+                head += self.sometimes(
+                    0.6, ", for 1 turn of source", ", until after poke of source"
+                )
+            else:
+                head += self.sometimes(0.35 if is_mood else 0.05, ", stacks")
+                head += self.sometimes(0.4 * is_mood, lambda: self.duration(Place(dice=True)))
             head += self.sometimes(0.1, lambda: f", while {self.question(Place(in_trait=True))}")
             head += self.sometimes(0.15, ", sharp", ", marked", ", optional", ", quiet")
-            head += self.sometimes(0.05, *(f", {limit}" for limit in LIMITS))
+            head += self.sometimes(
+                0.05 if "use" in self.draw.unused else 0.4, *(f", {limit}" for limit in LIMITS)
+            )
             held = self.sometimes(0.05 * (name == "k2"), "has m1")
             sizes = (0, 1, 1) if is_mood else (1, 1, 2) if self.is_tiny else (1, 2, 2, 3)
             return self._bundle(head, Place(in_trait=True), self.draw.any(sizes), [held])
@@ -316,4 +363,5 @@ class _Game(Members):
 def _named_in(text):
     words = words_in(text)
     implied = {"dose": "m1", "sacs": "m1", "checks": "check", "trail": "mark"}
+    implied |= {"bite": "ann", "back": "imp", "ward": "sharp"}
     return words | {name for word, name in implied.items() if word in words}

@@ -1,7 +1,10 @@
 """Statements, and blocks of them as lists of lines."""
 
+import re
+
 from attrs import evolve
 
+from random_rules.draw import Place
 from random_rules.expressions import COUNTERS, MOODS, Expressions
 
 DURATIONS = (
@@ -9,7 +12,9 @@ DURATIONS = (
     *("for 1 round", "for 2 rounds", "until after round", "until before next round"),
     *("until before next 2 rounds", "until after next 2 turns", "until after fight"),
     *("until after poke", "until before next hurt", "for 2 checks", "until after act"),
+    *("until after slot", "for 2 slots"),
 )
+_NOT_KEPT = re.compile("face|matches|needs|advantage")
 
 
 def indented(lines):
@@ -21,10 +26,13 @@ class Statements(Expressions):
         place, lines = evolve(place, dice=True, asks_ability=True), []
         for _ in range(self.draw.any((1, 1, 2) if depth == 2 else (1, 1, 1, 2))):
             shape = self.draw.any(("",) * 9 + ("if", "if", "let", "loop")) if depth else ""
+            shape = self.sometimes(0.05 * bool(depth), "wait") or shape
             if shape == "if":
                 lines += self._branches(place, depth - 1)
             elif shape == "loop":
                 lines += self._loop(place)
+            elif shape == "wait":
+                lines += self._wait(place, depth - 1)
             else:
                 if shape == "let":
                     line, place = self._let(place)
@@ -40,9 +48,23 @@ class Statements(Expressions):
             lines += [f"else if {self.question(place)}:", *self.block(place, 0)]
         return [*lines, "else:", *self.block(place, 0)] if self.draw.chance(0.3) else lines
 
+    def _wait(self, place, depth):
+        """Its block has no event in hand, and cannot keep a roll's faces."""
+        numbers = tuple(each for each in place.numbers if not _NOT_KEPT.search(each))
+        later = Place(place.people, numbers, place.questions, in_trait=place.in_trait)
+        event = self.one("poke", "hurt", "act", "turn", "turn", "slot", "round", "round", "fight")
+        return [f"after this {event}:", *self.block(evolve(later, waits=True), depth)]
+
+    def _while(self, place):
+        """One with no bound is sure to end, and soon."""
+        if self.draw.chance(0.3):
+            return f"while {self.one('1d3 is 1', '1d2 is 1 and 1d2 is 1')}:"
+        most = self.one("2", f"min({self.plain_number(place, 0)}, 3)")
+        return f"while {self.question(place)}, at most {most} times:"
+
     def _loop(self, place):
         name, count = self.draw.name("n"), f"min({self.plain_number(place)}, 2)"
-        match self.draw.any(("creatures", "creatures", "numbers", "times", "traits")):
+        match self.draw.any(("creatures", "creatures", "numbers", "times", "traits", "while")):
             case "creatures":
                 head = f"for {name} in {self.group(place)}:"
                 place = evolve(place, people=(*place.people, name, name))
@@ -51,6 +73,8 @@ class Statements(Expressions):
                 place = evolve(place, numbers=(*place.numbers, name))
             case "times":
                 head = f"repeat {self.one('2', count)} times:"
+            case "while":
+                head = self._while(place)
             case _:
                 owner = self.sometimes(0.6, lambda: f" of ({self.person(place)})")
                 deed = self.one(f"give {name} to {{who}}", f"take {name} from {{who}}")
@@ -79,7 +103,7 @@ class Statements(Expressions):
     def statement(self, place):
         if place.deeds and self.draw.chance(0.55):
             return self._filled(place, self.one(*place.deeds))
-        outer = ("turn", "turn", "poke", "act", "hurt")
+        outer = [e for e in ("turn", "turn", "poke", "act", "hurt") if e not in place.events]
         return self.one(
             *[lambda: self._start(place)] * 4,
             *[lambda: self._count(place)] * 5,
@@ -90,14 +114,29 @@ class Statements(Expressions):
             *[lambda: self._variable(place)] * 3 * bool(place.variables),
             *[lambda: f"mark by {self.number(place)}"] * 4,
             lambda: f'{self.one("say", "note")} "{{{self._said(place)}}}"',
-            lambda: f"cancel {self.one(*(each for each in outer if each not in place.events))}",
+            *[lambda: f"cancel {self.one(*outer)}"] * (not place.waits),
+            *[lambda: self._give_turn(place)] * 2,
         )
+
+    def _give_turn(self, place):
+        """The game counts the turns that it gives, so that they come to an end."""
+        named = (f"{each} takes a turn" for each in place.people if each != "me")
+        deed = self.one(
+            lambda: f"give a turn to {self.whom(place)}",
+            *["take another turn"] * place.has_me,
+            *named,
+        )
+        return f"if extras < 2:\n  add 1 to extras\n  {deed}"
 
     def _said(self, place):
         said = self.number(evolve(place, dice=False))
         return "1" if '"' in said else said
 
     def _filled(self, place, deed):
+        if "{tag}" in deed:
+            return deed.replace("{tag}", self.tag(place))
+        if "{dice}" in deed:
+            return deed.replace("{dice}", self.handful(place))
         if "{n}" in deed:
             return deed.replace("{n}", self.number(place))
         return deed.replace("{who}", self.person(place)) if "{who}" in deed else deed
@@ -105,11 +144,18 @@ class Statements(Expressions):
     def _start(self, place):
         named = [each for each in place.people if each != "me"]
         doer = self.sometimes(0.25, *(f"{each} does " for each in named), "new imp does ")
-        tag = self.sometimes(0.25, ", sharp", ", loud")
-        actions = (lambda: f"{doer}poke {self.whom(place)}{tag}", f"{doer}brace")
+        tag = self.sometimes(0.25, ", sharp", ", loud") + self.mark(place)
+        actions = (
+            lambda: f"{doer}poke {self.whom(place)}{tag}",
+            lambda: f"{doer}sweep {self.one(self.person(place), self.group(place))}{tag}",
+            lambda: f"{doer}bite {self.whom(place)}{tag}",
+            f"{doer}brace",
+        )
         return self.one(
             *[lambda: f"{doer}hurt {self.whom(place)} by {self.number(place)}{tag}"] * 2,
             lambda: f"{doer}shout{tag}{self.sometimes(0.3, ', pitch = 2')}",
+            lambda: f"{doer}strike {self.whom(place)}, heft = {self.handful(place)}",
+            lambda: f"{doer}blast {self.whom(place)}, sort = {self.tag(place)}",
             *actions * place.has_doer,
         )
 
@@ -120,6 +166,7 @@ class Statements(Expressions):
             *[lambda: f"set {self.counter(place)} to {self.number(place)}"] * 2,
             lambda: f"{self.one('halve', 'double')} {self.counter(place)}",
             lambda: f"reset {self.its(place, *COUNTERS, 'grudge', 'grudge(1)', 'foe')}",
+            lambda: f"reset {self.its(place, 'slots', 'slots(1)', 'life')}",
             lambda: f"swap {self.counter(place)} with {self.counter(place)}",
         )
 
@@ -137,9 +184,22 @@ class Statements(Expressions):
         counted = f"for ({self.number(place, 0)} + 0) {self.one('turns', 'rounds')}"
         return ", " + self.one(*DURATIONS, counted, *["for 1d2 rounds"] * place.dice)
 
+    def _in_turns_of(self, place):
+        """For the one trait that never stacks."""
+        length = self.one("for 1 turn", "until before next turn", "for 2 turns", "until after poke")
+        own = [", until the start of my next turn"] * place.has_me
+        return self.one(
+            "", *own, *(f", {length} of {each}" for each in place.people if each != "me")
+        )
+
     def _give(self, place):
-        trait = self.one(*MOODS, "m1", "k1")
+        if self.draw.chance(0.12):
+            trait = self.one("m1", "m1", "m2", "k1", "k1", "mending(1)")
+            return f"give {trait} from ({self.person(place)}) to {self.person(place)}"
+        trait = self.one(*MOODS, "m1", "k1", "m3", "m3", "resist(loud)", "mending(1)")
         duration = self.sometimes(0.5, lambda: self.duration(place))
+        if trait == "m3":
+            duration = self.sometimes(0.7, lambda: self._in_turns_of(place))
         own = (
             lambda: f", dose = {self.number(place)} - 1",
             ", dose = 4",
@@ -151,7 +211,13 @@ class Statements(Expressions):
 
     def _take(self, place):
         named = [each for each in place.people if each != "it"]
-        held = ("every mood", "first mood", "random mood")
+        held = (
+            "every mood",
+            "first mood",
+            "random mood",
+            "first newest mood",
+            "first oldest knack",
+        )
         return self.one(
             *[lambda: f"take {self.one(*MOODS, 'k1')} from {self.whom(place)}"] * 2,
             *[lambda: f"take {self.one(*held)} from {self.one(*named)}"] * bool(named),
@@ -167,13 +233,17 @@ class Statements(Expressions):
             lambda: f"set {self.its(place, 'shape')} to {self.its(place, 'kind')}",
             lambda: f"set {self.its(place, 'spare')} to {self.die(place)}",
             lambda: f'set {self.its(place, "motto")} to "word"',
+            lambda: f"set {self.its(place, 'stash')} to {self.handful(place)}",
+            lambda: f"set {self.its(place, 'taste')} to {self.tag(place)}",
             lambda: self._count(place),
         )
 
     def _upheaval(self, place):
         named = [each for each in place.people if each not in ("me", "it")]
         becomers = ["become"] * place.has_me + [f"{each} does become" for each in named]
+        reverts = [each.replace("become", "change back") for each in becomers]
         return self.one(
+            *[lambda: self.one(*reverts)] * bool(reverts),
             *[lambda: f"{self.one(*becomers)} {self.one('imp', 'ann', 'bob')}"] * bool(becomers),
             lambda: f"swap {self.its(place, 'place')} with {self.its(place, 'place')}",
             lambda: f"set {self.its(place, 'side')} to {self.one(self.side(place), 'winner')}",
@@ -188,5 +258,6 @@ class Statements(Expressions):
         duration = self.sometimes(0.4, lambda: self.duration(place))
         given = ("life = 2", "charge = 5", "charge = 0 - 3", "power = 2", "cheer = 7", "mana = 1")
         values = self.sometimes(0.5, *(f", {each}" for each in given))
-        side = self.side(place)
-        return f"if calls < 2:\n  add 1 to calls\n  add {count}new imp to {side}{duration}{values}"
+        what = self.one("imp", "imp", lambda: f"copy of ({self.person(place)})")
+        deed = f"add {count}new {what} to {self.side(place)}{duration}{values}"
+        return f"if calls < 2:\n  add 1 to calls\n  {deed}"

@@ -4,6 +4,7 @@ The forms come from the model itself, so a new node or enum member fails here un
 """
 
 import os
+import re
 import subprocess
 import sys
 from enum import Enum
@@ -17,25 +18,37 @@ from houserule.dsl.analysis.dependencies import Dependencies
 from houserule.dsl.model import declarations as d
 from houserule.dsl.model import enums
 from houserule.dsl.model import terms as t
+from houserule.dsl.text import limits
 from houserule.dsl.text.vocabulary import RELATIONS
 from random_rules import generate
+from random_rules.game import length_of
 from reference.rulebook import Rulebook
 from support import ROOT
 
 PROGRAMS = 1_200
+# Forms that so many programs may well miss. For each, the next program that has it is added.
+RARE = (
+    r"^rule custom:\n  instead of \w+ use\b",
+    r"^rule custom:\n  instead of \w+ act\b",
+    r"^ +swap n\d+ with",
+)
 ONLY_IN_TESTS = {d.Test, t.Named, t.Expect, t.Direction, t.Operator.TOLD, *t.DirectionKind}
-# The checker always makes a throw of `2d6`, and reports what is UNKNOWN.
-NEVER_CHECKED = {t.Operator.DICE, t.Type.DICE, t.Type.UNKNOWN}
+# The checker reports it.
+NEVER_CHECKED = {t.Type.UNKNOWN}
 
 
 @cache
 def rulesets():
-    return [engine.ruleset_of(engine.load(generate(number).rules)) for number in range(PROGRAMS)]
+    texts = [generate(number).rules for number in range(PROGRAMS)]
+    for pattern in RARE:
+        later = (generate(number).rules for number in range(PROGRAMS, 10 * PROGRAMS))
+        texts.append(next(each for each in later if re.search(pattern, each, re.MULTILINE)))
+    return [engine.ruleset_of(engine.load(each)) for each in texts]
 
 
 @cache
 def all_nodes():
-    return [(ruleset, node) for ruleset in rulesets() for node in Rulebook(ruleset).nodes]
+    return [(r, node) for r in rulesets() for node in (*Rulebook(r).nodes, *r.tables.values())]
 
 
 def nodes(sort):
@@ -63,6 +76,15 @@ def test_a_program_is_a_function_of_its_number():
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     command = [sys.executable, "-c", script]
     assert subprocess.check_output(command, cwd=ROOT / "tests", env=environment, text=True) == here
+
+
+def test_no_line_is_longer_than_the_language_allows(monkeypatch):
+    def longest():
+        return max(length_of(line) for n in range(20) for line in generate(n).rules.splitlines())
+
+    assert longest() > 30
+    monkeypatch.setattr(limits, "WORDS_IN_A_LINE", 30)
+    assert longest() <= 30
 
 
 def test_every_class_of_node():
@@ -95,10 +117,12 @@ def test_every_field_that_has_a_default_is_also_given_another_value():
 
 
 def sort_of_event(ruleset, name):
+    if name == d.CHANGE_OF_SIDE:
+        return name
     moment, _, what = name.partition(" ")
     if what:
         return f"{moment} {'counter' if what in ruleset.stores else 'trait'}"
-    is_built_in = name in ("", "fight", "round", "turn", "act", "arrival")
+    is_built_in = name in ("", "fight", "round", "slot", "turn", "act", "use", "arrival")
     return name if is_built_in else ruleset.events[name].label.word
 
 
@@ -110,9 +134,9 @@ def test_every_timing_and_role_on_every_sort_of_event():
     wanted = {
         *product(("action", "event", "act"), stoppable, aimed),
         *product(("roll",), ("on", "after"), aimed),
-        *product(("turn", *changes), stoppable, unaimed),
+        *product(("turn", "use", d.CHANGE_OF_SIDE, *changes), stoppable, unaimed),
         *product(("arrival",), around, unaimed),
-        *product(("fight", "round"), around, ("any", "game")),
+        *product(("fight", "round", "slot"), around, ("any", "game")),
         *product(("begin trait", "end trait"), ("after",), ("actor",)),
         *product(("",), ("when",), ("actor", "game")),
     }
@@ -123,11 +147,11 @@ def test_every_timing_and_role_on_every_sort_of_event():
 def test_every_detail_of_a_rule():
     hooks = [hook for _, hook in nodes(d.Hook)]
     assert {hook.stage for hook in hooks} == {0, 1, 2}
-    assert missing((-1000, -500, -1, 0, 1, 1000), (hook.tier for hook in hooks)) == set()
+    assert missing((-1000, -500, -400, -1, 0, 1, 500, 1000), (hook.tier for hook in hooks)) == set()
     for detail in ("optional", "repeats", "choices", "autos"):
         assert any(getattr(hook, detail) for hook in hooks), detail
     chosen = {field.type for _, field in nodes(d.Field) if field.options}
-    assert chosen == {t.Type.NUMBER, t.Type.CREATURE, t.Type.TRAIT, t.Type.TEXT}
+    assert chosen == {t.Type.NUMBER, t.Type.CREATURE, t.Type.CREATURES, t.Type.TRAIT, t.Type.TEXT}
 
 
 def test_every_duration():
@@ -137,7 +161,7 @@ def test_every_duration():
 
     durations = nodes(t.Duration)
     counted = {(sort_of_event(ruleset, each.event), each.phase) for ruleset, each in durations}
-    assert missing(product(("turn", "round"), t.Phase), counted) == set()
+    assert missing((*product(("turn", "round"), t.Phase), ("slot", "after")), counted) == set()
     assert missing(("fight", "act", "action", "event", "roll"), dict(counted)) == set()
     assert {length(each.count) for _, each in durations} == {"NoneType", "Const", "rolled", "read"}
     for holder in (t.Give, t.Summon, d.Bundle):
@@ -145,7 +169,7 @@ def test_every_duration():
 
 
 def test_every_period():
-    wanted = ("fight", "round", "turn", "action", "roll")
+    wanted = ("fight", "round", "slot", "turn", "action", "roll")
     limits = [(sort_of_event(ruleset, each.period), each.every) for ruleset, each in nodes(d.Limit)]
     assert (
         missing([*product((*wanted, "event", "act"), [1]), ("turn", 2), ("round", 2)], limits)
@@ -165,10 +189,12 @@ def test_every_sort_of_store():
     kept = {(store.label.word, keeper(ruleset, store)) for ruleset, store in stores}
     wanted = {*product(("counter", "pool"), ("creature", "trait", "game"))}
     assert missing({*wanted, ("counter", "side"), ("link", "side")}, kept) == set()
-    keepable = {t.Type.CREATURE, t.Type.SIDE, t.Type.DIE, *t.SYMBOLS} - {t.Type.OUTCOME}
+    keepable = {t.Type.CREATURE, t.Type.SIDE, t.Type.DIE, t.Type.DICE, *t.SYMBOLS} - {
+        t.Type.OUTCOME
+    }
     assert {store.type for _, store in stores if store.label.word == "link"} == keepable
     keys = {read.key.type for _, read in nodes(t.Read) if read.key}
-    assert missing({*keepable, t.Type.NUMBER, t.Type.YES_NO}, keys) == set()
+    assert missing({*keepable, t.Type.NUMBER, t.Type.YES_NO}, keys) == {t.Type.DICE}
 
 
 def rests_on(ruleset, term):
@@ -221,7 +247,14 @@ def test_every_flag():
 
     assert flags(d.Bundle) == {"stacks", "quiet", "optional"}
     assert flags(d.Store) == {"shared", "keyed", "quiet"}
-    assert flags(d.Event) == {"free", "manual", "anytime", "downtime", "referee", "quiet"}
+    assert flags(d.Event) - {*t.OPTIONAL_PARTS} == {
+        "free",
+        "manual",
+        "anytime",
+        "downtime",
+        "referee",
+        "quiet",
+    }
 
 
 def test_tactics_turn_orders_and_what_decides_a_fight():
@@ -231,3 +264,45 @@ def test_tactics_turn_orders_and_what_decides_a_fight():
     assert any(ruleset.fates for ruleset in rulesets())
     standing = {type(node) for each in rulesets() for node in t.walk(each.states["standing"])}
     assert missing((t.World, t.Selection, t.Holds), standing) == set()
+
+
+def test_templates_and_names_inside_creatures():
+    bundles = {bundle.label.name for _, bundle in nodes(d.Bundle)}
+    assert missing(("resist(sharp)", "resist(loud)", "mending(1)"), bundles) == set()
+    for table, name in ("events", "bite"), ("bundles", "fury"):
+        assert any({name, f"bob.{name}"} <= {*getattr(each, table)} for each in rulesets())
+
+
+def test_keys_and_groups():
+    keyed = {store.label.word for _, store in nodes(d.Store) if store.is_keyed}
+    assert keyed == {"counter", "pool", "stat"}
+    assert {bool(cost.choice) for _, cost in nodes(d.Cost) if cost.key} == {False, True}
+    assert {hook.is_ranked_in_group for _, hook in nodes(d.Hook) if hook.group} == {False, True}
+    assert {bool(rule.others) for _, rule in nodes(d.Modifier) if rule.group} == {False, True}
+
+
+def test_waiting_and_looping():
+    awaited = {sort_of_event(ruleset, wait.event) for ruleset, wait in nodes(t.Wait)}
+    assert awaited == {"fight", "round", "slot", "turn", "act", "action", "event"}
+    assert {bool(wait.within) for _, wait in nodes(t.Wait)} == {False, True}
+    assert {loop.most is None for _, loop in nodes(t.While)} == {False, True}
+
+
+def test_volleys_and_lines_that_say_never():
+    volleys = (event for _, event in nodes(d.Event) if event.most_targets)
+    assert {t.mentions(event.body, t.TARGETS.name) for event in volleys} == {False, True}
+    assert any(auto.never for ruleset in rulesets() for auto in ruleset.tactics)
+    assert any(auto.never for _, hook in nodes(d.Hook) for auto in hook.autos)
+
+
+def test_a_roll_that_is_read_later_is_also_made_inside_its_own_event():
+    def rolls(root):
+        return {node.roll for node in t.walk(root) if isinstance(node, t.Roll)}
+
+    def is_nested(ruleset, hook):
+        outer = rolls(ruleset.events["poke"].body) if hook.event == "hurt" else set()
+        return outer & rolls(hook.body) & Rulebook(ruleset).remembered_rolls
+
+    assert any(is_nested(ruleset, hook) for ruleset, hook in nodes(d.Hook))
+    parts = {part.name for _, part in nodes(t.Part) if isinstance(part.of, t.Latest)}
+    assert missing(t.OPTIONAL_PARTS, parts) == set()
