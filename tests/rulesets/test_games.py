@@ -1,5 +1,7 @@
 """The shipped games and their mods pass the tests written in their own files."""
 
+import re
+
 import pytest
 
 import houserule
@@ -7,7 +9,7 @@ from houserule.api.files import SHIPPED, find_layers, mods_of
 from houserule.api.loading import ruleset_of
 from support import text
 
-GAMES = ["hitdie", "chits"]
+GAMES = ["hitdie", "chits", "srd5"]
 LAYERS = [(game, []) for game in GAMES]
 LAYERS += [
     (game, [mod])
@@ -55,12 +57,16 @@ def labels_of(ruleset):
     return [label for label in labels if label.span.source.text]
 
 
+# A template's title can hold its values, so it is not written as it is shown.
+TITLED = re.compile(r'^\w+ \w+\([\w, ]+\) "')
+
+
 def has_written_title(label, ruleset):
     """A tag has no title, and a trait's own action goes by the trait's."""
     if label.word == "action" and label.name in ruleset.bundles:
         label = ruleset.bundles[label.name].label
     line = label.span.source.text.splitlines()[label.span.line - 1]
-    return line.startswith("tags ") or f'"{label.title}"' in line
+    return line.startswith("tags ") or f'"{label.title}"' in line or bool(TITLED.search(line))
 
 
 @pytest.mark.parametrize(("game", "mods"), LAYERS, ids=name_of)
