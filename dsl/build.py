@@ -8,13 +8,9 @@ from attrs import evolve
 
 from houserule.dsl.analysis import cycles, idle
 from houserule.dsl.checker.environment.names import Revisions
-from houserule.dsl.checker.ruleset import check
+from houserule.dsl.checker.revising import checked
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.mods.layers import Layer, in_order
-from houserule.dsl.mods.patching import Catalogue
-from houserule.dsl.mods.templates import instantiate
-from houserule.dsl.syntax import tree as t
-from houserule.dsl.syntax.parser import parse_value
 from houserule.dsl.text.diagnostics import Report, RulesError
 from houserule.dsl.text.source import Span
 
@@ -34,7 +30,12 @@ def build(
     if wrong_game:
         raise RulesError(report.diagnostics)
     try:
-        ruleset, report = checked(layers, report, Revisions(instances=dict(instances or {})))
+        ruleset, names = checked(layers, report, Revisions(instances=dict(instances or {})))
+        report = names.report
+        if report.failed:
+            from houserule.dsl.checker.rewording import reword
+
+            reword(names)
     except RecursionError:
         message = "Stats and fields rest on one another too deeply to be checked."
         report.error(layers[-1].span, "limit", message, "Work some of them out in a rule.")
@@ -44,25 +45,3 @@ def build(
     cycles.warn_of_feedback(ruleset, report)
     idle.warn_of_idle_rules(ruleset, report)
     return evolve(ruleset, reentrant=cycles.reentrant_hooks(ruleset), warnings=report.diagnostics)
-
-
-def checked(layers: list[Layer], before: Report, revisions: Revisions) -> tuple[Ruleset, Report]:
-    """Check again for as long as checking turns up something that had to be known beforehand."""
-    while True:
-        report, known = Report(), len(revisions)
-        report.add(*before.diagnostics)
-        ruleset = check(catalogue_of(layers, report, revisions), report, revisions)
-        if len(revisions) == known:
-            return ruleset, report
-
-
-def catalogue_of(layers: list[Layer], report: Report, revisions: Revisions) -> Catalogue:
-    catalogue = Catalogue(layers, report)
-    named = ((name, parse_value(span, report)) for name, span in revisions.instances.items())
-    wanted = [
-        t.Instance(call.span, name, call.function, call.arguments)
-        for name, call in named
-        if isinstance(call, t.Apply) and isinstance(call.function, t.Name)
-    ]
-    instantiate(catalogue, wanted, report)
-    return catalogue

@@ -15,7 +15,7 @@ from attrs import evolve
 from houserule.dsl.checker import offers
 from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.offers import Offer
-from houserule.dsl.checker.trial import Checker, TrialReport, errors_with
+from houserule.dsl.checker.trial import errors_with
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.lexer import Line, lines_of, name_of, nest, words_in
 from houserule.dsl.text.diagnostics import Diagnostic
@@ -31,9 +31,7 @@ _MOST_TRIALS = 4
 _Repairs = Mapping[Diagnostic, Diagnostic]
 
 
-def reword(names: Names, check: Checker) -> None:
-    if isinstance(names.report, TrialReport):
-        return
+def reword(names: Names) -> None:
     files = [file for layer in names.catalogue.layers for file in layer.files]
     repairs = {repair: plain for file in files for repair, plain in file.guesses}
     faults = {line: found for file in files for line, found in _faulty_lines(names, file).items()}
@@ -41,7 +39,7 @@ def reword(names: Names, check: Checker) -> None:
     for _ in range(0 if names.report.is_full else _MOST_TRIALS):
         tried = {line: offer for line in waiting if (offer := next(waiting[line], None))}
         texts = {line: offer.text for line, offer in tried.items() if offer.text}
-        errors = errors_with(check, names.catalogue.layers, texts) if texts else {}
+        errors = errors_with(names.catalogue.layers, texts) if texts else {}
         for line, offer in tried.items():
             if _settled(names, faults[line], offer, errors.get(line, [])):
                 del waiting[line]

@@ -22,7 +22,7 @@ from houserule.dsl.checker.declarations import (
 )
 from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.members import members_of
-from houserule.dsl.checker.environment.names import Names, Revisions, label_of
+from houserule.dsl.checker.environment.names import Names, label_of
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.expressions import selections, signatures, tables
 from houserule.dsl.checker.statements import blocks
@@ -40,7 +40,6 @@ from houserule.dsl.model.declarations import (
 from houserule.dsl.model.terms import IT, ME, NO, Body, Local, Ranking, Term, Type
 from houserule.dsl.mods.blame import blame_reused_stores
 from houserule.dsl.mods.layers import Layer, followed
-from houserule.dsl.mods.patching import Catalogue
 from houserule.dsl.mods.templates import form_of
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import Report
@@ -49,8 +48,8 @@ from houserule.dsl.text.wording import title_of
 _COUNTS = (Type.NUMBER, Type.UNKNOWN)
 
 
-def check(catalogue: Catalogue, report: Report, revisions: Revisions) -> Ruleset:
-    names = Names(catalogue, report, revisions)
+def check(names: Names) -> Ruleset:
+    catalogue, report = names.catalogue, names.report
     game, *mods = catalogue.layers
     if "standing" not in names.states and "standing" not in names.lost:
         hint = "Add a line such as: state standing if it.COUNTER > 0"
@@ -99,10 +98,7 @@ def check(catalogue: Catalogue, report: Report, revisions: Revisions) -> Ruleset
         hint = f"Use it in a creature or a test, with values: {form_of(template)}"
         report.warn(template.name.span, "unused", message, hint)
     if report.failed:
-        from houserule.dsl.checker.rewording import reword
-
         blame_reused_stores(catalogue, report)
-        reword(names, check)
     return ruleset
 
 

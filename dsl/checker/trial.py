@@ -6,49 +6,32 @@ Only the declarations that hold such a line are parsed again. All the lines are 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
 from houserule.dsl.checker.environment.names import Revisions
+from houserule.dsl.checker.revising import checked
 from houserule.dsl.mods.layers import Layer
-from houserule.dsl.mods.patching import Catalogue
-from houserule.dsl.mods.templates import instantiate
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.lexer import Line, lines_of, nest
 from houserule.dsl.syntax.parser import parse
 from houserule.dsl.text.diagnostics import Diagnostic, Report
 from houserule.dsl.text.source import Source
 
-Checker = Callable[[Catalogue, Report, Revisions], object]
 
-
-class TrialReport(Report):
-    """Nobody reads it, so its messages are not reworded."""
-
-
-def errors_with(
-    check: Checker, layers: Sequence[Layer], texts: Mapping[Line, str]
-) -> dict[Line, list[Diagnostic]]:
+def errors_with(layers: Sequence[Layer], texts: Mapping[Line, str]) -> dict[Line, list[Diagnostic]]:
     """The errors that each of these lines would have, if it had that text."""
     mended = [
         evolve(layer, files=tuple(part for file in layer.files for part in _mended(file, texts)))
         for layer in layers
     ]
-    revisions = Revisions()
-    while True:
-        report, known = TrialReport(), len(revisions)
-        report.add(*(each for layer in mended for file in layer.files for each in file.diagnostics))
-        catalogue = Catalogue(mended, report)
-        instantiate(catalogue, (), report)
-        check(catalogue, report, revisions)
-        if len(revisions) == known:
-            break
-    # A trait that only a line-up makes from parameters is not made here.
-    unmade = {(span.source.path, span.line) for span in revisions.instances.values()}
+    before = Report()
+    before.add(*(each for layer in mended for file in layer.files for each in file.diagnostics))
+    report = checked(mended, before, Revisions())[1].report
     errors: dict[tuple[str, int], list[Diagnostic]] = {}
     for each in report.diagnostics:
-        if each.severity == "error" and (each.file, each.line) not in unmade:
+        if each.severity == "error":
             errors.setdefault((each.file, each.line), []).append(each)
     return {line: errors.get((line.source.path, line.span.line), []) for line in texts}
 

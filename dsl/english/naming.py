@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
@@ -155,9 +154,7 @@ class Glossary:
 
     def key(self, store: str) -> str:
         """What the declaration calls a store's key, as `level` in `pool slots(level)`."""
-        label = self.ruleset.stores[store].label
-        named = re.search(r"\w\s*(?:\"[^\"]*\"\s*)?\(\s*(\w+)\s*\)", label.span.line_text)
-        return spaced(named[1].lower()) if named else "thing"
+        return spaced(self.ruleset.stores[store].key_name)
 
     def is_loop_event(self, name: str, *among: str) -> bool:
         """Whether it is one of these events of the fight's loop, and not a game's own namesake."""

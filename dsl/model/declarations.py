@@ -292,6 +292,8 @@ class Store(Node):
     most: Term | None = None
     period: str = ""
     flags: frozenset[str] = frozenset()
+    # `level`, in `pool slots(level)`.
+    key_name: str = ""
 
     @property
     def is_keyed(self) -> bool:

@@ -8,6 +8,7 @@ an instance just starts from its text. Nothing after this step knows of paramete
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import cast
 
 from attrs import evolve
@@ -38,6 +39,7 @@ class _Instances:
         self._stores = {entry.definition.name.text for entry in catalogue.of("store").values()}
         self._templates: dict[str, Entry] = {}
         self._used: set[str] = set()
+        self._made: set[str] = set()
         self._waiting: list[t.Instance] = []
 
     def make_all(self, wanted: Iterable[t.Instance]) -> None:
@@ -52,8 +54,12 @@ class _Instances:
         self._waiting += wanted
         for instance in self._waiting:
             is_huge = instance.text.count("(") > limits.VALUE_DEPTH // 2 or instance.text[_LONGEST:]
-            if len(self._used) > limits.INSTANCES or is_huge:
-                message = "Too many traits are made from parameters, or their values are too long."
+            is_new = instance.text not in self._made
+            if (is_new and len(self._made) == limits.INSTANCES) or is_huge:
+                message = (
+                    f"At most {limits.INSTANCES:,} traits can be made from parameters, "
+                    f"with {_LONGEST} letters of values each. That is the limit."
+                )
                 hint = f"Does `{instance.template.text}` name itself, with other values each time?"
                 self._report.error(instance.span, "limit", message, hint)
                 self._catalogue.malformed.update(each.text for each in self._waiting)
@@ -158,9 +164,9 @@ class _Instances:
             self._report.error(name.span, "unknown-name", message, hint)
 
     def _make(self, instance: t.Instance) -> None:
-        if instance.text in self._used or (made := self._filled_in(instance)) is None:
+        if instance.text in self._made or (made := self._filled_in(instance)) is None:
             return
-        self._used.add(instance.text)
+        self._made.add(instance.text)
         name = t.Name(made.name.span, instance.text)
         if isinstance(made, t.Event):
             action = evolve(made, name=t.Name(made.word.span, ""), title=None)
@@ -169,7 +175,7 @@ class _Instances:
                 made.span, word, name, None, (action,), title=made.title, about=made.about
             )
         entry = evolve(self._templates[instance.template.text], definition=evolve(made, name=name))
-        before = set(self._entries)
+        before = len(self._entries)
         self._catalogue.add_instance(entry)
-        for key in [key for key in self._entries if key not in before]:
+        for key in list(islice(reversed(self._entries), len(self._entries) - before))[::-1]:
             self._entries[key] = self._resolved(self._entries[key])

@@ -37,6 +37,11 @@ def ways(count):
     return f"tags {', '.join(tags)}\nknack a:\n  action, manual, {' or '.join(tags)}: mark by 0"
 
 
+def instances(count):
+    holders = "".join(f"figure f{n}: has plus({n})\n" for n in range(count))
+    return f"knack a\nknack plus(n): power +n\n{holders}"
+
+
 def wide(count):
     """A stat that reads another, of about a hundred steps, so many times."""
     part = f"stat part: {' + '.join(['max(' + ', '.join('1' * 9) + ')'] * 9)}\n"
@@ -62,6 +67,8 @@ SIZES = {
     "LIKENESS": (alike, 40),
     "WAYS_OF_AN_ACTION": (ways, 32),
     "NUMBER": (lambda n: rule(f"hurt target by {n}"), limits.NUMBER),
+    "DICE_BONUS": (lambda n: f"stat big: d6 + {n}\n" + rule("hurt target by my big"), 1_000_000),
+    "INSTANCES": (instances, 1000),
     "DIE_SIDES": (lambda n: rule(f"hurt target by 1d{n}"), 1000),
     "DICE_IN_A_THROW": (lambda n: rule(f"hurt target by {n}d6"), 1000),
     "DURATION": (lambda n: "mood m\n" + rule(f"give m to me, for {n} turns"), 1000),

@@ -9,8 +9,9 @@ from attrs import frozen
 from houserule.api.files import Found
 from houserule.api.game import Game
 from houserule.api.loading import layer
-from houserule.dsl.build import build, catalogue_of, checked
+from houserule.dsl.build import build
 from houserule.dsl.checker.environment.names import Names, Revisions
+from houserule.dsl.checker.revising import catalogue_of, checked
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.mods.layers import Layer, in_order
 from houserule.dsl.mods.patching import Catalogue

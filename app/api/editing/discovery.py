@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from houserule.api.editing.files import GAMES, Files, real
-from houserule.api.files import MODS, SUFFIX, mods_of, shipped_games
+from houserule.api.files import MODS, SUFFIX, file_followed, mods_of, shipped_games
 from houserule.api.listing import plain
 from houserule.dsl.editor.outline import Header, has_chapters, header_of, vocabulary_of
 from houserule.dsl.syntax.lexer import name_of
@@ -212,8 +212,9 @@ class Finder:
         found = list(mods)
         for mod in found:
             for name in mod.header.follows if mod.header else ():
-                beside = (mod.home.with_name(name + SUFFIX), mod.home.with_name(name))
-                home = self.mods(game).get(name) or next(filter(os.path.exists, beside), None)
+                folder = mod.home.with_name(name)
+                home = self.mods(game).get(name) or file_followed(name, mod.home)
+                home = home or (folder if os.path.exists(folder) else None)
                 if home and all(name != each.name and home != each.home for each in found):
                     found.append(self.layer_files(home))
         return found

@@ -43,6 +43,7 @@ def store(names: Names, key: str) -> Store:
         most,
         names.period(period.event, entry.owner) if period else "",
         flags | ({"keyed"} if definition.key else set()),
+        definition.key.text if definition.key else "",
     )
 
 

@@ -15,9 +15,9 @@ import pytest
 import houserule
 from houserule.api.files import find_layers
 from houserule.api.loading import layer
-from houserule.dsl.build import catalogue_of
 from houserule.dsl.checker import offers
 from houserule.dsl.checker.environment.names import Names, Revisions
+from houserule.dsl.checker.revising import catalogue_of
 from houserule.dsl.mods.layers import in_order
 from houserule.dsl.syntax.idioms import IDIOMS
 from houserule.dsl.syntax.lexer import lines_of
