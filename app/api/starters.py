@@ -47,7 +47,7 @@ class Starter:
 def starter(
     kind: str, name: str | None = None, *, game: str | None = None, file: str | None = None
 ) -> Starter:
-    """Writes nothing. Without a `game`, it is for the shipped one that has most of that kind."""
+    """Writes nothing. Without a `game`, it is for the shipped one that suits that kind best."""
     kind = name_of(kind)
     name, title = _names(f"my {kind}" if name is None else name, kind)
     file = file or name + SUFFIX
@@ -111,11 +111,14 @@ def _kinds(game: Game) -> dict[str, str]:
 
 def _home_of(kind: str) -> str:
     games = {name: load(name) for name in shipped_games()}
+    # A line for each release. Older games win, so a new game never changes what a command writes.
+    lines = (SHIPPED / _FOLDER / "games.txt").read_text(encoding="utf-8").splitlines()
+    release = {name: number for number, line in enumerate(lines) for name in line.split()}
 
-    def suitability(name: str) -> tuple[bool, int]:
+    def suitability(name: str) -> tuple[int, bool, int]:
         words = [each.label.word for each in rules_in(games[name]).bundles.values()]
         count = len(mods_of(SHIPPED / name)) if kind == "mod" else words.count(kind)
-        return kind in _own_starters(SHIPPED / name), count
+        return -release[name], kind in _own_starters(SHIPPED / name), count
 
     known = {"mod", "game"}.union(*map(_kinds, games.values()))
     if kind not in known:

@@ -33,7 +33,14 @@ def test_a_starter_works_as_it_is(kind, game):
 
 @pytest.mark.parametrize(
     ("kind", "game"),
-    [("ability", "hitdie"), ("monster", "hitdie"), ("strength", "chits"), ("mod", "hitdie")],
+    [
+        ("ability", "hitdie"),
+        ("monster", "hitdie"),
+        ("strength", "chits"),
+        ("mod", "hitdie"),
+        ("creature", "duel"),
+        ("trait", "chits"),
+    ],
 )
 def test_the_kind_picks_the_game(kind, game):
     made = starter(kind)
