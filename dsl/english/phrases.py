@@ -146,6 +146,8 @@ def plural(noun: str) -> str:
     first, space, last = head.rpartition(" ")
     if last in _PLURALS:
         last = _PLURALS[last]
+    elif re.search(r"(lf|[eo]af|arf|thief|[nl]ife|wife)$", last):
+        last = re.sub(r"fe?$", "ves", last)
     elif last.endswith("man"):
         last = last.removesuffix("man") + "men"
     elif not (is_plural(last) and last.endswith(("es", "ns", "rs", "ts", "ds", "ks", "ms"))):

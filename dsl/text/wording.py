@@ -35,8 +35,6 @@ def a(noun: str) -> str:
 
 
 def plural(noun: str) -> str:
-    if noun.endswith(("lf", "eaf", "oaf", "arf", "thief", "nife", "life", "wife")):
-        return noun.removesuffix("e")[:-1] + "ves"
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
         return noun[:-1] + "ies"
     return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
