@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from houserule.api.judging import validate
     from houserule.api.sweep import SweepRow
     from houserule.api.testing import TestReport, run_tests
+    from houserule.api.tuning import TunedValue, Tuning
     from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
     from houserule.interpreter.campaign.status import Character, Status, Uses
     from houserule.interpreter.judging.examples import Example
@@ -50,6 +51,8 @@ __all__ = [
     "SweepRow",
     "TestReport",
     "TestResult",
+    "TunedValue",
+    "Tuning",
     "UsageError",
     "Uses",
     "Verdict",
@@ -69,6 +72,7 @@ _HOMES = {
     "api.judging": ("validate",),
     "api.sweep": ("SweepRow",),
     "api.testing": ("TestReport", "run_tests"),
+    "api.tuning": ("TunedValue", "Tuning"),
     "dsl.text.diagnostics": ("Diagnostic", "HouseruleError", "RulesError", "UsageError"),
     "interpreter.campaign.status": ("Character", "Status", "Uses"),
     "interpreter.runtime.ports": ("Option", "Question"),

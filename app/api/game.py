@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from houserule.api.sweep import SweepRow
+    from houserule.api.tuning import Tuning
     from houserule.interpreter.odds.report import Odds
     from houserule.interpreter.session.results import FightResult
 
@@ -52,9 +53,9 @@ def new_seed() -> int:
     return int.from_bytes(os.urandom(4)) % 1_000_000
 
 
-def opposed(ruleset: Ruleset, text: str) -> Lineup:
+def opposed(ruleset: Ruleset, text: str, *, ranges: bool = False) -> Lineup:
     """A line-up in which there is someone to fight."""
-    lineup = read_lineup(ruleset, text)
+    lineup = read_lineup(ruleset, text, ranges=ranges)
     if len(lineup) < 2:
         span = lineup[0][0].span.to(lineup[0][-1].span)
         hint = f"Put `vs` between the sides: {span.text} vs {lineup[0][-1].kind}"
@@ -69,14 +70,14 @@ def ready_for(game: Game, *lineups: str) -> Game:
         while missing := _missing_in(game, text):
             if missing.name in instances:
                 raise missing
-            instances[missing.name] = missing.span
+            instances |= [(missing.name, missing.span), *missing.others]
             game = Game(ruleset_of(layers_in(game), instances=instances), layers_in(game))
     return game
 
 
 def _missing_in(game: Game, lineup: str) -> MissingInstanceError | None:
     try:
-        read_lineup(rules_in(game), lineup)
+        read_lineup(rules_in(game), lineup, ranges=True)
     except UsageError as error:
         return error if isinstance(error, MissingInstanceError) else None
     return None
@@ -179,12 +180,47 @@ class Game:
         With `baseline`, usually the same game without a mod, each row has its odds there too.
         """
         from houserule.api.sweep import sweep_rows
+        from houserule.interpreter.odds.sweep import with_arguments
 
         ruleset = ready_for(self, lineup)._ruleset
+        sides = opposed(ruleset, lineup, ranges=True)
+        # The baseline may not know the whole line-up, and must still make what it can of it.
+        instances = map(written, with_arguments(sides))
         return sweep_rows(
             ruleset,
-            opposed(ruleset, lineup),
-            ready_for(baseline, lineup)._ruleset if baseline else None,
+            sides,
+            ready_for(baseline, *instances)._ruleset if baseline else None,
+            new_seed() if seed is None else seed,
+            exact=exact,
+            fights=fights,
+            jobs=jobs,
+            executor=executor,
+            progress=progress,
+        )
+
+    def tune(
+        self,
+        lineup: str,
+        *,
+        win: float,
+        exact: bool = False,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        executor: Executor | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Tuning:
+        """The value of the line-up's one range that brings the first side nearest to `win`.
+
+        That is a chance, from 0 to 1. A KeyboardInterrupt ends the search early, as for `odds`.
+        """
+        from houserule.api.tuning import tuning_of
+
+        ruleset = ready_for(self, lineup)._ruleset
+        return tuning_of(
+            ruleset,
+            opposed(ruleset, lineup, ranges=True),
+            win,
             new_seed() if seed is None else seed,
             exact=exact,
             fights=fights,

@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from math import hypot
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from attrs import frozen
+from attrs import Factory, evolve, frozen
 
 from houserule.api import workers
 from houserule.api.odds import check_request
 from houserule.dsl.model.declarations import Lineup, Ruleset
 from houserule.dsl.model.lineup import read_lineup, written
+from houserule.dsl.model.ranges import Range, written_value
 from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.report import Odds, odds_of
-from houserule.interpreter.odds.sweep import family, without_strangers
+from houserule.interpreter.odds.sharing import Sharing, prepare_to_solve, shared, sharing_in
+from houserule.interpreter.odds.sweep import (
+    check_ranges,
+    family,
+    open_members,
+    ranges_in,
+    without_strangers,
+)
 from houserule.interpreter.runtime.setup import scene_of
 
 if TYPE_CHECKING:
@@ -25,12 +33,51 @@ if TYPE_CHECKING:
 
 @frozen
 class SweepRow:
-    """With a baseline, `change` is how much likelier the first side is to win than under it."""
+    """With a baseline, `change` is how much likelier the first side is to win than under it.
+
+    `family` is the line-up of the whole sweep. If ranges are all that vary in it, `values` has
+    this row's value of each, by name.
+    """
 
     odds: Odds
     baseline: Odds | None = None
     change: float | None = None
     change_error: float | None = None
+    family: str = ""
+    values: Mapping[str, int | str] = Factory(dict)
+
+
+class Settings(NamedTuple):
+    """How the odds are found for each line-up of a sweep or a tuning."""
+
+    seed: int
+    exact: bool
+    fights: int | None
+    sharing: Sharing
+
+
+def lineup_odds(
+    ruleset: Ruleset, lineup: Lineup, settings: Settings, effort: methods.Effort
+) -> Odds:
+    """The odds of one line-up among many, in this process."""
+    scene = shared(settings.sharing, ruleset, scene_of(ruleset, lineup))
+    if settings.fights is None:
+        prepare_to_solve(settings.sharing, ruleset, scene)
+    found = methods.estimate(
+        ruleset,
+        scene,
+        settings.seed,
+        exact=settings.exact,
+        fights=settings.fights,
+        effort=effort,
+        fractions=False,
+    )
+    return odds_of(ruleset, scene, written(lineup), found, settings.seed)
+
+
+def shown_value(of: Range, value: int) -> int | str:
+    """A number as it is, and dice as they are typed."""
+    return written_value(of.part, value) if of.part in ("die", "dice") else value
 
 
 def sweep_rows(
@@ -47,34 +94,46 @@ def sweep_rows(
 ) -> Iterator[SweepRow]:
     check_request(exact, fights, jobs)
     count, lineups = family(ruleset, lineup)
+    check_ranges(ruleset, lineup, baseline)
     effort = methods.USUAL if count <= 2 else methods.BRIEF
-    common = ruleset, baseline, seed, exact, fights, effort
-    rows = workers.spread(_row, common, map(written, lineups), min(jobs, count), executor)
+    settings = Settings(seed, exact, fights, sharing_in(ruleset, lineup))
+    common = ruleset, baseline, settings, effort
+    rows = workers.spread(
+        _row, common, enumerate(map(written, lineups)), min(jobs, count), executor
+    )
+    whole, ranges = written(lineup), [] if open_members(ruleset, lineup) else ranges_in(lineup)
     with closing(rows):
-        for done, row in enumerate(rows, 1):
+        for done, (number, row) in enumerate(rows, 1):
             if row.odds.interrupted or (row.baseline and row.baseline.interrupted):
                 raise KeyboardInterrupt
             if progress:
                 progress(done, count)
-            yield row
+            yield evolve(row, family=whole, values=_values(ranges, number))
 
 
-def _row(packed: bytes, text: str) -> SweepRow:
-    ruleset, baseline, seed, exact, fights, effort = workers.unpacked(packed)
+def _values(ranges: Sequence[Range], number: int) -> dict[str, int | str]:
+    """Those of the line-up with this number. A sweep that is stopped can skip some."""
+    found = []
+    for each in reversed(ranges):
+        number, index = divmod(number, len(each.values))
+        found.append((each.name, shown_value(each, each.values[index])))
+    return dict(reversed(found))
 
-    def odds(rules: Ruleset, lineup: Lineup) -> Odds:
-        scene = scene_of(rules, lineup)
-        found = methods.estimate(
-            rules, scene, seed, exact=exact, fights=fights, effort=effort, fractions=False
-        )
-        return odds_of(rules, scene, written(lineup), found, seed)
 
-    lineup = read_lineup(ruleset, text)
-    new = odds(ruleset, lineup)
+def _row(packed: bytes, task: tuple[int, str]) -> tuple[int, SweepRow]:
+    ruleset, baseline, settings, effort = workers.unpacked(packed)
+    number, lineup = task[0], read_lineup(ruleset, task[1])
+    new = lineup_odds(ruleset, lineup, settings, effort)
     if baseline is None or new.interrupted:
-        return SweepRow(new)
-    old = odds(baseline, without_strangers(baseline, lineup))
+        return number, SweepRow(new)
+    old = lineup_odds(baseline, without_strangers(baseline, lineup), settings, effort)
     # Both runs start from one seed, which can only make them agree more than this allows for.
     sampled = hypot(*(each.error for each in (old, new) if each.method == "sampled"))
     bound = max((each.error for each in (old, new) if each.method != "sampled"), default=0.0)
-    return SweepRow(new, old, new.win[0] - old.win[0], sampled + bound)
+    return number, SweepRow(new, old, new.win[0] - old.win[0], sampled + bound)
+
+
+def grid_of(rows: Sequence[SweepRow]) -> tuple[list[int | str], list[int | str]]:
+    """The values of the first range and of the second, from rows in the order of their sweep."""
+    first, second = zip(*(row.values.values() for row in rows), strict=True)
+    return list(dict.fromkeys(first)), list(dict.fromkeys(second))

@@ -13,6 +13,7 @@ COMMANDS = (
     "fight",
     "odds",
     "sweep",
+    "tune",
     "check",
     "test",
     "validate",

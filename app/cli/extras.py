@@ -7,12 +7,17 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from importlib import metadata
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from houserule.dsl.text.diagnostics import UsageError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def require(extra: str, *modules: str, purpose: str) -> None:
@@ -29,6 +34,16 @@ def require(extra: str, *modules: str, purpose: str) -> None:
         f"{purpose} needs the `{extra}` extra, which is not installed. To add it, run this{where}:"
         f"\n\n  {command}"
     )
+
+
+def cluster_at(address: str | None) -> AbstractContextManager[Executor | None]:
+    """What `--dask` asks for, if it is given."""
+    if not address:
+        return nullcontext()
+    require("dask", "distributed", purpose="Work on a Dask cluster")
+    from houserule.api.cluster import dask_executor
+
+    return dask_executor(address)
 
 
 def _installer() -> list[str]:

@@ -33,6 +33,9 @@ Fights = Annotated[int | None, typer.Option(metavar="N", help="Sample this many 
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="How many cores to use. All, unless given.")
 ]
+Dask = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
 
 

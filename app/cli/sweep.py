@@ -3,24 +3,22 @@
 import csv
 import io
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from houserule.api import precision
-from houserule.api.phrasing import LEAST_SHOWN
+from houserule.api.captions import remarks, short_names
 from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import bar, progress_bar, table
-from houserule.cli.extras import require
+from houserule.cli.extras import cluster_at
+from houserule.cli.grids import change_cell, print_grids
 from houserule.cli.odds import as_document
-from houserule.cli.options import AsJson, Exact, Fights, GameName, Jobs, Mods, Seed, loaded
+from houserule.cli.options import AsJson, Dask, Exact, Fights, GameName, Jobs, Mods, Seed, loaded
 from houserule.cli.output import Piece
 from houserule.dsl.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from houserule.api.sweep import SweepRow
 
 
@@ -30,7 +28,7 @@ def sweep(
         list[str],
         typer.Argument(
             metavar="LINEUP",
-            help='With ranges, every pick, or a whole kind: "NAME(*) vs 1..4 KIND".',
+            help='With ranges, every pick, or a whole kind: "NAME(*, STAT=1..5) vs 1..4 KIND".',
         ),
     ],
     mods: Mods = None,
@@ -42,9 +40,7 @@ def sweep(
     fights: Fights = None,
     seed: Seed = None,
     jobs: Jobs = None,
-    dask: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
-    ] = None,
+    dask: Dask = None,
     ranked: Annotated[
         bool, typer.Option("--sort", help="Put the first side's best chances first.")
     ] = False,
@@ -60,15 +56,13 @@ def sweep(
     lineup = " ".join(words)
     if as_csv and as_json:
         raise UsageError("Give --csv or --json, not both.")
-    if dask:
-        require("dask", "distributed", purpose="A sweep on a Dask cluster")
     rules = loaded(game, [*(mods or ()), *(compare or ())])
     baseline = load(game, mods or ()) if compare else None
     seed = new_seed() if seed is None else seed
     rows: list[SweepRow] = []
     stopped: BaseException | None = None
     with (
-        _executor(dask) as executor,
+        cluster_at(dask) as executor,
         progress_bar("Sweeping") as progress,
     ):
         found = rules.sweep(
@@ -102,7 +96,14 @@ def sweep(
         _print_csv(rows)
     elif rows:
         output.line((f"{full_title(rules)}: {' '.join(lineup.split())}", "bold"))
-        _print_table(rows, seed)
+        if len(rows[0].values) == 2 and not ranked:
+            print_grids(rows)
+        else:
+            _print_table(rows)
+        for sentence in remarks(
+            [odds for row in rows for odds in (row.odds, row.baseline) if odds]
+        ):
+            output.paragraph(sentence, 2)
         if mods and not compare and len(rows) == 1:
             output.line("  To see the odds with and without a mod, give it with --compare.")
     if stopped:
@@ -111,14 +112,6 @@ def sweep(
             output.failure(stopped, as_json=False)
         output.line("Stopped early. Only the line-ups that were done are given.", errors=True)
         raise typer.Exit(INTERRUPTED if isinstance(stopped, KeyboardInterrupt) else 2)
-
-
-def _executor(dask: str | None) -> "AbstractContextManager[Executor | None]":
-    if not dask:
-        return nullcontext()
-    from houserule.api.cluster import dask_executor
-
-    return dask_executor(dask)
 
 
 def _as_document(row: "SweepRow") -> dict[str, object]:
@@ -153,29 +146,18 @@ def _print_csv(rows: Iterable["SweepRow"]) -> None:
         output.flush()
 
 
-def _print_table(rows: list["SweepRow"], seed: int) -> None:
+def _print_table(rows: list["SweepRow"]) -> None:
     if rows[0].baseline is None:
         heads = ["Line-up", "Wins", "", "Draw", "Rounds", "+/-"]
     else:
         heads = ["Line-up", "Without", "With", "Change", "+/-"]
-    names = _short_names([row.odds.lineup for row in rows])
+    names = short_names([row.odds.lineup for row in rows])
     lines: list[list[Piece]] = [[(head, "dim") for head in heads]]
     lines += ([name, *_cells(row)] for name, row in zip(names, rows, strict=True))
     output.line()
     table(lines, right=range(1, len(heads)))
     output.line()
     output.paragraph("The chances are the first side's. Changes and margins are in points.", 2)
-    if any(each and each.method == "sampled" for row in rows for each in (row.odds, row.baseline)):
-        output.paragraph(
-            f"Rows that are not solved are sampled with seed {seed}. "
-            "Margins and bounds are 95% intervals.",
-            2,
-        )
-    output.paragraph(f"Tactics assumed: {rows[0].odds.tactics}.", 2)
-    if left_out := dict.fromkeys(
-        name for row in rows for name in (*row.odds.left_out, *row.odds.unused)
-    ):
-        output.paragraph(f"These count for nothing in the odds: {', '.join(left_out)}.", 2)
 
 
 def _cells(row: "SweepRow") -> list[Piece]:
@@ -188,23 +170,8 @@ def _cells(row: "SweepRow") -> list[Piece]:
         return [shown, bar(win.value, 16, "green"), draw, precision.mean_rounds(odds), margin]
     without = precision.interval(row.baseline, row.baseline.win[0])
     change = precision.difference(win, without)
-    style = "green" if change.value > 0 else "red"
-    if abs(change.value) <= max(change.margin, LEAST_SHOWN):
-        style = "dim"
-    return [precision.percent(without), shown, (precision.points(change), style), _margin(change)]
+    return [precision.percent(without), shown, change_cell(change), _margin(change)]
 
 
 def _margin(figure: precision.Interval) -> Piece:
     return precision.margin(figure) if figure.is_sampled else "solved", "dim"
-
-
-def _short_names(lineups: list[str]) -> list[str]:
-    """Leave out a long side that is the same in every row."""
-    sides = [lineup.split(" vs ") for lineup in lineups]
-    same = [len(set(each)) == 1 and len(each[0]) > 20 for each in zip(*sides, strict=False)]
-    if all(same) or len(lineups) == 1:
-        return lineups
-    return [
-        " vs ".join("..." if alike else side for side, alike in zip(row, same, strict=False))
-        for row in sides
-    ]

@@ -13,6 +13,7 @@ from houserule.dsl.model.enums import Role as Role
 from houserule.dsl.model.enums import Sort as Sort
 from houserule.dsl.model.enums import Timing as Timing
 from houserule.dsl.model.imports import ImportLine
+from houserule.dsl.model.ranges import Range
 from houserule.dsl.model.terms import (
     Adjust,
     Adjustment,
@@ -361,7 +362,11 @@ class Bundle(Node):
 
 @node
 class Member:
-    """One entry of a line-up. `values` are (store, part, value); `most` and `*` are for sweeps."""
+    """One entry of a line-up. `values` are (store, part, value).
+
+    For sweeps, the count can go up to `most` by `step`, and `ranges` vary the values and traits,
+    which hold the first of each.
+    """
 
     kind: str
     span: Span
@@ -371,6 +376,8 @@ class Member:
     values: tuple[tuple[str, str, int], ...] = ()
     most: int | None = None
     every_pick: bool = False
+    step: int = 1
+    ranges: tuple[Range, ...] = ()
 
 
 Lineup = tuple[tuple[Member, ...], ...]

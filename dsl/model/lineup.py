@@ -6,12 +6,14 @@ Line-ups are typed in a hurry, so this is forgiving, and it does not wait for th
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from typing import NoReturn
 
 from houserule.dsl.model import dice
 from houserule.dsl.model.declarations import Bundle, Lineup, Member, Ruleset, Store
 from houserule.dsl.model.enums import Sort
+from houserule.dsl.model.ranges import HOLE, Range, RangeError, values_between, written_value
 from houserule.dsl.model.terms import Type
 from houserule.dsl.syntax.lexer import Word, name_of, words_in
 from houserule.dsl.text import limits
@@ -27,23 +29,34 @@ _ENCLOSED = re.compile(r"\s*(?:['\u2018](.+)['\u2019]|[\"\u201c](.+)[\"\u201d])\
 _TIMES = re.compile(r"x[0-9]+")
 _IN_WORDS = {spelt(number): str(number) for number in range(1, 11)}
 _END = Word("end", "", 0, 0)
+# Each value of a trait's argument makes a trait of its own, to be checked and compiled.
+_MOST_ARGUMENTS = 100
 
 
 class MissingInstanceError(UsageError):
-    """The line-up names a `resist(fire)` that the rules do not, so it is yet to be made."""
+    """The line-up names a `resist(fire)` that the rules do not, so it is yet to be made.
 
-    def __init__(self, name: str, span: Span) -> None:
+    A range among its arguments names `others` too.
+    """
+
+    def __init__(self, name: str, span: Span, *others: tuple[str, Span]) -> None:
         hint = "Name it in a rule file too, in a `has` line or a test."
         super().__init__([diagnose(span, "line-up", f"The rules have no `{name}`.", hint)])
-        self.name, self.span = name, span
+        self.name, self.span, self.others = name, span, others
 
-    def __reduce__(self) -> tuple[type[MissingInstanceError], tuple[str, Span]]:
-        return type(self), (self.name, self.span)
+    def __reduce__(self) -> tuple[type[MissingInstanceError], tuple[object, ...]]:
+        return type(self), (self.name, self.span, *self.others)
 
 
-def read_lineup(ruleset: Ruleset, text: str) -> Lineup:
+def read_lineup(ruleset: Ruleset, text: str, *, ranges: bool = False) -> Lineup:
+    """Without `ranges`, only a count can be one, which setting up refuses in its turn."""
+    ladder = ruleset.ladder if ranges else None
+    return lineup_at(ruleset.bundles, ruleset.stores, typed_span(text), ladder)
+
+
+def typed_span(text: str) -> Span:
     text = _unquoted(clean(text).replace("\n", " "))
-    return lineup_at(ruleset.bundles, ruleset.stores, Span(Source("line-up", text), 0, len(text)))
+    return Span(Source("line-up", text), 0, len(text))
 
 
 def read_faces(text: str) -> tuple[int, ...]:
@@ -69,8 +82,14 @@ def _unquoted(text: str) -> str:
     return found[1] or found[2] if found else text
 
 
-def lineup_at(bundles: Mapping[str, Bundle], stores: Mapping[str, Store], span: Span) -> Lineup:
-    return _Reader(bundles, stores, span).lineup()
+def lineup_at(
+    bundles: Mapping[str, Bundle],
+    stores: Mapping[str, Store],
+    span: Span,
+    ladder: Sequence[int] | None = None,
+) -> Lineup:
+    """Values can be ranges only if the game's `ladder` is given, though it may be empty."""
+    return _Reader(bundles, stores, span, ladder).lineup()
 
 
 def written(lineup: Lineup) -> str:
@@ -79,15 +98,23 @@ def written(lineup: Lineup) -> str:
 
 
 def _written(member: Member) -> str:
+    ranged = {(each.key, each.part): each.written for each in member.ranges}
     values = [
-        f"{store.rpartition('.')[2]}{'.max' * (part == 'max')}="
-        + (dice.written(value) if part == "dice" else f"{'d' * (part == 'die')}{value}")
+        f"{_value_name(store, part)}={ranged.get((store, part)) or written_value(part, value)}"
         for store, part, value in member.values
     ]
-    extras = ", ".join((*values, *map(_without_owner, member.traits), *"*" * member.every_pick))
-    count = f"{member.count}..{member.most} " if member.most else f"{member.count} "
+    arguments = (each for each in member.ranges if each.is_argument)
+    holes = {each.trait(each.values[0]): each.key.replace(HOLE, each.written) for each in arguments}
+    traits = (holes.get(trait) or _without_owner(trait) for trait in member.traits)
+    extras = ", ".join((*values, *traits, *"*" * member.every_pick))
+    by = f"by {member.step} " * (member.step != 1)
+    count = f"{member.count}..{member.most} {by}" if member.most else f"{member.count} "
     name = f' "{member.name}"' if member.name else ""
     return f"{count * (count != '1 ')}{member.kind}{name}{f'({extras})' * bool(extras)}"
+
+
+def _value_name(store: str, part: str) -> str:
+    return store.rpartition(".")[2] + ".max" * (part == "max")
 
 
 def _without_owner(trait: str) -> str:
@@ -96,9 +123,15 @@ def _without_owner(trait: str) -> str:
 
 class _Reader:
     def __init__(
-        self, bundles: Mapping[str, Bundle], stores: Mapping[str, Store], span: Span
+        self,
+        bundles: Mapping[str, Bundle],
+        stores: Mapping[str, Store],
+        span: Span,
+        ladder: Sequence[int] | None,
     ) -> None:
-        self._bundles, self._stores, self._span = bundles, stores, span
+        self._bundles, self._stores, self._span, self._ladder = bundles, stores, span, ladder
+        # Those of the member that is being read.
+        self._ranges: list[Range] = []
         words = words_in(span.source, span.start, span.end)
         self._words = [word for word in words if word.sort != "comment"][::-1]
         self._last = Word("end", "", span.start, span.start)
@@ -125,7 +158,8 @@ class _Reader:
 
     def _member(self) -> Member:
         start = self._next.start
-        count, most = self._count()
+        count, most, step = self._count()
+        self._ranges = []
         kinds = [name for name, bundle in self._bundles.items() if bundle.sort == Sort.CREATURE]
         word, at = self._name("a creature")
         # A whole kind, such as `monster`, is for sweeps.
@@ -151,21 +185,54 @@ class _Reader:
             count = self._count_after()
         given = tuple((store, part, value) for (store, part), value in values.items())
         span = Span(self._span.source, start, self._last.end)
-        return Member(kind, span, count, name, tuple(traits), given, most, every_pick)
+        ranges = tuple(self._ranges)
+        return Member(kind, span, count, name, tuple(traits), given, most, every_pick, step, ranges)
 
-    def _count(self) -> tuple[int, int | None]:
+    def _count(self) -> tuple[int, int | None, int]:
         word = self._next
         if word.sort == "NAME" and word.text in _IN_WORDS and not self._starts_a_name(word.text):
             self._words[-1] = Word("INT", _IN_WORDS[word.text], word.start, word.end)
         elif word.sort == "stray" and word.text[-1:] == "x" and word.text[:-1].isdecimal():
             self._words[-1] = Word("INT", word.text[:-1], word.start, word.end)
         elif word.sort != "INT":
-            return 1, None
+            return 1, None, 1
         count = self._number(1, limits.CREATURES, "A count")
-        if self._take("..", "-", "to"):
-            return count, self._number(count, limits.CREATURES, "The end of this range")
+        if self._take_range_mark():
+            most = self._number(1, limits.CREATURES, "The end of this range")
+            counts, step = self._spread(self._at(word), "value", count, most)
+            return count, counts[-1], step
         self._take("x", "*")
-        return count, None
+        return count, None, 1
+
+    def _take_range_mark(self) -> bool:
+        is_range = self._take("..", "-", "to")
+        if is_range:
+            self._take(".")
+        return is_range
+
+    def _spread(self, start: Span, part: str, first: int, last: int) -> tuple[Sequence[int], int]:
+        """The values of a range whose ends have been read, and its step."""
+        try:
+            values = values_between(part, first, last, self._ladder or ())
+        except RangeError as error:
+            self._fail(start.to(self._at(self._last)), *error.args)
+        step = 1
+        if self._next.text == "by" and not self._starts_a_name("by") and self._take("by"):
+            step = self._number(1, limits.NUMBER, "A step")
+        return values[::step], step
+
+    def _value(self, name: str, key: str, part: str) -> int:
+        """A number or dice, or the first of a range of them, which is noted."""
+        readers: dict[str, Callable[[], int]] = {"die": self._die, "dice": self._dice}
+        read = readers.get(part, lambda: self._signed(name.removesuffix(".max")))
+        start, first = self._at(self._next), read()
+        if self._take_range_mark():
+            last = read()
+            if self._ladder is None:
+                span, hint = start.to(self._at(self._last)), "Use `houserule sweep`."
+                self._fail(span, "A range stands for several line-ups.", hint)
+            self._ranges.append(Range(name, key, part, *self._spread(start, part, first, last)))
+        return first
 
     def _count_after(self) -> int:
         """`orc x2`, or `orc x 2`."""
@@ -205,18 +272,25 @@ class _Reader:
         part = {Type.DIE: "die", Type.DICE: "dice"}.get(store.type, part or "value")
         if (store.key, part) in values:
             self._fail(span, f"`{name}` is set twice.", "Keep one of them.")
-        read = {"die": self._die, "dice": self._dice}.get(part)
-        values[store.key, part] = read() if read else self._signed(name)
+        values[store.key, part] = self._value(_value_name(store.key, part), store.key, part)
 
     def _instance(self, name: str, start: Span, parameters: tuple[str, ...]) -> str:
         """Its name is spelt as `syntax.tree.spelt` has it, wherever the values are plain."""
         if not self._take("("):
             form = f"{name}({', '.join(parameters)})"
             self._fail(start, f"`{name}` needs its values.", f"It is written: {form}")
-        text, depth = f"{name}(", 1
+        text, depth, before, after = f"{name}(", 1, "", 0
         while depth:
             if not self._words:
                 self._unexpected("`)`")
+            if text[-1] in "(," and (part := self._range_ahead()):
+                if HOLE in text:
+                    self._fail(self._at(self._next), "Only one of a trait's values can be a range.")
+                before = self._span.source.text[start.start : self._next.start]
+                self._value(name, "", part)
+                after = self._last.end
+                text += HOLE
+                continue
             word = self._pop()
             depth += (word.text == "(") - (word.text == ")") if word.sort == "mark" else 0
             if word.sort == "STRING":
@@ -225,9 +299,26 @@ class _Reader:
                 text += f"1{word.text}"
             elif word.text != "+" or text[-1] not in "(,":
                 text += "me." if word.text == "my" else word.text
-        if text not in self._bundles:
-            raise MissingInstanceError(text, start.to(self._at(self._last)))
-        return text
+        span = start.to(self._at(self._last))
+        traits = {text: span}
+        if HOLE in text:
+            self._ranges[-1] = ranged = self._ranges[-1]._replace(key=text)
+            if len(ranged.values) > _MOST_ARGUMENTS:
+                message = f"A range in a trait has at most {_MOST_ARGUMENTS} values."
+                self._fail(span, message, "Narrow it, or give it a step: 10..500 by 10")
+            # The checker makes each trait from its text.
+            typed = ranged._replace(key=before + HOLE + span.source.text[after : span.end])
+            traits = {ranged.trait(each): typed_span(typed.trait(each)) for each in ranged.values}
+        if missing := [each for each in traits.items() if each[0] not in self._bundles]:
+            raise MissingInstanceError(*missing[0], *missing[1:])
+        return next(iter(traits))
+
+    def _range_ahead(self) -> str:
+        """If the next argument is a range, whether it is of numbers or of dice."""
+        words = list(takewhile(lambda w: w.text not in ("(", ",", ")"), reversed(self._words)))
+        if not any((word.sort, word.text) == ("mark", "..") for word in words):
+            return ""
+        return "dice" if any(word.sort == "DICE" for word in words) else "value"
 
     def _dice(self) -> int:
         start, text = self._at(self._next), ""
@@ -287,11 +378,11 @@ class _Reader:
         return not self._starts_a_name("_".join(word.text for word in (*words, *ahead)))
 
     def _starts_a_name(self, start: str) -> bool:
-        names = (each for n, b in self._bundles.items() for each in (n, _as_name(b.label.title)))
+        names = (each for n, b in self._bundles.items() for each in (n, as_name(b.label.title)))
         return any(f"{name}_".startswith(f"{start}_") for name in names)
 
     def _known(self, name: str, span: Span, known: Sequence[str], what: str) -> str:
-        names = {_as_name(self._bundles[each].label.title): each for each in known}
+        names = {as_name(self._bundles[each].label.title): each for each in known}
         names |= {each: each for each in known}
         bare = name.removeprefix("a_").removeprefix("an_").removeprefix("the_")
         found = [names[each] for each in (*singulars(name), *singulars(bare)) if each in names]
@@ -329,5 +420,5 @@ class _Reader:
         raise UsageError([diagnose(span, "line-up", message, hint)])
 
 
-def _as_name(title: str) -> str:
+def as_name(title: str) -> str:
     return "_".join(re.sub("['\u2019]", "", name_of(title)).replace("-", " ").split())

@@ -30,6 +30,8 @@ SAMPLED = [
 # The line-up, and the least ratio: that of 1.0.
 SMALL = [("fighter vs dragon", 7.47), ("fighter vs 3 goblin", 3.6)]
 FIGHT_TARGET = 2.72
+# Each may take so many times as long as one `fight`.
+TUNED, TUNE_TARGET = ["fighter vs giant(hp=1..40)", f"{PARTY} vs dragon(hp=1..5000)"], 15
 # Of all the cookbook's traits, this one makes this line-up slowest.
 SLOWEST_RECIPE = "fighter(rallying_banner), thief vs orc(rallying_banner), 2 goblin"
 STORM_FIGHT = (
@@ -117,6 +119,13 @@ def small():
     ours, theirs = best(fight, [sys.executable, "-c", "import lark, attrs"], runs=3 * RUNS)
     ratio = f"{ours / theirs:.3g} times as long"
     yield row("one `fight`", ours, theirs, ratio, FIGHT_TARGET, ours <= FIGHT_TARGET * theirs)
+    for lineup in TUNED:
+        tune = [*HOUSERULE, "tune", "hitdie", lineup, "--win", 70, "--jobs", 1, "--seed", 1]
+        ours, theirs = best(tune, fight)
+        ratio = f"{ours / theirs:.3g} times as long"
+        yield row(
+            f"`tune` of `{lineup}`", ours, theirs, ratio, TUNE_TARGET, ours <= TUNE_TARGET * theirs
+        )
 
 
 def per_fight(*cases):
