@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from houserule.interpreter.judging.examples import Example
     from houserule.interpreter.judging.verdict import Verdict
     from houserule.interpreter.narration.record import Event, Origin
+    from houserule.interpreter.odds.chances import Chances
     from houserule.interpreter.odds.report import CreatureOdds, Odds
     from houserule.interpreter.runtime.ports import Option, Question
     from houserule.interpreter.session.results import Creature, FightResult
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Campaign",
+    "Chances",
     "Character",
     "Creature",
     "CreatureOdds",
@@ -78,6 +80,7 @@ _HOMES = {
     "interpreter.runtime.ports": ("Option", "Question"),
     "interpreter.judging.examples": ("Example",),
     "interpreter.judging.verdict": ("Verdict",),
+    "interpreter.odds.chances": ("Chances",),
     "interpreter.odds.report": ("CreatureOdds", "Odds"),
     "interpreter.narration.record": ("Event", "Origin"),
     "interpreter.session.results": ("Creature", "FightResult"),

@@ -29,6 +29,15 @@ def remarks(reports: Sequence[Odds]) -> list[str]:
     return said
 
 
+def method(odds: Odds) -> str:
+    if odds.fights:
+        fights = counted(odds.fights, "fight")
+        return f"Sampled from {fights} with seed {odds.seed}. Margins are 95% intervals."
+    if odds.method == "exact":
+        return "Solved exactly."
+    return f"Solved to within {precision.solver_bound(odds)} points."
+
+
 def widest_margin(figures: Iterable[precision.Interval]) -> str:
     """For figures that are shown without their own."""
     sampled = [figure for figure in figures if figure.is_sampled]

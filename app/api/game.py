@@ -18,6 +18,7 @@ from houserule.dsl.text.wording import suggest
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from houserule.api.pictures.saving import Result
     from houserule.api.sweep import SweepRow
     from houserule.api.tuning import Tuning
     from houserule.interpreter.odds.report import Odds
@@ -228,6 +229,12 @@ class Game:
             executor=executor,
             progress=progress,
         )
+
+    def chart(self, result: Result, file: str | os.PathLike[str]) -> None:
+        """Draw what `odds`, `sweep`, `tune` or `chances` returned, as a .png or .svg file."""
+        from houserule.api.pictures.saving import save
+
+        save(full_title(self), result, file)
 
     def _watchable(self, typed: str) -> str:
         ruleset = self._ruleset

@@ -11,6 +11,7 @@ from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.options import (
     AsJson,
+    Chart,
     Exact,
     Fights,
     GameName,
@@ -18,7 +19,9 @@ from houserule.cli.options import (
     LineupWords,
     Mods,
     Seed,
+    check_chart,
     loaded,
+    save_chart,
 )
 from houserule.cli.output import Piece
 from houserule.dsl.text.wording import capital, counted, spaced
@@ -37,12 +40,14 @@ def odds(
     fights: Fights = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    chart: Chart = None,
     as_json: AsJson = False,
 ) -> None:
     """Say who wins, and how often: exactly where that is quick, and else by sampling."""
     from houserule.api.game import full_title
     from houserule.api.workers import cores
 
+    check_chart(chart)
     rules, lineup = loaded(game, mods), " ".join(words)
     with progress_bar("Working out the odds") as progress:
         count = cores() if jobs is None else jobs
@@ -54,6 +59,8 @@ def odds(
     else:
         output.line((f"{full_title(rules)}: {found.lineup}", "bold"))
         print_odds(found)
+    if chart:
+        save_chart(rules, found, chart)
     if found.interrupted:
         raise typer.Exit(INTERRUPTED)
 

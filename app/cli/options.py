@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from houserule.cli import output
+from houserule.dsl.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
     from houserule.api.game import Game
+    from houserule.api.pictures.saving import Result
 
 GameName = Annotated[
     str,
@@ -36,6 +38,9 @@ Jobs = Annotated[
 Dask = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
 ]
+Chart = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Draw a picture too, as a .png or .svg file.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
 
 
@@ -46,3 +51,24 @@ def loaded(game: str, mods: list[str] | None) -> Game:
     found = load(game, mods or ())
     output.diagnostics(found.warnings)
     return found
+
+
+def check_chart(file: str | None) -> None:
+    """Before any work."""
+    if file is not None:
+        from houserule.api.pictures.saving import checked_path
+        from houserule.cli.extras import require
+
+        require("charts", "matplotlib", purpose="A chart")
+        checked_path(file)
+
+
+def save_chart(game: Game, result: Result, file: str) -> None:
+    """After the result is printed, so nothing more may go to standard output."""
+    output.flush()
+    try:
+        game.chart(result, file)
+    except UsageError as error:
+        output.failure(error, as_json=False)
+        raise typer.Exit(2) from None
+    output.line(f"The chart is in {file}.", errors=True)

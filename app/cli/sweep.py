@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,7 +14,20 @@ from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import cluster_at
 from houserule.cli.grids import change_cell, print_grids
 from houserule.cli.odds import as_document
-from houserule.cli.options import AsJson, Dask, Exact, Fights, GameName, Jobs, Mods, Seed, loaded
+from houserule.cli.options import (
+    AsJson,
+    Chart,
+    Dask,
+    Exact,
+    Fights,
+    GameName,
+    Jobs,
+    Mods,
+    Seed,
+    check_chart,
+    loaded,
+    save_chart,
+)
 from houserule.cli.output import Piece
 from houserule.dsl.text.diagnostics import UsageError
 
@@ -47,6 +60,7 @@ def sweep(
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print CSV, a row as each is found.")
     ] = False,
+    chart: Chart = None,
     as_json: AsJson = False,
 ) -> None:
     """Give the odds over a family of line-ups, or with and without a mod."""
@@ -56,10 +70,12 @@ def sweep(
     lineup = " ".join(words)
     if as_csv and as_json:
         raise UsageError("Give --csv or --json, not both.")
+    check_chart(chart)
     rules = loaded(game, [*(mods or ()), *(compare or ())])
     baseline = load(game, mods or ()) if compare else None
     seed = new_seed() if seed is None else seed
     rows: list[SweepRow] = []
+    is_streamed = as_csv and not ranked
     stopped: BaseException | None = None
     with (
         cluster_at(dask) as executor,
@@ -76,12 +92,14 @@ def sweep(
             progress=progress,
         )
         try:
-            if as_csv and not ranked:
-                _print_csv(found)
+            if is_streamed:
+                _print_csv(_kept(found, rows) if chart else found)
             else:
                 rows.extend(found)
         except (KeyboardInterrupt, workers.ClusterError) as error:
             stopped = error
+    # A line or a grid keeps its own order.
+    drawn = list(rows) if rows and len(rows[0].values) in (1, 2) else rows
     if ranked:
         rows.sort(key=lambda row: -row.odds.win[0])
     if as_json:
@@ -93,7 +111,7 @@ def sweep(
             }
         )
     elif as_csv:
-        _print_csv(rows)
+        _print_csv([] if is_streamed else rows)
     elif rows:
         output.line((f"{full_title(rules)}: {' '.join(lineup.split())}", "bold"))
         if len(rows[0].values) == 2 and not ranked:
@@ -106,12 +124,20 @@ def sweep(
             output.paragraph(sentence, 2)
         if mods and not compare and len(rows) == 1:
             output.line("  To see the odds with and without a mod, give it with --compare.")
+    if chart and rows:
+        save_chart(rules, drawn, chart)
     if stopped:
         output.flush()
         if isinstance(stopped, workers.ClusterError):
             output.failure(stopped, as_json=False)
         output.line("Stopped early. Only the line-ups that were done are given.", errors=True)
         raise typer.Exit(INTERRUPTED if isinstance(stopped, KeyboardInterrupt) else 2)
+
+
+def _kept(found: Iterable["SweepRow"], rows: list["SweepRow"]) -> Iterator["SweepRow"]:
+    for row in found:
+        rows.append(row)
+        yield row
 
 
 def _as_document(row: "SweepRow") -> dict[str, object]:

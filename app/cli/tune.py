@@ -10,7 +10,20 @@ from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import cluster_at
 from houserule.cli.odds import as_document
-from houserule.cli.options import AsJson, Dask, Exact, Fights, GameName, Jobs, Mods, Seed, loaded
+from houserule.cli.options import (
+    AsJson,
+    Chart,
+    Dask,
+    Exact,
+    Fights,
+    GameName,
+    Jobs,
+    Mods,
+    Seed,
+    check_chart,
+    loaded,
+    save_chart,
+)
 from houserule.cli.output import Piece
 from houserule.dsl.text.diagnostics import UsageError
 
@@ -33,12 +46,14 @@ def tune(
     seed: Seed = None,
     jobs: Jobs = None,
     dask: Dask = None,
+    chart: Chart = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the number that gives the first side a chosen chance to win."""
     from houserule.api.game import full_title
     from houserule.api.workers import cores
 
+    check_chart(chart)
     target, rules = _chance(win), loaded(game, mods)
     with cluster_at(dask) as executor, progress_bar("Tuning") as progress:
         found = rules.tune(
@@ -60,6 +75,8 @@ def tune(
             output.paragraph(
                 f"--win is a percentage. For {target * 1e4:g}%, give {target * 1e4:g}.", 2
             )
+    if chart:
+        save_chart(rules, found, chart)
     if found.interrupted:
         raise typer.Exit(INTERRUPTED)
 

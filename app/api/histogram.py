@@ -1,0 +1,108 @@
+"""A distribution in a few rows and sentences, the same in the terminal and in a picture."""
+
+from __future__ import annotations
+
+from itertools import accumulate, count
+from math import floor, log10
+from typing import TYPE_CHECKING, NamedTuple
+
+from houserule.api import precision
+from houserule.api.precision import Interval
+from houserule.dsl.text.wording import counted
+from houserule.interpreter.odds.estimate import half_width
+
+if TYPE_CHECKING:
+    from houserule.interpreter.odds.chances import Chances
+
+# Where rows are too many, a tail that is as unlikely as this becomes one.
+_TAIL = 1e-3
+
+
+class Bin(NamedTuple):
+    """`at_least` is the chance of this bin or a higher one, where values are numbers."""
+
+    name: str
+    chance: Interval
+    at_least: Interval | None = None
+
+
+def bins(found: Chances, most: int) -> list[Bin]:
+    """Numbers go into bins of one width, with none left out, if need be at most so many."""
+    numbers = {value: chance for value, chance in found.distribution if type(value) is int}
+    if not numbers:
+        names: dict[object, str] = {True: "yes", False: "no"}
+        return [Bin(names.get(v, str(v)), _interval(found, c)) for v, c in found.distribution]
+    rows = _rows(numbers, most)
+    tails = list(accumulate(chance for _, chance in reversed(rows)))[::-1]
+    return [
+        Bin(name, _interval(found, chance), _interval(found, min(tail, 1.0)))
+        for (name, chance), tail in zip(rows, tails, strict=True)
+    ]
+
+
+def _rows(numbers: dict[int, float], most: int) -> list[tuple[str, float]]:
+    values = sorted(numbers)
+    low, high = values[0], values[-1]
+    if high - low >= most:
+        if len(values) <= most // 2:
+            return [(str(value), numbers[value]) for value in values]
+        low, high = (_past_the_tail(numbers, each) for each in (values, values[::-1]))
+    widths = (step * 10**power for power in count() for step in (1, 2, 5))
+    width = next(each for each in widths if high // each - low // each < most)
+    chances = dict.fromkeys(range(low // width, high // width + 1), 0.0)
+    for value, chance in numbers.items():
+        chances[min(max(value, low), high) // width] += chance
+
+    def name(index: int) -> str:
+        start, end = index * width, (index + 1) * width - 1
+        if index == low // width and values[0] < start:
+            return f"{end} or less"
+        if index == high // width and values[-1] > end:
+            return f"{start} or more"
+        return str(start) if width == 1 else f"{start} to {end}"
+
+    return [(name(index), chance) for index, chance in chances.items()]
+
+
+def _past_the_tail(numbers: dict[int, float], values: list[int]) -> int:
+    totals = accumulate(numbers[value] for value in values)
+    return next((v for v, total in zip(values, totals, strict=True) if total > _TAIL), values[0])
+
+
+def _interval(found: Chances, chance: float) -> Interval:
+    if not found.fights:
+        return Interval(chance, 0.0, min(found.error, 1 - chance), is_sampled=False)
+    shift, half = (1 - 2 * chance) * half_width(0.0, found.fights), half_width(chance, found.fights)
+    return Interval(chance, half - shift, half + shift, is_sampled=True)
+
+
+def heading(found: Chances) -> str:
+    when = f" after {'; '.join(step.strip() for step in found.do)}" if found.do else ""
+    when = " when the fighting stops" if found.tactics else when
+    return f"{found.of}{when}" + f", in {found.lineup}" * bool(found.lineup)
+
+
+def remarks(found: Chances) -> list[str]:
+    said = ["Stopped early. This is what was known by then."] * found.interrupted
+    if found.mean is not None and not isinstance(found.distribution[0][0], bool):
+        said.append(f"The mean is {_mean(found.mean, found.mean_error)}.")
+    if found.fights:
+        tries = counted(found.fights, "fight" if found.tactics else "try")
+        widest = max((_interval(found, c) for _, c in found.distribution), key=lambda f: f.margin)
+        said.append(
+            f"Sampled from {tries} with seed {found.seed}. Margins and bounds are 95% intervals, "
+            f"and no single value's is over {precision.margin(widest, 2)} points."
+        )
+    elif found.method == "exact":
+        said.append("Exact.")
+    else:
+        bound = f"{max(found.error * 100, 1e-4):.2g}"
+        said.append(f"Solved to within a bound: no chance is more than {bound} points too low.")
+    return said + [f"Tactics assumed: {found.tactics}."] * bool(found.tactics)
+
+
+def _mean(mean: float, margin: float | None) -> str:
+    if not margin:
+        return f"{mean:z,.2f}".rstrip("0").removesuffix(".")
+    places = max(0, -floor(log10(margin / 3)))
+    return f"{mean:z,.{places}f} +/- {margin:,.{places}f}"

@@ -1,0 +1,1 @@
+"""Pictures of results, drawn with matplotlib. Only `saving` can be imported without it."""
