@@ -99,7 +99,7 @@ def _about_ties(found: Tuning) -> str:
         return f"Just as near: {_some(found.ties)}."
     return (
         f"The sample cannot tell it from {_some(found.ties)}, which may be as near. "
-        "A larger --fights can."
+        "A large --fights would narrow that."
     )
 
 

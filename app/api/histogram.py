@@ -14,8 +14,8 @@ from houserule.interpreter.odds.estimate import half_width
 if TYPE_CHECKING:
     from houserule.interpreter.odds.chances import Chances
 
-# Where rows are too many, a tail that is as unlikely as this becomes one.
-_TAIL = 1e-3
+# Where there are so many values, each tail that is this unlikely becomes one row.
+_LONG, _TAIL = 30, 1e-3
 
 
 class Bin(NamedTuple):
@@ -43,9 +43,9 @@ def bins(found: Chances, most: int) -> list[Bin]:
 def _rows(numbers: dict[int, float], most: int) -> list[tuple[str, float]]:
     values = sorted(numbers)
     low, high = values[0], values[-1]
-    if high - low >= most:
-        if len(values) <= most // 2:
-            return [(str(value), numbers[value]) for value in values]
+    if high - low >= most and len(values) <= most // 2:
+        return [(str(value), numbers[value]) for value in values]
+    if high - low >= min(most, _LONG):
         low, high = (_past_the_tail(numbers, each) for each in (values, values[::-1]))
     widths = (step * 10**power for power in count() for step in (1, 2, 5))
     width = next(each for each in widths if high // each - low // each < most)
