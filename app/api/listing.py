@@ -31,6 +31,7 @@ SETTINGS = {
     "order": ("Turn order", "Who acts when.", settings.order),
     "ladder": ("Ladder", "The sizes that a die steps through.", settings.ladder),
     "report": ("Report", "What the odds tell of each creature.", settings.report),
+    "import": ("Import", "How a spreadsheet becomes creatures.", settings.imports),
 }
 _GROUPS = {"rule": "rules", "tactics": "tactics", "tag": "tags", "kind": "kinds"}
 _LAST_GROUPS = (
@@ -183,6 +184,7 @@ def things_in(ruleset: Ruleset) -> Iterator[Thing]:
     for label in ruleset.rulings.values():
         yield Thing("rulings", evolve(entry_of(label), title="Ruling", about=label.title), label)
     present = {"order": True, "ladder": ruleset.ladder, "report": ruleset.fates}
+    present["import"] = ruleset.imports
     for word, (title, about, _) in SETTINGS.items():
         if present[word]:
             yield Thing("settings", Entry(word, "setting", title, about))

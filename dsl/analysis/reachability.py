@@ -47,7 +47,7 @@ class Reachable:
         # The keys of the stores that some statement adds to.
         self.incremented: set[str] = set()
         self.gives_turns = self.reverts = self.loops_freely = False
-        # By the event that they wait for.
+        # By their queue.
         self.waits: dict[str, list[t.Wait]] = {}
         # The traits of which it is asked which came last.
         self.aged: set[str] = set()
@@ -80,6 +80,7 @@ class Reachable:
         self.periods |= {pick.period for pick in self.picks()}
         self.periods |= {store.period for store in self.stores}
         self.periods |= {each.event for found in self._durations.values() for each in found}
+        self.periods |= {wait.event for wait in self.waits.get(t.DELAYED, ())}
         if self._round_readings - self._compared:
             self.last_round = limits.ROUNDS
         self._bearers: dict[str, list[str]] = {}
@@ -229,7 +230,7 @@ class Reachable:
             case fx.LoopsFreely():
                 self.loops_freely = True
             case fx.Waits():
-                found = self.waits.setdefault(effect.statement.event, [])
+                found = self.waits.setdefault(effect.statement.queue, [])
                 found += [effect.statement] * (effect.statement not in found)
             case fx.AsksTags():
                 self.asked.update(f"tag {tag}" for tag in self.ruleset.tags)

@@ -53,7 +53,7 @@ def reword(names: Names) -> None:
 def _faulty_lines(names: Names, file: t.File) -> dict[Line, list[Diagnostic]]:
     """The lines with an error of wording, each with its messages, errors first."""
     found = (each for each in names.report.diagnostics if each.file == file.source.path)
-    faults = sorted((d for d in found if d.code in _OF_WORDING), key=lambda d: d.severity)
+    faults = sorted((d for d in found if d.code in (*_OF_WORDING, "duplicate")), key=_is_lesser)
     lines = lines_of(file.source) if faults else []
     nest(lines)
     ends = [0, *(end.end() for end in re.finditer("\n", file.source.text))]
@@ -62,9 +62,14 @@ def _faulty_lines(names: Names, file: t.File) -> dict[Line, list[Diagnostic]]:
     for each in (each for each in faults if numbers and each.line >= numbers[0]):
         line = lines[bisect_right(numbers, each.line) - 1]
         is_on_it = each.line <= bisect_right(ends, line.span.end)
-        if is_on_it and (each.severity == "error" or line in by_line):
+        if is_on_it and (not _is_lesser(each) or line in by_line):
             by_line.setdefault(line, []).append(each)
     return by_line
+
+
+def _is_lesser(fault: Diagnostic) -> bool:
+    """Such a one may only come of misreading a line that has an error of wording too."""
+    return fault.severity != "error" or fault.code == "duplicate"
 
 
 def _offers(

@@ -221,9 +221,11 @@ def _tells(names: Names) -> dict[str, Body]:
                 what := hooks.gainable(scope, rest[0])
             ):
                 told = [f"{'gain' if first.text == 'gaining' else 'lose'} {what}"]
+        elif not rest and first.text == "turn":
+            told = ["turn"]
         elif rest or not (told := names.events_called(first.text)):
             hint = "It can also be `tell gaining NAME:` or `tell losing NAME:`."
-            names.unknown(tell.name, "event or roll", names.events, hint=hint)
+            names.unknown(tell.name, "event or roll", [*names.events, "turn"], hint=hint)
         for event in told:
             inner = events.rule_scope(scope, event, "tell")
             inner = inner.with_locals(*[Local(Type.TEXT, "sum")] * inner.on_roll)

@@ -46,20 +46,21 @@ _PARTS: _Table = (
     (r"(stat|counter|pool|link|roll|state|pick) (\( )?", ()),
 )
 _DECLARATIONS: _Table = (
-    (r"", (*_KINDS, '"rule"', '"kind"', '"tactics"', '"criteria"', '"approve"', '"veto"')),
+    (r"", (*_KINDS, '"rule"', '"kind"', '"tactics"', '"criteria"', *_words("approve veto import"))),
     (rf"mod {_NAMED}for ", ("game",)),
     (rf"kind {_NAMED}like ", _KINDS),
     (r"tags .*for ", ('"creature"',)),
     (r"(game|mod|tags) .*", ()),
     (rf"report {_IN_LIST}", ("state", "trait")),
     (r"tell ", (*_EVENTS, "roll", '"gaining"', '"losing"')),
+    (r"import ", ("creature kind",)),
     (rf"tell ({_GAIN}) ", _GAINABLE),
     (r"tell .*", ()),
     (rf"criteria ({_NAMED}like )?", _KINDS),
     (r"(approve|veto) ", ("trait", "creature")),
     *_PARTS,
 )
-_TRIGGER = r"(before|after|instead of) "
+_TRIGGER = r"(before|after|instead of|at (the )?(start|beginning|end) of) "
 _MEMBERS: _Table = (
     (r"", ("stat", "pool", "counter", "roll", "trait kind")),
     (rf"{_TRIGGER}this ", ('"begins"', '"ends"')),
@@ -109,8 +110,11 @@ _STATEMENTS: _Table = (
     (r"add .*new ", ("creature", '"copy"')),
     (r"new ", ("creature",)),
     (r"after this ", _EVENTS),
+    (r"(after|before|at .*of) (my )?next ", _words("round slot turn")),
+    (r"after (\d\w* |\(\) |(my )?next \d+ )", _words("rounds slots turns")),
+    (r"(i )?do ", ("action", "link", "local")),
     (r"(.* does )?change ", ('"back"',)),
-    (r"(after|.*takes|(keep|drop) (highest|lowest)|double all) ", ()),
+    (r"(after|before|at|.*takes|(keep|drop) (highest|lowest)|double all) ", ()),
     (r"(.* does )?become ", ("creature",)),
     (r".* does ", ("action", "event", '"become"')),
     (r"cancel ", _EVENTS),
@@ -210,6 +214,8 @@ def _names(here: LocalScope, phrase: str) -> list[Symbol]:
         if not words and verb == "remove":
             more = (*STORES, *_EVENTS, "roll", "state", "table", "tag", "ladder", "order")
             return [*_names(here, ""), *built_in("keyword", {}, more)]
+    if cursor.part == "member" and cursor.heads[-1][0].text == "import":
+        return []
     in_criteria = cursor.part == "member" and cursor.heads[-1][0].text == "criteria"
     if cursor.part == "statement" and not phrase:
         return _openers(here)
@@ -269,7 +275,7 @@ def _keywords(here: LocalScope) -> list[Symbol]:
     words = {each for each in cursor.expected if each.islower() and each.isalpha()}
     if cursor.part == "member" and not cursor.phrase:
         word = cursor.heads[-1][0].text
-        words = {"criteria": set(), "tactics": {"auto"}}.get(word, words)
+        words = {"criteria": set(), "import": set(), "tactics": {"auto"}}.get(word, words)
     words -= {"i", "my"} if cursor.in_test else {"expect"}
     if not here.on_roll and not cursor.phrase:
         words.discard("needs")
@@ -278,7 +284,7 @@ def _keywords(here: LocalScope) -> list[Symbol]:
         words.discard("else")
     last = cursor.phrase[-1].text if cursor.phrase else ""
     words -= {word for word, leads in _ONLY_AFTER.items() if last not in leads}
-    words -= {"after"} if cursor.in_test and not cursor.phrase else set()
+    words -= {"after", "before", "at"} if cursor.in_test and not cursor.phrase else set()
     abouts = keyword_help.PHRASES | ({} if cursor.phrase else _USUAL_FORMS)
     if cursor.part == "statement" and not cursor.phrase:
         abouts["after"] = keyword_help.WAIT

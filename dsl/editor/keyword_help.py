@@ -81,7 +81,11 @@ VERBS = {
 # The grammar's keywords, and words that mean something only in one phrase.
 PHRASES = {
     "can": "An exception to a `cannot`: `can ACTION, despite TRAIT`.",
-    "counts": "`counts for my home`: the side that it keeps in the fight.",
+    "counts": "The side that it keeps in the fight: `for my home`, `for my side, even if fallen`.",
+    "do": "`I do stolen target`: an action, perhaps one that a link keeps.",
+    "half": "`half amount`: divided by 2, rounding down.",
+    "import": "How the columns of a spreadsheet become the lines of a creature.",
+    "weighted": "`random enemy weighted by it.STAT`: each has so many lots in the draw.",
     "never": "It is not chosen unattended, whatever the game's tactics say.",
     "takes": "`target takes a turn`: a whole turn, with its choices.",
     "up": "`up to 2 standing enemies`: several different ones.",
@@ -93,7 +97,7 @@ PHRASES = {
     "oldest": "Of the traits that it holds, the first gained.",
     "limited": "Of a trait: it has a limit or a cost.",
 }
-WAIT = "`after this slot:` holds back what is under it until that event ends."
+WAIT = "`after this slot:` or `after 2 rounds:` holds back its block until that event ends."
 
 DETAILS = {
     "even if fallen": "It works for a holder who is not standing, too.",

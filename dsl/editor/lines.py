@@ -31,7 +31,7 @@ _OPENINGS: dict[Level, str] = {
     "row": "TABLE NAME COLON _NL _INDENT",
     "value": "",
 }
-TIMINGS = ("before", "after", "on", "instead")
+TIMINGS = ("before", "after", "on", "instead", "at")
 PATCHES = ("change", "replace", "remove")
 STORES = ("stat", "pool", "counter", "link")
 # The words that can follow the event in the head of a rule.

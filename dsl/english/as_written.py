@@ -48,6 +48,14 @@ def _line(parts: t.Body) -> Iterator[t.Statement]:
             yield from parts
 
 
+def held_action(choice: t.If) -> tuple[Term, t.Start] | None:
+    """For `I do stolen target`: what keeps the action, and the branch that shows the most."""
+    starts = [then[0] for _, then in choice.branches if then and then[0].span is choice.span]
+    test = choice.branches[0][0] if choice.branches else None
+    shown = sorted((s for s in starts if isinstance(s, t.Start)), key=lambda s: not s.target)
+    return (test.operands[0], shown[0]) if shown and isinstance(test, t.Op) else None
+
+
 def dice_of(count: Term, die: Term, bonus: Term | None) -> tuple[Term, Term | None]:
     """The dice that these are the parts of, and what is added beyond any bonus of their own."""
     match count, die:

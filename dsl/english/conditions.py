@@ -13,7 +13,7 @@ from houserule.dsl.english.phrases import IT, Noun, a, common, is_adjective, is_
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.enums import ContextKind, Facet, Operator
 from houserule.dsl.model.terms import Term, Type
-from houserule.dsl.text.wording import listed, spaced
+from houserule.dsl.text.wording import bare, listed, spaced
 
 _SHARED = re.compile("it comes from (?!.* (or|and) )")
 _SUBJECT = re.compile(
@@ -94,10 +94,11 @@ def clause(voice: Voice, term: Term, truly: bool = True) -> str:
 
 
 def _sort_of(voice: Voice, term: t.Among) -> str:
-    if term.value.type is not Type.TRAIT:
+    is_trait = term.value.type is Type.TRAIT
+    if not is_trait and {bare(name) for name in term.names} == {term.words}:
         return listed(dict.fromkeys(map(voice.ruleset.title, term.names)), "or")
     is_noun = term.words.split()[-1] in voice.ruleset.bundles
-    return a(spaced(term.words) + " trait" * (not is_noun))
+    return a(spaced(term.words) + (" trait" if is_trait else " action") * (not is_noun))
 
 
 def _operation(voice: Voice, term: t.Op, truly: bool) -> str:

@@ -22,6 +22,16 @@ def lasting(voice: Voice, durations: tuple[t.Duration, ...], whose: str) -> str:
     return f", {first}{sooner}" if first else ""
 
 
+def delay(voice: Voice, wait: t.Wait) -> str:
+    kept, event = dict(wait.kept), voice.glossary.period(wait.event)
+    count, edge = kept[t.LEFT], "end" if wait.phase is Phase.AFTER else "start"
+    whose = values.noun(voice, kept[t.WHOSE]).own if t.WHOSE in kept else "the"
+    which = f"{whose} next {event}"
+    if number_in(count) != 1:
+        which = f"the last of {whose} next {values.operand(voice, count)} {plural(event)}"
+    return f"at the {edge} of {which} (unless the fight is over by then)"
+
+
 def _duration(voice: Voice, duration: t.Duration, whose: str) -> str:
     name, after, count = duration.event, duration.phase == Phase.AFTER, duration.count
     glossary, edge = voice.glossary, "end" if after else "start"

@@ -26,6 +26,8 @@ def selection(voice: Voice, term: t.Selection) -> Noun:
     match term.quantifier:
         case Quantifier.EVERY:
             return Noun(f"every {what}" + f", starting with the one with {order}" * bool(order))
+        case Quantifier.RANDOM if term.weight:
+            return Noun(_drawn(voice, term, term.weight, count + what), several)
         case Quantifier.RANDOM:
             return Noun(f"{count or 'a '}random {what}" + f" with {order}" * bool(order), several)
         case Quantifier.FIRST | Quantifier.ANY:
@@ -33,6 +35,15 @@ def selection(voice: Voice, term: t.Selection) -> Noun:
             return Noun(said, several)
         case _:
             assert_never(term.quantifier)
+
+
+def _drawn(voice: Voice, term: t.Selection, weight: Term, what: str) -> str:
+    is_one = term.type is not term.among or values.number_in(term.count) == 1
+    if not is_one and term.count is None:
+        return f"every {what}, in a random order"
+    lots = f" (each has as many lots as {values.value(voice.calling(it=IT), weight)})"
+    drawn = f"a random {what}" if is_one else f"{what}, drawn one by one at random"
+    return drawn + lots * (values.number_in(weight) != 1)
 
 
 def ranked(voice: Voice, ranking: t.Ranking) -> str:

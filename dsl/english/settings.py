@@ -8,6 +8,7 @@ from houserule.dsl.english import selections, statements
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import Noun, Passage, a, sentence
 from houserule.dsl.model.declarations import PEERS, Criteria, Label, Test
+from houserule.dsl.model.imports import NUMBERED
 from houserule.dsl.model.lineup import written
 from houserule.dsl.text.wording import counted, listed, spaced
 
@@ -43,6 +44,17 @@ def ladder(glossary: Glossary) -> Iterator[Passage]:
 def report(glossary: Glossary) -> Iterator[Passage]:
     fates = listed(spaced(name) for name, _ in glossary.ruleset.fates)
     yield sentence(f"the odds give each creature's chance to end up {fates}")
+
+
+def imports(glossary: Glossary) -> Iterator[Passage]:
+    for kind, lines in glossary.ruleset.imports.items():
+        for line in (line for line in lines if line.blanks):
+            columns = [f'"{blank.columns[0].replace(NUMBERED, "1")}"' for blank in line.blanks]
+            source = f"the column{'s' * bool(columns[1:])} {listed(columns)}"
+            more = ", and so on from 2" * any(blank.is_numbered for blank in line.blanks)
+            yield sentence(
+                f"{a(glossary.word(kind))} gets its {spaced(line.name)} from {source}{more}"
+            )
 
 
 def test(glossary: Glossary, node: Test) -> Iterator[Passage]:

@@ -23,6 +23,7 @@ _LOOP_EFFECTS = {
     LoopEffect.TURN: "even once you have fallen, your turn starts and ends, though you do not act",
     LoopEffect.WHOLE_TURN: "even once you have fallen, you take your whole turn",
     LoopEffect.COUNTS_FOR_HOME: "in settling who has won, you count for your original side",
+    LoopEffect.COUNTS_IF_FALLEN: "even once you have fallen, your side is still in the fight",
 }
 
 

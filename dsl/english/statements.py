@@ -8,7 +8,7 @@ from typing import assert_never
 from attrs import evolve
 
 from houserule.dsl.english import as_written, changes, conditions, values
-from houserule.dsl.english.durations import lasting
+from houserule.dsl.english.durations import delay, lasting
 from houserule.dsl.english.naming import Voice
 from houserule.dsl.english.phrases import Noun, Passage, a, participle, plural, sentence, times
 from houserule.dsl.english.values import number_in, value
@@ -85,7 +85,9 @@ def inline(voice: Voice, body: t.Body) -> str:
 def passages(voice: Voice, body: t.Body) -> tuple[Passage, ...]:
     found: list[Passage] = []
     for each in _kept(voice, body):
-        if isinstance(each, t.If):
+        if isinstance(each, t.If) and (held := as_written.held_action(each)):
+            found.append(sentence(_held_action(voice, *held)))
+        elif isinstance(each, t.If):
             for index, (test, then) in enumerate(each.branches):
                 lead = f"{'otherwise, ' * bool(index)}if {conditions.clause(voice, test)}"
                 found.append(_nested(voice, lead, then))
@@ -98,6 +100,8 @@ def passages(voice: Voice, body: t.Body) -> tuple[Passage, ...]:
             most = f" (at most {times(value(voice, each.most))})" if each.most else ""
             lead = f"for as long as {conditions.clause(voice, each.test)}, repeat this{most}"
             found.append(sentence(lead, *passages(voice, each.body)))
+        elif isinstance(each, t.Wait) and each.phase:
+            found.append(_nested(evolve(voice, event=""), delay(voice, each), each.body))
         elif isinstance(each, t.Wait):
             ends = f"when this {voice.glossary.period(each.event)} ends"
             lead = f"{ends} (or at once, if none is under way)"
@@ -105,6 +109,12 @@ def passages(voice: Voice, body: t.Body) -> tuple[Passage, ...]:
         else:
             found.append(sentence(_stated(_simple(voice, each))))
     return tuple(found)
+
+
+def _held_action(voice: Voice, action: t.Term, start: t.Start) -> str:
+    actor = value(voice, start.actor)
+    whom = f" on {value(voice, start.target)}" if start.target else ""
+    return f"{f'have {actor} ' * (actor != 'you')}do {value(voice, action)}{whom}"
 
 
 def _nested(voice: Voice, lead: str, body: t.Body) -> Passage:

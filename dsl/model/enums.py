@@ -175,6 +175,7 @@ class LoopEffect(StrEnum):
     TURN = "turn"
     WHOLE_TURN = "whole turn"
     COUNTS_FOR_HOME = "home"
+    COUNTS_IF_FALLEN = "fallen"
 
 
 class Sort(StrEnum):

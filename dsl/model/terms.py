@@ -176,7 +176,10 @@ class Op(BaseTerm):
 
 @node
 class Selection(BaseTerm):
-    """`among` is CREATURES, FACES of the roll `owner`, or TRAITS: those of `traits` it holds."""
+    """`among` is CREATURES, FACES of the roll `owner`, or TRAITS: those of `traits` it holds.
+
+    With a `weight`, a RANDOM one gives them in the order drawn, and without a count may give all.
+    """
 
     quantifier: Quantifier
     among: Type
@@ -185,6 +188,7 @@ class Selection(BaseTerm):
     count: Term | None = None
     owner: Term | None = None
     traits: tuple[str, ...] = ()
+    weight: Term | None = None
 
 
 @node
@@ -290,6 +294,8 @@ TARGET = Local(Type.CREATURE, "target")
 CAUSE = Local(Type.CREATURE, "cause")
 # The parts that a roll keeps only if a rule reads them. No ruleset can spell these names.
 NEEDS, ADVANTAGE = OPTIONAL_PARTS = "(needs)", "(advantage)"
+# The queue of all delayed bodies; how many events one still waits for, and whose those are.
+DELAYED, LEFT, WHOSE = "(delayed)", "(left)", "(whose)"
 # The key of the stat that is being worked out.
 KEY = "(key)"
 # What `single` asks about: that the event is one of those started for several creatures at once.
@@ -363,11 +369,15 @@ class Let(BaseStatement):
 
 @node
 class Write(BaseStatement):
-    """For SWAP, `value` is the other place. For RESET, it is `place` again."""
+    """For SWAP, `value` is the other place. For RESET, it is `place` again.
+
+    `cause` is who is behind a change of side, if that is not whoever does it.
+    """
 
     verb: WriteVerb
     place: Place
     value: Term
+    cause: Term | None = None
 
 
 @node
@@ -473,6 +483,9 @@ class Wait(BaseStatement):
 
     `kept` are the names that the body uses, with a roll's parts as "NAME.PART". It is written in a
     rule of `owner`, or in the body of the event `within`.
+
+    With a `phase` it is delayed: it keeps LEFT and perhaps WHOSE too, and runs before or after the
+    event once that many have begun, as a `Duration` would end. The end of a fight drops it.
     """
 
     event: str
@@ -481,6 +494,11 @@ class Wait(BaseStatement):
     key: str
     owner: str
     within: str
+    phase: Phase | None = None
+
+    @property
+    def queue(self) -> str:
+        return DELAYED if self.phase else self.event
 
 
 @node

@@ -207,8 +207,10 @@ class Catalogue:
         called = "" if name == word else f" called `{name}`"
         message = f"There is already {a(word)}{called}, at {old.definition.span.place}."
         hint = "Give this one another name."
-        if old.layer is not new.layer and not new.owner and word == new.definition.word.text:
-            what = f"{word} {name}" if called else word
+        if not called:
+            hint = f"A game has only one. To swap it, write all of it after `replace {word}`."
+        elif old.layer is not new.layer and not new.owner and word == new.definition.word.text:
+            what = f"{word} {name}"
             hint += f" Or write `replace {what}` to swap it, or `change {what}` to alter a part."
         elif new.owner and key[0] == "bundle" and word == new.definition.word.text:
             hint += f" To use that one, write just `has {name}`."
@@ -331,12 +333,12 @@ class Catalogue:
             return None
         return keys[0]
 
-    def _delete(self, key: Key, layer: Layer, span: Span) -> None:
+    def _delete(self, key: Key, layer: Layer, span: Span, went_with: str = "") -> None:
         self._delete_parts(key, layer, span)
         gone = self.entries.pop(key).definition
         # An import has the name of its kind, which stays.
         if key[0] != "import":
-            self.removed.note(gone, span)
+            self.removed.note(gone, span, went_with)
         for space in ("table", "tell") if key[0] == "event" else ():
             if self.entries.pop((space, key[1]), None):
                 self._conflicts.record((space, key[1]), WHOLE, layer, span)
@@ -347,7 +349,7 @@ class Catalogue:
             k for k, e in self.entries.items() if key[0] == "bundle" and e.owner == key[1]
         ]:
             if part in self.entries:
-                self._delete(part, layer, span)
+                self._delete(part, layer, span, key[1])
 
     def _log(self, layer: Layer, verb: str, what: t.Definition, span: Span) -> None:
         if layer is not self.layers[0]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from houserule.dsl.mods.conflicts import ConflictTracker
 from houserule.dsl.mods.layers import Layer
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import singulars
 
@@ -16,12 +17,30 @@ class Removals:
         self._conflicts = conflicts
         self._files = {file.source: (layer, file) for layer in layers for file in layer.files}
         self._gone: dict[str, tuple[t.Definition, Span]] = {}
+        # For each of those that went only because what it was written in did: the name of that.
+        self._went_with: dict[str, str] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._gone
 
-    def note(self, definition: t.Definition, span: Span) -> None:
+    def note(self, definition: t.Definition, span: Span, went_with: str = "") -> None:
         self._gone[definition.name.text] = definition, span
+        self._went_with[definition.name.text] = went_with
+
+    def warn_if_still_wanted(self, name: t.Name, report: Report) -> None:
+        """A `has` may go on naming a trait that a later mod removes, but that must be meant."""
+        span, owner = self._gone[name.text][1], self._went_with[name.text]
+        if owner:
+            message = f"`{name.text}` is gone with the old `{owner}`, so nobody has it now."
+            hint = (
+                f"It is still named at {name.span.place}. To keep it, declare it again.\n"
+                f"To alter only a part of `{owner}`, write `change` instead."
+            )
+            place = span if self.is_beneath(name.span, span) else name.span
+            report.warn(place, "no-effect", message, hint)
+        elif not self.is_beneath(name.span, span):
+            message = f"`{name.text}` is gone, so this does not give it."
+            report.warn(name.span, "no-effect", message, self.hint(name))
 
     def forget(self, name: str) -> None:
         self._gone.pop(name, None)

@@ -13,6 +13,8 @@ from typing import cast
 
 from attrs import evolve
 
+from houserule.dsl.mods.conflicts import Key
+from houserule.dsl.mods.instance_order import as_listed
 from houserule.dsl.mods.merging import merged
 from houserule.dsl.mods.patching import Catalogue, Entry
 from houserule.dsl.mods.rewriting import shown, substituted, with_instances
@@ -39,7 +41,8 @@ class _Instances:
         self._stores = {entry.definition.name.text for entry in catalogue.of("store").values()}
         self._templates: dict[str, Entry] = {}
         self._used: set[str] = set()
-        self._made: set[str] = set()
+        # The entries of each instance.
+        self._made: dict[str, list[Key]] = {}
         self._waiting: list[t.Instance] = []
 
     def make_all(self, wanted: Iterable[t.Instance]) -> None:
@@ -65,6 +68,11 @@ class _Instances:
                 self._catalogue.malformed.update(each.text for each in self._waiting)
                 return
             self._make(instance)
+        bundles = [entry.definition for entry in self._catalogue.of("bundle").values()]
+        templates = {name: entry.definition for name, entry in self._templates.items()}
+        for name in as_listed(list(self._made), bundles, templates, self._report):
+            for key in (key for key in self._made[name] if key in self._entries):
+                self._entries[key] = self._entries.pop(key)
         unused = (e for name, e in self._templates.items() if name not in self._used)
         self._catalogue.unused = [e.definition for e in unused if not self._may_be_meant(e)]
 
@@ -166,7 +174,6 @@ class _Instances:
     def _make(self, instance: t.Instance) -> None:
         if instance.text in self._made or (made := self._filled_in(instance)) is None:
             return
-        self._made.add(instance.text)
         name = t.Name(made.name.span, instance.text)
         if isinstance(made, t.Event):
             action = evolve(made, name=t.Name(made.word.span, ""), title=None)
@@ -177,5 +184,7 @@ class _Instances:
         entry = evolve(self._templates[instance.template.text], definition=evolve(made, name=name))
         before = len(self._entries)
         self._catalogue.add_instance(entry)
-        for key in list(islice(reversed(self._entries), len(self._entries) - before))[::-1]:
+        added = list(islice(reversed(self._entries), len(self._entries) - before))[::-1]
+        self._made[instance.text] = added
+        for key in added:
             self._entries[key] = self._resolved(self._entries[key])

@@ -180,8 +180,10 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
                 glued.add(ending[name.span.end] + 1)
             case t.Setting(if_keyed=t.Modifier(shift=shift)) if id(shift) not in sums:
                 glued.add(first + 1)
+            case t.Modifier(key=t.Value()):
+                glued.add(first + 1)
             case t.Row():
-                colon = next(i for i in own if _mark(words[i]) == ":")
+                colon = next((i for i in own if _mark(words[i]) == ":"), first)
                 glued.update(i + 1 for i in range(first, colon) if _mark(words[i]) == "-")
                 glued.update(i for i in range(first, colon) if _mark(words[i]) == "+")
             case t.Store(key=t.Name() as key, title=None):

@@ -150,20 +150,24 @@ IDIOMS = (
         "There is no `odd`, but halving rounds down.",
         "{value} / 2 * 2 < {value}",
     ),
+    Idiom(
+        r"<value> is (?:a )?double (?P<number>\d+)",
+        "A roll's dice are asked about one by one, from the highest.",
+        "{value}.face(1) is {number} and {value}.face(2) is {number}",
+    ),
     # Values
-    Idiom(r"(?<=by )<unknown:half> (?:of )?<value>", "A half is written `/ 2`.", "{value} / 2"),
     Idiom(r"count\(<words>\)", "Say which are counted.", "count(every {words})"),
     Idiom(
         r"(?<=[+-])<number> (?:for each|for every|per) <words>$",
         "To have it for each, count them.",
         "{number} * count(every {words})",
     ),
-    Idiom(r"<number> random\b", "The count follows `random`.", "random {number}"),
     Idiom(
-        r"(?P<count>\([^()]+\)) ?(?P<die>d\d+)\b",
-        "So many dice are written with `of`.",
-        "{count} of {die}",
+        r"(?P<head>\b(?:first|random) )(?P<count>(?:count|sum|min|max)\([^()]*\))(?= \w)",
+        "A count that has to be worked out goes in brackets.",
+        "{head}({count})",
     ),
+    Idiom(r"<number> random\b", "The count follows `random`.", "random {number}"),
     Idiom(
         r"(?P<count>\b\d+|\([^()]+\)) ?d\(",
         "So many dice are written with `of`.",

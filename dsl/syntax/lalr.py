@@ -150,7 +150,8 @@ def _feed(
     """Yields once for each word that the parser takes."""
     last = line.words[-1]
     for index, word in enumerate(line.words, 1):
-        terminal = _terminal(parser, word, reinterpreted)
+        is_name = word.text == "half" and not _starts_a_value(line.words[index : index + 1])
+        terminal = word.sort if is_name else _terminal(parser, word, reinterpreted)
         if word.start not in reinterpreted or word.text in terminals():
             parser.feed_token(_token(terminal, word.text, word))
         yield
@@ -162,6 +163,15 @@ def _feed(
         parser.feed_token(_token(end, "", last))
     if end == "_NL" and opens_block(line):
         parser.feed_token(_token("_INDENT", "", last))
+
+
+def _starts_a_value(words: list[Word]) -> bool:
+    """Only before one is `half` a keyword, since a line may have it as a name many times over."""
+    return any(
+        word.text in ("my", "roll")
+        or (word.sort in ("NAME", "INT") and word.text not in terminals())
+        for word in words
+    )
 
 
 def _articles(line: Line) -> set[int]:

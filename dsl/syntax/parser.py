@@ -139,6 +139,9 @@ class _Parser:
             return any(self._drop(child, line) for child in parent.children)
         index = parent.children.index(line)
         self._lose(parent.children.pop(index))
+        # An action without a name would have had that of its trait.
+        if line.words[0].text == "action":
+            self.lost_names.update(word.text for word in parent.words[1:2])
         # An `else` whose `if` was dropped is not reported as well.
         while index < len(parent.children) and parent.children[index].words[0].text == "else":
             self._lose(parent.children.pop(index))

@@ -66,10 +66,10 @@ _PHRASES = {
     "have no": ("do not have", "don ' t have", "have not"),
     "cannot": ("can not", "can ' t", "may not"),
     "I am": ("i ' m",),
-    "before": ("at the start of", "at the beginning of", "at start of", "the start of", "start of"),
-    "after": ("at the end of", "at end of", "the end of the", "the end of", "end of the", "end of"),
+    "before": ("the start of", "start of"),
+    "after": ("the end of the", "the end of", "end of the", "end of"),
     "at most": ("up to", "no more than"),
-    "after this": ("after the",),
+    "after this": ("after the", "at the end of the", "at the end of", "at end of"),
     "and": ("& &",),
     "or": ("| |",),
 }

@@ -11,6 +11,8 @@ _NO_STACK = (
 )
 _COPY = "A copy is added to a side, like any newcomer."
 _AT_THE_END = r"^(?:at|wait until|wait for) (?:the )?end of (?:the |this )?<event>"
+# The same, bar `at the end of the round:`, which can be the head of a rule.
+_NO_HEAD = rf"(?=wait |at (?:the )?end of this ){_AT_THE_END}(?=:)"
 
 TURN_IDIOMS = (
     # Turns, and what waits
@@ -23,8 +25,13 @@ TURN_IDIOMS = (
         "One more turn is given by a rule, which says when.",
         "after my turn: take another turn",
     ),
-    Idiom(_AT_THE_END + "(?=:)", "What waits starts with `after this`.", "after this {event}"),
-    Idiom(_AT_THE_END + "(?=:)", "A rule on its end starts with `after`.", "after {event}"),
+    Idiom(_NO_HEAD, "What waits starts with `after this`.", "after this {event}"),
+    Idiom(_NO_HEAD, "A rule on its end starts with `after`.", "after {event}"),
+    Idiom(
+        DO + r"(?:in|wait) <number> <event>:",
+        "A delay starts with `after`.",
+        "after {number} {event}s:",
+    ),
     Idiom(
         _AT_THE_END + "$",
         "Say what waits.",
@@ -94,6 +101,11 @@ TURN_IDIOMS = (
         r"^can <action>(?: despite|,? even (?:if|when|while)(?: I am)?) <trait>$",
         "An exception names what it lifts with `despite`, after a comma.",
         "can {action}, despite {trait}",
+    ),
+    Idiom(
+        r"^(?P<test>has .*?), (?P<head>\w+ [+-]?\d.*)$",
+        "In a line of several figures, `has` comes last.",
+        "{head}, {test}",
     ),
     Idiom(r"^never <action>", "What is never chosen is an `auto` line.", "auto {action} never"),
     Idiom(r"^auto <action>, never", "`never` takes no comma.", "auto {action} never"),

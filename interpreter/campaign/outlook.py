@@ -75,7 +75,7 @@ def scene_before_step(table: Table, moment: Moment, seed: int) -> Scene | None:
         start, scene = record(live), live.program.scene()
         # Odds compile only the rules that those present lead to, and a body outlasts its trait.
         known = Reachable(live.ruleset, scene.held()).waits if start.waiting else {}
-        if any(wait not in known.get(wait.event, ()) for wait, _ in queued(live, start.fight)):
+        if any(wait not in known.get(wait.queue, ()) for wait, _ in queued(live, start.fight)):
             return None
         prompter = table.prompter_at(start, DiceSource(seed))
         with suppress(Waiting):

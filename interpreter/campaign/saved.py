@@ -88,7 +88,7 @@ class SavedCreature:
 
 @frozen
 class WaitingBody:
-    """An `after this EVENT:` of a `rule`, and the values that it `kept` for then."""
+    """An `after this EVENT:` or a delayed body of a `rule`, and the values that it `kept`."""
 
     event: str
     rule: str

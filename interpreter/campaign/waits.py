@@ -1,4 +1,4 @@
-"""The bodies that wait for the end of a round or a fight, to and from a save.
+"""The bodies that wait for the end of a round or a fight, or are delayed, to and from a save.
 
 No other event lasts from one step to the next. `state.waiting` describes the cells.
 """
@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from houserule.dsl.model.terms import Wait
+from houserule.dsl.model.terms import DELAYED, Wait
 from houserule.interpreter import state
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.saved import Clock
@@ -18,9 +18,9 @@ Queued = tuple[Wait, Mapping[str, int]]
 
 
 def _under_way(live: LiveState, fight: Clock | None) -> list[str]:
-    if fight is None or fight.phase == "opening":
-        return []
-    events = ("fight", "round") if fight.slot else ("fight",)
+    events = [DELAYED]
+    if fight and fight.phase != "opening":
+        events += ("fight", "round") if fight.slot else ("fight",)
     return [event for event in events if event in live.program.reachable.waits]
 
 
@@ -42,10 +42,11 @@ def sheet_for(live: LiveState, fight: Clock | None, bodies: Iterable[Queued]) ->
     """The cells of the game's row that queue these bodies."""
     ends = dict.fromkeys(_under_way(live, fight), 1)
     found: dict[Column, state.Table] = {}
-    for wait, kept in (each for each in bodies if each[0].event in ends):
-        cells = {state.waiting(wait.event, wait.key, name): cell for name, cell in kept.items()}
-        cells[state.waiting(wait.event, "")] = live.program.symbols.number(wait.key)
+    for wait, kept in (each for each in bodies if each[0].queue in ends):
+        cells = {state.waiting(wait.queue, wait.key, name): cell for name, cell in kept.items()}
+        cells[state.waiting(wait.queue, "")] = live.program.symbols.number(wait.key)
         for column, cell in cells.items():
-            found[column] = tables.with_entry(found.get(column, ()), ends[wait.event], cell, 0)
-        ends[wait.event] += 1
+            found[column] = tables.with_entry(found.get(column, ()), ends[wait.queue], cell, 0)
+        ends[wait.queue] += 1
+    ends = {queue: end for queue, end in ends.items() if (queue, end) != (DELAYED, 1)}
     return {**found, **{state.waiting(event): end for event, end in ends.items()}}

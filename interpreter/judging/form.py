@@ -42,6 +42,7 @@ _LOOP_MECHANICS = {
     LoopEffect.TURN: "whether it has a turn once fallen",
     LoopEffect.WHOLE_TURN: "whether it has a turn once fallen",
     LoopEffect.COUNTS_FOR_HOME: "which side it counts for",
+    LoopEffect.COUNTS_IF_FALLEN: "whether it counts once fallen",
 }
 
 

@@ -44,6 +44,9 @@ def place(trials: Trials, name: str, known: float | None) -> Placing | None:
             error = hypot(*(result.error for result in results)) / len(results)
         else:
             shifts = trials.shifts(panel, each)
+            # The holder has this one already, or cannot use it, so the fights are the same.
+            if each != name and not any(s.sign() or s.sign(True) or s.error for s in shifts):
+                continue
             shifts = at_best(shifts) if only_acts(changes_of(ruleset, each)) else shifts
             worths[each], error = mean(shifts), margin(shifts)
     worth = worths.pop(name)

@@ -113,6 +113,11 @@ class Recorder:
         unnamed = [s for s in self._scopes if not s.named and self._is_trait_rule(s.rule)]
         if not unnamed or (kind in ("say", "note") and unnamed[-1] is self._scopes[-1]):
             return text
+        # A quiet trait's own sentence for its going says all that its name would.
+        owner = unnamed[-1].rule.owner
+        is_going = self._subject and self._subject[:2] == ("lose", owner)
+        if is_going and "quiet" in self._ruleset.bundles[owner].flags:
+            return text
         holder, title = self.roster.name(unnamed[-1].holder), self.title(unnamed[-1].rule)
         if not text.startswith(holder):
             return f"{holder}'s {title}: {text}"

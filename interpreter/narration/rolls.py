@@ -79,7 +79,7 @@ class Rolls(Recorder):
         roll, by = self._roll(), self.title(scope.rule)
         if roll and scope.rule.timing == "on":
             roll.change(field.name, now, by)
-        elif scope.rule.timing == "before":
+        elif scope.rule.timing == "before" and not self._is_quiet(scope.rule, field):
             text = f"{was} counts as {now}"
             if field.name == "target":
                 text = f"{now} is the target instead of {was}"
@@ -88,12 +88,21 @@ class Rolls(Recorder):
             whose = "" if scope.holder is self._program.game else self.roster.name(scope.holder)
             self.tell("say", f"{whose}'s {by}: {text}." if whose else f"{by}: {text}.")
 
+    def _is_quiet(self, rule: Hook, field: terms.Local) -> bool:
+        """In a quiet trait or on a quiet event, only a new target or amount is worth telling."""
+        event, owner = self._ruleset.events.get(rule.event), self._ruleset.bundles[rule.owner]
+        is_own_field = event is not None and field.name not in ("target", event.amount)
+        return is_own_field and event is not None and "quiet" in event.flags | owner.flags
+
     def purpose(self) -> str:
         scope = self._scopes[-1] if self._scopes else None
         if scope is None:
             return "a roll"
         title = self.title(scope.rule)
-        return f"{self.roster.name(scope.holder)}'s {title.lower()}" if scope.sum else title
+        if not scope.sum:
+            return title
+        whose = f"{self.roster.name(scope.holder)}'s"
+        return f"{'the' if scope.holder is self._program.nobody else whose} {title.lower()}"
 
     def roller(self) -> Row:
         """Whose die is about to be thrown."""

@@ -33,7 +33,8 @@ class Story(Rolls, Changes, Reasons):
 
     def given_turn(self, who: Row) -> None:
         self._paragraph += 1
-        self.tell("say", f"{self.roster.name(who)} takes a turn.", "turn", who)
+        if "turn" not in self._ruleset.tells:
+            self.tell("say", f"{self.roster.name(who)} takes a turn.", "turn", who)
 
     def enter(self, rule: Rule, holder: Row, actor: Row, target: Row) -> None:
         self.fired.add(rule.key)

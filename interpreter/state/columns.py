@@ -99,10 +99,11 @@ def in_hand(roll: str) -> Column:
 
 
 def waiting(event: str, *part: str) -> Column:
-    """On the game's row, the bodies that wait for an event's end.
+    """On the game's row, the bodies that wait for an event's end, or all that are DELAYED.
 
-    With no `part`: 0 if none is under way, and else 1 more than their number. The others are tables
-    by a body's place in line, from 1: for "", its key; and for a key and a name, what it keeps.
+    With no `part`: 0 if none is under way or delayed, and else 1 more than their number. The others
+    are tables by a body's place in line, from 1: for "", its key; and for a key and a name, what
+    it keeps.
     """
     return "waiting", event, *part
 

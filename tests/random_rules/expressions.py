@@ -47,9 +47,17 @@ class Expressions:
             lambda: self.its(place, "foe", "foe", "chief", "aim", "m1.source"),
             *[lambda: self.its(place, "rival")] * place.stats,
             *["source"] * place.in_trait,
+            *[lambda: self._drawn(place, "random")] * (place.dice and self.draw.chance(0.4)),
         )
 
+    def _drawn(self, place, quantifier):
+        who = self.one("standing creature", *("enemy where it.life > 0", "friend") * place.has_doer)
+        how = self.one("weighted by it.life", "weighted by min(it.charge, 3)", "in random order")
+        return f"({quantifier} {who} {'in random order' if quantifier == 'every' else how})"
+
     def group(self, place):
+        if place.dice and self.draw.chance(0.12):
+            return self._drawn(place, self.one("every", "random 2"))
         counted = ("first 2", "random 2", "random 1d2") if place.dice else ("first 2",)
         return f"({self.one('every', 'every', 'every', *counted)} {self.refined(place)})"
 

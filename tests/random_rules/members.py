@@ -163,6 +163,7 @@ class Members(Statements):
     def _turns(self):
         lines = ("has a turn", "has a whole turn", "counts for my home")
         return self.one(
+            lambda: f"counts for my side if round.number < {self.one('2', '4')}, even if fallen",
             lambda: self.one(*lines) + self.condition(Place(), 0.5),
             lambda: self.one(*lines) + self.condition(Place(), 0.5),
             lambda: "has no turn" + self.condition(Place(), 1),

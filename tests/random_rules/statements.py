@@ -53,7 +53,14 @@ class Statements(Expressions):
         numbers = tuple(each for each in place.numbers if not _NOT_KEPT.search(each))
         later = Place(place.people, numbers, place.questions, in_trait=place.in_trait)
         event = self.one("poke", "hurt", "act", "turn", "turn", "slot", "round", "round", "fight")
-        return [f"after this {event}:", *self.block(evolve(later, waits=True), depth)]
+        named = [each for each in place.people if each != "me"]
+        delays = (
+            *("after next round", "after 2 rounds", "before next round", "after 1d2 slots"),
+            *(f"after next turn of {each}" for each in named),
+            *("after my next turn", "at the start of my next turn", "after 2 turns") * place.has_me,
+        )
+        head = self.sometimes(0.35, *delays) or f"after this {event}"
+        return [f"{head}:", *self.block(evolve(later, waits=True), depth)]
 
     def _while(self, place):
         """One with no bound is sure to end, and soon."""
@@ -150,6 +157,7 @@ class Statements(Expressions):
             lambda: f"{doer}sweep {self.one(self.person(place), self.group(place))}{tag}",
             lambda: f"{doer}bite {self.whom(place)}{tag}",
             f"{doer}brace",
+            *[lambda: f"{doer}habit {self.person(place)}"] * place.has_me,
         )
         return self.one(
             *[lambda: f"{doer}hurt {self.whom(place)} by {self.number(place)}{tag}"] * 2,

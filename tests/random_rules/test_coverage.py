@@ -284,6 +284,8 @@ def test_keys_and_groups():
 def test_waiting_and_looping():
     awaited = {sort_of_event(ruleset, wait.event) for ruleset, wait in nodes(t.Wait)}
     assert awaited == {"fight", "round", "slot", "turn", "act", "action", "event"}
+    delayed = {(wait.event, wait.phase) for _, wait in nodes(t.Wait) if wait.phase}
+    assert missing([(e, phase) for e in ("round", "turn") for phase in t.Phase], delayed) == set()
     assert {bool(wait.within) for _, wait in nodes(t.Wait)} == {False, True}
     assert {loop.most is None for _, loop in nodes(t.While)} == {False, True}
 

@@ -7,7 +7,7 @@ from random import Random
 
 from houserule.dsl.analysis.dependencies import CLOCK
 from houserule.dsl.model.declarations import LoopEffect
-from houserule.dsl.model.terms import Type
+from houserule.dsl.model.terms import DELAYED, Type
 from houserule.dsl.text import limits
 from reference import events, roster, stats, stores, turns, values, waiting
 from reference.scope import CurrentEvent, Machine, Scope
@@ -69,6 +69,7 @@ class Fight:
         # What waits for the end of a round that was cut short never runs.
         waiting.end(self.scope, "round", None)
         self._conclude("fight")
+        waiting.end(self.scope, DELAYED, None)
 
     def winner(self):
         """The only side that has anyone standing, NO_WINNER if none has, or None if several do."""

@@ -7,7 +7,7 @@ from itertools import product
 
 from houserule.dsl.model.declarations import VISITOR, Hook, Role, Timing
 from houserule.dsl.model.terms import Phase
-from reference import hooks, roster, stats, stores, traits
+from reference import hooks, roster, stats, stores, traits, waiting
 from reference.state import NOBODY
 
 
@@ -20,9 +20,12 @@ def begin(scope, event, actor):
             who.timers[timer] = tuple(max(left - 1, 0) for left in who.timers[timer])
         if timer[2] == Phase.BEFORE:
             _run_out(scope, who, timer)
+    waiting.count_down(scope, event, actor)
+    waiting.run_due(scope, event, Phase.BEFORE, actor)
 
 
 def end(scope, event, actor):
+    waiting.run_due(scope, event, Phase.AFTER, actor)
     for who, timer in _counting(scope, event, actor):
         if timer[2] == Phase.AFTER:
             _run_out(scope, who, timer)

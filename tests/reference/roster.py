@@ -127,14 +127,14 @@ def dismiss(scope, who):
         hooks.look_at_whens(scope, None, cause=scope.doer)
 
 
-def change_side(scope, who, side):
+def change_side(scope, who, side, cause):
     if side < 0 or side == who.side:
         return
     before, instead, after = (
         scope.rules.hooks[CHANGE_OF_SIDE, each]
         for each in (Timing.BEFORE, Timing.INSTEAD, Timing.AFTER)
     )
-    event, cause = CurrentEvent(scope.flow, CHANGE_OF_SIDE, stoppable=True), scope.doer
+    event = CurrentEvent(scope.flow, CHANGE_OF_SIDE, stoppable=True)
     scope = (scope.deeper() if before or instead or after else scope).inside(
         event, actor=who, cause=cause
     )
@@ -153,6 +153,7 @@ def winner(scope):
         one.home if stats.has_loop_rule(scope, one, LoopEffect.COUNTS_FOR_HOME) else one.side
         for one in scope.world.lineup
         if stats.is_standing(scope, one)
+        or stats.has_loop_rule(scope, one, LoopEffect.COUNTS_IF_FALLEN)
     }
     return None if len(sides) > 1 else next(iter(sides), NO_WINNER)
 

@@ -85,7 +85,7 @@ class Rulebook:
 
     @cached_property
     def awaited(self):
-        return {node.event for node in self.nodes if isinstance(node, t.Wait)}
+        return {node.queue for node in self.nodes if isinstance(node, t.Wait)}
 
     @cached_property
     def reverts(self):

@@ -185,10 +185,10 @@ def _write(scope, statement):
             added_to = None if verb == WriteVerb.SET else place
             _assign(scope, verb, place, _to_keep(scope, term, added_to))
         case verb:
-            _assign(scope, verb, place, values.evaluate(scope, term))
+            _assign(scope, verb, place, values.evaluate(scope, term), statement.cause)
 
 
-def _assign(scope, verb, place, value):
+def _assign(scope, verb, place, value, cause=None):
     match place:
         case t.Local():
             _assign_name(scope, verb, place, value)
@@ -198,7 +198,7 @@ def _assign(scope, verb, place, value):
                 stores.change(scope, verb, store, who, value, values.key_of(scope, place.key))
         case t.Attribute(name=AttributeName.SIDE):
             for who in _creatures(scope, place.who):
-                roster.change_side(scope, who, value)
+                roster.change_side(scope, who, value, values.optional(scope, cause, scope.doer))
         case _:
             raise NotImplementedError(place)
 

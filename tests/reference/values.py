@@ -263,6 +263,10 @@ def _selection(scope, term):
             return first(scope, fitting, term.ranking, none)
         case Quantifier.FIRST:
             return ranked(scope, fitting, term.ranking)[: max(count, 0)]
+        case Quantifier.RANDOM if term.weight and term.type is term.among:
+            return _drawn_by_weight(scope, list(fitting), term.weight, count)
+        case Quantifier.RANDOM if term.weight:
+            return next(iter(_drawn_by_weight(scope, list(fitting), term.weight, 1)), none)
         case Quantifier.RANDOM if count is None:
             drawn = _drawn(scope, ranked(scope, fitting, term.ranking), 1)
             return drawn[0] if drawn else none
@@ -309,3 +313,17 @@ def _drawn(scope, items, count):
         face = scope.machine.roll(len(left)) if len(left) > 1 else 1
         drawn.append(left.pop(face - 1))
     return [items[index] for index in sorted(drawn)]
+
+
+def _drawn_by_weight(scope, items, weight, count):
+    """Each has as many lots in the bag as its weight. They come in the order drawn."""
+    left = [(it, lots) for it in items if (lots := evaluate(scope.bind(it=it), weight)) > 0]
+    drawn = []
+    while left and (count is None or len(drawn) < count):
+        place = 0
+        if left[1:]:
+            sides = dice.to_keep(dice.Dice(1, sum(lots for _, lots in left), 0)).die
+            bag = [index for index, (_, lots) in enumerate(left) for _ in range(lots)]
+            place = bag[scope.machine.roll(sides) - 1]
+        drawn.append(left.pop(place)[0])
+    return drawn

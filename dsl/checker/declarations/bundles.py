@@ -170,7 +170,9 @@ class _Holdings:
                 yield name.text
             elif whole_kinds and names.root(name.text) == "trait":
                 yield from names.traits_called(name.text)
-            elif name.text not in names.catalogue.removed:
+            elif name.text in names.catalogue.removed:
+                names.catalogue.removed.warn_if_still_wanted(name, names.report)
+            else:
                 names.unknown(name, "trait", names.of_sort("trait", "tag"))
 
     def _pick(self, scope: Scope, member: t.Pick) -> None:

@@ -70,6 +70,10 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
         if word.text in _DETAILS and not names.what_is(word.text):
             scope.error(word.span, "syntax", f"A comma is missing before `{word.text}`.")
             return (), []
+    if any(word.text == "next" for word in subjects) and not names.what_is("next"):
+        hint = "To count from some moment, indent it under a rule or an action."
+        scope.error(trigger.span, "misplaced", "A rule fires each time, and has no `next`.", hint)
+        return (), []
     if trigger.whose == "this":
         word = {"begins": "begin", "ends": "end"}.get(first.text)
         if word and not subjects and names.root(scope.owner) == "trait":

@@ -40,13 +40,7 @@ def passive_rules(names: Names, owner: str, key: str, member: t.Member) -> list[
             condition = values.condition(scope.allowing_dice(), member.condition)
             return [LoopRule(key, owner, member.span, effect, condition)]
         case t.CountsFor():
-            side = values.typed(scope, member.side, Type.SIDE)
-            is_home = isinstance(side, Attribute) and side.name == "home" and side.who is ME
-            if not is_home and side is not INVALID:
-                hint = "Write: counts for my home"
-                scope.error(member.side.span, "misplaced", "It can only count for its home.", hint)
-            condition = values.condition(scope.allowing_dice(), member.condition)
-            return [LoopRule(key, owner, member.span, LoopEffect.COUNTS_FOR_HOME, condition)]
+            return _counting(scope, key, member)
         case t.Ignore():
             ignored = set(names.traits_called(verbs.ignorable(scope, member.name))) - {owner}
             condition = values.condition(scope, member.condition)
@@ -58,6 +52,20 @@ def passive_rules(names: Names, owner: str, key: str, member: t.Member) -> list[
             meant = names.events_called(member.action.text, owner)
             return [_repetition(scope, key, member, action) for action in meant]
     return []
+
+
+def _counting(scope: Scope, key: str, member: t.CountsFor) -> list[Rule]:
+    side, details = values.typed(scope, member.side, Type.SIDE), Details(scope, member.details)
+    which = side.name if isinstance(side, Attribute) and side.who is ME else ""
+    effects = [LoopEffect.COUNTS_FOR_HOME] * (which == "home")
+    effects += [LoopEffect.COUNTS_IF_FALLEN] * bool(details.flags(("even if fallen",)))
+    details.finish("`counts for`")
+    if (which not in ("home", "side") or not effects) and side is not INVALID:
+        message = "It can count for its home, or go on counting once it has fallen."
+        hint = "It is written `counts for my home`, or `counts for my side, even if fallen`."
+        scope.error(member.side.span, "misplaced", message, hint)
+    condition = values.condition(scope.allowing_dice(), member.condition)
+    return [LoopRule(key, scope.owner, member.span, each, condition) for each in effects]
 
 
 def _repetition(scope: Scope, key: str, member: t.Repetition, action: str) -> Rule:

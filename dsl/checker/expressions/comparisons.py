@@ -88,11 +88,14 @@ def _among(scope: Scope, left: Term, other: t.Value) -> Term | None:
         return None
     called = cast("t.Names", words)
     said = " ".join(bare(word.text) for word in selections.without_articles(names, called))
+    last = called[-1].text
+    is_group = last in names.kinds or last in names.tags or last == "limited" or called[1:]
+    if left.type is Type.ACTION and is_group and not names.events_called(said):
+        fitting = selections.actions(names, selections.without_articles(names, called))
+        return Among(Type.YES_NO, left, fitting, said)
     if left.type in (Type.ACTION, Type.TEXT) and isinstance(other, t.Name):
         found = names.events_called(other.text, scope.owner)
         return Among(Type.YES_NO, left, tuple(found), said) if found[1:] else None
-    last = called[-1].text
-    is_group = last in names.kinds or last in names.tags or last == "limited" or called[1:]
     if left.type is not Type.TRAIT or (
         names.sorts.get(last) in ("trait", "tag") and not called[1:]
     ):
@@ -110,6 +113,10 @@ def holds(names: Names, who: Term, trait: str) -> Term:
 
 
 def _creature_is(scope: Scope, who: Term, other: t.Value) -> Term:
+    match other:
+        # In `is half orc`, the first word describes too.
+        case t.Operation(operands=(t.Name() as noun, two)) if two.span.text.lower() == "half":
+            other = t.Words(other.span, (t.Name(two.span, "half"), noun))
     if isinstance(other, t.Words):
         words = selections.without_articles(scope.names, other.words)
         other = words[0] if len(words) == 1 else other

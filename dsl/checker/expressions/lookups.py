@@ -189,6 +189,15 @@ def _unknown(scope: Scope, node: t.Name, want: Type | None) -> Term:
     someone = "target" if "target" in scope.locals else "actor" if "actor" in scope.locals else "it"
     if text in _PEOPLE or text == "this" or (text in _ROLL_WORDS and text not in names.stores):
         return scope.error(node.span, "misplaced", *_absent(scope, text))
+    if text in ("advantage", "needs") and scope.timing == "wait" and not names.what_is(text):
+        hint = f"Keep it first: write `let edge = {text}` above what waits, and ask for `edge`."
+        return scope.error(node.span, "misplaced", f"By then the roll's `{text}` is gone.", hint)
+    if names.valued_rows(text) and not names.what_is(text) and not names.stores_called(text):
+        hint = (
+            f"Read it with a number: `{text}(3)`. To give each creature a table of its own, make\n"
+            f"it a parameter: `trait armed(chart):` reads `chart(3)`, and one `has armed({text})`."
+        )
+        return scope.error(node.span, "type", f"`{text}` is a table, which cannot be kept.", hint)
     if want in SYMBOLS and want is not None:
         kinds = [kind for kind in names.kinds if names.root(kind) == "trait"]
         hint = f"To make it, start a line with one of {quoted(kinds, 'or')}, and then `{text}:`"
@@ -352,6 +361,8 @@ def whole_store(scope: Scope, node: t.Value) -> Term:
 
 def inside(scope: Scope, node: t.Inside) -> Term:
     names, text = scope.names, node.name.text
+    if text == "this" and scope.owner and not names.what_is(text):
+        return _of_event(scope, node, Context(Type.YES_NO, ContextKind(node.how), scope.owner))
     if not (names.is_event(text) or text in names.bundles):
         if names.was_removed_later(node.name):
             return NO

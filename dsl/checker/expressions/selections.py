@@ -13,6 +13,7 @@ from houserule.dsl.model.terms import (
     IT,
     NO,
     NOBODY,
+    ONE,
     YES,
     Fits,
     Local,
@@ -63,18 +64,26 @@ def selection(scope: Scope, node: t.Selection) -> Term:
     if node.count and node.quantifier in ("every", "any"):
         hint = "Use `first 2 ...`, or ask `count(every ...) >= 2`."
         return scope.error(node.count.span, "syntax", f"`{node.quantifier}` takes no number.", hint)
-    if node.quantifier == "random" and not rolls.may_roll(scope, node.span):
+    weight = values.number(inner.without_dice("A weight"), node.weight) if node.weight else None
+    if weight and node.quantifier != "random":
+        hint = f"Write `random` for `{node.quantifier}`."
+        return scope.error(node.span, "syntax", "Only what is drawn at random has weights.", hint)
+    if node.shuffled and node.quantifier == "any":
+        return scope.error(node.span, "syntax", "`any` has no order.", "Write `every`.")
+    quantifier = Quantifier.RANDOM if node.shuffled else Quantifier(node.quantifier)
+    if quantifier is Quantifier.RANDOM and not rolls.may_roll(scope, node.span):
         return INVALID
     single = ELEMENT_OF[among] if node.quantifier != "every" and not count else among
     return Selection(
         Type.YES_NO if node.quantifier == "any" else single,
-        Quantifier(node.quantifier),
+        quantifier,
         among,
         values.all_of(described, where),
         ranking(inner.without_dice("A ranking"), node.ranking) + by_age,
         count,
         owner,
         fitting,
+        ONE if node.shuffled else weight,
     )
 
 
@@ -128,6 +137,28 @@ def traits(names: Names, words: t.Names) -> tuple[str, ...]:
         called = set(names.traits_called(known[0]))
         found = [name for name in found if name in called]
     return tuple(found)
+
+
+def actions(names: Names, words: t.Names) -> tuple[str, ...]:
+    """Those that are limited, have a tag, or belong to a trait of some kind."""
+    found = [key for key in names.events if names.event_word(key) == "action"]
+    for word in words:
+        if word.text == "limited" and not names.what_is(word.text):
+            found = [key for key in found if _has_price(names, key)]
+        else:
+            owners = traits(names, (word,))
+            found = [
+                key
+                for key in found
+                if names.events[key].owner in owners or word.text in names.event_flags(key)
+            ]
+    return tuple(found)
+
+
+def _has_price(names: Names, action: str) -> bool:
+    entry = names.events[action]
+    heads = [entry, *([names.bundles[entry.owner]] if entry.owner else ())]
+    return any(isinstance(d, t.Period | t.Cost) for each in heads for d in each.definition.details)
 
 
 def without_articles(names: Names, words: t.Names) -> t.Names:

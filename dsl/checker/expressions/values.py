@@ -103,7 +103,8 @@ def bound_value(scope: Scope, node: t.Value) -> Term:
     if term.type is Type.ROLL and (row := tables.of_roll(scope, term)):
         # The roll could be kept, but the dice of its row would be thrown anew at each use.
         return term if row.type is Type.NUMBER else rolls.thrown(scope, row, node.span)
-    is_dice = term.type is Type.DICE or isinstance(node, t.Dice)
+    is_sized = isinstance(term, Op) and term.operator is Operator.DIE
+    is_dice = term.type is Type.DICE or isinstance(node, t.Dice) or is_sized
     return rolls.thrown(scope, term, node.span) if is_dice else term
 
 
@@ -217,6 +218,8 @@ def _operation(scope: Scope, node: t.Operation) -> Term:
     if operator in ("<", "<=", ">", ">="):
         return comparisons.ordering(scope, node)
     if operator == "of":
+        if _is_half(scope, operands[0]):
+            return _halved(scope, operands[1])
         what, whose = (each.span.text.lower() for each in operands)
         if scope.names.stores_called(what) and whose in ("me", "actor", "target", "it", "source"):
             hint = f"Write `{f'my {what}' if whose == 'me' else f'{whose}.{what}'}`."
@@ -234,10 +237,22 @@ def _operation(scope: Scope, node: t.Operation) -> Term:
     return Op(Type.NUMBER, Operator(operator), terms)
 
 
+def _is_half(scope: Scope, node: t.Value) -> bool:
+    """The parser leaves `half of X` and `half (X)` to be told from a name of the ruleset's own."""
+    is_own = lookups.is_bound(scope, "half") or scope.names.valued_rows("half")
+    return node == t.Name(node.span, "half") and not is_own
+
+
+def _halved(scope: Scope, node: t.Value) -> Term:
+    return Op(Type.NUMBER, Operator.DIVIDE, (number(scope, node), Const(Type.NUMBER, 2)))
+
+
 def _apply(scope: Scope, node: t.Apply) -> Term:
     function, arguments = node.function, node.arguments
     if (keyed := lookups.keyed(scope, node)) is not None:
         return keyed
+    if _is_half(scope, function) and not arguments[1:]:
+        return _halved(scope, arguments[0])
     name = function.name if isinstance(function, t.Dot) else function
     if not isinstance(name, t.Name):
         return scope.error(node.span, "syntax", "These brackets follow no function's name.")

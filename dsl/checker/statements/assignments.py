@@ -6,10 +6,19 @@ from attrs import evolve
 
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.expressions import dice, lookups, rolls, signatures, values
-from houserule.dsl.model.enums import Adjustment, Facet, ModifierVerb, Operator, WriteVerb
+from houserule.dsl.model.enums import (
+    Adjustment,
+    AttributeName,
+    Facet,
+    ModifierVerb,
+    Operator,
+    WriteVerb,
+)
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
+    ME,
+    NOBODY,
     Adjust,
     Attribute,
     Const,
@@ -51,12 +60,30 @@ def place(scope: Scope, node: t.Value, verb: str, term: Term | None = None) -> T
         return scope.error(node.span, "type", message, hint)
     if isinstance(term, Attribute) and (term.name, verb) in (("side", "set"), ("place", "swap")):
         return term
-    hint = "Only a counter, a pool, a link or a field can be changed."
+    hint = "Only a counter, a pool, a link, a field or a `let` can be changed."
     if term.type is Type.CREATURE:
         hint = f"Say which of its counters: `{text}.NAME`. For a trait, use `give` or `take`."
+    elif isinstance(term, Local) and scope.timing == "wait":
+        hint = f"What waits keeps its names as they were. Start a new one: `let now = {text}`."
     elif isinstance(term, Local) and scope.timing in ("after", "instead"):
         hint = "By now it is too late. Change it in a `before` rule, or `on` a roll."
     return scope.error(node.span, "type", f"`{text}` cannot be changed here.", hint)
+
+
+def changes(body: t.Body, name: t.Name) -> bool:
+    """Whether any of these statements writes to a name."""
+    return any(name in _places(each) for each in t.walk(body))
+
+
+def _places(node: t.Node) -> tuple[t.Value | None, ...]:
+    match node:
+        case t.Assign():
+            return (node.place, node.value) if node.verb == "swap" else (node.place,)
+        case t.Call(name=t.Name(text="halve" | "double")):
+            return (node.operand,)
+        case t.Shift():
+            return (node.name,)
+    return ()
 
 
 def write(span: Span, verb: WriteVerb, into: Term, value: Term) -> list[Statement]:
@@ -101,10 +128,22 @@ def assign(scope: Scope, node: t.Assign) -> list[Statement]:
         return [Adjust(node.span, Adjustment.NATURAL, values.number(scope, node.value))]
     if scope.on_roll and is_local(into, "die"):
         return _set_die(scope, node, into)
+    if isinstance(into, Attribute):
+        side = values.typed(scope, node.value, into.type)
+        return [Write(node.span, WriteVerb.SET, into, side, _behind_change(scope, into))]
     field = signatures.declared_field(scope.names, scope.event, getattr(into, "name", ""))
     declared = field.name if field and isinstance(into, Local) else None
     new = signatures.given(scope, node.value, into.type, declared)
     return write(node.span, WriteVerb.SET, into, new)
+
+
+def _behind_change(scope: Scope, side: Attribute) -> Term | None:
+    """When a trait's rule turns its own holder, that is the doing of whoever gave it."""
+    if side.who is not ME or scope.timing == "body" or scope.names.root(scope.owner) != "trait":
+        return None
+    source = Attribute(Type.CREATURE, AttributeName.SOURCE, ME, scope.owner)
+    is_ungiven = Op(Type.YES_NO, Operator.EQUAL, (source, NOBODY))
+    return Op(Type.CREATURE, Operator.IF, (is_ungiven, ME, source))
 
 
 def _set_die(scope: Scope, node: t.Assign, into: Term) -> list[Statement]:

@@ -38,9 +38,11 @@ from houserule.dsl.text import limits
 def body(scope: Scope, nodes: t.Body) -> Body:
     checked: list[Statement] = []
     scope = evolve(scope, asks_ability=True)
-    for node in nodes:
+    for index, node in enumerate(nodes):
         if isinstance(node, t.Let):
             term = values.bound_value(scope, node.value)
+            if term.type is Type.ROLL and assignments.changes(nodes[index:], node.name):
+                term = values.coerce(scope, term, Type.NUMBER, node.value.span)
             local = Local(term.type, _new_name(scope, node.name), getattr(term, "roll", ""))
             scope = scope.with_locals(local, writable=values.is_keepable(term.type))
             checked.append(Let(node.span, local.name, term))
@@ -57,7 +59,10 @@ def _only_tells(node: t.Statement) -> bool:
 
 def _new_name(scope: Scope, name: t.Name) -> str:
     if name.text in scope.locals or name.text in ("me", "it", "actor", "target"):
-        hint = f"Pick another name, or change it with `set {name.text} to ...`."
+        is_open = name.text in scope.writable
+        hint = f"Pick another name{f', or change it with `set {name.text} to ...`' * is_open}."
+        if getattr(scope.locals.get(name.text), "type", None) is Type.ROLL:
+            hint = f"Pick another name, or change its number with `set {name.text} to ...`."
         scope.error(name.span, "duplicate", f"`{name.text}` means something here already.", hint)
     return name.text
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from houserule.dsl.checker.environment import participants
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import lookups, signatures, values
+from houserule.dsl.checker.expressions import lookups, selections, signatures, values
 from houserule.dsl.checker.statements import faces, verbs
-from houserule.dsl.model.terms import NOBODY, Holds, If, Start, Statement, Symbol, Term, Type
+from houserule.dsl.model.enums import Operator
+from houserule.dsl.model.terms import NOBODY, Holds, If, Op, Start, Statement, Symbol, Term, Type
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.wording import bare, closest, quoted
 
@@ -19,6 +22,8 @@ def call(scope: Scope, node: t.Call) -> list[Statement]:
     is_event = names.events_called(name) and names.event_word(name) != "roll"
     if is_event and not faces.is_sifting(scope, node):
         return [_of_its_own(scope, node)]
+    if name not in verbs.VERBS and (held := _held_action(scope, node.name)):
+        return _whichever_it_is(scope, node, held)
     if name in verbs.VERBS:
         return verbs.verb(scope, node)
     if name != "roll" and names.event_word(name) == "roll" and (node.operand or node.amount):
@@ -39,6 +44,37 @@ def call(scope: Scope, node: t.Call) -> list[Statement]:
         near = [*known, *verbs.VERBS] if closest(name, verbs.VERBS) else known
         names.unknown(node.name, "event or action", near, "events and actions", hint)
     return []
+
+
+def _held_action(scope: Scope, name: t.Name) -> Term | None:
+    """The action that a link, a field or a `let` of this name keeps."""
+    node: t.Value = name
+    if not lookups.is_bound(scope, name.text):
+        if not scope.names.store_key(name.text, scope.owner) or "me" not in scope.locals:
+            return None
+        node = t.Dot(name.span, t.Name(name.span, "me"), name)
+    term = lookups.whole_store(scope, node)
+    return term if term.type is Type.ACTION else None
+
+
+def _whichever_it_is(scope: Scope, node: t.Call, held: Term) -> list[Statement]:
+    """One branch for each action of a fight. None does itself so, since that would not end."""
+    names = scope.names
+    if not node.operand or node.amount or any(isinstance(d, t.Field) for d in node.details):
+        hint = f"It is written: I do {node.name.text} target"
+        message = "It could be any action, so name a target, and give no values."
+        scope.error(node.span, "type", message, hint)
+        return []
+    actor = values.typed(scope, node.doer, Type.CREATURE) if node.doer else scope.doer
+    extra = lookups.creature_kind(scope, node.extra) if node.extra else ""
+    branches = []
+    for key in selections.actions(names, ()):
+        is_itself = (scope.timing, scope.event) == ("body", key)
+        if not is_itself and not names.event_flags(key) & {"downtime", "referee"}:
+            aimed = node if participants.needs_target(names, key) else evolve(node, operand=None)
+            test = Op(Type.YES_NO, Operator.EQUAL, (held, Symbol(Type.ACTION, key)))
+            branches.append((test, (_start(scope, aimed, key, actor, extra),)))
+    return [If(node.span, tuple(branches))]
 
 
 def _of_its_own(scope: Scope, node: t.Call) -> Statement:

@@ -1,13 +1,29 @@
-"""`after this EVENT:`, a body that waits, and what it has to keep until then."""
+"""`after this EVENT:` and `after 2 rounds:`, bodies that wait, and what they keep until then."""
 
 from __future__ import annotations
 
 from attrs import evolve
 
+from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.checker.expressions import values
-from houserule.dsl.model.terms import Body, Local, Part, Term, Type, Wait, walk
+from houserule.dsl.checker.statements import durations
+from houserule.dsl.model.enums import Phase
+from houserule.dsl.model.terms import (
+    LEFT,
+    NOBODY,
+    ONE,
+    WHOSE,
+    Body,
+    Local,
+    Part,
+    Term,
+    Type,
+    Wait,
+    walk,
+)
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.wording import bare, singulars
 
 
 def scope_inside(scope: Scope, node: t.Wait) -> Scope:
@@ -21,7 +37,8 @@ def scope_inside(scope: Scope, node: t.Wait) -> Scope:
 def wait(scope: Scope, node: t.Wait, body: Body) -> Wait:
     names = scope.names
     event = names.period(node.event, scope.owner)
-    if names.event_word(event) == "roll" or (event == "use" and names.is_built_in(event)):
+    is_use = event == "use" and names.is_built_in(event)
+    if not node.delay and (names.event_word(event) == "roll" or is_use):
         hint = f"Write a rule of its own: `after my {node.event.text}:`"
         scope.error(
             node.event.span, "misplaced", f"Nothing can wait for `{node.event.text}`.", hint
@@ -36,7 +53,26 @@ def wait(scope: Scope, node: t.Wait, body: Body) -> Wait:
     home = within or scope.owner
     names.waits[home] = names.waits.get(home, 0) + 1
     key = f"{home}#wait{names.waits[home]}"
-    return Wait(node.span, event, body, tuple(kept.items()), key, scope.owner, within)
+    kept |= _clock(scope, node.delay, event) if node.delay else {}
+    phase = Phase(node.delay.phase) if node.delay else None
+    return Wait(node.span, event, body, tuple(kept.items()), key, scope.owner, within, phase)
+
+
+def _clock(scope: Scope, delay: t.Until, event: str) -> dict[str, Term]:
+    if event not in ("round", "slot", "turn") or not scope.names.is_built_in(event):
+        if any(map(scope.names.is_event, singulars(delay.event.text))):
+            hint = (
+                f"Give a trait `until after next {bare(event)}`, with a rule `before this ends:`."
+            )
+            scope.error(delay.span, "misplaced", "A delay is in rounds, slots or turns.", hint)
+        return {}
+    duration = durations.stated(Details(scope, (delay,)), NOBODY)[0]
+    whose = duration.whose or scope.doer
+    if event == "turn" and whose is NOBODY:
+        scope.error(
+            delay.span, "ambiguous", "Whose turn?", "Say whose: `after next turn of actor:`"
+        )
+    return {LEFT: duration.count or ONE, **({WHOSE: whose} if event == "turn" else {})}
 
 
 def _kept(scope: Scope, body: Body) -> dict[str, Term]:

@@ -55,6 +55,10 @@ class Builder(Statements):
     def _table(self, span: Span, name: t.Name, *rows: t.Row) -> t.Table:
         return t.Table(span, word_at(span, "table"), name, rows)
 
+    def _short_table(self, span: Span, name: t.Name, *results: t.Value) -> t.Table:
+        numbered = ((each, t.Number(each.span, n)) for n, each in enumerate(results, 1))
+        return self._table(span, name, *(self._row(x.span, n, None, x) for x, n in numbered))
+
     def _row(self, span: Span, low: t.Number, high: Any, gives: Any, title: Any = None) -> t.Row:
         ends = low.value, (high or low).value
         if isinstance(gives, t.Text):
@@ -154,11 +158,18 @@ class Builder(Statements):
     def _keyed_figure(self, span: Span, name: t.Name, key: Any, value: t.Value) -> t.Setting:
         return t.Setting(span, name, value, None, key)
 
-    def _summed_figure(self, span: Span, name: t.Name, first: t.Value, rest: t.Shift) -> t.Setting:
+    def _summed_figure(
+        self, span: Span, name: t.Name, first: t.Value, rest: t.Shift, others: t.Selection | None
+    ) -> t.Setting | t.Modifier:
         text = span.source.text
         whole = Span(span.source, span.end - len(text[name.span.end : span.end].lstrip()), span.end)
         value = t.Operation(whole, "-" if rest.negative else "+", (first, rest.amount))
-        keyed = t.Modifier(span, evolve(rest, name=name), None, None, key=first)
+        keyed = t.Modifier(span, evolve(rest, name=name), others, None, key=first)
+        if others and whole.text[0] == "(":
+            return keyed
+        if others:
+            message, hint = "Only a change can be lent to others.", f"Write `{name.text} +1`."
+            self._faults.error(others.span, "misplaced", message, hint)
         return t.Setting(span, name, value, None, if_keyed=keyed if whole.text[0] == "(" else None)
 
     def _modifier(self, span: Span, shift: t.Shift, others: Any) -> t.Modifier:

@@ -43,16 +43,31 @@ class Statements(Values):
     def _wait(self, span: Span, event: t.Name, body: t.Body) -> t.Wait:
         return t.Wait(span, event, body)
 
+    def _delay(self, span: Span, count: t.Value, event: t.Name, whose: Any, body: t.Body) -> t.Wait:
+        head = Span(span.source, span.start, event.span.end)
+        return t.Wait(span, event, body, t.Until(head, "after", count, event, whose=whose))
+
+    def _delay_to_next(self, span: Span, phase: str, count: Any, *rest: Any) -> t.Wait:
+        event, whose, body = rest
+        head = Span(span.source, span.start, event.span.end)
+        return t.Wait(span, event, body, self._until(head, phase, count, event, whose))
+
     def _only_compound(self, span: Span, statement: t.Statement) -> t.Body:
         return (statement,)
 
     def _takes_turn(self, span: Span, who: t.Value, word: t.Name | None) -> t.GiveTurn:
-        if word and word.text not in (*ARTICLES, "another", "extra", "second", "whole"):
+        if word and word.text not in (*ARTICLES, "another", "extra", "more", "second", "whole"):
             self._faults.error(word.span, "syntax", f"`{word.text}` does not fit here.", _A_TURN)
         return t.GiveTurn(span, who)
 
     def _take_turn(self, span: Span, word: t.Name | None) -> t.GiveTurn:
         return self._takes_turn(span, t.Name(span, "me"), word)
+
+    def _takes_turns(self, span: Span, who: t.Value, count: t.Value, word: Any) -> t.Loop:
+        return t.Loop(span, None, count, None, (self._takes_turn(span, who, word),))
+
+    def _take_turns(self, span: Span, *parts: Any) -> t.Loop:
+        return self._takes_turns(span, t.Name(span, "me"), *parts)
 
     def _sift(self, span: Span, verb: t.Name, end: t.Name, count: Any, noun: Any) -> t.Call:
         if noun and noun.text not in ("die", "dice", "face", "faces"):
@@ -78,6 +93,12 @@ class Statements(Values):
 
     def _does(self, span: Span, doer: t.Value, call: t.Call) -> t.Call:
         return evolve(call, span=span, doer=doer)
+
+    def _i_do(self, span: Span, call: t.Call) -> t.Call:
+        return self._does(span, t.Name(word_at(span, "i").span, "me"), call)
+
+    def _do_on(self, span: Span, name: t.Name, whom: t.Value) -> t.Call:
+        return t.Call(span, name, whom, None, ())
 
     def _extra_does(self, span: Span, kind: t.Name, call: t.Call) -> t.Call:
         return evolve(call, span=span, extra=kind)

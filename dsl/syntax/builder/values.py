@@ -63,6 +63,9 @@ class Values(Walk):
     def _divide(self, span: Span, left: t.Value, right: t.Value, rounding: str | None) -> t.Value:
         return t.Operation(span, "up" if rounding == "up" else "/", (left, right))
 
+    def _half(self, span: Span, operand: t.Value, rounding: str | None) -> t.Value:
+        return self._divide(span, operand, t.Number(word_at(span, "half").span, 2), rounding)
+
     def _minus(self, span: Span, operand: t.Value) -> t.Value:
         return t.Operation(span, "minus", (operand,))
 
@@ -75,11 +78,13 @@ class Values(Walk):
     def _up_to(self, span: Span, count: t.Value, among: t.Selection) -> t.Selection:
         return evolve(among, span=span, count=count)
 
-    def _several(self, span: Span, *operands: t.Value) -> t.Value:
-        return t.Operation(span, "of", operands)
+    def _several(self, span: Span, count: t.Value, die: t.Value) -> t.Value:
+        return die if _is_article(count, die) else t.Operation(span, "of", (count, die))
 
-    def _throw(self, span: Span, *parts: Any) -> t.Value:
-        return t.Throw(span, *parts)
+    def _throw(self, span: Span, what: t.Value, die: t.Value | None, *rest: Any) -> t.Value:
+        if die and _is_article(what, die):
+            what, die = die, None
+        return t.Throw(span, what, die, *rest)
 
     def _detailed_throw(self, span: Span, throw: t.Throw, first: t.Detail, rest: Any) -> t.Value:
         return evolve(throw, details=(first, *rest))
@@ -102,8 +107,20 @@ class Values(Walk):
     def _ranked(self, span: Span, selection: t.Selection, ranking: Any) -> t.Value:
         return self._refined(span, selection, None, ranking)
 
+    def _weighted(self, span: Span, selection: t.Selection, where: Any, weight: Any) -> t.Value:
+        return evolve(selection, span=span, where=where, weight=weight)
+
+    def _shuffled(self, span: Span, selection: t.Selection, where: Any) -> t.Value:
+        return evolve(selection, span=span, where=where, shuffled=True)
+
     def _described(self, span: Span, words: t.Words, owner: Any, where: Any) -> t.Selection:
         return t.Selection(span, "every", None, words.words, owner, where)
+
+    def _moment(self, span: Span, word: t.Name, edge: t.Name | None = None, *_: t.Name) -> str:
+        return word.text if edge is None else "after" if edge.text == "end" else "before"
+
+    def _timing(self, span: Span, word: t.Name | str, *_: t.Name) -> str:
+        return word if isinstance(word, str) else word.text
 
     def _rank(self, span: Span, extreme: str, value: t.Value) -> t.Rank:
         return t.Rank(span, extreme == "most", value)
@@ -189,6 +206,12 @@ class Values(Walk):
 
     def _needs_shift(self, span: Span, value: t.Value, easing: str) -> t.Needs:
         return t.Needs(span, easing, value)
+
+
+def _is_article(word: t.Value, die: t.Value) -> bool:
+    """`a d6` is one die, while `a of d6` is as many as `a` stands for."""
+    between = word.span.source.text[word.span.end : die.span.start]
+    return isinstance(word, t.Name) and word.text in ARTICLES and not between.strip()
 
 
 def _me(span: Span, written: str) -> t.Name:

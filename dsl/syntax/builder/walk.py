@@ -17,7 +17,7 @@ ParseText = Callable[[t.Text], t.Text]
 # These rules wrap a word or two, or are blocks, which have a limit of their own.
 _SHALLOW = frozenset(
     {"block", "guarded", "branch", "unless", "each", "counting", "repeat", "members"}
-    | {"as_long_as_loop", "wait", "only_compound", "figures"}
+    | {"as_long_as_loop", "wait", "delay", "delay_to_next", "only_compound", "figures"}
 )
 
 
@@ -90,7 +90,7 @@ class Walk:
     _event_head = _bundle_head = _template_head = _all
     _name = _number = _dice = _text = _condition = _where = _key = _only
     _event_word = _store_word = _extremity = _parameters = _index = _plus = _only
-    _timing = _whose = _sign = _steps = _phase = _easing = _extreme = _keyword
+    _whose = _sign = _steps = _phase = _easing = _extreme = _keyword
     _verdict = _my_verdict = _rounding = _quantifier = _ability = _not = _no = _keyword
 
 

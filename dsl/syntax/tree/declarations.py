@@ -78,6 +78,7 @@ class Turns(Member):
 class CountsFor(Member):
     side: Value
     condition: Value | None
+    details: Details
 
 
 @frozen

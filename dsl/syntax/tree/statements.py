@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import frozen
 
-from houserule.dsl.syntax.tree.values import Details, Name, Needs, Node, Value
+from houserule.dsl.syntax.tree.values import Details, Name, Needs, Node, Until, Value
 
 
 @frozen
@@ -105,10 +105,11 @@ class ConditionalLoop(BaseStatement):
 
 @frozen
 class Wait(BaseStatement):
-    """`after this slot:`"""
+    """`after this slot:`, or with a `delay`, `after 2 rounds:`."""
 
     event: Name
     body: Body
+    delay: Until | None = None
 
 
 @frozen

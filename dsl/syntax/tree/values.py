@@ -148,7 +148,7 @@ class Rank(Node):
 
 @frozen
 class Selection(Value):
-    """`up to 2 standing enemies` is `every` with a count."""
+    """`up to 2 standing enemies` is `every` with a count. `in random order` is `shuffled`."""
 
     quantifier: str
     count: Value | None
@@ -156,6 +156,8 @@ class Selection(Value):
     owner: Value | None = None
     where: Value | None = None
     ranking: tuple[Rank, ...] = ()
+    weight: Value | None = None
+    shuffled: bool = False
 
 
 @frozen

@@ -115,6 +115,8 @@ def resume(scope: Scope, wait: t.Wait, *kept: Expr) -> None:
 
 def begin(scope: Scope) -> None:
     name = scope.event.name
+    if name == "turn":
+        blocks.tell(scope, name)
     periods.begin(scope, name)
     hooks.run(scope, scope.unit.hooks(name, Timing.BEFORE))
     hooks.run(scope, scope.unit.hooks(name, Timing.INSTEAD))

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from houserule.dsl.analysis.dependencies import CLOCK
 from houserule.dsl.model.declarations import LoopEffect, Timing
+from houserule.dsl.model.terms import DELAYED
 from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
@@ -94,6 +95,7 @@ def close(scope: Scope) -> None:
     waiting.discard(scope, "round", fold.ZERO)
     events.conclude(_in(scope, "fight"))
     waiting.close(scope, "fight", fold.ZERO)
+    waiting.discard(scope, DELAYED, fold.ZERO)
 
 
 def winner(scope: Scope) -> None:
@@ -125,6 +127,12 @@ def _close_round(scope: Scope) -> None:
 def _takes_slot(scope: Scope, one: Expr) -> Expr:
     is_left_out = creatures.loop_rule_holds(scope, one, LoopEffect.NO_TURN)
     return fold.and_(creatures.may_have_turn(scope, one), fold.not_(is_left_out))
+
+
+def _counts(scope: Scope, one: Expr) -> Expr:
+    """Whether it keeps a side in the fight."""
+    lingers = creatures.loop_rule_holds(scope, one, LoopEffect.COUNTS_IF_FALLEN)
+    return fold.or_(creatures.standing(scope, one), lingers)
 
 
 def _side_of(scope: Scope, one: Expr) -> Expr:
@@ -165,7 +173,7 @@ def _find_rivals(scope: Scope) -> None:
     out = scope.out
     one, other = out.variable(fold.NOBODY), out.variable(fold.NOBODY)
     side = out.variable(_NO_WINNER)
-    with out.for_(fold.LINEUP) as each, out.if_(creatures.standing(scope, each)):
+    with out.for_(fold.LINEUP) as each, out.if_(_counts(scope, each)):
         own = out.keep(_side_of(scope, each))
         with out.if_(fold.and_(fold.nonzero(one), fold.ne(own, side))):
             out.assign(other, each)

@@ -17,7 +17,7 @@ from houserule.interpreter.ir.operations import Decision
 from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.requests import LoseTrait
 from houserule.interpreter.lowering.context.scope import Scope
-from houserule.interpreter.lowering.statements import changes, lineup, stores, timers
+from houserule.interpreter.lowering.statements import changes, lineup, stores, timers, waiting
 from houserule.interpreter.lowering.values import creatures
 from houserule.interpreter.state import Column
 from houserule.interpreter.state.timers import timers_of
@@ -44,10 +44,13 @@ def begin(scope: Scope, event: str) -> None:
             timers.count_down(scope, who, column)
         if column[3] == Phase.BEFORE:
             _expire(scope, trait, column, who)
+    waiting.count_down(scope, event)
+    waiting.run_due(scope, event, Phase.BEFORE)
 
 
 def end(scope: Scope, event: str) -> None:
     if event in scope.unit.reachable.periods:
+        waiting.run_due(scope, event, Phase.AFTER)
         for who, trait, column in _counting(scope, event):
             if column[3] == Phase.AFTER:
                 _expire(scope, trait, column, who)

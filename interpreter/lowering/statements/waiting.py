@@ -1,7 +1,8 @@
 """The queues of bodies that wait for the end of an event. `state.waiting` describes their cells.
 
 An event notes how long its queue is as it begins. At its end it runs what has been added since, in
-order, and with that whatever those bodies add.
+order, and with that whatever those bodies add. Delayed bodies share one queue, which lasts until
+the end of a fight, and each leaves it when its count of events has run out.
 """
 
 from __future__ import annotations
@@ -22,24 +23,32 @@ from houserule.interpreter.state import Column
 
 
 def wait(scope: Scope, statement: t.Wait) -> None:
-    out, event = scope.out, statement.event
+    out, queue = scope.out, statement.queue
     kept = {name: terms.kept(scope, term) for name, term in statement.kept}
-    end = out.keep(_end(event))
+    end = out.keep(fold.maximum(_end(queue), fold.ONE) if statement.phase else _end(queue))
     with out.if_(fold.eq(end, fold.ZERO)):
         calls.request(scope, Resume(statement), *kept.values())
     with out.else_():
-        cell = {state.waiting(event, statement.key, n): cells.to_cell(v) for n, v in kept.items()}
-        for column, value in {
-            state.waiting(event, ""): scope.unit.symbol(statement.key),
-            **cell,
-        }.items():
-            table = fold.load(fold.GAME, column, TABLE)
-            out.store(
-                fold.GAME,
-                column,
-                fold.primitive(TABLE, Op.WITH_ENTRY, table, end, value, fold.ZERO),
-            )
-        out.store(fold.GAME, state.waiting(event), fold.add(end, fold.ONE))
+        _put(scope, state.waiting(queue, ""), end, scope.unit.symbol(statement.key))
+        for name, value in kept.items():
+            _put(scope, state.waiting(queue, statement.key, name), end, cells.to_cell(value))
+        out.store(fold.GAME, state.waiting(queue), fold.add(end, fold.ONE))
+
+
+def _entry(scope: Scope, column: Column, place: Expr) -> Expr:
+    table = fold.load(fold.GAME, column, TABLE)
+    return scope.out.keep(fold.primitive(INT, Op.ENTRY, table, place, fold.ZERO))
+
+
+def _put(scope: Scope, column: Column, place: Expr, value: Expr) -> None:
+    table = fold.load(fold.GAME, column, TABLE)
+    new = fold.primitive(TABLE, Op.WITH_ENTRY, table, place, value, fold.ZERO)
+    scope.out.store(fold.GAME, column, new)
+
+
+def _kept(scope: Scope, wait: t.Wait, place: Expr) -> list[Expr]:
+    columns = ((term.type, state.waiting(wait.queue, wait.key, name)) for name, term in wait.kept)
+    return [cells.from_cell(type, _entry(scope, column, place)) for type, column in columns]
 
 
 def _end(event: str) -> Expr:
@@ -63,20 +72,12 @@ def run(scope: Scope, event: str, outer: Expr) -> None:
 def _run(scope: Scope, event: str, depth: Expr, first: Expr) -> None:
     out, scope = scope.out, scope._replace(depth=depth)
     place = out.variable(first)
-
-    def entry(*part: str) -> Expr:
-        table = fold.load(fold.GAME, state.waiting(event, *part), TABLE)
-        return out.keep(fold.primitive(INT, Op.ENTRY, table, place, fold.ZERO))
-
     with out.loop():
         out.break_if(fold.ge(place, _end(event)))
-        key = entry("")
+        key = _entry(scope, state.waiting(event, ""), place)
         for each in scope.unit.reachable.waits[event]:
             with out.if_(fold.eq(key, scope.unit.symbol(each.key))):
-                kept = (
-                    cells.from_cell(term.type, entry(each.key, name)) for name, term in each.kept
-                )
-                calls.request(scope, Resume(each), *kept)
+                calls.request(scope, Resume(each), *_kept(scope, each, place))
         out.assign(place, fold.add(place, fold.ONE))
     out.store(fold.GAME, state.waiting(event), first)
 
@@ -110,3 +111,75 @@ def during(scope: Scope, event: str) -> Iterator[Scope]:
     outer = open(scope, event)
     yield scope.on_leaving(lambda out: discard(scope._replace(out=out), event, outer))
     close(scope, event, outer)
+
+
+# ---------------------------------------------------------------- Delayed bodies
+
+
+def count_down(scope: Scope, event: str) -> None:
+    """One more such event has begun."""
+    if _delayed(scope, event):
+        calls.subroutine(scope, _count_down, (event,), scope.actor)
+
+
+def run_due(scope: Scope, event: str, phase: t.Phase) -> None:
+    if any(each.phase is phase for each in _delayed(scope, event)):
+        calls.subroutine(scope, _run_due, (event, phase), scope.depth, scope.actor)
+
+
+def _delayed(scope: Scope, event: str) -> list[t.Wait]:
+    return [each for each in scope.unit.reachable.waits.get(t.DELAYED, ()) if each.event == event]
+
+
+def _counts(scope: Scope, wait: t.Wait, place: Expr, actor: Expr) -> Expr:
+    """Whether the body at this place is that one, and counts the events of this actor."""
+    key = _entry(scope, state.waiting(t.DELAYED, ""), place)
+    is_it = fold.eq(key, scope.unit.symbol(wait.key))
+    if t.WHOSE not in dict(wait.kept):
+        return is_it
+    whose = _entry(scope, state.waiting(t.DELAYED, wait.key, t.WHOSE), place)
+    return fold.and_(is_it, fold.nonzero(whose), fold.eq(whose, cells.to_cell(actor)))
+
+
+def _count_down(scope: Scope, event: str, actor: Expr) -> None:
+    out = scope.out
+    place = out.variable(fold.ONE)
+    with out.loop():
+        out.break_if(fold.ge(place, _end(t.DELAYED)))
+        for each in _delayed(scope, event):
+            column = state.waiting(t.DELAYED, each.key, t.LEFT)
+            with out.if_(_counts(scope, each, place, actor)):
+                left = fold.subtract(_entry(scope, column, place), fold.ONE)
+                _put(scope, column, place, fold.maximum(left, fold.ZERO))
+        out.assign(place, fold.add(place, fold.ONE))
+
+
+def _run_due(scope: Scope, event: str, phase: t.Phase, depth: Expr, actor: Expr) -> None:
+    """A body may give a turn in which others run, so the search starts over after each."""
+    out, scope = scope.out, scope._replace(depth=depth)
+    place = out.variable(fold.ONE)
+    with out.loop():
+        out.break_if(fold.ge(place, _end(t.DELAYED)))
+        for each in (each for each in _delayed(scope, event) if each.phase is phase):
+            left = _entry(scope, state.waiting(t.DELAYED, each.key, t.LEFT), place)
+            with out.if_(fold.and_(_counts(scope, each, place, actor), fold.gt(fold.ONE, left))):
+                kept = [out.keep(value) for value in _kept(scope, each, place)]
+                calls.subroutine(scope, _remove, (), place)
+                calls.spend(scope, fold.ONE)
+                calls.request(scope, Resume(each), *kept)
+                out.assign(place, fold.ZERO)
+        out.assign(place, fold.add(place, fold.ONE))
+
+
+def _remove(scope: Scope, first: Expr) -> None:
+    """The rest move up, and an empty queue is 0, so that equal states are equal."""
+    out = scope.out
+    place, end = out.variable(first), out.keep(_end(t.DELAYED))
+    with out.loop():
+        out.break_if(fold.ge(place, end))
+        for column in _tables(scope, t.DELAYED):
+            _put(scope, column, place, _entry(scope, column, fold.add(place, fold.ONE)))
+        out.assign(place, fold.add(place, fold.ONE))
+    shorter = fold.subtract(end, fold.ONE)
+    new_end = fold.select(fold.gt(shorter, fold.ONE), shorter, fold.ZERO)
+    out.store(fold.GAME, state.waiting(t.DELAYED), new_end)

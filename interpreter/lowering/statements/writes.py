@@ -43,7 +43,7 @@ def write(scope: Scope, statement: t.Write) -> None:
                 new = terms.to_name(scope, value, None if verb is WriteVerb.SET else place)
             else:
                 new = terms.value(scope, value)
-            _write(scope, verb, place, scope.out.keep(new))
+            _write(scope, verb, place, scope.out.keep(new), statement.cause)
         case _:
             assert_never(verb)
 
@@ -66,7 +66,9 @@ def _reset(scope: Scope, place: t.Read) -> None:
         changes.settle(scope, change_to([store.key], who))
 
 
-def _write(scope: Scope, verb: WriteVerb, place: t.Term, new: Expr) -> None:
+def _write(
+    scope: Scope, verb: WriteVerb, place: t.Term, new: Expr, cause: t.Term | None = None
+) -> None:
     if isinstance(place, t.Local):
         _write_field(scope, verb, place, new)
         return
@@ -74,7 +76,7 @@ def _write(scope: Scope, verb: WriteVerb, place: t.Term, new: Expr) -> None:
     out, who = scope.out, terms.kept(scope, place.who)
     with out.if_(fold.nonzero(who)):
         if isinstance(place, t.Attribute):
-            _change_sides(scope, who, new)
+            _change_sides(scope, who, new, terms.kept(scope, cause) if cause else scope.doer)
         elif place.part is Facet.BASE:
             out.store(who, state.base(place.store), cells.to_cell(new))
             changes.settle(scope, change_to([f"base {place.store}"], who))
@@ -83,12 +85,10 @@ def _write(scope: Scope, verb: WriteVerb, place: t.Term, new: Expr) -> None:
             change(scope, verb, scope.unit.ruleset.stores[place.store], who, new, key)
 
 
-def _change_sides(scope: Scope, who: Expr, side: Expr) -> None:
+def _change_sides(scope: Scope, who: Expr, side: Expr, cause: Expr) -> None:
     out = scope.out
     with out.if_(fold.and_(fold.ge(side, fold.ZERO), fold.ne(side, fold.load(who, state.SIDE)))):
-        calls.request(
-            scope, ChangeSide(scope.unit.has_listeners(CHANGE_OF_SIDE)), who, scope.doer, side
-        )
+        calls.request(scope, ChangeSide(scope.unit.has_listeners(CHANGE_OF_SIDE)), who, cause, side)
 
 
 def _write_field(scope: Scope, verb: WriteVerb, place: t.Local, new: Expr) -> None:

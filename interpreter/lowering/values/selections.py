@@ -27,7 +27,7 @@ def select(scope: Scope, term: t.Selection) -> Expr:
 
     def search(inner: Scope) -> Expr:
         items = inner.out.keep(_items(inner, term, owner))
-        spend_on_searches(inner, items, (term.condition, term.ranking))
+        spend_on_searches(inner, items, (term.condition, term.ranking, term.weight))
         if term.quantifier is Quantifier.ANY:
             return _any(inner, items, test)
         if term.quantifier is Quantifier.FIRST and count is None:
@@ -36,6 +36,8 @@ def select(scope: Scope, term: t.Selection) -> Expr:
 
     found = calls.outlined(scope, term.quantifier, search)
     match term.quantifier:
+        case Quantifier.RANDOM if term.weight:
+            return _weighted(scope, term, term.weight, scope.out.keep(found), count)
         case Quantifier.RANDOM:
             found = scope.out.keep(found)
             return dice.draw_several(scope, found, count) if count else dice.draw_one(scope, found)
@@ -45,6 +47,21 @@ def select(scope: Scope, term: t.Selection) -> Expr:
             return found
         case _:
             assert_never(term.quantifier)
+
+
+def _weighted(
+    scope: Scope, term: t.Selection, weight: t.Term, found: Expr, count: Expr | None
+) -> Expr:
+    out, is_one = scope.out, term.type is not term.among
+    items, weights = out.new_list(found.type), out.new_list(INTS)
+    with out.for_(found) as it:
+        lots = terms.kept(scope.bind({"it": it}), weight)
+        with out.if_(fold.gt(lots, fold.ZERO)):
+            out.push(items, it)
+            out.push(weights, lots)
+    most = fold.ONE if is_one else count or fold.length(items)
+    drawn = dice.draw_in_order(scope, items, weights, most)
+    return first(scope, drawn, lambda *_: fold.TRUE) if is_one else drawn
 
 
 def _items(scope: Scope, term: t.Selection, owner: Expr | None) -> Expr:

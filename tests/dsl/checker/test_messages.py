@@ -95,7 +95,7 @@ def test_every_idiom_has_a_case():
     [
         ("hitdie", ["cookbook"]),
         ("chits", ["cookbook"]),
-        (LAWS / "lab.rules", sorted([*LAWS.glob("1[6-9]_*"), *LAWS.glob("2[01]_*")])),
+        (LAWS / "lab.rules", sorted([*LAWS.glob("1[6-9]_*"), *LAWS.glob("2[0-2]_*")])),
     ],
     ids=["hitdie", "chits", "laws"],
 )

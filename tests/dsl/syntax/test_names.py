@@ -60,7 +60,7 @@ USES = {
 
 # These were plain names in release 1.0, so files may have them in any place at all.
 LATER = {"all", "counts", "end", "fallen", "highest", "lowest", "never", "stack", "start", "takes"}
-LATER |= {"turn", *PHRASED}
+LATER |= {"turn", "turns", "half", "do", "weighted", "beginning", *PHRASED}
 FURTHER_USES = {
     "action": """
         knack able:

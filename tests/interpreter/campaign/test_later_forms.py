@@ -45,6 +45,7 @@ knack moon:
 knack medic:
   action soothe on up to 2 standing allies, downtime: add 1 to target.life
 """,
+    22: "knack bomber:\n  after my poke, twice per fight: fuse target\n",
 }
 
 
@@ -74,6 +75,7 @@ FIGHTS = [
     (20, "bob(fuse, life=3), ann(stunning, branding)", "cy(life=7)", '"of": "Ann"'),
     (21, "ann(hoarding, life=3)", "bob(thief, life=3)", '"gained": ["plain"'),
     (21, "ann(moon, quiver, power=2), cy", "bob(splitting, life=4), di(life=1)", '"former"'),
+    (22, "ann(bomber, fuse, planner)", "bob(stubborn, life=7)", '"(whose)": "Ann"'),
 ]
 
 
