@@ -19,7 +19,7 @@ LIKENESS = 40
 WAYS_OF_AN_ACTION = 32
 
 # Traits and actions that are made from ones with parameters, which may make others in turn.
-INSTANCES = 5_000
+INSTANCES = 3_000
 
 NUMBER = 1_000_000_000
 # What is added to dice that are kept in a stat or a field.

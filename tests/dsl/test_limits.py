@@ -68,7 +68,7 @@ SIZES = {
     "WAYS_OF_AN_ACTION": (ways, 32),
     "NUMBER": (lambda n: rule(f"hurt target by {n}"), limits.NUMBER),
     "DICE_BONUS": (lambda n: f"stat big: d6 + {n}\n" + rule("hurt target by my big"), 1_000_000),
-    "INSTANCES": (instances, 5000),
+    "INSTANCES": (instances, 3000),
     "DIE_SIDES": (lambda n: rule(f"hurt target by 1d{n}"), 1000),
     "DICE_IN_A_THROW": (lambda n: rule(f"hurt target by {n}d6"), 1000),
     "DURATION": (lambda n: "mood m\n" + rule(f"give m to me, for {n} turns"), 1000),

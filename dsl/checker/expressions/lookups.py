@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import dice, rolls, selections, signatures, values
+from houserule.dsl.checker.expressions import dice, rolls, selections, signatures, unknown, values
 from houserule.dsl.model.enums import AttributeName, ContextKind, Facet, Operator, WorldValue
 from houserule.dsl.model.terms import (
     GAME,
@@ -31,8 +31,8 @@ from houserule.dsl.model.terms import (
 )
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.source import Span
-from houserule.dsl.text.vocabulary import RELATIONS, SAID_OTHERWISE
-from houserule.dsl.text.wording import quoted, singulars
+from houserule.dsl.text.vocabulary import RELATIONS
+from houserule.dsl.text.wording import singulars
 
 ATTRIBUTE_TYPES = {
     "side": Type.SIDE,
@@ -50,19 +50,18 @@ _ALWAYS: dict[str, Term] = {
     "fighting": World(Type.YES_NO, WorldValue.FIGHTING),
     "winner": World(Type.SIDE, WorldValue.WINNER),
 }
-_PEOPLE = ("me", "actor", "target", "it", "nobody", "source")
-_ROLL_WORDS = ("natural", "total", "outcome", "faces", "matches")
+PEOPLE = ("me", "actor", "target", "it", "nobody", "source")
 
 
 def is_bound(scope: Scope, text: str) -> bool:
-    return text in scope.locals or _own_store(scope, text) is not None
+    return text in scope.locals or own_store(scope, text) is not None
 
 
 def names_someone(scope: Scope, text: str) -> bool:
     """After `is`, whether this word is a value rather than a description."""
     described = text in scope.names.bundles or text in scope.names.states
     return is_bound(scope, text) or (
-        not described and (text in _PEOPLE or _is_test_creature(scope, text))
+        not described and (text in PEOPLE or _is_test_creature(scope, text))
     )
 
 
@@ -70,7 +69,7 @@ def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
     text, names = node.text, scope.names
     if text in scope.locals:
         return scope.locals[text]
-    if key := _own_store(scope, text):
+    if key := own_store(scope, text):
         return read(scope, key, scope.holder_of(names.stores[key].owner) or NOBODY, node)
     if want in SYMBOLS and (symbol := _symbol(scope, text, want)):
         return symbol
@@ -102,11 +101,13 @@ def name(scope: Scope, node: t.Name, want: Type | None) -> Term:
         if symbol := next(filter(None, found), None):
             return symbol
     return (
-        NO if want is Type.YES_NO and names.was_removed_later(node) else _unknown(scope, node, want)
+        NO
+        if want is Type.YES_NO and names.was_removed_later(node)
+        else unknown.report(scope, node, want)
     )
 
 
-def _own_store(scope: Scope, text: str) -> str | None:
+def own_store(scope: Scope, text: str) -> str | None:
     """A store that needs no `my`: one of the bundle in hand, or of a rule of the game."""
     key = scope.names.store_key(text, scope.owner)
     owner = scope.names.stores[key].owner if key else ""
@@ -114,7 +115,7 @@ def _own_store(scope: Scope, text: str) -> str | None:
     return key if mine or scope.holder_of(owner) is GAME else None
 
 
-def _symbols(scope: Scope, type: Type) -> list[str]:
+def symbols(scope: Scope, type: Type) -> list[str]:
     if type is Type.TRAIT:
         return scope.names.of_sort("trait", "tag")
     if type is Type.KIND:
@@ -127,7 +128,7 @@ def _symbols(scope: Scope, type: Type) -> list[str]:
 def _symbol(scope: Scope, text: str, type: Type) -> Term | None:
     if type in (Type.ACTION, Type.TEXT) and scope.names.event_word(text) == "action":
         return Symbol(type, scope.names.event_key(text, scope.owner))
-    return Symbol(type, text) if text in _symbols(scope, type) else None
+    return Symbol(type, text) if text in symbols(scope, type) else None
 
 
 def is_tag(scope: Scope, node: t.Value) -> bool:
@@ -145,7 +146,7 @@ def about_me(scope: Scope, node: t.Value) -> Term | None:
     if not isinstance(node, t.Name) or "me" not in scope.locals or is_bound(scope, node.text):
         return None
     text, names = node.text, scope.names
-    if text in (*_ALWAYS, *names.tags, "chosen") or not _describes(scope, text):
+    if text in (*_ALWAYS, *names.tags, "chosen") or not describes(scope, text):
         return None
     if "target" in scope.locals:
         hint = f"Write `I am {text}`, or `target is {text}`."
@@ -184,78 +185,9 @@ def _of_event(scope: Scope, node: t.Node, term: Term) -> Term:
     return scope.error(node.span, "misplaced", message, "Ask it in a rule: `before EVENT if ...:`")
 
 
-def _unknown(scope: Scope, node: t.Name, want: Type | None) -> Term:
-    text, names = node.text, scope.names
-    someone = "target" if "target" in scope.locals else "actor" if "actor" in scope.locals else "it"
-    if text in _PEOPLE or text == "this" or (text in _ROLL_WORDS and text not in names.stores):
-        return scope.error(node.span, "misplaced", *_absent(scope, text))
-    if text in ("advantage", "needs") and scope.timing == "wait" and not names.what_is(text):
-        hint = f"Keep it first: write `let edge = {text}` above what waits, and ask for `edge`."
-        return scope.error(node.span, "misplaced", f"By then the roll's `{text}` is gone.", hint)
-    if names.valued_rows(text) and not names.what_is(text) and not names.stores_called(text):
-        hint = (
-            f"Read it with a number: `{text}(3)`. To give each creature a table of its own, make\n"
-            f"it a parameter: `trait armed(chart):` reads `chart(3)`, and one `has armed({text})`."
-        )
-        return scope.error(node.span, "type", f"`{text}` is a table, which cannot be kept.", hint)
-    if want in SYMBOLS and want is not None:
-        kinds = [kind for kind in names.kinds if names.root(kind) == "trait"]
-        hint = f"To make it, start a line with one of {quoted(kinds, 'or')}, and then `{text}:`"
-        hint *= want is Type.TRAIT and not names.what_is(text)
-        what = want.value.partition(" ")[2] or "action"
-        names.unknown(node, what, _symbols(scope, want), hint=hint)
-    elif names.stores_called(text) or text in ATTRIBUTE_TYPES:
-        mine = f"`my {text}` or " * ("me" in scope.locals)
-        hint = f"Write {mine}`{someone}.{text}`."
-        scope.error(node.span, "ambiguous", f"Whose `{text}`?", hint)
-    elif text in ("round", "slot", "turn"):
-        hint = f"Write `{'slot' if text == 'slot' else 'round'}.number`."
-        scope.error(node.span, "type", f"`{text}` is not a value.", hint)
-    elif "outcome" in scope.locals and text in names.outcomes(scope.event):
-        message = f"`{text}` is one of this roll's outcomes."
-        scope.error(node.span, "type", message, f"Write `outcome is {text}`.")
-    elif _describes(scope, text) and want is Type.CREATURE:
-        hint = f"Say which: `first standing {text}` or `every standing {text}`, or `target`."
-        scope.error(node.span, "ambiguous", f"`{text}` does not say which creature.", hint)
-    elif _describes(scope, text):
-        message = f"`{text}` is said of a creature, not of an event."
-        scope.error(node.span, "type", message, f"Write `{someone} is {text}` or `I am {text}`.")
-    elif text in SAID_OTHERWISE and not names.what_is(text):
-        names.unknown(node, "value", ())
-    elif names.is_event(text) and want is Type.YES_NO:
-        is_roll = names.event_word(text) == "roll"
-        hint = f"To make the roll, write `roll {text}`." if is_roll else f"Write `during {text}`."
-        scope.error(node.span, "type", f"`{text}` is not a yes or no.", hint)
-    else:
-        own = [each for each in names.store_names() if _own_store(scope, each)]
-        known = [*scope.locals, *own, *(scope.lineup or ())]
-        known += list(names.tags) if want in (Type.YES_NO, None) else []
-        hint = f"To make it a tag, add the line: tags {text}" * (want is Type.YES_NO)
-        names.unknown(
-            node, "tag or value" if want is Type.YES_NO else "value", known, "names", hint
-        )
-    return INVALID
-
-
-def _describes(scope: Scope, text: str) -> bool:
+def describes(scope: Scope, text: str) -> bool:
     known = (scope.names.bundles, scope.names.states, RELATIONS)
     return any(word in each for word in singulars(text) for each in known)
-
-
-def _absent(scope: Scope, text: str) -> tuple[str, str]:
-    if text in _ROLL_WORDS:
-        return f"Only a roll has a `{text}`.", "Ask for it in a rule on a roll: `on my ROLL if ...`"
-    if text == "it":
-        return "`it` means nothing here.", "It belongs after `where` or `with`. Try `me`, `target`."
-    if text in ("source", "this"):
-        return f"`{text}` belongs in a trait's own rules.", ""
-    if text == "me":
-        others = "the creatures' names" if scope.lineup is not None else "`actor` or `target`"
-        return "No creature holds this rule, so there is no `me` or `my`.", f"Use {others}."
-    if text == "target" and scope.timing == "body":
-        return "This action has no target.", "Give it one: `action ... on standing enemy:`"
-    subject = f"`{scope.event}` has" if scope.event else "Here there is"
-    return f"{subject} no {text}.", "Use `me`, or a selection such as `first standing enemy`."
 
 
 def read(scope: Scope, key: str, who: Term, node: t.Node, keyless: bool = False) -> Term:
@@ -318,7 +250,7 @@ def _of_creature(scope: Scope, who: Term, node: t.Dot, keyless: bool) -> Term:
         return scope.error(node.name.span, "ambiguous", message, "Rename one of them.")
     subject = node.owner.span.text
     hint = f"To add it to the game, write: stat {text}: 0"
-    if _describes(scope, text):
+    if describes(scope, text):
         hint = f"Write `{'I am' if subject == 'my' else f'{subject} is'} {text}`."
     elif text in scope.locals:
         hint = f"Write just `{text}`."
@@ -353,7 +285,7 @@ def whole_store(scope: Scope, node: t.Value) -> Term:
     """Like any value, but a counter with a key may be named without one."""
     if isinstance(node, t.Dot):
         return dot(scope, node, keyless=True)
-    if isinstance(node, t.Name) and (key := _own_store(scope, node.text)):
+    if isinstance(node, t.Name) and (key := own_store(scope, node.text)):
         holder = scope.holder_of(scope.names.stores[key].owner) or NOBODY
         return read(scope, key, holder, node, keyless=True)
     return values.value(scope, node)

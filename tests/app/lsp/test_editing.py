@@ -313,3 +313,18 @@ def test_nothing_fails_while_a_law_is_being_typed(asking, number):
         assert asking("complete", typed + "|", game).place.line == line
         hover = asking("hover", f"{typed[:-1]}|{typed[-1:]}", game)
         assert hover is None or hover.markdown
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("|", "import"),
+        ("import |", "monster"),
+        (RULE + "at the start of my |", "turn"),
+        (BODY + "after 2 |", "rounds"),
+        (BODY + "after my next |", "turn"),
+        (BODY + "harm random standing enemy |", "weighted"),
+    ],
+)
+def test_completion_knows_imports_delays_and_draws(asking, text, wanted):
+    assert wanted in {each.name for each in asking("complete", text).symbols}

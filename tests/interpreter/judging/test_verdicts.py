@@ -150,3 +150,23 @@ def test_the_command_exits_with_1_unless_all_are_accepted(tmp_path):
 def test_a_game_without_criteria_says_so():
     with pytest.raises(houserule.UsageError, match="no criteria"):
         houserule.validate("duel", text("tags odd\n"))
+
+
+def test_a_peer_that_the_holder_has_already_is_left_out():
+    game = """
+    game spar
+    pool life: 2
+    stat power: 0
+    state standing if it.life > 0
+    kind knack like trait
+    knack born: power +1
+    knack drilled: power +2
+    creature boxer: has born
+    action jab on standing enemy: if d6 + my power > 5: take 1 from target.life
+    criteria knack:
+      holder "boxer"
+      panel "holder vs boxer"
+      ceiling peers
+    """
+    (verdict,) = houserule.validate(text(game, "spar.rules"), text("knack keen: power +1"))
+    assert "below Drilled" in verdict.reasons[0] and "Born" not in verdict.reasons[0]
