@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from houserule.interpreter.judging.verdict import Verdict
     from houserule.interpreter.narration.record import Event, Origin
     from houserule.interpreter.odds.chances import Chances
-    from houserule.interpreter.odds.report import CreatureOdds, Odds
+    from houserule.interpreter.odds.report import CreatureOdds, Odds, StageOdds
     from houserule.interpreter.runtime.ports import Option, Question
     from houserule.interpreter.session.results import Creature, FightResult
     from houserule.interpreter.testing.runner import TestResult
@@ -49,6 +49,7 @@ __all__ = [
     "Reply",
     "RuleText",
     "RulesError",
+    "StageOdds",
     "Status",
     "SweepRow",
     "TestReport",
@@ -81,7 +82,7 @@ _HOMES = {
     "interpreter.judging.examples": ("Example",),
     "interpreter.judging.verdict": ("Verdict",),
     "interpreter.odds.chances": ("Chances",),
-    "interpreter.odds.report": ("CreatureOdds", "Odds"),
+    "interpreter.odds.report": ("CreatureOdds", "Odds", "StageOdds"),
     "interpreter.narration.record": ("Event", "Origin"),
     "interpreter.session.results": ("Creature", "FightResult"),
     "interpreter.testing.runner": ("TestResult",),

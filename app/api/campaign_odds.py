@@ -27,10 +27,10 @@ def odds_at(
     if fight is None:
         scene = outlook.scene_against(table, moment, seed, lineup)
         title = f"the party as it is now, against {lineup or 'those who are here'}"
-        found = odds_from(ruleset, scene, title, other_seed, progress=progress)
+        found = odds_from(ruleset, scene, title, other_seed, progress)
     elif before := outlook.scene_before_step(table, moment, seed):
         scene = before
-        found = odds_from(ruleset, scene, "from this moment", other_seed, progress=progress)
+        found = odds_from(ruleset, scene, "from this moment", other_seed, progress)
     else:
         scene, estimate = outlook.sampled(table, moment, seed, progress)
         title = "from the middle of this turn, with all that has been chosen and rolled in it"

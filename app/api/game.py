@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from houserule.api.files import Found, Rules, RuleText, find_layers, shipped_games
 from houserule.api.loading import ruleset_of
 from houserule.dsl.model.declarations import Lineup, Ruleset
+from houserule.dsl.model.encounter import read_encounter
 from houserule.dsl.model.lineup import MissingInstanceError, read_lineup, written
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.diagnostics import Diagnostic, RulesError, UsageError, diagnose
@@ -78,7 +79,7 @@ def ready_for(game: Game, *lineups: str) -> Game:
 
 def _missing_in(game: Game, lineup: str) -> MissingInstanceError | None:
     try:
-        read_lineup(rules_in(game), lineup, ranges=True)
+        read_encounter(rules_in(game), lineup, ranges=True, is_opposed=False)
     except UsageError as error:
         return error if isinstance(error, MissingInstanceError) else None
     return None
@@ -118,8 +119,9 @@ class Game:
         seed: int | None = None,
         dice: Iterable[int] = (),
         why: str | None = None,
+        play: str | Sequence[str] = "tactics",
     ) -> FightResult:
-        """Play one fight under the tactics, and tell it.
+        """Play one fight, or a chain of them, unattended, and tell it.
 
         `dice` are faces to use before any is rolled. `why` names a trait, rule or action: each
         time that it is considered, an event of the kind "why" says whether it fired, or why not.
@@ -129,12 +131,19 @@ class Game:
         seed = new_seed() if seed is None else seed
         game = ready_for(self, lineup)
         watched = game._watchable(why) if why is not None else ""
-        return tell_fight(game._ruleset, opposed(game._ruleset, lineup), seed, tuple(dice), watched)
+        encounter = read_encounter(game._ruleset, lineup)
+        if play == "tactics" and not encounter.later:
+            return tell_fight(game._ruleset, encounter.lineup, seed, tuple(dice), watched)
+        from houserule.interpreter.search.plan import Plan
+
+        scene = Plan(game._ruleset, encounter, play, seed).scene
+        return tell_fight(game._ruleset, scene, seed, tuple(dice), watched)
 
     def odds(
         self,
         lineup: str,
         *,
+        play: str | Sequence[str] = "tactics",
         exact: bool = False,
         fights: int | None = None,
         seed: int | None = None,
@@ -144,18 +153,17 @@ class Game:
     ) -> Odds:
         """Who wins, and how often: solved if that is quick or `exact`, else from `fights` samples.
 
+        `play` is how the sides choose: one style for all, or one for each.
         Sampling runs in `jobs` processes, or on `executor`. `progress` is told how much is done,
         and of how much. A KeyboardInterrupt ends the work early, with `interrupted` set.
         """
-        from houserule.api.odds import odds_from
-        from houserule.interpreter.runtime.setup import scene_of
+        from houserule.api.odds import odds_for
 
         ruleset = ready_for(self, lineup)._ruleset
-        sides = opposed(ruleset, lineup)
-        return odds_from(
+        return odds_for(
             ruleset,
-            scene_of(ruleset, sides),
-            written(sides),
+            read_encounter(ruleset, lineup),
+            play,
             new_seed() if seed is None else seed,
             exact=exact,
             fights=fights,

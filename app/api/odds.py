@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 from houserule.api import workers
 from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.model.encounter import Encounter
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds import methods
-from houserule.interpreter.odds.estimate import Progress
+from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.report import Odds, odds_of
 from houserule.interpreter.odds.sampling import Sampler
 from houserule.interpreter.odds.tally import Tally, Task
+from houserule.interpreter.search.plan import Plan
 from houserule.interpreter.state import Scene
 
 if TYPE_CHECKING:
@@ -34,21 +36,57 @@ def check_request(exact: bool, fights: int | None, jobs: int) -> None:
         raise UsageError("--jobs must be 1 or more.")
 
 
-def odds_from(
+def odds_for(
     ruleset: Ruleset,
-    scene: Scene,
-    title: str,
+    encounter: Encounter,
+    play: str | Sequence[str],
     seed: int,
     *,
-    exact: bool = False,
-    fights: int | None = None,
-    jobs: int = 1,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
+    exact: bool,
+    fights: int | None,
+    jobs: int,
+    executor: Executor | None,
+    progress: Progress | None,
 ) -> Odds:
-    """From any scene between slots: a fresh line-up, or a fight that is under way."""
     check_request(exact, fights, jobs)
+    plan = Plan(ruleset, encounter, play, seed, progress=progress)
+    found = estimate_from(
+        ruleset,
+        plan.scene,
+        seed,
+        exact=exact,
+        fights=fights,
+        jobs=jobs,
+        executor=executor,
+        progress=progress,
+        effort=methods.AFTER_A_SEARCH if plan.is_searched else methods.USUAL,
+        usage=True,
+    )
+    return plan.report(found, with_mod=True)
 
+
+def odds_from(
+    ruleset: Ruleset, scene: Scene, title: str, seed: int, progress: Progress | None
+) -> Odds:
+    """From any scene between slots, such as a fight that is under way."""
+    found = methods.estimate(ruleset, scene, seed, progress=progress)
+    return odds_of(ruleset, scene, title, found, seed)
+
+
+def estimate_from(
+    ruleset: Ruleset,
+    scene: Scene,
+    seed: int,
+    *,
+    exact: bool,
+    fights: int | None,
+    jobs: int,
+    executor: Executor | None,
+    progress: Progress | None,
+    effort: methods.Effort = methods.USUAL,
+    usage: bool = False,
+) -> Estimate:
+    """Shares out the sampling, if that is worth it."""
     with ExitStack() as running:
 
         def share(tasks: Iterator[Task]) -> Iterator[Tally]:
@@ -56,16 +94,17 @@ def odds_from(
             return running.enter_context(closing(tallies))
 
         others = methods.Workers(share, 0.0 if executor else _WORTH_PROCESSES)
-        found = methods.estimate(
+        return methods.estimate(
             ruleset,
             scene,
             seed,
             exact=exact,
             fights=fights,
+            effort=effort,
             workers=others if jobs > 1 or executor else None,
             progress=progress,
+            usage=usage,
         )
-    return odds_of(ruleset, scene, title, found, seed)
 
 
 def _play(packed: bytes, task: Task) -> Tally:

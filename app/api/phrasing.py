@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from houserule.api import precision
-from houserule.dsl.text.wording import listed
+from houserule.dsl.text.wording import capital, listed
 
 if TYPE_CHECKING:
     from houserule.interpreter.judging.examples import Example
@@ -17,23 +18,41 @@ if TYPE_CHECKING:
 _LONGEST_SIDE = 34
 # Anything less rounds to 0.0 points.
 LEAST_SHOWN = 5e-4
+_STYLES = {
+    "tactics": "follows the tactics",
+    "spread": "picks its targets at random",
+    "good": "plays as well as a search could find",
+    "best": "plays its very best",
+}
 
 
 def side_wins(found: Odds, side: int) -> str:
+    if found.stages and side:
+        return "Foes win" if len(found.win) == 2 else f"Side {side + 1} wins"
     names = [creature.name for creature in found.creatures if creature.side == side]
     whole = listed(names) or f"Side {side + 1}"
     if len(whole) > _LONGEST_SIDE and len(names) > 1:
         whole = f"{names[0]} and {len(names) - 1} more"
-    return f"{whole} {'win' if len(names) > 1 else 'wins'}"
+    return f"{whole} {'win' if len(names) > 1 else 'wins'}{' them all' * bool(found.stages)}"
 
 
 def assumptions(found: Odds) -> list[str]:
-    said = [f"Tactics assumed: {found.tactics}."]
+    said = [*styles_in(found.play, found.tactics)]
     if found.left_out:
         said.append(f"Left out, since only a referee can judge it: {listed(found.left_out)}.")
     if found.unused:
-        said.append(f"Never used by these tactics: {listed(found.unused)}.")
+        by = "these tactics" if {*found.play} <= {"tactics", "spread"} else "this play"
+        said.append(f"Never used by {by}: {listed(found.unused)}.")
     return said
+
+
+def styles_in(play: Sequence[str], tactics: str) -> Iterator[str]:
+    if {*play} - {"tactics"}:
+        styles = [_STYLES[style] for style in play]
+        each = (f"side {number} {style}" for number, style in enumerate(styles, 1))
+        yield f"Each side {styles[0]}." if len({*play}) == 1 else f"{capital(listed(each))}."
+    if not play or {*play} & {"tactics", "spread"}:
+        yield f"Tactics assumed: {tactics}."
 
 
 def grounds(verdict: Verdict) -> list[str]:

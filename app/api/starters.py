@@ -20,6 +20,7 @@ from houserule.api.formatting import format_text
 from houserule.api.game import Game, layers_in, load, rules_in
 from houserule.api.listing import contents
 from houserule.api.testing import run_tests
+from houserule.api.writing import write_new
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.decode import clean
@@ -74,14 +75,7 @@ def starter(
 
 def write_starter(made: Starter) -> None:
     """Raises UsageError if the file is there already, which is never written over."""
-    try:
-        with open(made.file, "x", encoding="utf-8", newline="\n") as file:
-            file.write(made.text)
-    except FileExistsError:
-        mend = "Give another name, or another file with -o."
-        raise UsageError(f"`{made.file}` is there already, and is left as it is. {mend}") from None
-    except OSError as error:
-        raise UsageError(f"`{made.file}` cannot be written: {error.strerror}.") from None
+    write_new(made.file, made.text, "Give another name, or another file with -o.")
 
 
 def _names(typed: str, kind: str) -> tuple[str, str]:

@@ -8,6 +8,19 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from houserule.dsl.text.diagnostics import UsageError
+
+
+def write_new(name: str, text: str, mend: str) -> None:
+    """Raises UsageError if the file is there already, which is never written over."""
+    try:
+        with open(name, "x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise UsageError(f"`{name}` is there already, and is left as it is. {mend}") from None
+    except OSError as error:
+        raise UsageError(f"`{name}` cannot be written: {error.strerror}.") from None
+
 
 def replace_file(path: Path, content: bytes, scratch: Path | None = None) -> None:
     """Raises OSError. Whoever holds a lock can name the `scratch`, so that kills leave only one."""

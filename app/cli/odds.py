@@ -1,14 +1,13 @@
 """`houserule odds`"""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-import attrs
 import typer
 
-from houserule.api import precision
-from houserule.api.phrasing import assumptions, side_wins
 from houserule.cli import INTERRUPTED, output
-from houserule.cli.charts import bar, progress_bar, table
+from houserule.cli.charts import progress_bar
+from houserule.cli.odds_report import as_document, print_good_play, print_odds, print_other_order
 from houserule.cli.options import (
     AsJson,
     Chart,
@@ -18,41 +17,54 @@ from houserule.cli.options import (
     Jobs,
     LineupWords,
     Mods,
+    Play,
     Seed,
     check_chart,
     loaded,
     save_chart,
 )
-from houserule.cli.output import Piece
-from houserule.dsl.text.wording import capital, counted, spaced
+from houserule.dsl.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
+    from houserule.api.game import Game
     from houserule.interpreter.odds.report import Odds
-
-_LONGEST_FRACTION = 24
 
 
 def odds(
     game: GameName,
     words: LineupWords,
     mods: Mods = None,
+    play: Play = None,
     exact: Exact = False,
     fights: Fights = None,
     seed: Seed = None,
     jobs: Jobs = None,
     chart: Chart = None,
+    mod_file: Annotated[
+        Path | None,
+        typer.Option("--write-mod", metavar="FILE", help="Write good play out as a tactics mod."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say who wins, and how often: exactly where that is quick, and else by sampling."""
-    from houserule.api.game import full_title
+    from houserule.api.game import full_title, new_seed
     from houserule.api.workers import cores
 
     check_chart(chart)
+    if mod_file:
+        play = play or "good"
+        _check_mod_file(mod_file, play)
     rules, lineup = loaded(game, mods), " ".join(words)
+    seed, jobs = new_seed() if seed is None else seed, cores() if jobs is None else jobs
     with progress_bar("Working out the odds") as progress:
-        count = cores() if jobs is None else jobs
         found = rules.odds(
-            lineup, exact=exact, fights=fights, seed=seed, jobs=count, progress=progress
+            lineup,
+            play="tactics" if play is None else play,
+            exact=exact,
+            fights=fights,
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
         )
     if as_json:
         output.document(as_document(found))
@@ -63,76 +75,39 @@ def odds(
         save_chart(rules, found, chart)
     if found.interrupted:
         raise typer.Exit(INTERRUPTED)
+    if mod_file and found.mod:
+        _write_mod(found.mod, mod_file, is_quiet=as_json)
+    if not (as_json or exact or fights or play):
+        _look_further(rules, lineup, found, seed)
 
 
-def as_document(found: "Odds") -> dict[str, object]:
-    return {key: value for key, value in attrs.asdict(found).items() if value is not None}
+def _look_further(rules: "Game", lineup: str, found: "Odds", seed: int) -> None:
+    """The tactics' figure is on the screen by now, so nobody has to wait for the rest."""
+    from houserule.api.order import other_order
+
+    with progress_bar("Looking for good play") as progress:
+        other = other_order(rules, found, lineup, seed)
+        good = rules.odds(lineup, play="good", seed=seed, progress=progress)
+    if good.interrupted:
+        raise typer.Exit(INTERRUPTED)
+    if other:
+        print_other_order(other)
+    print_good_play(good, found)
 
 
-def print_odds(found: "Odds") -> None:
-    if found.interrupted and not found.fights and found.error > 0.99:
-        output.paragraph("Stopped early, before anything was known.", 2)
-        return
-    rows: list[list[Piece]] = []
-    for side, share in enumerate(found.win):
-        shown, note = _with_margin(found, share)
-        fraction = found.win_fraction[side] if found.win_fraction else ""
-        if "/" in fraction and len(fraction) <= _LONGEST_FRACTION:
-            note = fraction
-        rows.append(
-            [side_wins(found, side), bar(share, 24, "green"), (shown, "bold"), (note, "dim")]
-        )
-    if found.draw:
-        shown, note = _with_margin(found, found.draw)
-        rows.append(["Draw", bar(found.draw, 24, "yellow"), shown, (note, "dim")])
-    output.line()
-    table(rows, right=[2])
-    output.line()
-    _print_creatures(found)
-    output.line()
-    for sentence in _remarks(found):
-        output.paragraph(sentence, 2)
+def _check_mod_file(path: Path, play: str) -> None:
+    if "good" not in play.lower():
+        raise UsageError("--write-mod writes out good play. Let a side play `good`: --play good")
+    if path.exists():
+        raise UsageError(f"`{path}` is there already, and is left as it is. Give another file.")
+    if not path.parent.is_dir():
+        raise UsageError(f"There is no folder `{path.parent}` to write the mod in.")
 
 
-def _with_margin(found: "Odds", share: float) -> tuple[str, str]:
-    figure = precision.interval(found, share)
-    has_margin = figure.is_sampled and not precision.is_one_sided(figure, 2)
-    return precision.percent(figure, 2), f"+/- {precision.margin(figure, 2)}" * has_margin
+def _write_mod(text: str, path: Path, is_quiet: bool) -> None:
+    from houserule.api.writing import write_new
 
-
-def _print_creatures(found: "Odds") -> None:
-    fates = list(found.creatures[0].fates)
-    heads: list[Piece] = [""]
-    for name in ("drops", *fates):
-        heads += [(capital(spaced(name)), "dim"), ""]
-    rows = [heads]
-    for creature in found.creatures:
-        row: list[Piece] = [
-            creature.name,
-            precision.chance(found, creature.drop),
-            bar(creature.drop, 12, "yellow"),
-        ]
-        for share in (creature.fates[fate] for fate in fates):
-            row += [precision.chance(found, share), bar(share, 12, "red")]
-        rows.append(row)
-    table(rows, right=range(1, len(heads), 2))
-
-
-def _remarks(found: "Odds") -> list[str]:
-    if found.method == "sampled":
-        how = (
-            f"Sampled from {counted(found.fights or 0, 'fight')} with seed {found.seed}. "
-            "Margins and bounds are 95% intervals."
-        )
-    elif found.method == "exact":
-        how = f"Exact, from all {counted(found.states or 0, 'state')} of the fight."
-    else:
-        how = (
-            "Solved to within a bound: no chance is more than "
-            f"{precision.solver_bound(found)} points too low."
-        )
-    length = f"The fight lasts {precision.mean_rounds(found)} rounds on average."
-    if precision.is_unwinnable(found):
-        length = "Nobody can win this fight."
-    stopped = ["Stopped early. This is what was known by then."] if found.interrupted else []
-    return [*stopped, length, how, *assumptions(found)]
+    write_new(str(path), text, "Give another file.")
+    if not is_quiet:
+        output.line()
+        output.paragraph(f"Wrote {path}. To play by it, add: --with {path}", 2)

@@ -30,6 +30,13 @@ Mods = Annotated[
     ),
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same result.")]
+Play = Annotated[
+    str | None,
+    typer.Option(
+        metavar="STYLE",
+        help="How the sides choose: tactics, spread, good or best. One for all, or one a side.",
+    ),
+]
 Exact = Annotated[bool, typer.Option("--exact", help="Solve it, or say that it is too big.")]
 Fights = Annotated[int | None, typer.Option(metavar="N", help="Sample this many fights.")]
 Jobs = Annotated[

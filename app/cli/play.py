@@ -28,7 +28,7 @@ def play(
     """Run a campaign at the table, and come back to it."""
     from houserule.api.campaign import Campaign
     from houserule.cli import charts
-    from houserule.cli.odds import print_odds
+    from houserule.cli.odds_report import print_odds
     from houserule.cli.story import print_story
     from houserule.cli.validate import print_verdict
     from houserule.table.console import Console

@@ -13,7 +13,7 @@ from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import cluster_at
 from houserule.cli.grids import change_cell, print_grids
-from houserule.cli.odds import as_document
+from houserule.cli.odds_report import as_document
 from houserule.cli.options import (
     AsJson,
     Chart,

@@ -92,7 +92,7 @@ _MEMBERS: _Table = (
     (r"ignore ", (*TRAITS, "tag")),
     (r"repeat ", ("action",)),
     (r"auto never ", ("action", "trait")),
-    (r"auto ", ("action", "trait", '"others"')),
+    (r"auto ", ("action", "trait", '"others"', '"usual"')),
     *_PARTS,
 )
 _CRITERIA: _Table = (

@@ -49,14 +49,18 @@ class MissingInstanceError(UsageError):
 
 
 def read_lineup(ruleset: Ruleset, text: str, *, ranges: bool = False) -> Lineup:
-    """Without `ranges`, only a count can be one, which setting up refuses in its turn."""
-    ladder = ruleset.ladder if ranges else None
-    return lineup_at(ruleset.bundles, ruleset.stores, typed_span(text), ladder)
+    return lineup_in(ruleset, typed_span(text), ranges)
 
 
 def typed_span(text: str) -> Span:
     text = _unquoted(clean(text).replace("\n", " "))
     return Span(Source("line-up", text), 0, len(text))
+
+
+def lineup_in(ruleset: Ruleset, span: Span, ranges: bool) -> Lineup:
+    """Without `ranges`, only a count can be one, which setting up refuses in its turn."""
+    ladder = ruleset.ladder if ranges else None
+    return _Reader(ruleset.bundles, ruleset.stores, span, ladder).lineup()
 
 
 def read_faces(text: str) -> tuple[int, ...]:

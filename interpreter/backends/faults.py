@@ -14,6 +14,7 @@ MESSAGES = {
     Fault.DICE: f"more than {limits.DICE_IN_A_THROW:,} dice were thrown at once",
     Fault.CREATURES: f"there came to be more than {limits.CREATURES:,} creatures",
     Fault.ARRIVALS: f"more than {limits.ARRIVALS:,} creatures came to one fight",
+    Fault.WAITING: f"more than {limits.WAITING:,} blocks waited for one event",
     Fault.KEPT_DICE: (
         f"dice were to be kept that are more than {limits.DICE_IN_A_THROW:,}, or have more than "
         f"{limits.DIE_SIDES:,} sides, or more than {limits.DICE_BONUS:,} added"

@@ -17,6 +17,7 @@ from houserule.interpreter.campaign.recording import record
 from houserule.interpreter.campaign.restoring import restore
 from houserule.interpreter.campaign.saved import Clock, SavedCreature
 from houserule.interpreter.campaign.words import Words
+from houserule.interpreter.lowering import entries
 from houserule.interpreter.odds.stalemate import HOPELESS, Lookout, Prover, is_time_to_look
 from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.session import AT_THE_LIMIT
@@ -147,9 +148,7 @@ class Steps:
     def _stays(self, row: Row) -> bool:
         live = self._live
         is_called = live.get(row, state.NEWCOMER) and not live.get(row, PLAYED)
-        if live.get(row, state.HOME) == PARTY and not is_called:
-            return True
-        return live.get(row, state.SIDE) == PARTY and live.stands(row)
+        return bool(live.program.function(entries.stays)(row, is_called))
 
 
 def _last_side(live: LiveState) -> int:

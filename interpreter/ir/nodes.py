@@ -157,8 +157,9 @@ class Roll:
     """Throws `count` dice, `abs(advantage) + 1` times over, and keeps the highest or lowest sum.
 
     `faces` run from highest to lowest. With a `cut`, the rules only ask whether the sum reaches it.
-    A roll that is not `shown` picks an item at random. `live` are the locals that are still needed
-    afterwards, once the liveness pass has found them.
+    A roll that is not `shown` picks an item at random. One that is `chosen` is no matter of chance:
+    the solver tries every face of its one die, and takes the best. `live` are the locals that are
+    still needed afterwards, once the liveness pass has found them.
     """
 
     total: Var
@@ -169,6 +170,7 @@ class Roll:
     explodes: Expr
     cut: Expr | None = None
     shown: bool = True
+    chosen: bool = False
     live: tuple[Var, ...] = ()
 
     @property

@@ -62,6 +62,8 @@ class Op(StrEnum):
     # Everyone in the fight, and everyone who has a slot in the order of the slots. Both change.
     LINEUP = auto()
     ORDER = auto()
+    # The number at this index of the scene's policy.
+    POLICY = auto()
     LIST = auto()
     COPY = auto()
     LENGTH = auto()
@@ -93,9 +95,16 @@ class Instruction(StrEnum):
     ENLIST = auto()
     DELIST = auto()
     SET_ORDER = auto()
+    SET_LINEUP = auto()
+    # A creature has paid for an action or a rule, and that is over. Only `usage` listens.
+    BEGIN_USE = auto()
+    END_USE = auto()
     # Count steps, and trap past the limit.
     SPEND = auto()
     RESET_STEPS = auto()
+
+
+CHANGES_LINEUP = frozenset({Instruction.ENLIST, Instruction.DELIST, Instruction.SET_LINEUP})
 
 
 class Register(IntEnum):
@@ -109,7 +118,7 @@ class Register(IntEnum):
 
 
 class Fault(Enum):
-    """Why a program traps. A `Trap` raises the first and the last, and operations the others."""
+    """Why a program traps. A `Trap` raises the first and the last two; operations, the rest."""
 
     DEPTH = auto()
     STEPS = auto()
@@ -118,6 +127,7 @@ class Fault(Enum):
     CREATURES = auto()
     ARRIVALS = auto()
     KEPT_DICE = auto()
+    WAITING = auto()
 
 
 class Decision(StrEnum):
@@ -139,6 +149,7 @@ class Point(StrEnum):
     """Where a `Trace` stands. Its value is the method of the handler that hears of it."""
 
     ROUND = auto()
+    STAGE_WON = auto()
     TURN = auto()
     GIVEN_TURN = auto()
     ENTER = auto()
@@ -221,7 +232,7 @@ _EQUALITY = [Signature((each, each), BOOL) for each in (INT, BOOL, ROW)]
 SIGNATURES: dict[Op | Instruction, list[Signature]] = {
     **_each((Op.ADD, Op.MIN, Op.MAX, Op.BIT_OR), [Signature((INT,), INT, True)]),
     **_each((Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.DIVIDE_UP, Op.BIT_AND), _BINARY),
-    **_each((Op.LIMITED, Op.ABS), _UNARY),
+    **_each((Op.LIMITED, Op.ABS, Op.POLICY), _UNARY),
     **_each((Op.EQ, Op.NE), _EQUALITY),
     **_each((Op.LT, Op.LE, Op.GT, Op.GE), _ORDERING),
     **_each((Op.AND, Op.OR), [Signature((BOOL,), BOOL, True)]),
@@ -245,7 +256,9 @@ SIGNATURES: dict[Op | Instruction, list[Signature]] = {
     Instruction.PUSH: [Signature(pair, None) for pair in ITEM_OF.items()],
     Instruction.NEW: [Signature((REF,), ROW)],
     **_each((Instruction.ENLIST, Instruction.DELIST), [Signature((ROW,), None)]),
-    Instruction.SET_ORDER: [Signature((ROWS,), None)],
+    **_each((Instruction.SET_ORDER, Instruction.SET_LINEUP), [Signature((ROWS,), None)]),
+    Instruction.BEGIN_USE: [Signature((REF, ROW), None)],
+    Instruction.END_USE: [Signature((REF,), None)],
     Instruction.SPEND: [Signature((INT,), None)],
     Instruction.RESET_STEPS: [Signature((), None)],
 }

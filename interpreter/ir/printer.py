@@ -70,7 +70,8 @@ class _Printer:
             case n.Invoke():
                 return f"{lead}call {statement.function.name}({args}){self._live(statement.live)}"
             case n.Roll():
-                return f"{lead}roll({args}){self._live(statement.live)}"
+                verb = "option" if statement.chosen else "roll"
+                return f"{lead}{verb}({args}){self._live(statement.live)}"
             case n.Choose():
                 policy = statement.policy
                 by = f" else {policy.name}" if isinstance(policy, Function) else ""

@@ -14,28 +14,34 @@ from houserule.dsl.model.terms import Facet, WriteVerb
 from houserule.dsl.text.source import NOWHERE
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.nodes import Expr, Function
-from houserule.interpreter.ir.operations import INT, ROW, ROWS, Point
+from houserule.interpreter.ir.operations import BOOL, INT, ROW, ROWS, Point
 from houserule.interpreter.lowering.context import calls
 from houserule.interpreter.lowering.context.requests import Arrive
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.context.unit import Unit as Unit
-from houserule.interpreter.lowering.procedures import dispatch, periods, tactics, traits
-from houserule.interpreter.lowering.procedures.fight import advance as advance
-from houserule.interpreter.lowering.procedures.fight import close as close
-from houserule.interpreter.lowering.procedures.fight import open as open
+from houserule.interpreter.lowering.procedures import chain, dispatch, tactics, traits
+from houserule.interpreter.lowering.procedures.chain import advance as advance
+from houserule.interpreter.lowering.procedures.chain import close as close
+from houserule.interpreter.lowering.procedures.chain import measure as measure
+from houserule.interpreter.lowering.procedures.chain import open as open
+from houserule.interpreter.lowering.procedures.chain import renew as renew
+from houserule.interpreter.lowering.procedures.chain import rounds as rounds
+from houserule.interpreter.lowering.procedures.chain import score as score
 from houserule.interpreter.lowering.procedures.fight import winner as winner
 from houserule.interpreter.lowering.statements import blocks, changes, guards, starts, stores
 from houserule.interpreter.lowering.values import creatures, legality, terms
 from houserule.interpreter.lowering.values.legality import NO_TARGET as NO_TARGET
 from houserule.interpreter.lowering.values.legality import NOT_HELD as NOT_HELD
-from houserule.interpreter.state import Symbols
+from houserule.interpreter.state import PLAIN, Scenario, Symbols
 
 Entry = Callable[..., None]
 Tags = tuple[str, ...]
 
 
-def new_unit(reachable: Reachable, symbols: Symbols, watched: str = "") -> Unit:
-    return Unit(reachable, symbols, dispatch.fulfil, watched)
+def new_unit(
+    reachable: Reachable, symbols: Symbols, watched: str = "", scenario: Scenario = PLAIN
+) -> Unit:
+    return Unit(reachable, symbols, dispatch.fulfil, watched, scenario)
 
 
 def lower(unit: Unit, entry: Entry, *key: Hashable) -> Function:
@@ -151,10 +157,10 @@ def trim(scope: Scope) -> None:
     changes.trim_pools(scope, changes.Change(None))
 
 
-def renew(scope: Scope) -> None:
-    """(): bring back what comes back `per fight`. A new line-up needs none of it."""
-    calls.reset_steps(scope)
-    periods.renew(scope, "fight")
+def stays(scope: Scope) -> None:
+    """(creature, whether a rule called it up) -> whether it is still there after a fight."""
+    out = scope.out
+    out.return_(chain.stays(scope, out.parameter(ROW), out.parameter(BOOL)))
 
 
 # ---------------------------------------------------------------- Tests, and the referee's hand

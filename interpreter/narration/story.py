@@ -11,7 +11,7 @@ from typing import Any
 
 from houserule.dsl.model import declarations, terms
 from houserule.dsl.model.declarations import Hook, Rule
-from houserule.dsl.text.wording import listed
+from houserule.dsl.text.wording import counted, listed
 from houserule.interpreter import state
 from houserule.interpreter.narration.changes import Changes
 from houserule.interpreter.narration.reasons import Reasons
@@ -26,6 +26,12 @@ class Story(Rolls, Changes, Reasons):
     def round(self) -> None:
         self.new_paragraph()
         self.tell("round", f"Round {self._program.clock[state.ROUND]}")
+        self.new_paragraph()
+
+    def stage_won(self) -> None:
+        rounds = counted(self._program.clock[state.ROUND], "round")
+        self.new_paragraph()
+        self.tell("stage", f"This fight is won, after {rounds}.")
         self.new_paragraph()
 
     def turn(self) -> None:

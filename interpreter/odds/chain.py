@@ -100,6 +100,13 @@ class Chain(ABC):
     # ------------------------------------------------------------ Reading it
 
     @abstractmethod
+    def follow(self, node: int, script: Sequence[int]) -> tuple[int, int]:
+        """Where a node that has been played leads, and how many throws it takes to get there.
+
+        The script has the index of each throw's outcome, as `distributions` lists them.
+        """
+
+    @abstractmethod
     def edges(self, node: int) -> Edges | None:
         """With exact weights. None if it has not been played."""
 
@@ -110,6 +117,10 @@ class Chain(ABC):
     @abstractmethod
     def fates(self, node: int) -> Sequence[bool]:
         """For each creature in turn, whether it meets each of the game's fates."""
+
+    @abstractmethod
+    def measure(self, node: int) -> int:
+        """What the scenario measures, at a node that has fates. 0 if it measures nothing."""
 
     @property
     @abstractmethod

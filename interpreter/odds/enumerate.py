@@ -7,9 +7,9 @@ that are still needed there, and the state. Walks that report the same have met,
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from houserule.interpreter.odds import distributions
 from houserule.interpreter.odds.distributions import TOO_FAR, Outcomes
@@ -33,6 +33,9 @@ class Walk:
         self._whole_key, self._rows = whole_key, rows
         self._thrown: list[Any] = []
         self._given = self._next = 0
+        self._script: Sequence[int] = ()
+        # Whether the ways in hand are the options of a choice.
+        self.is_choice = False
         # For each throw past the given ones: its outcomes, which of them is being tried, and the
         # weight, the total, the number of branches and the chance of the walk before it.
         self._open: list[list[Any]] = []
@@ -53,19 +56,44 @@ class Walk:
             return self._thrown[self._next - 1]
         return self._branch(here, distributions.faces(sides, count, advantage, explodes))
 
+    def choose(self, here: Any, count: int) -> Any:
+        """A choice is all that branches at its node, so each edge from there is an option."""
+        if self._next < len(self._thrown):
+            self._next += 1
+            return self._thrown[self._next - 1]
+        if self._open:
+            self._stop(here)
+        face = self._branch(here, distributions.sums(count, 1, 0, 0, None))
+        self.is_choice, self._branches = True, graph.WORTH_MEETING
+        self._open[-1][4] = graph.WORTH_MEETING
+        return face
+
+    def _stop(self, here: Any) -> NoReturn:
+        key = _hashable(here, self._rows), self._whole_key()
+        raise _StopError(Meeting(key, tuple(self._thrown)))
+
     def _branch(self, here: Any, outcomes: Outcomes) -> Any:
         if self._branches >= graph.WORTH_MEETING:
-            raise _StopError(
-                Meeting((_hashable(here, self._rows), self._whole_key()), tuple(self._thrown))
-            )
-        self._open.append([outcomes, 0, self._weight, self._total, self._branches, self._chance])
-        self._thrown.append(outcomes.values[0])
+            self._stop(here)
+        way = self._script[len(self._open)] if len(self._open) < len(self._script) else 0
+        self._open.append([outcomes, way, self._weight, self._total, self._branches, self._chance])
+        self._thrown.append(outcomes.values[way])
         self._next += 1
-        self._weight *= outcomes.weights[0]
+        self._weight *= outcomes.weights[way]
         self._total *= outcomes.total
-        self._chance *= outcomes.chances[0]
+        self._chance *= outcomes.chances[way]
         self._branches *= len(outcomes.values)
-        return outcomes.values[0]
+        return outcomes.values[way]
+
+    def one_way(
+        self, play: Callable[[], Any], given: tuple[Any, ...], script: Sequence[int]
+    ) -> tuple[Any, int]:
+        """The way whose outcomes have these indexes, and how many throws it took."""
+        self._script = script
+        try:
+            return next(self.every_way(play, given))[0], len(self._open)
+        finally:
+            self._script = ()
 
     def every_way(
         self, play: Callable[[], Any], given: tuple[Any, ...] = ()
@@ -74,6 +102,7 @@ class Walk:
         thrown, unfinished = self._thrown, self._open
         thrown[:] = given
         unfinished.clear()
+        self.is_choice = False
         self._weight = self._total = self._branches = 1
         self._chance = 1.0
         while True:
@@ -120,6 +149,9 @@ class RandomWalk:
 
     def faces(self, here: Any, *dice: Any) -> Any:
         return self._one(distributions.faces(*dice))
+
+    def choose(self, here: Any, count: int) -> Any:
+        return self.sum(here, count, 1, 0, 0, None)
 
     def _one(self, outcomes: Outcomes) -> Any:
         left = self._random()

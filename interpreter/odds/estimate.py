@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from math import sqrt
+from typing import TYPE_CHECKING
 
 from attrs import frozen
+
+if TYPE_CHECKING:
+    from houserule.interpreter.odds.usage import Usage
 
 # Told how much is done, and of how much. It may raise KeyboardInterrupt to stop the work.
 Progress = Callable[[int, int], None]
@@ -28,6 +32,9 @@ class Estimate:
     states: int | None = None
     win_fraction: tuple[Fraction, ...] | None = None
     interrupted: bool = False
+    # The chance of each value of what the scenario measures, from the lowest.
+    measures: tuple[tuple[int, float], ...] = ()
+    usage: Usage | None = None
 
 
 def half_width(share: float, count: int) -> float:

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from time import perf_counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.text.diagnostics import UsageError
@@ -18,7 +18,10 @@ from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.sampling import Sampler
 from houserule.interpreter.odds.tally import Tally, Task, batch_size
 from houserule.interpreter.runtime.compiler import specialised
-from houserule.interpreter.state import Scene
+from houserule.interpreter.state import Scene, Style
+
+if TYPE_CHECKING:
+    from houserule.interpreter.odds.optimal import Follower
 
 
 class Workers(NamedTuple):
@@ -31,21 +34,29 @@ class Workers(NamedTuple):
 
 @frozen
 class Effort:
-    """`plays` is for solving, and `turns` roughly how many creatures' turns may be sampled."""
+    """`plays` is for solving, and `turns` roughly how many creatures' turns may be sampled.
+
+    `search` is how many may be played to find good play.
+    """
 
     plays: int
     worst_error: float
     turns: int
     most_fights: int
+    search: int = 4_000_000
 
 
 # About half a second of each method, in WebAssembly. A sweep has many cells, so each gets less.
-USUAL = Effort(plays=2_000_000, worst_error=1e-4, turns=12_000_000, most_fights=500_000)
+USUAL = Effort(
+    plays=2_000_000, worst_error=1e-4, turns=12_000_000, most_fights=500_000, search=20_000_000
+)
+AFTER_A_SEARCH = Effort(plays=500_000, worst_error=1e-4, turns=3_000_000, most_fights=200_000)
 BRIEF = Effort(plays=150_000, worst_error=1e-4, turns=1_000_000, most_fights=100_000)
 # About half a minute and 1 GB, at the very most.
 UTMOST = Effort(plays=60_000_000, worst_error=1e-6, turns=0, most_fights=0)
 # How long a task should take. The answer is the same however the batches are cut into tasks.
 _TASK_SECONDS = 0.2
+_FEW_ROUNDS = 25
 
 
 def estimate(
@@ -59,21 +70,67 @@ def estimate(
     workers: Workers | None = None,
     progress: Progress | None = None,
     fractions: bool = True,
+    usage: bool = False,
 ) -> Estimate:
+    if Style.BEST in scene.scenario.styles:
+        return _best(ruleset, scene, progress, usage)
+    found = None
     if fights is None:
         from houserule.interpreter.odds.solving import solve
 
         limit = UTMOST if exact else effort
         try:
             code = specialised(ruleset, scene)
-            return solve(code, scene, limit.plays, limit.worst_error, progress, fractions)
+            found = solve(code, scene, limit.plays, limit.worst_error, progress, fractions)
         except (TooBigError, MemoryError):
             if exact:
                 hint = "Sample it instead: leave out --exact, or give --fights 100000."
                 raise UsageError(
                     f"This fight has too many states to solve exactly. {hint}"
                 ) from None
-    return _sample(ruleset, scene, seed, fights, effort, workers, progress)
+    found = found or _sample(ruleset, scene, seed, fights, effort, workers, progress)
+    if not usage or found.interrupted or not found.rounds:
+        return found
+    from houserule.interpreter.odds.usage import usage_in
+
+    # What is solved has no seed, and is to be reported the same each time.
+    own_seed, last_round = seed if found.fights else 0, _FEW_ROUNDS + int(4 * found.rounds)
+    try:
+        return evolve(
+            found, usage=usage_in(specialised(ruleset, scene), scene, own_seed, last_round)
+        )
+    except KeyboardInterrupt:
+        return evolve(found, interrupted=True)
+
+
+def _best(ruleset: Ruleset, scene: Scene, progress: Progress | None, usage: bool) -> Estimate:
+    from houserule.interpreter.odds.usage import usage_in
+
+    code, counted = specialised(ruleset, scene), []
+
+    def count(follower: Follower) -> None:
+        counted.append(usage_in(code, scene, 0, 4 * _FEW_ROUNDS, follower))
+
+    found = solve_best(ruleset, scene, progress, count if usage else None)
+    return evolve(found, usage=counted[-1]) if counted else found
+
+
+def solve_best(
+    ruleset: Ruleset,
+    scene: Scene,
+    progress: Progress | None,
+    then: Callable[[Follower], None] | None,
+) -> Estimate:
+    from houserule.interpreter.odds.solving import solve
+
+    try:
+        limits = UTMOST.plays, UTMOST.worst_error
+        return solve(specialised(ruleset, scene), scene, *limits, progress, False, then)
+    except (TooBigError, MemoryError):
+        raise UsageError(
+            "This fight has too many states to solve for the best play."
+            " Use `good` in place of `best`: it takes a fight of any size."
+        ) from None
 
 
 def _sample(

@@ -13,11 +13,11 @@ from houserule.interpreter.backends.wasm.memory_map import CELL, MemoryMap, word
 from houserule.interpreter.odds import distributions
 from houserule.interpreter.odds.chain import Array, Arrays, Chain, Edges, Visit, overrun
 from houserule.interpreter.odds.distributions import TOO_FAR
-from houserule.interpreter.odds.kernels import branching, exploring, graph, keys, saving
+from houserule.interpreter.odds.kernels import branching, exploring, graph, keys, saving, values
 from houserule.interpreter.runtime.compiler import Specialised
 from houserule.interpreter.runtime.native import Driver, NativeProgram, RestartError
 from houserule.interpreter.runtime.rows import Rows
-from houserule.interpreter.state import Column, Scene
+from houserule.interpreter.state import Column, Scene, Style
 
 _PLAYS_BETWEEN_PULSES = 500_000
 # Fewer nodes or plays than this take no time, and so need no thread of their own.
@@ -56,12 +56,20 @@ DRIVER = Driver(
     enumerates=True,
     constants=_lists_of_words,
 )
+_CHOOSING = DRIVER._replace(
+    modules=(*DRIVER.modules, values),
+    exports=(
+        *DRIVER.exports,
+        *(f.__name__ for f in (exploring.follow, values.optimise, values.raise_to, values.settle)),
+    ),
+)
 
 
 class NativeChain(Chain):
     def __init__(self, code: Specialised, scene: Scene, size: int) -> None:
         super().__init__(code, scene, size)
-        self._program = NativeProgram(code, DRIVER, {"outcomes_from_host": self._outcomes})
+        driver = _CHOOSING if Style.BEST in scene.scenario.styles else DRIVER
+        self._program = NativeProgram(code, driver, {"outcomes_from_host": self._outcomes})
         self._machine, rows = self._program.machine, Rows(code)
         rows.load(scene)
         self._program.load(rows)
@@ -163,6 +171,11 @@ class NativeChain(Chain):
     def call_off(self, node: int, ending: int) -> None:
         self._program.call("call_off", node, ending)
 
+    def follow(self, node: int, script: Sequence[int]) -> tuple[int, int]:
+        # The buffer for the edges of the node in hand is free between explorations.
+        self._machine.write(address := self._global("ways"), words_of_list(script))
+        return self._program.call("follow", node, address), self.view(address, 1)[0]
+
     def _global(self, name: str) -> int:
         if name not in self._globals:
             self._globals[name] = self._machine[name]
@@ -197,6 +210,12 @@ class NativeChain(Chain):
     def fates(self, node: int) -> Sequence[bool]:
         size = self.size * len(self.code.unit.ruleset.fates)
         return tuple(map(bool, self._key(node, size)[keys.HEAD :]))
+
+    def measure(self, node: int) -> int:
+        if not self.scene.scenario.is_measured:
+            return 0
+        size = self.size * len(self.code.unit.ruleset.fates)
+        return int.from_bytes(self._key(node, size + 1 + CELL)[-CELL:], "little", signed=True)
 
     @property
     def arrays(self) -> Arrays:

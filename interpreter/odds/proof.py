@@ -59,12 +59,13 @@ def find_stalemates(chain: Chain, groups: Groups, most_plays: int) -> Stalemates
 
 
 def _outcome(chain: Chain, onward: Callable[[int], Sequence[int]], ending: int) -> Hashable:
-    """Who stands, and each creature's chance of each fate."""
+    """Who stands, what is measured, and each creature's chance of each fate."""
     arrays, count = chain.arrays, chain.count
     first, last, kinds = (
         chain.view(each, count) for each in (arrays.first, arrays.last, arrays.kinds)
     )
     shares, fates = defaultdict(float, {ending: 1.0}), defaultdict[int, float](float)
+    measures = set()
     for node in _downstream(ending, onward, shares):
         if kinds[node] & graph.UNPLAYED:
             raise TooBigError
@@ -72,9 +73,12 @@ def _outcome(chain: Chain, onward: Callable[[int], Sequence[int]], ending: int) 
         share = shares.pop(node, 0.0)
         for target, chance in zip(onward(node), chances, strict=True):
             shares[target] += share * chance
-        for at, is_met in enumerate(chain.fates(node) if kinds[node] & graph.FATES else ()):
-            fates[at] += share * is_met
-    return chain.ending(ending)[1], tuple(round(fates[at], _DIGITS) for at in sorted(fates))
+        if kinds[node] & graph.FATES:
+            measures.add(chain.measure(node))
+            for at, is_met in enumerate(chain.fates(node)):
+                fates[at] += share * is_met
+    chances = tuple(round(fates[at], _DIGITS) for at in sorted(fates))
+    return chain.ending(ending)[1], frozenset(measures), chances
 
 
 def _downstream(

@@ -20,15 +20,14 @@ from houserule.interpreter.state import Scene
 
 # About 1 GB, in a small fight.
 _MOST_PLAYS = 2_600_000
-_ENDING = graph.UNPLAYED | graph.STATE | graph.ENDING | graph.AFTERMATH
 
 
 class OutgrownError(TooBigError):
     """The chain needs more plays than this back end was to spend on it."""
 
 
-class _Fates(tuple[bool, ...]):
-    pass
+class _Fates(tuple[Any, ...]):
+    """They end with the measure."""
 
 
 class PythonChain(Chain):
@@ -97,7 +96,8 @@ class PythonChain(Chain):
             counts["steps"] = counts["spent"] = 0
             if result != state.UNDECIDED:
                 fight.close(result)
-                return _Fates(met for row in self._first_rows for met in fight.fates(row))
+                fates = (met for row in self._first_rows for met in fight.fates(row))
+                return _Fates((*fates, fight.measure() if fight.measure else 0))
             winner = advance()
             return key(state.UNDECIDED if winner is None else winner)
 
@@ -125,6 +125,13 @@ class PythonChain(Chain):
         self._set_edges(
             node, chances, _exact(ways) if self.count <= graph.MOST_IN_FRACTIONS else None
         )
+        arrays.kinds[node] |= graph.CHOICE * self._walk.is_choice
+
+    def follow(self, node: int, script: Sequence[int]) -> tuple[int, int]:
+        payload = self._nodes[node]
+        origin, thrown = payload if payload.__class__ is list else (payload, ())
+        result, used = self._walk.one_way(self._player(origin), thrown, script)
+        return self._numbers[result.key if result.__class__ is Meeting else result], used
 
     def _set_edges(self, node: int, chances: dict[int, float], exact: Edges | None) -> None:
         first, last, edges, _, kinds, _ = self._arrays
@@ -157,7 +164,7 @@ class PythonChain(Chain):
         self._keys.check(result)
         moment: Any = result[0]
         if moment.result != state.UNDECIDED:
-            return _ENDING
+            return graph.ending(moment.result)
         return graph.UNPLAYED | graph.STATE | (0 if moment.slot else graph.BETWEEN_ROUNDS)
 
     def wander(self, steps: int) -> list[Visit]:
@@ -206,7 +213,10 @@ class PythonChain(Chain):
 
     def fates(self, node: int) -> Sequence[bool]:
         met: _Fates = self._nodes[node]
-        return met
+        return met[:-1]
+
+    def measure(self, node: int) -> int:
+        return int(self._nodes[node][-1])
 
     @property
     def arrays(self) -> Arrays:

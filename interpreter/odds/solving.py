@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import gc
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import count
+from typing import TYPE_CHECKING
+
+from attrs import evolve
 
 from houserule.dsl.text import limits
 from houserule.interpreter import state
@@ -20,7 +23,10 @@ from houserule.interpreter.odds.kernels import graph
 from houserule.interpreter.odds.last_round import Flow
 from houserule.interpreter.odds.proof import find_stalemates
 from houserule.interpreter.runtime.compiler import Specialised
-from houserule.interpreter.state import Scene
+from houserule.interpreter.state import Scene, Style
+
+if TYPE_CHECKING:
+    from houserule.interpreter.odds.optimal import Follower
 
 _CLOSE_ENOUGH = 1e-13
 # A chain that may be endless gets this far before a bound is settled for, in case it does end.
@@ -53,8 +59,13 @@ def solve(
     worst_error: float,
     progress: Progress | None = None,
     fractions: bool = True,
+    then: Callable[[Follower], None] | None = None,
 ) -> Estimate:
-    """Raises TooBigError if the bound is still worse than `worst_error` after that many plays."""
+    """Raises TooBigError if the bound is still worse than `worst_error` after that many plays.
+
+    If a side plays its best, `then` is given the choices that were found.
+    """
+    best = Style.BEST in scene.scenario.styles
     # A play costs time, and its node memory, in step with the number of creatures, or more.
     size = len(scene.creatures)
     most_plays = most_plays * 8 // max(8, size + 3 + size**2 // 40)
@@ -67,12 +78,16 @@ def solve(
         try:
             while True:
                 _explore(chain, most_plays, worst_error, pulse)
-                if chain.unplayed > worst_error:
+                if best:
+                    if found := _solve_best(chain, most_plays, pulse, then):
+                        return found
+                elif chain.unplayed > worst_error:
                     raise TooBigError
-                if found := _solve(chain, most_plays, fractions):
+                elif found := _solve(chain, most_plays, fractions):
                     return found
         except KeyboardInterrupt:
-            return _so_far(chain)
+            # Until the choices are settled, nothing is known.
+            return _unknown(chain) if best else _so_far(chain)
 
     found = with_chain(code, scene, size, job)
     if found.error > worst_error and not found.interrupted:
@@ -147,14 +162,34 @@ def _solve(chain: Chain, most_plays: int, fractions: bool) -> Estimate | None:
     return _estimate(chain, flow, groups if fractions and is_timeless else None)
 
 
+def _solve_best(
+    chain: Chain,
+    most_plays: int,
+    pulse: Callable[[], None],
+    then: Callable[[Follower], None] | None,
+) -> Estimate | None:
+    from houserule.interpreter.odds.optimal import Follower, settle_choices
+
+    gap = settle_choices(chain, chain.scene.scenario.best_side, most_plays, pulse)
+    found = _solve(chain, most_plays, fractions=False)
+    if found and then:
+        then(Follower(chain))
+    if found and gap > graph.NEGLIGIBLE:
+        return evolve(found, method="bounded", error=max(found.error, gap))
+    return found
+
+
 def _so_far(chain: Chain) -> Estimate:
     """After an interruption. If the fight may last until the limit, nothing is known yet."""
     groups, plays = chain.groups(), chain.plays // 8
     if last_round.is_out_of_reach(chain, groups, plays):
         return _estimate(chain, last_round.pour(chain, groups, plays), None, interrupted=True)
-    return _estimate(
-        chain, Flow(chain.new_array(chain.count, 0.0), 1.0, 0.0), None, interrupted=True
-    )
+    return _unknown(chain)
+
+
+def _unknown(chain: Chain) -> Estimate:
+    nothing = Flow(chain.new_array(chain.count, 0.0), 1.0, 0.0)
+    return _estimate(chain, nothing, None, interrupted=True)
 
 
 def _estimate(
@@ -173,7 +208,10 @@ def _estimate(
             drops[index] += visits[node]
     width = len(chain.code.unit.ruleset.fates)
     fates = [0.0] * (size * width)
+    measures = defaultdict[int, float](float)
     for node in chain.of_kind(graph.FATES):
+        if chain.scene.scenario.is_measured and visits[node]:
+            measures[chain.measure(node)] += visits[node]
         fates = [s + visits[node] * met for s, met in zip(fates, chain.fates(node), strict=True)]
     exact = None
     if is_exact and groups and chain.count <= graph.MOST_IN_FRACTIONS:
@@ -191,6 +229,7 @@ def _estimate(
         states=chain.run(graph.count_of, chain.count, chain.arrays.kinds, graph.STATE),
         win_fraction=tuple(exact[:-1]) if exact else None,
         interrupted=interrupted,
+        measures=tuple((value, min(share, 1.0)) for value, share in sorted(measures.items())),
     )
 
 

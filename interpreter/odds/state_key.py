@@ -77,6 +77,8 @@ class StateKeys:
         self._all_situations: list[_Situation] = []
         self._situations: dict[Hashable, tuple[_Situation, _Situation, _Situation]] = {}
         self._unpacked: dict[tuple[Any, ...], Row] = {}
+        # Nothing has touched one whose fight is yet to come, so it is as it was at the start.
+        self._unmet = _Situation(0, True, [])
         cells = [row[:] for row in (*program.rows[1:], *self._others)]
         self.start = self._whole(program.rows[:], cells, tuple(program.clock))
 
@@ -105,7 +107,8 @@ class StateKeys:
         round = round if round < self._last_round else self._last_round
         key: list[Any] = [_moment(Moment, (round, slot, phase, unsorted, result))]
         for row in rows[1:]:
-            situation = upright if standing(row) else fallen
+            is_unmet = row[self._gone] == state.UNMET
+            situation = self._unmet if is_unmet else upright if standing(row) else fallen
             key.append((situation, situation.cells(row)))
         for index in range(len(self._first_rows), len(rows)):
             fixed = self._fixed(rows[index])
@@ -143,7 +146,7 @@ class StateKeys:
         situation, (index, _, *kept), *fixed = entry
         starts = self._other_starts if is_common else self._starts
         row = (self._newcomers[fixed[0]] if fixed else starts[index])[:]
-        for place in self._droppable:
+        for place in self._droppable if situation is not self._unmet else ():
             row[place] = situation.unknown
         for place, cell in zip(situation.kept, kept, strict=True):
             row[place] = cell

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from houserule.interpreter.odds.estimate import Estimate, half_width
 from houserule.interpreter.state import Scene
@@ -17,6 +19,28 @@ class Task(NamedTuple):
     fights: int
 
 
+# In a trial, each block of fights has random numbers of its own, and each fight in it starts on a
+# fresh filling of the generator. So two policies meet the same dice for as long as they act alike.
+FIGHTS_IN_A_BLOCK = 16
+
+
+class Trial(NamedTuple):
+    """Fights under one policy, which are cut off after a round, and scored for one side."""
+
+    policy: Sequence[int]
+    side: int
+    blocks: range
+    last_round: int
+
+
+class TrialResult(NamedTuple):
+    """The first two have a sum for each block."""
+
+    scores: Sequence[int]
+    wins: Sequence[int]
+    rounds: int
+
+
 @frozen
 class Tally:
     """`wins` has a count for each side, then for draws. The others have one for each creature."""
@@ -25,6 +49,8 @@ class Tally:
     rounds: int
     drops: tuple[int, ...]
     fates: tuple[tuple[int, ...], ...]
+    # How often what the scenario measures had each value.
+    measures: Counter[int] = Factory(Counter)
 
     @property
     def fights(self) -> int:
@@ -37,6 +63,7 @@ class Tally:
             self.rounds + other.rounds,
             _added(self.drops, other.drops),
             fates,
+            self.measures + other.measures,
         )
 
     def estimate(self, interrupted: bool = False) -> Estimate:
@@ -53,6 +80,7 @@ class Tally:
             tuple(tuple(fate[number] / count for fate in self.fates) for number in creatures),
             fights=count,
             interrupted=interrupted,
+            measures=tuple((value, met / count) for value, met in sorted(self.measures.items())),
         )
 
 

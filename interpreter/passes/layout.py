@@ -8,7 +8,7 @@ from houserule.interpreter import state
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir import nodes as n
 from houserule.interpreter.ir.nodes import Function
-from houserule.interpreter.ir.operations import Instruction, Op
+from houserule.interpreter.ir.operations import CHANGES_LINEUP, Op
 from houserule.interpreter.state import Column
 
 
@@ -32,12 +32,9 @@ class Layout:
                 self.place(statement.column)
                 self.written.add(statement.column)
             elif isinstance(statement, n.Do):
-                self.lineup_changes |= statement.instruction in _COMING_AND_GOING
+                self.lineup_changes |= statement.instruction in CHANGES_LINEUP
             for each in n.subexpressions(n.operands(statement)):
                 if isinstance(each, n.Load):
                     self.place(each.column)
                 elif each is fold.GAME or (isinstance(each, n.Prim) and each.op is Op.SIDE):
                     self.has_common_rows = True
-
-
-_COMING_AND_GOING = (Instruction.ENLIST, Instruction.DELIST)

@@ -15,7 +15,7 @@ from typing import Protocol, assert_never
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir import nodes as n
 from houserule.interpreter.ir.nodes import Block, Const, Expr, Function, Prim, Var
-from houserule.interpreter.ir.operations import BOOL, INT, ROW, Instruction, Op, Point, Register
+from houserule.interpreter.ir.operations import BOOL, CHANGES_LINEUP, INT, ROW, Op, Point, Register
 from houserule.interpreter.state import Column, Sheet
 
 # All that an integer can be, or None if that is not known.
@@ -303,7 +303,8 @@ class Rewriter:
                 die, count, advantage, explodes, *cut = self._exprs(statement.args)
                 total, faces = self._fresh(statement.total), statement.faces
                 dice = die, count, advantage, explodes, cut[0] if cut else None
-                self._emit(n.Roll(total, faces and self._fresh(faces), *dice, statement.shown))
+                sort = statement.shown, statement.chosen
+                self._emit(n.Roll(total, faces and self._fresh(faces), *dice, *sort))
             case n.Choose():
                 return self._choose(statement)
             case n.Repeat():
@@ -324,7 +325,7 @@ class Rewriter:
         if result and isinstance(args[0], Const):
             self._context.note_new(args[0].value)
             self._somebodies.add(result)
-        elif instruction in (Instruction.ENLIST, Instruction.DELIST):
+        elif instruction in CHANGES_LINEUP:
             self._context.note_store(LINEUP_CHANGES, None, False)
         self._emit(n.Do(instruction, args, result))
 

@@ -5,6 +5,8 @@ A winner is a side, or NO_WINNER for a draw, or None while the fight goes on.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.lowering import entries
@@ -22,6 +24,12 @@ class Fight:
         self.close = program.function(entries.close)
         count = len(program.ruleset.fates)
         self.fate_tests = [program.function(entries.fate, index) for index in range(count)]
+        is_measured = program.unit.scenario.is_measured
+        # What the scenario measures, once the fight is closed.
+        self.measure = program.function(entries.measure) if is_measured else None
+        self.rounds: Callable[[], int] = (
+            program.function(entries.rounds) if is_measured else lambda: program.clock[state.ROUND]
+        )
 
     def winner(self) -> int | None:
         """By who stands now, whatever the round."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from types import ModuleType
@@ -17,6 +17,7 @@ from houserule.interpreter.backends.wasm import dice, linker, support
 from houserule.interpreter.backends.wasm.machine import Compiled, HaltedError, Machine
 from houserule.interpreter.backends.wasm.memory_map import (
     CELL,
+    MOST_POLICY,
     ROW_COUNT,
     STEP_LIMIT,
     MemoryMap,
@@ -30,6 +31,7 @@ from houserule.interpreter.passes.step_bound import may_run_out_of_steps
 from houserule.interpreter.runtime.compiler import Specialised, deep_stack
 from houserule.interpreter.runtime.rows import Rows, Snapshot
 from houserule.interpreter.runtime.runaways import runaway
+from houserule.interpreter.state import Style
 
 # Threads share modules, and in Python 3.11 two of them cannot be in `ast.parse` at once.
 _compiling = threading.Lock()
@@ -67,8 +69,15 @@ class _Module:
             "find_winner": entries.winner,
             "is_standing": entries.standing,
         }
+        scenario = code.unit.scenario
         functions = {name: code.function(entry) for name, entry in named.items()}
+        # Kernels do not call what a scenario lacks, but a function of that type has to be there.
+        for name, entry in (("measure", entries.measure), ("all_rounds", entries.rounds)):
+            functions[name] = code.function(entry if scenario.is_measured else entries.winner)
+        if Style.GOOD in scenario.styles:
+            functions["score"] = code.function(entries.score)
         constants = {"FATE_COUNT": len(fates), "LAST_ROUND": code.unit.reachable.last_round}
+        constants |= {"IS_MEASURED": scenario.is_measured}
         constants |= driver.constants(code, memory)
         defined: dict[str, Function | list[Function]] = {**functions, "meets_fate": fates}
         modules = dice, *driver.modules
@@ -113,8 +122,14 @@ class NativeProgram:
             write(address, [word for row in some for word in memory.words_of_row(row)])
         for address, listed in ((memory.lineup, rows.line), (memory.order, rows.order)):
             write(address, words_of_list([row[0] * memory.stride for row in listed]))
+        self.set_policy(rows.policy)
         counts = len(rows.rows), len(rows.sides)
         write(memory.registers, [*rows.clock, limits.STEPS_IN_A_TURN, *counts])
+
+    def set_policy(self, policy: Sequence[int]) -> None:
+        if len(policy) > MOST_POLICY:
+            raise OutOfRoomError
+        self.machine.write(self.memory.policy, policy)
 
     def snapshot(self) -> Snapshot:
         memory, registers = self.memory, self._registers.tolist()

@@ -30,6 +30,7 @@ class Program(Rows):
             "LINE": self.line,
             "ORDER": self.order,
             "CLOCK": self.clock,
+            "POLICY": self.policy,
             "new_row": self._new_row,
             "enlist": self.enlist,
         }

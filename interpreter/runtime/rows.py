@@ -42,6 +42,7 @@ class Rows:
         self.order: list[Row] = []
         self.clock = state.new_clock()
         self.names: list[str] = ["nobody"]
+        self.policy: list[int] = []
         self._loaded: Sequence[Sheet] = ()
         self._new_rows: dict[int, Row] = {}
         self._widen()
@@ -102,7 +103,7 @@ class Rows:
             if sheet.get(state.GONE):
                 self.line.pop()
         self.names[1:] = scene.names
-        self.clock[:] = scene.clock
+        self.clock[:], self.policy[:] = scene.clock, scene.policy
         self.order[:] = sorted((row for row in self.rows if row[place]), key=lambda r: r[place])
 
     def saved(self) -> Callable[[], None]:
@@ -127,9 +128,9 @@ class Rows:
         creatures, sides, game, clock = snapshot or self.snapshot()
         sheets = [self._unseen(row) | self.sheet(row) for row in creatures]
         names = (self.names[1:] + [""] * len(sheets))[: len(sheets)]
-        return Scene(
-            self.symbols, sheets, names, [*map(self.sheet, sides)], self.sheet(game), [*clock]
-        )
+        common = [*map(self.sheet, sides)], self.sheet(game)
+        asked = self.unit.scenario, tuple(self.policy)
+        return Scene(self.symbols, sheets, names, *common, [*clock], None, *asked)
 
     def _unseen(self, row: Sequence[Any]) -> Sheet:
         """The cells of a creature that a specialised program took as constants, or never needs."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from attrs import evolve
 
 from houserule.dsl.analysis.reachability import Reachable
-from houserule.dsl.model.declarations import Lineup, Timing
+from houserule.dsl.model.declarations import Lineup
 from houserule.dsl.text.wording import counted, listed
 from houserule.interpreter import state
 from houserule.interpreter.ir.operations import Decision
@@ -22,7 +22,7 @@ from houserule.interpreter.runtime.program import Program, Row
 from houserule.interpreter.runtime.setup import add_sides
 from houserule.interpreter.session.asking import Asking
 from houserule.interpreter.session.picks import Picks
-from houserule.interpreter.state import Scene, Symbols
+from houserule.interpreter.state import PLAIN, Scenario, Scene, Symbols
 
 AT_THE_LIMIT = "that is the limit"
 
@@ -34,6 +34,12 @@ class _Chooser:
         self._asking, self.value = asking, asking.value
         self.declare, self.follow_up = asking.declare, asking.follow_up
         self.renew_picks, self.top_up_picks = picks.renew, picks.top_up
+        # What the solver has chosen, in the order in which it will be asked for.
+        self.solved: Iterator[int] = iter(())
+
+    def face(self, options: int) -> int:
+        """The highest is what the tactics would do."""
+        return next(self.solved, options)
 
     def attends(self, decision: str, who: Row) -> bool:
         """Whether to ask, and not to follow the policy. Picks are asked for whoever has them."""
@@ -44,13 +50,20 @@ class _Chooser:
 
 class Session:
     def __init__(
-        self, reachable: Reachable, dice: Dice, symbols: Symbols | None = None, watched: str = ""
+        self,
+        reachable: Reachable,
+        dice: Dice,
+        symbols: Symbols | None = None,
+        watched: str = "",
+        scenario: Scenario = PLAIN,
     ) -> None:
-        self.program = program = Program.general(General(reachable, symbols or Symbols(), watched))
+        code = General(reachable, symbols or Symbols(), watched, scenario)
+        self.program = program = Program.general(code)
         self.story = Story(program, dice)
         self.asking = Asking(program, self.story)
         self.picks = Picks(program, self.story, self.asking)
-        program.globals |= {"STORY": self.story, "CHOOSER": _Chooser(self.asking, self.picks)}
+        self.chooser = _Chooser(self.asking, self.picks)
+        program.globals |= {"STORY": self.story, "CHOOSER": self.chooser}
 
     def set_up(self, lineup: Lineup) -> None:
         """Start afresh with these creatures."""
@@ -100,18 +113,7 @@ class Session:
             return self.fight.open()
 
     def renew(self) -> None:
-        """A `when` rule waits for the opening, and fires then if it is true, whatever it was."""
-        renewal = self.program.function(entries.renew)
-        self._mark_whens(1)
-        renewal()
-        self._mark_whens(0)
-
-    def _mark_whens(self, was_true: int) -> None:
-        program = self.program
-        for hook in program.reachable.hooks("", Timing.WHEN):
-            place = program.place(state.was_true(hook.key))
-            for row in (program.game,) if hook.role == "game" else program.line:
-                row[place] = was_true
+        self.program.function(entries.renew)()
 
     def step(self) -> int | None:
         with self.program.guarded():

@@ -28,6 +28,18 @@ PLAN_SIDE: Column = ("plan_side",)
 HALTED: Column = ("halted",)
 # On the game's row: how many events deep the turn under way began, if a rule gave it.
 TURN_DEPTH: Column = ("turn_depth",)
+# In a chain, the number from 0 of the fight that a creature is for, or on the game's row, of the
+# one under way. That row also has how many creatures the scene has, and the rounds of past fights.
+STAGE: Column = ("stage",)
+CAST: Column = ("cast",)
+PAST_ROUNDS: Column = ("past_rounds",)
+# On the game's row: what the scenario measures, as it was when the fighting stopped.
+MEASURE: Column = ("measure",)
+# Creatures that were typed alike share a number, by which a policy tells them from others.
+GROUP: Column = ("group",)
+
+# In GONE: its fight is yet to come, so nothing has touched its row.
+UNMET = 2
 
 # In a `base` column: the base is not a plain number, so its formula has to be worked out.
 BY_FORMULA = -(2**40)
@@ -46,6 +58,8 @@ _WITHIN_A_SLOT = (
     "busy",
     "in_hand",
     "turn_depth",
+    # Not 0, but no rule reads it, and the solver counts rounds in its own way.
+    "past_rounds",
 )
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from enum import StrEnum, auto
 from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
 from attrs import Factory, define
 
+from houserule.dsl.model.terms import Term
 from houserule.interpreter.state.columns import Cell, Column, Sheet
 
 # The places in the clock, and the phases.
@@ -60,6 +63,35 @@ class Outline(NamedTuple):
     creatures: frozenset[_Cells]
 
 
+class Style(StrEnum):
+    """How a side makes its choices."""
+
+    TACTICS = auto()
+    SPREAD = auto()
+    GOOD = auto()
+    BEST = auto()
+
+
+class Scenario(NamedTuple):
+    """What is asked of a scene besides one fight under the tactics. Code is compiled for it."""
+
+    # The styles other than the tactics that the scene's policy may call for.
+    styles: frozenset[Style] = frozenset()
+    # For each fight of a chain but the first, the actions that are taken before it.
+    breaks: tuple[tuple[str, ...], ...] = ()
+    # A value to work out as the fighting stops. Without one, a chain measures the fights won.
+    measure: Term | None = None
+    # The side that plays BEST, if any does.
+    best_side: int = 0
+
+    @property
+    def is_measured(self) -> bool:
+        return bool(self.measure or self.breaks)
+
+
+PLAIN = Scenario()
+
+
 @define(eq=False)
 class Scene:
     """A state between slots. `names` has one entry for each creature; "" if it has none."""
@@ -72,6 +104,9 @@ class Scene:
     clock: list[int] = Factory(new_clock)
     # One that covers other scenes too, so that they share compiled code.
     outline: Outline | None = None
+    scenario: Scenario = PLAIN
+    # The numbers that settle each choice, as `policy.py` lays them out.
+    policy: Sequence[int] = ()
 
     def held(self) -> set[str]:
         """The bundles that anyone holds, or will again on changing back."""

@@ -7,7 +7,7 @@ from attrs import evolve
 
 import houserule
 from houserule.api import phrasing, precision
-from houserule.cli.odds import print_odds
+from houserule.cli.odds_report import print_odds
 from support import run
 
 SURE = "duellist(dice=30) vs duellist(dice=1)"

@@ -56,10 +56,10 @@ def _sorts(way, details):
     return {way, *(f"{way}, {detail}" for detail in details)}
 
 
-def _answers(function, *arguments):
+def _answers(backends, function, *arguments):
     """The engine's answer on each back end, by where it was really worked out."""
     answers = {}
-    for backend in BACKENDS:
+    for backend in backends:
         with _blaming(f"on {backend}"), forcing(backend) as begun:
             answer = _or_runaway(function, *arguments)
         assert bool(begun[WASM]) == (backend == WASM), f"{backend} was forced in vain"
@@ -80,8 +80,8 @@ def _blaming(where):
 
 
 class Case:
-    def __init__(self, game, lineup):
-        self.game, self.lineup = game, lineup
+    def __init__(self, game, lineup, backends=BACKENDS):
+        self.game, self.lineup, self.backends = game, lineup, backends
         ruleset = engine.ruleset_of(game)
         self.rules, self.sides = Rulebook(ruleset), read_lineup(ruleset, lineup)
 
@@ -127,7 +127,9 @@ class Case:
         while last.is_over and len(earlier) + 1 < most_fights:
             earlier.append(last)
             last = Replay(self.rules, self.sides, dice)
-        answers = _answers(engine.sample, self.game, self.lineup, seed, len(earlier) + 1)
+        answers = _answers(
+            self.backends, engine.sample, self.game, self.lineup, seed, len(earlier) + 1
+        )
         # One back end says when the last fight was called off. The other is held to that as well.
         found = answers[f"on {PYTHON}"]
         last_round, draws = limits.ROUNDS, sum(each.winner == NO_WINNER for each in earlier)
@@ -159,7 +161,7 @@ class Case:
             lambda: enumerate_fight(self.rules, set_up(self.rules, self.sides), most_plays)
         )
         sorts = set()
-        for where, answer in _answers(engine.solve, self.game, self.lineup).items():
+        for where, answer in _answers(self.backends, engine.solve, self.game, self.lineup).items():
             with _blaming(where):
                 sorts |= _sorts(f"solved {where}", _same_chances(answer, expected))
         return sorts

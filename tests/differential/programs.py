@@ -5,6 +5,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 import houserule
+from backends import BACKENDS
 from differential import engine
 from differential.compare import Case, DisagreementError
 
@@ -21,10 +22,10 @@ class Failure(NamedTuple):
     message: str
 
 
-def examine(program, ways=WAYS):
+def examine(program, ways=WAYS, backends=BACKENDS):
     """The sorts of case that were compared, and the failures."""
     try:
-        case = Case(engine.load(program.rules), program.lineup)
+        case = Case(engine.load(program.rules), program.lineup, backends)
     except houserule.HouseruleError as error:
         return set(), [Failure("check", "refused", str(error))]
     plays = PLAYS_ENUMERATED * (5 if program.pace == "slow" else 1)

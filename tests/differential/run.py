@@ -6,26 +6,47 @@ python tests/differential/run.py 1234 1 --shrink
 
 import argparse
 import gc
+import signal
 import sys
 import time
 from collections import Counter
+from contextlib import contextmanager
 from multiprocessing import Pool
 from pathlib import Path
 
 if __name__ in ("__main__", "__mp_main__"):
     sys.path[0] = str(Path(__file__).parent.parent)
 
+from backends import BACKENDS, PYTHON
 from differential.programs import WAYS, examine, shrink
 from random_rules import generate
 
 PROGRAMS_BETWEEN_REPORTS = 500
+MOST_SECONDS = 60
+
+
+@contextmanager
+def _time_limit():
+    """A program that hangs is a failure, and must not hold up the run."""
+
+    def give_up(*_):
+        raise TimeoutError(f"it took over {MOST_SECONDS} seconds of processor time")
+
+    usual = signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS, MOST_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, usual)
 
 
 def _examine(task):
     """The sorts that were compared, the failures, and what to write down of them."""
-    number, ways, shrinks = task
+    number, ways, shrinks, is_native = task
     program = generate(number)
-    sorts, failures = examine(program, ways)
+    with _time_limit():
+        sorts, failures = examine(program, ways, BACKENDS if is_native else (PYTHON,))
     lines = [f"FAILED {number} {failure.way}: {failure.message}" for failure in failures]
     if failures and shrinks:
         lines.append(str(shrink(program, failures[0])))
@@ -43,6 +64,9 @@ def main(arguments=None):
     parser.add_argument("count", type=int)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS)
+    parser.add_argument(
+        "--native-every", type=int, default=1, metavar="N", help="WebAssembly for one in N only"
+    )
     parser.add_argument("--log", type=Path, help="append progress and failures to this file")
     parser.add_argument("--shrink", action="store_true", help="show each failing program, shrunk")
     parser.add_argument("--show", action="store_true", help="only print the programs")
@@ -59,7 +83,7 @@ def main(arguments=None):
                 print(line, file=log)
 
     counts, failed, started = Counter(), 0, time.monotonic()
-    tasks = [(number, options.ways, options.shrink) for number in numbers]
+    tasks = [(n, options.ways, options.shrink, n % options.native_every == 0) for n in numbers]
     with Pool(options.jobs, _start_worker) as pool:
         for done, (sorts, failures, lines) in enumerate(pool.imap(_examine, tasks), 1):
             counts.update([*sorts, *(f"FAILED {each.way}, {each.what}" for each in failures)])

@@ -3,8 +3,10 @@
 from contextlib import contextmanager
 
 from houserule.dsl.model.terms import DELAYED, LEFT, WHOSE, Type, Wait
+from houserule.dsl.text import limits
 from reference import statements, values
 from reference.scope import CurrentEvent, Flow
+from reference.state import RunawayError
 
 
 def wait(scope, statement):
@@ -13,6 +15,8 @@ def wait(scope, statement):
     if queue is None:
         _resume(scope, statement, kept)
         return
+    if len(queue) >= limits.WAITING:
+        raise RunawayError("waiting")
     # As in a store, a creature is kept as its number.
     pairs = zip(kept, statement.kept, strict=True)
     plain = tuple(v.number if term.type is Type.CREATURE else v for v, (_, term) in pairs)

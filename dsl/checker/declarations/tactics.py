@@ -22,15 +22,26 @@ from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.wording import bare
 
 Written = tuple[str, t.Auto]  # the bundle that a line stands in, and the line
+_USUAL = "usual"
 
 
 def _lines(names: Names, owner: str) -> list[Written]:
     return [(owner, m) for m in members_of(names, owner) if isinstance(m, t.Auto)]
 
 
-def _in_force(names: Names) -> list[Written]:
-    """The lines of the tactics that were declared last."""
-    return [line for owner in names.of_sort("tactics")[-1:] for line in _lines(names, owner)]
+def _lists(names: Names) -> list[list[Written]]:
+    """The tactics that were declared last, and then any that `auto usual` leads on to."""
+    found: list[list[Written]] = []
+    for owner in reversed(names.of_sort("tactics")):
+        found.append(_lines(names, owner))
+        if not any(_is_usual(names, line) for _, line in found[-1]):
+            return found
+    return [*found, []]
+
+
+def _is_usual(names: Names, line: t.Auto) -> bool:
+    is_so = line.subject is not None and line.subject.text == _USUAL and _is_bare(line)
+    return is_so and not (names.events_called(_USUAL) or _USUAL in names.bundles)
 
 
 def _asks(names: Names, owner: str, member: t.Member) -> bool:
@@ -67,7 +78,8 @@ def for_hook(scope: Scope, hook: t.Hook, choices: tuple[Field, ...]) -> tuple[Au
     names, owner = scope.names, scope.owner
     named = [
         (o, line)
-        for o, line in _in_force(names)
+        for lines in _lists(names)
+        for o, line in lines
         if line.subject and line.subject.text == bare(owner)
     ]
     own = [(o, line) for o, line in _lines(names, owner) if _about(names, o, line) is hook]
@@ -88,7 +100,7 @@ def tactics(names: Names, checked: Mapping[str, Event]) -> tuple[Auto, ...]:
             for key in names.events_called(about, owner) if isinstance(about, str) else ():
                 auto = evolve(_for_event(names, checked[key], written), holder=owner)
                 (nevers if auto.never else held.setdefault(key, [])).append(auto)
-    lines = _in_force(names)
+    *upper, lines = _lists(names)
     meant = {id(line): names.events_called(line.subject.text) for _, line in lines if line.subject}
     named = {key for _, line in lines if not line.never for key in meant.get(id(line), ())}
     others = [
@@ -113,8 +125,30 @@ def tactics(names: Names, checked: Mapping[str, Event]) -> tuple[Auto, ...]:
             has_others = True
         elif not subject or not _has_questions(names, subject):
             _no_subject(names, line)
-    found = (found if has_others else special + found + common) + nevers
+    found = found if has_others else special + found + common
+    for lines in reversed(upper):
+        found = list(_around(names, checked, lines, found))
+    found += nevers
     return tuple(auto for auto in found if all(each.test is not NO for each in auto.condition))
+
+
+def _around(
+    names: Names, checked: Mapping[str, Event], lines: list[Written], usual: list[Auto]
+) -> Iterator[Auto]:
+    """A list with `auto usual` adds its own lines, and leaves the usual ones as they are."""
+    for written in lines:
+        line, subject = written[1], written[1].subject
+        keys = names.events_called(subject.text) if subject else ()
+        yield from (_for_event(names, checked[key], written) for key in keys)
+        if _is_usual(names, line):
+            yield from usual
+        elif subject and subject.text == "others" and not keys:
+            hint = "Leave it out: the usual tactics take care of the other actions."
+            names.report.error(
+                line.span, "misplaced", "`auto others` cannot go with `auto usual`.", hint
+            )
+        elif not keys and not (subject and _has_questions(names, subject)):
+            _no_subject(names, line)
 
 
 def _unnamed(
@@ -147,7 +181,7 @@ def _has_questions(names: Names, name: t.Name) -> bool:
 
 def _no_subject(names: Names, line: t.Auto) -> None:
     if line.subject:
-        known = [*names.event_names("action"), "others"]
+        known = [*names.event_names("action"), "others", _USUAL]
         names.unknown(line.subject, "action or optional rule", known)
     else:
         hint = (

@@ -51,6 +51,7 @@ class Options(NamedTuple):
     located: Collection[Function] = ()
     # The columns that may hold an unknown value. Reading one calls `needed`.
     guarded: Collection[Column] = ()
+    counts_uses: bool = False
 
 
 class Printer:
@@ -127,7 +128,8 @@ class Printer:
                 call = f"{self.functions[statement.function]}({', '.join(args)})"
                 line(depth, self._setting(statement.results, call))
             case n.Do():
-                line(depth, self._setting(n.declared(statement), self._instruction(statement)))
+                if text := self._instruction(statement):
+                    line(depth, self._setting(n.declared(statement), text))
             case n.For():
                 items, head = value(statement.items), len(self._lines)
                 line(depth, "")
@@ -189,6 +191,10 @@ class Printer:
                 return f"LINE.remove({args[0]})"
             case Instruction.SET_ORDER:
                 return f"ORDER[:] = {args[0]}"
+            case Instruction.SET_LINEUP:
+                return f"LINE[:] = {args[0]}"
+            case Instruction.BEGIN_USE | Instruction.END_USE:
+                return f"USES.{instruction}({', '.join(args)})" * self._options.counts_uses
             case _:
                 assert_never(instruction)
 
@@ -275,6 +281,8 @@ class Printer:
                 return "LINE"
             case Op.ORDER:
                 return "ORDER"
+            case Op.POLICY:
+                return f"POLICY[{args[0]}]"
             case Op.LIST:
                 return f"[{', '.join(args)}]"
             case Op.COPY:

@@ -16,6 +16,8 @@ def _from_faces(call: str, total: str, faces: str | None) -> list[str]:
 
 
 def told(roll: Roll, args: Sequence[str], total: str, faces: str | None, here: str) -> list[str]:
+    if roll.chosen:
+        return [f"{total} = CHOOSER.face({args[0]})"]
     if not roll.shown:
         return [f"{total} = STORY.draw({args[0]})"]
     return _from_faces(f"STORY.throw({', '.join(args[:4])})", total, faces)
@@ -35,6 +37,8 @@ def sampled(roll: Roll, args: Sequence[str], total: str, faces: str | None, here
 def enumerated(
     roll: Roll, args: Sequence[str], total: str, faces: str | None, here: str
 ) -> list[str]:
+    if roll.chosen:
+        return [f"{total} = WALK.choose({here}, {args[0]})"]
     dice = ", ".join((here, *args[:4]))
     if faces:
         return _from_faces(f"WALK.faces({dice})", total, faces)

@@ -250,6 +250,8 @@ class Expressions:
                 )
             case Op.LINEUP | Op.ORDER:
                 return number(memory.lineup if op is Op.LINEUP else memory.order)
+            case Op.POLICY:
+                return load(index_into(number(memory.policy), args[0]))
             case Op.LENGTH:
                 return load(args[0])
             case Op.ITEM:

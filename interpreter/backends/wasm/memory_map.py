@@ -19,6 +19,7 @@ CELL = 8
 LIST_HEAD = 2 * CELL
 PAGE = 65_536
 MOST_ARGUMENTS = 16
+MOST_POLICY = 1 << 20
 
 # The places in the block of registers, after those of the clock.
 STEP_LIMIT, ROW_COUNT, SIDE_COUNT = 5, 6, 7
@@ -53,6 +54,7 @@ class MemoryMap:
         self.lineup, self.order = self.reserve(_LIST_OF_EVERYONE), self.reserve(_LIST_OF_EVERYONE)
         self.generator, self.sites = self.reserve(_GENERATOR), self.reserve(_SITES)
         self.arguments = self.reserve(CELL * MOST_ARGUMENTS)
+        self.policy = self.reserve(CELL * MOST_POLICY)
         self.arena = self.reserve(_ARENA)
         self.arena_end = self.end
         # What is to be in memory from the start, by its address.

@@ -275,8 +275,11 @@ class _Function:
                 )
             case Instruction.DELIST:
                 return exprs.kernel("delist", exprs.value(args[0]))
-            case Instruction.SET_ORDER:
-                return exprs.kernel("copy_list", number(memory.order), exprs.value(args[0]))
+            case Instruction.SET_ORDER | Instruction.SET_LINEUP:
+                to = memory.order if instruction is Instruction.SET_ORDER else memory.lineup
+                return exprs.kernel("copy_list", number(to), exprs.value(args[0]))
+            case Instruction.BEGIN_USE | Instruction.END_USE:
+                return ""
             case _:
                 assert_never(instruction)
 
@@ -301,6 +304,8 @@ class _Function:
     def _roll(self, roll: n.Roll) -> str:
         exprs, count = self._exprs, Var(ROW)
         die, advantage, explodes = map(exprs.value, (roll.die, roll.advantage, roll.explodes))
+        if roll.chosen:
+            return exprs.set(roll.total, exprs.kernel("choose", die)) + self._unwinding(roll.live)
         too_many = f"(i64.gt_s {exprs.value(count)} {number(limits.DICE_IN_A_THROW)})"
         counted = exprs.set(count, exprs.value(roll.count)) + exprs.trap_if(too_many, Fault.DICE)
         args = die, exprs.value(count), advantage, explodes, number(bool(roll.faces))

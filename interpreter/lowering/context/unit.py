@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 
+from houserule.dsl.analysis.decisions import Decisions
 from houserule.dsl.analysis.dependencies import Dependencies
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import Hook, Timing
@@ -11,14 +13,20 @@ from houserule.interpreter import state
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.nodes import Const, Function
 from houserule.interpreter.ir.operations import INTS
-from houserule.interpreter.state import Symbols
+from houserule.interpreter.state import Scenario, Symbols
 
 
 class Unit:
     def __init__(
-        self, reachable: Reachable, symbols: Symbols, fulfil: Callable[..., None], watched: str = ""
+        self,
+        reachable: Reachable,
+        symbols: Symbols,
+        fulfil: Callable[..., None],
+        watched: str,
+        scenario: Scenario,
     ) -> None:
         self.reachable, self.ruleset, self.symbols = reachable, reachable.ruleset, symbols
+        self.scenario = scenario
         self.dependencies = Dependencies(self.ruleset)
         # Lowers the body of the procedure that a request asks for.
         self.fulfil = fulfil
@@ -34,6 +42,10 @@ class Unit:
         self.functions: dict[Hashable, Function] = {}
         self._unwritten: list[Callable[[], None]] = []
         self._listened = {rule.event for rule in self.ruleset.rules if isinstance(rule, Hook)}
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return Decisions(self.reachable, (key for each in self.scenario.breaks for key in each))
 
     def symbol(self, name: str) -> Const:
         return fold.integer(self.symbols.number(name))

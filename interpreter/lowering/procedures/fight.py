@@ -12,7 +12,7 @@ from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.nodes import Expr, Get
-from houserule.interpreter.ir.operations import BOOL, INT, ROW, ROWS, Point, Register
+from houserule.interpreter.ir.operations import INT, ROW, ROWS, Point, Register
 from houserule.interpreter.lowering.context import calls
 from houserule.interpreter.lowering.context.requests import Arrive
 from houserule.interpreter.lowering.context.scope import Scope
@@ -44,14 +44,13 @@ def open(scope: Scope) -> None:
     out.return_(found)
 
 
-def advance(scope: Scope) -> None:
-    """(last round, one slot) -> the winner, or UNDECIDED if it stops first.
+def advance(scope: Scope, last_round: Expr, one_slot: Expr) -> None:
+    """Gives the winner, or UNDECIDED if it stops first.
 
     It stops when that round is over. With `one slot` it stops after the next slot in which anyone
     has a turn, and opens and closes rounds around it.
     """
     out = scope.out
-    last_round, one_slot = out.parameter(INT), out.parameter(BOOL)
     # While these two stand on different sides, there is no need to look at everyone.
     rivals = out.variable(fold.NOBODY), out.variable(fold.NOBODY)
 
@@ -88,9 +87,9 @@ def advance(scope: Scope) -> None:
         return_if(one_slot, _UNDECIDED)
 
 
-def close(scope: Scope) -> None:
-    """(winner): the aftermath."""
-    scope.out.put(Register.WINNER, scope.out.parameter(INT))
+def close(scope: Scope, winner: Expr) -> None:
+    """The aftermath."""
+    scope.out.put(Register.WINNER, winner)
     scope.out.put(Register.PHASE, state.IDLE)
     waiting.discard(scope, "round", fold.ZERO)
     events.conclude(_in(scope, "fight"))

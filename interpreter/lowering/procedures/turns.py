@@ -21,6 +21,7 @@ from houserule.interpreter.lowering.procedures import events, tactics
 from houserule.interpreter.lowering.statements import guards, starts, waiting
 from houserule.interpreter.lowering.values import creatures, legality, terms
 from houserule.interpreter.lowering.values.legality import Guard
+from houserule.interpreter.state import Style
 
 
 def take_turns(scope: Scope, acting: Expr, is_given: bool = False) -> None:
@@ -93,6 +94,15 @@ def _choose(scope: Scope, decision: Decision, policy: Callable[..., None], *args
     return result
 
 
+def _policies(scope: Scope) -> tuple[Callable[..., None], Callable[..., None]]:
+    """For a turn's first actions, and for any further ones."""
+    if Style.BEST not in scope.unit.scenario.styles:
+        return tactics.declare_policy, tactics.follow_up_policy
+    from houserule.interpreter.lowering.procedures import best
+
+    return best.declare_policy, best.follow_up_policy
+
+
 def _actions(scope: Scope) -> list[Event]:
     return [event for event in scope.unit.reachable.actions() if event.in_fights]
 
@@ -104,7 +114,7 @@ def _declare(scope: Scope, actor: Expr) -> None:
     with out.if_(creatures.may_act(scope, actor)):
         progress = out.variable(fold.ZERO)
         with out.loop():
-            chosen = _choose(scope, Decision.DECLARE, tactics.declare_policy, actor, progress)
+            chosen = _choose(scope, Decision.DECLARE, _policies(scope)[0], actor, progress)
             out.break_if(fold.and_(*(fold.ne(plan, scope.unit.symbol(e.key)) for e in free)))
             out.assign(progress, chosen)
             calls.subroutine(scope, _resolve, (), actor)
@@ -116,7 +126,7 @@ def _follow_up(scope: Scope, actor: Expr) -> None:
     more = out.keep(fold.subtract(creatures.read(scope, "actions", actor), fold.ONE))
     progress = out.variable(fold.ZERO)
     with out.loop():
-        chosen = _choose(scope, Decision.FOLLOW_UP, tactics.follow_up_policy, actor, progress, more)
+        chosen = _choose(scope, Decision.FOLLOW_UP, _policies(scope)[1], actor, progress, more)
         out.break_if(fold.eq(chosen, tactics.NO_FURTHER_ACTION))
         out.assign(progress, chosen)
         calls.subroutine(scope, _resolve, (), actor)

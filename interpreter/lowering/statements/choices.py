@@ -15,7 +15,7 @@ from houserule.interpreter.ir.operations import BOOL, INTS, Decision, Op
 from houserule.interpreter.lowering.context import cells
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.statements import guards
-from houserule.interpreter.lowering.values import creatures, legality, selections, terms
+from houserule.interpreter.lowering.values import creatures, legality, policy, selections, terms
 from houserule.interpreter.lowering.values.legality import Guard
 
 UNNAMED_TEXT = "something"
@@ -27,6 +27,8 @@ Lines = Sequence[tuple[Auto, Callable[[Scope], Expr]]]
 
 def _ask(scope: Scope, about: About, who: Expr, options: Sequence[Expr], auto: Expr) -> Expr:
     answer = Var(auto.type)
+    if scope.unit.scenario.styles and options:
+        auto = policy.answer(scope, about[:2], who, options, auto, about[2] in t.ELEMENT_OF)
     scope.out.emit(nodes.Choose(answer, Decision.VALUE, about, (who, *options), auto))
     return answer
 

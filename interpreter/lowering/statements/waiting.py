@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from houserule.dsl.model import terms as t
+from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
-from houserule.interpreter.ir.nodes import Expr
-from houserule.interpreter.ir.operations import INT, TABLE, Op
+from houserule.interpreter.ir.nodes import Expr, Trap
+from houserule.interpreter.ir.operations import INT, TABLE, Fault, Op
 from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.requests import Resume
 from houserule.interpreter.lowering.context.scope import Scope
@@ -29,6 +30,8 @@ def wait(scope: Scope, statement: t.Wait) -> None:
     with out.if_(fold.eq(end, fold.ZERO)):
         calls.request(scope, Resume(statement), *kept.values())
     with out.else_():
+        with out.if_(fold.gt(end, fold.integer(limits.WAITING))):
+            out.emit(Trap(Fault.WAITING))
         _put(scope, state.waiting(queue, ""), end, scope.unit.symbol(statement.key))
         for name, value in kept.items():
             _put(scope, state.waiting(queue, statement.key, name), end, cells.to_cell(value))

@@ -14,7 +14,7 @@ from houserule.dsl.model.terms import Adjustment, Facet, Type, WriteVerb
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold
 from houserule.interpreter.ir.nodes import Expr
-from houserule.interpreter.ir.operations import BOOL, Point, Register
+from houserule.interpreter.ir.operations import BOOL, Instruction, Point, Register
 from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.requests import ChangeCounter, ChangeSide, Use
 from houserule.interpreter.lowering.context.scope import Scope
@@ -177,11 +177,16 @@ def pay(scope: Scope, rule: Hook | Event, holder: Expr) -> None:
 def using(scope: Scope, rule: Hook | Event, holder: Expr, target: Expr) -> Iterator[None]:
     """What is built inside is a `use` of the rule's trait if it has a price, and may not run."""
     unit, price = scope.unit, rule.price
-    is_limited = (price.limit or price.costs) and rule.owner and unit.reachable.is_trait(rule.owner)
-    if not is_limited or not unit.reachable.is_heard_of("use"):
+    is_priced = price.limit or price.costs
+    is_limited = is_priced and rule.owner and unit.reachable.is_trait(rule.owner)
+    if is_priced or isinstance(rule, Event):
+        scope.out.do(Instruction.BEGIN_USE, fold.ref(rule), holder)
+    if is_limited and unit.reachable.is_heard_of("use"):
+        args = holder, target, unit.symbol(rule.owner)
+        with scope.out.if_(calls.request(scope, Use(is_over=False), *args, results=[BOOL])[0]):
+            yield
+            calls.request(scope, Use(is_over=True), *args)
+    else:
         yield
-        return
-    args = holder, target, unit.symbol(rule.owner)
-    with scope.out.if_(calls.request(scope, Use(is_over=False), *args, results=[BOOL])[0]):
-        yield
-        calls.request(scope, Use(is_over=True), *args)
+    if isinstance(rule, Event):
+        scope.out.do(Instruction.END_USE, fold.ref(rule))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import assert_never
 
 from houserule.dsl.model import terms as t
@@ -96,16 +97,25 @@ def _any(scope: Scope, items: Expr, test: Test) -> Expr:
 
 def first(scope: Scope, items: Expr, test: Test, ranking: t.Ranking = ()) -> Expr:
     """Of equals, the earliest."""
+    if ranking:
+        return lowest(scope, items, test, partial(sort_keys, ranking=ranking), len(ranking))
     out = scope.out
     found = out.variable(fold.zero(ITEM_OF[items.type]))
-    if not ranking:
-        with out.for_(items) as it, out.if_(test(scope, it)):
-            out.assign(found, it)
-            out.break_()
-        return out.keep(found)
-    is_first, best = out.variable(fold.TRUE), [out.variable(fold.ZERO) for _ in ranking]
     with out.for_(items) as it, out.if_(test(scope, it)):
-        keys = sort_keys(scope, it, ranking)
+        out.assign(found, it)
+        out.break_()
+    return out.keep(found)
+
+
+def lowest(
+    scope: Scope, items: Expr, test: Test, keys_of: Callable[[Scope, Expr], list[Expr]], count: int
+) -> Expr:
+    """Each item has so many keys. Of equals, the earliest."""
+    out = scope.out
+    found = out.variable(fold.zero(ITEM_OF[items.type]))
+    is_first, best = out.variable(fold.TRUE), [out.variable(fold.ZERO) for _ in range(count)]
+    with out.for_(items) as it, out.if_(test(scope, it)):
+        keys = keys_of(scope, it)
         with out.if_(fold.or_(is_first, _precedes(keys, best))):
             for var, value in zip((found, is_first, *best), (it, fold.FALSE, *keys), strict=True):
                 out.assign(var, value)

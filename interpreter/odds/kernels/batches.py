@@ -10,7 +10,8 @@ from houserule.interpreter.backends.wasm.dice import GENERATOR
 from houserule.interpreter.backends.wasm.memory_map import CELL, ROW_COUNT, SIDE_COUNT
 from houserule.interpreter.backends.wasm.support import REGISTERS, STRIDE, allocate, copy
 from houserule.interpreter.odds.kernels import graph, saving
-from houserule.interpreter.odds.kernels.saving import FATE_COUNT, GAME
+from houserule.interpreter.odds.kernels.saving import FATE_COUNT, GAME, IS_MEASURED
+from houserule.interpreter.odds.tally import FIGHTS_IN_A_BLOCK
 
 # What the host says of the state: that it is no stalemate, is one, or that every fight is hopeless.
 NO, YES, HOPELESS = range(3)
@@ -32,6 +33,8 @@ looks: int = 0
 # Pairs of a hash and an answer, which spare calls to the host.
 answers: int = 0
 batch: int = 0
+# Where the measure of the next fight goes.
+next_measure: int = 0
 
 
 def ask_host(batch: int) -> int:
@@ -59,16 +62,43 @@ def play_batches(key: Words, length: int, first: int, fights: int, each: int, ta
     support.clear(answers, 2 * CELL * _REMEMBERED)
     batch = first
     while fights > 0:
-        key[0] = batch
-        key[1] = batch >> 32
-        dice.seed(key, length if length > 2 else 2 if key[1] else 1)
+        _seed(key, length, batch)
         for _ in range(each if each < fights else fights):
             _play_one(tally)
         batch, fights = batch + 1, fights - each
 
 
+def _seed(key: Words, length: int, number: int) -> None:
+    key[0] = number
+    key[1] = number >> 32
+    dice.seed(key, length if length > 2 else 2 if key[1] else 1)
+
+
+def play_trial(
+    key: Words, length: int, first: int, blocks: int, side: int, last_round: int, sums: Ints
+) -> int:
+    """Gives the rounds. `sums` gets each block's score and wins. No batch has been played yet."""
+    rounds = 0
+    support.reset()
+    for block in range(blocks):
+        _seed(key, length, first + block)
+        score, wins = 0, 0
+        for _ in range(FIGHTS_IN_A_BLOCK):
+            support.poll()
+            dice.next_draw = GENERATOR + dice.SIZE
+            saving.restore(start)
+            winner = saving.open_fight()
+            if winner == state.UNDECIDED:
+                winner = saving.advance(last_round, False)
+            score, wins = score + saving.score(winner, side), wins + (winner == side)
+            rounds += saving.all_rounds() if IS_MEASURED else ints_at(REGISTERS)[state.ROUND]
+        sums[2 * block] = score
+        sums[2 * block + 1] = wins
+    return rounds
+
+
 def _play_one(tally: Ints) -> None:
-    global is_to_open, first_winner
+    global is_to_open, first_winner, next_measure
     support.poll()
     saving.restore(start)
     winner, registers = first_winner, ints_at(REGISTERS)
@@ -85,11 +115,14 @@ def _play_one(tally: Ints) -> None:
             winner = _play_on()
     winner = state.NO_WINNER if winner == state.UNDECIDED else winner
     sides = registers[SIDE_COUNT]
-    tally[0] += registers[state.ROUND]
+    tally[0] += saving.all_rounds() if IS_MEASURED else registers[state.ROUND]
     tally[1 + (winner if winner >= 0 else sides)] += 1
     for number in range(1, size + 1):
         tally[sides + 1 + number] += 1 - saving.is_standing(number * STRIDE)
     saving.close_fight(winner)
+    if IS_MEASURED:
+        ints_at(next_measure)[0] = saving.measure()
+        next_measure += CELL
     for fate in range(FATE_COUNT):
         at = sides + 1 + size * (fate + 1)
         for number in range(1, size + 1):

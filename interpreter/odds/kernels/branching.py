@@ -32,6 +32,10 @@ tables: int = 0
 branches: int = 0
 is_meeting: bool = False
 is_wandering: bool = False
+# Whether the throws past the given ones are the options of a choice.
+is_choice: bool = False
+# If not 0, a list with the index of the way that each of those throws is to fall.
+script: int = 0
 # The steps of the turns of this play that are over.
 spent: int = 0
 
@@ -93,6 +97,8 @@ def branch(
         elif thrown_count == _MOST_THROWS:
             support.stop(support.HEAP_FULL)
         else:
+            if script and thrown_count - given < ints_at(script)[0]:
+                way += _WAY * ints_at(script)[2 + thrown_count - given]
             ints_at(tables)[2 * thrown_count] = table
             ints_at(tables)[2 * thrown_count + 1] = branches
             ints_at(thrown)[thrown_count] = way
@@ -101,6 +107,20 @@ def branch(
     next_throw += 1
     dice.kept_faces = ints_at(way)[2]
     return ints_at(way)[0]
+
+
+def choose(count: int) -> int:
+    """A choice is all that branches at its node, so each edge from there is an option."""
+    global branches, is_choice
+    if next_throw < thrown_count or is_wandering:
+        return branch(count, 1, 0, False, False, dice.NO_CUT)
+    if thrown_count > given:
+        branches = graph.WORTH_MEETING
+        return branch(count, 1, 0, False, False, dice.NO_CUT)
+    face = branch(count, 1, 0, False, False, dice.NO_CUT)
+    ints_at(tables)[2 * given + 1] = graph.WORTH_MEETING
+    branches, is_choice = graph.WORTH_MEETING, True
+    return face
 
 
 def _at_random(table: int) -> int:
@@ -113,9 +133,9 @@ def _at_random(table: int) -> int:
 
 
 def begin_ways(earlier: int, count: int) -> None:
-    global thrown_count, given, branches
+    global thrown_count, given, branches, is_choice
     support.copy(thrown, earlier, CELL * count)
-    thrown_count, given, branches = count, count, 1
+    thrown_count, given, branches, is_choice = count, count, 1, False
 
 
 def begin_play() -> None:

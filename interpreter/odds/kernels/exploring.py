@@ -11,6 +11,7 @@ from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.backends.kernel import (
     Ints,
+    address_of,
     bytes_at,
     floats_at,
     ints_at,
@@ -27,7 +28,7 @@ from houserule.interpreter.backends.wasm.support import (
     copy,
 )
 from houserule.interpreter.odds.kernels import branching, graph, keys, saving
-from houserule.interpreter.odds.kernels.saving import FATE_COUNT
+from houserule.interpreter.odds.kernels.saving import FATE_COUNT, IS_MEASURED
 
 # The fields of a record. A meeting has the state that it comes from, and after its key the throws.
 NUMBER, KEY_SIZE, EDGE, ORIGIN, THROW_COUNT = range(5)
@@ -174,6 +175,8 @@ def _play(packed: int) -> int:
         for number in range(1, creatures + 1):
             for fate in range(FATE_COUNT):
                 keys.note(saving.meets_fate(number * STRIDE, fate) - 2)
+        if IS_MEASURED:
+            keys.note_in_full(saving.measure())
         return graph.FATES
     return _pack(result)
 
@@ -181,7 +184,7 @@ def _play(packed: int) -> int:
 def _pack(result: int) -> int:
     keys.pack(result)
     if result != state.UNDECIDED:
-        return graph.UNPLAYED | graph.STATE | graph.ENDING | graph.AFTERMATH
+        return graph.ending(result)
     return (
         graph.UNPLAYED
         | graph.STATE
@@ -201,13 +204,33 @@ def _set_base(packed: int) -> None:
     saving.save(base)
 
 
-def _expand(node: int, most_plays: int) -> None:
-    global plays
+def _begin_at(node: int) -> int:
+    """Get ready to play on from it. Gives the record of the state that its step starts from."""
     own = ints_at(records)[node]
     origin = words_at(own)[ORIGIN] if words_at(own)[ORIGIN] else own
-    packed = origin + KEY_AT if words_at(origin)[NUMBER] else 0
-    _set_base(packed)
+    _set_base(_key_in(origin))
     branching.begin_ways(own + KEY_AT + words_at(own)[KEY_SIZE], words_at(own)[THROW_COUNT])
+    return origin
+
+
+def _key_in(record: int) -> int:
+    return record + KEY_AT if words_at(record)[NUMBER] else 0
+
+
+def follow(node: int, script: Ints) -> int:
+    """As `Chain.follow`. The length of the script becomes the number of throws."""
+    origin = _begin_at(node)
+    branching.script = address_of(script)
+    kind = _play(_key_in(origin))
+    branching.script = 0
+    script[0] = branching.thrown_count - branching.given
+    return words_at(_find(kind, origin if branching.is_meeting else 0))[NUMBER]
+
+
+def _expand(node: int, most_plays: int) -> None:
+    global plays
+    origin = _begin_at(node)
+    packed = _key_in(origin)
     targets, chances, size, whole = ints_at(ways), floats_at(ways), 0, 1
     while True:
         support.poll()
@@ -233,6 +256,7 @@ def _expand(node: int, most_plays: int) -> None:
     for edge in range(0, size, 2):
         floats_at(reach)[targets[edge]] += floats_at(reach)[node] * chances[edge + 1]
     _set_edges(node, size, whole)
+    ints_at(kinds)[node] |= graph.CHOICE if branching.is_choice else 0
 
 
 def _set_edges(node: int, size: int, whole: int) -> None:

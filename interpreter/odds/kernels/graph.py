@@ -15,10 +15,19 @@ from houserule.interpreter.backends.kernel import Floats, Ints, poll
 
 START, UNKNOWN = 0, 1
 # The bits of a node's kind. A state lies between slots. One between rounds opens one once it is
-# played.
-STATE, BETWEEN_ROUNDS, OPENS_ROUND, ENDING, AFTERMATH, FATES, UNPLAYED, STALEMATE, ENDLESS = (
-    1 << bit for bit in range(9)
-)
+# played. The edges of a choice are its options.
+(
+    STATE,
+    BETWEEN_ROUNDS,
+    OPENS_ROUND,
+    ENDING,
+    AFTERMATH,
+    FATES,
+    UNPLAYED,
+    STALEMATE,
+    ENDLESS,
+    CHOICE,
+) = (1 << bit for bit in range(10))
 
 # Only a chain of up to so many nodes is solved in fractions too.
 MOST_IN_FRACTIONS = 20_000
@@ -48,6 +57,15 @@ def called_off_after(round: int) -> int:
     """The last round of a fight that has been a stalemate since the end of this one."""
     last_round = next_look(round) + GRACE
     return last_round if last_round < limits.ROUNDS else limits.ROUNDS
+
+
+def ending(winner: int) -> int:
+    """The kind of a state in which the fighting has stopped. It has the winner above its bits."""
+    return UNPLAYED | STATE | ENDING | AFTERMATH | (winner + 1) << 16
+
+
+def winner_in(kind: int) -> int:
+    return (kind >> 16) - 1
 
 
 def once_played(kind: int) -> int:

@@ -15,7 +15,7 @@ from houserule.interpreter.backends.wasm.support import (
     allocate,
 )
 from houserule.interpreter.odds.kernels import saving
-from houserule.interpreter.odds.kernels.saving import GAME
+from houserule.interpreter.odds.kernels.saving import GAME, IS_MEASURED
 
 # Lists of the words of a row, each with its length first and then its room.
 DROPPABLE: int = 0
@@ -28,7 +28,7 @@ GONE_AT: int = 0
 READS_SLOT: bool = False
 
 # A key starts with its sort. That of a state goes on with its result plus 2, and then has a byte
-# for each creature, which says whether it stands.
+# for each creature, which says whether it stands, or that it is UNMET and so is left out.
 STATE_KEY, MEETING_KEY, FATES_KEY = range(1, 4)
 HEAD = 4
 
@@ -115,9 +115,14 @@ def note(value: int) -> None:
         words_at(cursor + 1)[0] = value if value > 0 else state.UNKNOWN - value
         cursor += 5
     else:
-        bytes_at(cursor)[0] = _WHOLE
-        ints_at(cursor + 1)[0] = value
-        cursor += 9
+        note_in_full(value)
+
+
+def note_in_full(value: int) -> None:
+    global cursor
+    bytes_at(cursor)[0] = _WHOLE
+    ints_at(cursor + 1)[0] = value
+    cursor += 9
 
 
 def _make_room(words: int) -> None:
@@ -189,7 +194,8 @@ def pack(result: int) -> None:
     _make_room(STRIDE // CELL * (rows + saving.common_rows()))
     stands = bytes_at(cursor - 1)
     for number in range(1, rows):
-        stands[number] = saving.is_standing(number * STRIDE)
+        is_unmet = IS_MEASURED and ints_at(number * STRIDE)[GONE_AT] == state.UNMET
+        stands[number] = state.UNMET if is_unmet else saving.is_standing(number * STRIDE)
     cursor += rows - 1
     note(saving.known_round())
     note(registers[state.SLOT] if goes_on or READS_SLOT else 0)
@@ -198,7 +204,8 @@ def pack(result: int) -> None:
         row = ints_at(number * STRIDE)
         if number >= first_rows:
             _note_cells(row, ints_at(FIXED), False)
-        _note_cells(row, _situation(3 * circumstance + stands[number]), True)
+        if stands[number] != state.UNMET:
+            _note_cells(row, _situation(3 * circumstance + stands[number]), True)
     for number in range(saving.common_rows()):
         _note_cells(ints_at(GAME + number * STRIDE), _situation(3 * circumstance + 2), True)
 
@@ -250,7 +257,8 @@ def unpack(packed: int) -> None:
         row = ints_at(number * STRIDE)
         if number >= first_rows:
             _read_cells(row, ints_at(FIXED))
-        _read_row(row, 3 * circumstance + stands[number])
+        if stands[number] != state.UNMET:
+            _read_row(row, 3 * circumstance + stands[number])
         if not row[GONE_AT]:
             lineup[2 + lineup[0]] = number * STRIDE
             lineup[0] += 1

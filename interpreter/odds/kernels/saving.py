@@ -23,6 +23,7 @@ HAS_COMMON_ROWS: bool = False
 LINEUP_CHANGES: bool = False
 FATE_COUNT: int = 0
 LAST_ROUND: int = 0
+IS_MEASURED: bool = False
 
 # A saved state has the registers, the order and the line-up, and then the rows.
 _ORDER_AT = 8 * CELL
@@ -51,6 +52,18 @@ def is_standing(row: int) -> bool:
 
 
 def meets_fate(row: int, fate: int) -> bool:
+    raise External
+
+
+def measure() -> int:
+    raise External
+
+
+def all_rounds() -> int:
+    raise External
+
+
+def score(winner: int, side: int) -> int:
     raise External
 
 

@@ -1,0 +1,182 @@
+"""Says in plain English what good play does differently."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import assert_never
+
+from houserule.dsl.analysis.decisions import Line, Point, Question, Reading
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Event
+from houserule.dsl.model.lineup import written
+from houserule.dsl.text.wording import bare, capital, listed, plural, spaced
+from houserule.interpreter.search.lessons import Lesson
+from houserule.interpreter.search.moves import Moves
+from houserule.interpreter.search.staging import Group, Staging
+from houserule.interpreter.state import policy
+from houserule.interpreter.state.policy import Aim, Setting, Subject, Test, When
+
+# Anything less is not worth a player's attention.
+_LEAST_GAIN = 0.0005
+
+
+def advice(staging: Staging, lessons: Iterable[Lesson]) -> tuple[str, ...]:
+    """Side by side, the most valuable first. It leaves out what could be the luck of the dice."""
+    sure = [each for each in lessons if each.gain > max(each.error, _LEAST_GAIN)]
+    sure.sort(key=lambda each: (each.side, -each.gain))
+    return tuple(_Teller(staging, each).sentence() for each in sure)
+
+
+class _Teller:
+    def __init__(self, staging: Staging, lesson: Lesson) -> None:
+        self._staging, self._ruleset, self._lesson = staging, staging.ruleset, lesson
+        self._groups = {group.number: group for group in staging.groups}
+        self._moves = Moves(staging, lesson.side)
+
+    def sentence(self) -> str:
+        lesson = self._lesson
+        points = lesson.gain * 100
+        gain = f"{points:+.{int(lesson.error < 0.01 and points < 10)}f}"
+        if lesson.key is None:
+            who, what = self._moves.groups, self._aim(lesson.setting, self._moves.foes, "strike")
+        else:
+            who, what = [self._groups[lesson.key[0]]], listed(self._changes(lesson.key[1]))
+        names = listed(self._name(group, "") for group in who)
+        return f"{capital(names)}: {what} ({gain} {'point' if gain == '+1' else 'points'})."
+
+    def _name(self, group: Group, article: str = "the ") -> str:
+        member, others = group.member, (g for g in self._staging.groups if g is not group)
+        if member.name and len(group.creatures) == 1:
+            return member.name
+        title = self._ruleset.title(member.kind)
+        title = title if title.isupper() else title.lower()
+        title = plural(title) if len(group.creatures) > 1 else title
+        is_shared = any(g.member.kind == member.kind and g.side == group.side for g in others)
+        _, bracket, extras = written(((member,),)).partition("(")
+        detail = f" {bracket}{extras}" if extras else " (plain)"
+        return article + title + detail * is_shared
+
+    def _target(self, number: int) -> str:
+        return self._name(self._groups[number]) if number else "newcomers"
+
+    def _changes(self, number: int) -> Iterator[str]:
+        point = self._staging.decisions.points[number]
+        new, old = self._lesson.setting, self._lesson.usual
+        title, wishes = self._title(point), self._conditions(point, new)
+        when = f"{listed(wishes)}" if wishes else ""
+        is_spare = isinstance(point, Line) and point.is_spare
+        if new.when == When.NEVER:
+            yield f"never use {title}{self._which(point)}"
+            return
+        if new.option:
+            yield f"for {title}, choose {_option(new.option, point)}" + f" when {when}" * bool(when)
+        elif new.priority > 0 or is_spare:
+            yield f"use {title} {'whenever ' + when if when else self._how_soon(number)}"
+        elif when:
+            yield f"use {title} only when {when}"
+        elif new.when == When.ALWAYS:
+            yield f"use {title} at every chance"
+        elif new.priority:
+            yield f"use {title} only as a last resort"
+        ranks = tuple(rank % policy.BARRED for rank in new.ranks)
+        is_new = (new.aim, ranks, new.lead, new.tie) != (old.aim, old.ranks, old.lead, old.tie)
+        if is_new and new.aim == Aim.RANKED:
+            groups = [*self._moves.foes, *self._moves.friends]
+            is_on_friends = min(groups, key=new.ranks.__getitem__) in self._moves.friends
+            among = self._moves.friends if is_on_friends else self._moves.foes
+            among = [each for each in among if new.ranks[each] < policy.BARRED]
+            if len(among) > 1 or new.lead.sign or new.tie.sign:
+                yield self._aim(new, among, f"with {title}, go for")
+
+    def _how_soon(self, number: int) -> str:
+        point = self._staging.decisions.points[number]
+        return "in preference" if isinstance(point, Line) and point.is_main else "at every chance"
+
+    def _which(self, point: Point) -> str:
+        """Where the tactics have several lines for one action."""
+        lines = self._staging.decisions.lines
+        if isinstance(point, Question) or not point.auto.key:
+            return ""
+        is_one_of_several = (
+            sum(each.event is point.event and not each.is_spare for each in lines) > 1
+        )
+        return f" by the line `{' '.join(point.auto.span.text.split())}`" * is_one_of_several
+
+    def _title(self, point: Point) -> str:
+        if isinstance(point, Line):
+            tags = f" ({listed(point.auto.tags)})" * bool(point.auto.tags)
+            return point.event.label.title + tags
+        rule = point.rule
+        return rule.label.title if isinstance(rule, Event) else self._ruleset.title(rule.owner)
+
+    def _aim(self, setting: Setting, among: list[int], verb: str) -> str:
+        order = [self._target(each) for each in sorted(among, key=setting.ranks.__getitem__)]
+        parts = [self._whoever(setting.lead)] if setting.lead.sign else []
+        parts += order if len(order) > 1 else []
+        if setting.tie.sign and not parts:
+            parts = [self._whoever(setting.tie)]
+        elif setting.tie.sign:
+            parts[-1] += f"; and of several alike, {self._whoever(setting.tie)}"
+        first, *rest = parts or ["the same one"]
+        return f"{verb} {first} first" + "".join(f", then {each}" for each in rest)
+
+    def _whoever(self, key: Test) -> str:
+        gauge, end = self._staging.decisions.gauges[key.gauge], "most" if key.sign > 0 else "least"
+        if key.cut or gauge.is_yes_or_no:
+            return f"whoever {self._predicate(key._replace(cut=max(1, key.cut)))}"
+        verb = "has lost" if gauge.reading is Reading.MISSING else "has"
+        return f"whoever {verb} the {end} {spaced(bare(gauge.name))}"
+
+    def _conditions(self, point: Point, setting: Setting) -> list[str]:
+        is_reaction = isinstance(point, Question) and point.other == "actor"
+        other = "the one who acts" if is_reaction else "the target"
+        found = []
+        groups = [*self._moves.foes, *self._moves.friends]
+        barred = {each for each in groups if setting.ranks and setting.ranks[each] >= policy.BARRED}
+        if barred >= {*self._moves.foes}:
+            found.append(f"{other} is a friend")
+        elif barred:
+            allowed = (self._target(each) for each in self._moves.foes if each not in barred)
+            found.append(f"{other} is {listed(allowed, 'or')}")
+        for test in setting.tests:
+            if test.subject >= Subject.NUMBER:
+                assert isinstance(point, Question)
+                name = spaced(point.numbers[test.subject - Subject.NUMBER])
+                found.append(f"the {name} is {_amount(test)}")
+            else:
+                found.append(
+                    f"{'it' if test.subject == Subject.ME else other} {self._predicate(test)}"
+                )
+        return found
+
+    def _predicate(self, test: Test) -> str:
+        gauge, is_so = self._staging.decisions.gauges[test.gauge], test.sign > 0
+        name, no = spaced(bare(gauge.name)), "" if is_so else "not "
+        match gauge.reading:
+            case Reading.STANDING:
+                return f"is {no}standing"
+            case Reading.STORED:
+                return f"has {_amount(test)} {name}"
+            case Reading.MISSING:
+                return f"has lost {_amount(test)} {name}"
+            case Reading.HOLDS:
+                return f"{'has' if is_so else 'lacks'} {self._ruleset.title(gauge.name)}"
+            case Reading.LATER:
+                return f"is {no}yet to act in the round"
+            case Reading.ENEMIES:
+                return f"faces {_amount(test)} {'enemies' if is_so or test.cut > 2 else 'enemy'}"
+            case _:
+                assert_never(gauge.reading)
+
+
+def _amount(test: Test) -> str:
+    if test.sign > 0:
+        return f"at least {test.cut}"
+    return f"at most {test.cut - 1}" if test.cut > 1 else "0"
+
+
+def _option(option: int, point: Point) -> str:
+    assert isinstance(point, Question)
+    ends = ("lowest", "highest") if point.type is t.Type.NUMBER else ("first", "last")
+    end = ("", "second ", "third ")[abs(option) - 1] + ends[option < 0]
+    return f"the {end.removesuffix(' first')} {spaced(bare(point.name))}"

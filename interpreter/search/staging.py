@@ -1,0 +1,186 @@
+"""Sets up an encounter as one scene, for the styles in which its sides play."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from attrs import evolve
+
+from houserule.dsl.analysis.decisions import Decisions, Point, Question, is_first_creature
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Lineup, Member, Ruleset
+from houserule.dsl.model.encounter import Encounter, actions_called
+from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.wording import counted, quoted, suggest
+from houserule.interpreter import state
+from houserule.interpreter.runtime.compiler import reachable_in
+from houserule.interpreter.runtime.names import numbered
+from houserule.interpreter.runtime.setup import scene_of
+from houserule.interpreter.state import Scenario, Scene, Style, policy
+from houserule.interpreter.state.outline import outline_of
+from houserule.interpreter.state.policy import Aim, Setting, Settings
+
+# A search has no time for more. The rest of a side decide as newcomers do.
+_MOST_GROUPS = 12
+
+
+class Group(NamedTuple):
+    """Those of one side that were typed alike. `number` is also its block in a policy."""
+
+    number: int
+    side: int
+    member: Member
+    # Their places in the scene.
+    creatures: tuple[int, ...]
+
+
+def read_styles(play: str | Sequence[str], sides: int) -> tuple[Style, ...]:
+    """One for each side. `best` alone is the first side's, against the tactics."""
+    typed = re.findall(r"[^\s,]+", play if isinstance(play, str) else ",".join(map(str, play)))
+    words, known = [word.lower() for word in typed if word.lower() != "vs"], [*map(str, Style)]
+    for word in words or [""]:
+        if word not in known:
+            hint = suggest(word, known) or f"It can be {quoted(known, 'or')}."
+            raise UsageError(f"There is no style of play called `{word}`. {hint}")
+    styles = [*map(Style, words)]
+    if len(styles) == 1:
+        styles += [Style.TACTICS if styles[0] is Style.BEST else styles[0]] * (sides - 1)
+    if len(styles) != sides:
+        raise UsageError(
+            f"--play names {counted(len(styles), 'style')}, and there are {sides} sides."
+            " Give one for all, or one for each side."
+        )
+    if styles.count(Style.BEST) > 1:
+        raise UsageError(
+            "Only one side can play `best`, since it is the best against the style of the others."
+            " Try --play best,good or --play good."
+        )
+    return tuple(styles)
+
+
+def sides_in(encounter: Encounter) -> int:
+    first, *later = encounter.fights()
+    return max([len(first), *(1 + len(foes) for foes in later)])
+
+
+def in_one_order(encounter: Encounter) -> Encounter:
+    """The same, however the members of each side were typed."""
+    return encounter._replace(
+        lineup=tuple(tuple(sorted(s, key=_likeness)) for s in encounter.lineup)
+    )
+
+
+def _likeness(member: Member) -> tuple[object, ...]:
+    return member.kind, tuple(sorted(member.traits)), tuple(sorted(member.values))
+
+
+class Staging:
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        encounter: Encounter,
+        styles: Sequence[Style] = (),
+        measure: t.Term | None = None,
+    ) -> None:
+        self.ruleset, self.encounter = ruleset, encounter
+        self.styles = tuple(styles) or (Style.TACTICS,) * sides_in(encounter)
+        self._scene = scene = _scene_of(ruleset, encounter)
+        breaks = tuple(self._actions(stage.actions) for stage in encounter.later)
+        best = self.sides_that_play(Style.BEST)
+        scene.scenario = Scenario(
+            frozenset(self.styles) - {Style.TACTICS},
+            breaks,
+            measure,
+            best_side=best[0] if best else 0,
+        )
+        self.groups = self._groups() if scene.scenario.styles else []
+        for group in self.groups:
+            for place in group.creatures:
+                scene.creatures[place][state.GROUP] = group.number
+        if breaks or scene.scenario.styles:
+            scene.game[state.CAST] = len(scene.creatures)
+
+    def _actions(self, names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(each.key for name in names for each in actions_called(self.ruleset, name))
+
+    def _groups(self) -> list[Group]:
+        first, *later = self.encounter.fights()
+        sides = [*enumerate(first), *(side for foes in later for side in enumerate(foes, 1))]
+        alike: dict[tuple[int, tuple[object, ...]], tuple[Member, list[int]]] = {}
+        places = count()
+        for side, members in sides:
+            for member in members:
+                own = alike.setdefault((side, _likeness(member)), (member, []))[1]
+                own += (next(places) for _ in range(member.count))
+        found: list[Group] = []
+        sizes = Counter[int]()
+        for (side, _), (member, own) in sorted(alike.items(), key=lambda pair: pair[0]):
+            sizes[side] += 1
+            if sizes[side] <= _MOST_GROUPS:
+                number = policy.block_of_strays(len(self.styles)) + len(found)
+                found.append(Group(number, side, member, tuple(own)))
+        return found
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        scenario, held = self._scene.scenario, outline_of(self.ruleset, self._scene).held
+        between = (key for each in scenario.breaks for key in each)
+        return Decisions(reachable_in(self.ruleset, held, scenario), between)
+
+    @property
+    def block_count(self) -> int:
+        return policy.block_of_strays(len(self.styles)) + len(self.groups)
+
+    def blocks_of(self, side: int) -> list[int]:
+        return [*(g.number for g in self.groups if g.side == side), policy.block_of_strays(side)]
+
+    def sides_that_play(self, style: Style) -> list[int]:
+        return [side for side, own in enumerate(self.styles) if own is style]
+
+    def policy(self, searched: Settings) -> Sequence[int]:
+        """With these settings for the good sides."""
+        if not self._scene.scenario.styles:
+            return ()
+        solved = [b for side in self.sides_that_play(Style.BEST) for b in self.blocks_of(side)]
+        points = len(self.decisions.points)
+        return policy.encoded({**self._spread, **searched}, self.block_count, points, solved)
+
+    @cached_property
+    def _spread(self) -> Settings:
+        blocks = (b for side in self.sides_that_play(Style.SPREAD) for b in self.blocks_of(side))
+        aimed = [at for at, point in enumerate(self.decisions.points) if can_be_aimed(point)]
+        return {(block, at): Setting(aim=Aim.AT_RANDOM) for block in blocks for at in aimed}
+
+    def scene(self, searched: Settings | None = None) -> Scene:
+        return evolve(self._scene, policy=self.policy(searched or {}))
+
+
+def can_be_aimed(point: Point) -> bool:
+    if isinstance(point, Question):
+        return point.type in (t.Type.CREATURE, t.Type.CREATURES)
+    named = point.auto.target
+    return point.event.target is not None and (named is None or is_first_creature(named))
+
+
+def _scene_of(ruleset: Ruleset, encounter: Encounter) -> Scene:
+    """The foes of later fights are in it from the start, though not yet in the line-up."""
+    first, *later = encounter.fights()
+    scene, party = scene_of(ruleset, first), sum(member.count for member in first[0])
+    for stage, foes in enumerate(later, 1):
+        other = scene_of(ruleset, (first[0], *foes))
+        unmet = {state.STAGE: stage, state.GONE: state.UNMET}
+        scene.creatures += (sheet | unmet for sheet in other.creatures[party:])
+        scene.sides += other.sides[len(scene.sides) :]
+    if later:
+        scene.names = numbered(_titles(ruleset, encounter.lineup), [])
+    return scene
+
+
+def _titles(ruleset: Ruleset, lineup: Lineup) -> list[str]:
+    members = (member for side in lineup for member in side for _ in range(member.count))
+    return [member.name or ruleset.title(member.kind) for member in members]
