@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from houserule.api.pictures.saving import Result
     from houserule.api.sweep import SweepRow
     from houserule.api.tuning import Tuning
+    from houserule.interpreter.odds.chances import Chances
     from houserule.interpreter.odds.report import Odds
     from houserule.interpreter.session.results import FightResult
 
@@ -230,6 +231,38 @@ class Game:
             ruleset,
             opposed(ruleset, lineup, ranges=True),
             win,
+            new_seed() if seed is None else seed,
+            exact=exact,
+            fights=fights,
+            jobs=jobs,
+            executor=executor,
+            progress=progress,
+        )
+
+    def chances(
+        self,
+        lineup: str = "",
+        *,
+        of: str,
+        do: str | Iterable[str] = (),
+        exact: bool = False,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        executor: Executor | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Chances:
+        """The distribution `of` a value, after the statements to `do` or when the fighting stops.
+
+        Both are written as in a test. The other options are those of `odds`.
+        """
+        from houserule.api.chances import chances_of
+
+        return chances_of(
+            self,
+            lineup,
+            of,
+            [do] if isinstance(do, str) else list(do),
             new_seed() if seed is None else seed,
             exact=exact,
             fights=fights,

@@ -14,6 +14,7 @@ COMMANDS = (
     "odds",
     "sweep",
     "tune",
+    "chances",
     "check",
     "test",
     "validate",

@@ -21,13 +21,14 @@ from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.context.unit import Unit as Unit
 from houserule.interpreter.lowering.procedures import chain, dispatch, tactics, traits
 from houserule.interpreter.lowering.procedures.chain import advance as advance
-from houserule.interpreter.lowering.procedures.chain import close as close
 from houserule.interpreter.lowering.procedures.chain import measure as measure
-from houserule.interpreter.lowering.procedures.chain import open as open
 from houserule.interpreter.lowering.procedures.chain import renew as renew
 from houserule.interpreter.lowering.procedures.chain import rounds as rounds
 from houserule.interpreter.lowering.procedures.chain import score as score
 from houserule.interpreter.lowering.procedures.fight import winner as winner
+from houserule.interpreter.lowering.procedures.question import close as close
+from houserule.interpreter.lowering.procedures.question import creature as creature
+from houserule.interpreter.lowering.procedures.question import open as open
 from houserule.interpreter.lowering.statements import blocks, changes, guards, starts, stores
 from houserule.interpreter.lowering.values import creatures, legality, terms
 from houserule.interpreter.lowering.values.legality import NO_TARGET as NO_TARGET

@@ -166,7 +166,7 @@ def reachable_in(ruleset: Ruleset, held: Iterable[str], scenario: Scenario) -> R
     between = (
         t.Start(NOWHERE, key, t.ME, None, (), ()) for each in scenario.breaks for key in each
     )
-    return Reachable(ruleset, held, (*between, scenario.measure))
+    return Reachable(ruleset, held, (*between, scenario.measure, scenario.steps))
 
 
 _specialised = lru_cache(maxsize=32)(Specialised)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
-from houserule.dsl.model.terms import Term
+from houserule.dsl.model.terms import Body, Term
 from houserule.interpreter.state.columns import Cell, Column, Sheet
 
 # The places in the clock, and the phases.
@@ -81,6 +81,8 @@ class Scenario(NamedTuple):
     breaks: tuple[tuple[str, ...], ...] = ()
     # A value to work out as the fighting stops. Without one, a chain measures the fights won.
     measure: Term | None = None
+    # If given, these statements take the place of the fighting.
+    steps: Body | None = None
     # The side that plays BEST, if any does.
     best_side: int = 0
 
