@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from houserule.api import precision
+from houserule.api.phrasing import styles_in
 from houserule.dsl.text.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -23,7 +24,9 @@ def remarks(reports: Sequence[Odds]) -> list[str]:
             f"Line-ups that are not solved are sampled with seed {seeds[0]}. "
             "Margins and bounds are 95% intervals."
         )
-    said.append(f"Tactics assumed: {reports[0].tactics}.")
+    elif (seed := reports[0].seed) is not None:
+        said.append(f"Good play was searched for with seed {seed}.")
+    said += styles_in(reports[0].play, reports[0].tactics)
     if left_out := dict.fromkeys(n for odds in reports for n in (*odds.left_out, *odds.unused)):
         said.append(f"These count for nothing in the odds: {', '.join(left_out)}.")
     return said

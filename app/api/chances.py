@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 from houserule.api.game import Game, layers_in, ready_for, rules_in
 from houserule.api.odds import check_request, estimate_from
 from houserule.api.question_text import QuestionText
-from houserule.dsl.model.lineup import read_lineup, written
+from houserule.dsl.model.encounter import Encounter, read_encounter
+from houserule.dsl.model.lineup import written
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds.chances import Chances
 from houserule.interpreter.odds.estimate import Estimate, Progress, half_width
-from houserule.interpreter.odds.report import odds_of
 from houserule.interpreter.runtime.setup import scene_of
+from houserule.interpreter.search.plan import Plan
 from houserule.interpreter.testing.question import Question, Value
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ def chances_of(
     typed: str,
     of: str,
     do: Sequence[str],
+    play: str | Sequence[str],
     seed: int,
     *,
     exact: bool,
@@ -38,11 +41,22 @@ def chances_of(
     progress: Progress | None,
 ) -> Chances:
     check_request(exact, fights, jobs)
-    text = QuestionText(lineup := _checked_lineup(game, typed), do, of)
+    encounter = _checked_encounter(game, typed)
+    if encounter.later and do:
+        raise UsageError("--do takes the place of the fight, so it cannot go with a chain.")
+    text = QuestionText(written(encounter.lineup), do, of)
     with text.as_typed():
         ruleset, test = text.checked(layers_in(game))
         question = Question(ruleset, test)
-        scene = question.scene()
+        scene, plan = question.scene(), None
+        if question.is_after_fighting:
+            fought = encounter._replace(lineup=test.lineup)
+            plan = Plan(
+                ruleset, fought, play, seed, progress=progress, measure=scene.scenario.measure
+            )
+            scene = plan.scene
+        elif play != "tactics":
+            raise UsageError("--play is for a fight, and none is played here. Leave it out.")
         found = estimate_from(
             ruleset,
             scene,
@@ -55,9 +69,9 @@ def chances_of(
         )
         distribution = question.distribution(found)
     mean, mean_error = _mean(distribution, found) if question.is_numeric else (None, None)
-    count = found.fights
+    count, odds = found.fights, plan.report(found) if plan else None
     return Chances(
-        lineup,
+        str(encounter),
         text.value,
         tuple(text.steps),
         found.method,
@@ -65,22 +79,23 @@ def chances_of(
         tuple(distribution),
         max(half_width(chance, count) for _, chance in distribution) if count else found.error,
         mean_error,
-        odds_of(ruleset, scene, lineup, found, seed).tactics
-        if question.is_after_fighting
-        else None,
+        odds.tactics if odds else None,
         count,
-        seed if count else None,
+        odds.seed if odds else seed if count else None,
         found.interrupted,
+        odds.play if odds else (),
+        odds.advice if odds else (),
     )
 
 
-def _checked_lineup(game: Game, typed: str) -> str:
+def _checked_encounter(game: Game, typed: str) -> Encounter:
     """It is set up once as it was typed, so that any message points into that."""
     if not typed.strip():
-        return ""
+        return Encounter(())
     ruleset = rules_in(ready_for(game, typed))
-    scene_of(ruleset, lineup := read_lineup(ruleset, typed))
-    return written(lineup)
+    encounter = read_encounter(ruleset, typed, is_opposed=False)
+    scene_of(ruleset, encounter.lineup)
+    return encounter
 
 
 def _mean(

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from houserule.api.files import Found, Rules, RuleText, find_layers, shipped_games
 from houserule.api.loading import ruleset_of
-from houserule.dsl.model.declarations import Lineup, Ruleset
+from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.model.encounter import read_encounter
-from houserule.dsl.model.lineup import MissingInstanceError, read_lineup, written
+from houserule.dsl.model.lineup import MissingInstanceError, written
 from houserule.dsl.syntax.lexer import name_of
-from houserule.dsl.text.diagnostics import Diagnostic, RulesError, UsageError, diagnose
+from houserule.dsl.text.diagnostics import Diagnostic, RulesError, UsageError
 from houserule.dsl.text.source import Source, Span
 from houserule.dsl.text.wording import suggest
 
@@ -54,16 +54,6 @@ def as_list(mods: Rules | Iterable[Rules]) -> list[Rules]:
 def new_seed() -> int:
     """Short enough to read out and type again."""
     return int.from_bytes(os.urandom(4)) % 1_000_000
-
-
-def opposed(ruleset: Ruleset, text: str, *, ranges: bool = False) -> Lineup:
-    """A line-up in which there is someone to fight."""
-    lineup = read_lineup(ruleset, text, ranges=ranges)
-    if len(lineup) < 2:
-        span = lineup[0][0].span.to(lineup[0][-1].span)
-        hint = f"Put `vs` between the sides: {span.text} vs {lineup[0][-1].kind}"
-        raise UsageError([diagnose(span, "line-up", "A fight needs two sides.", hint)])
-    return lineup
 
 
 def ready_for(game: Game, *lineups: str) -> Game:
@@ -178,6 +168,7 @@ class Game:
         lineup: str,
         *,
         baseline: Game | None = None,
+        play: str | Sequence[str] = "tactics",
         exact: bool = False,
         fights: int | None = None,
         seed: int | None = None,
@@ -193,13 +184,14 @@ class Game:
         from houserule.interpreter.odds.sweep import with_arguments
 
         ruleset = ready_for(self, lineup)._ruleset
-        sides = opposed(ruleset, lineup, ranges=True)
+        encounter = read_encounter(ruleset, lineup, ranges=True)
         # The baseline may not know the whole line-up, and must still make what it can of it.
-        instances = map(written, with_arguments(sides))
+        instances = map(written, with_arguments(encounter.lineup))
         return sweep_rows(
             ruleset,
-            sides,
+            encounter,
             ready_for(baseline, *instances)._ruleset if baseline else None,
+            play,
             new_seed() if seed is None else seed,
             exact=exact,
             fights=fights,
@@ -213,6 +205,7 @@ class Game:
         lineup: str,
         *,
         win: float,
+        play: str | Sequence[str] = "tactics",
         exact: bool = False,
         fights: int | None = None,
         seed: int | None = None,
@@ -229,8 +222,9 @@ class Game:
         ruleset = ready_for(self, lineup)._ruleset
         return tuning_of(
             ruleset,
-            opposed(ruleset, lineup, ranges=True),
+            read_encounter(ruleset, lineup, ranges=True),
             win,
+            play,
             new_seed() if seed is None else seed,
             exact=exact,
             fights=fights,
@@ -245,6 +239,7 @@ class Game:
         *,
         of: str,
         do: str | Iterable[str] = (),
+        play: str | Sequence[str] = "tactics",
         exact: bool = False,
         fights: int | None = None,
         seed: int | None = None,
@@ -263,6 +258,7 @@ class Game:
             lineup,
             of,
             [do] if isinstance(do, str) else list(do),
+            play,
             new_seed() if seed is None else seed,
             exact=exact,
             fights=fights,

@@ -7,6 +7,7 @@ from math import floor, log10
 from typing import TYPE_CHECKING, NamedTuple
 
 from houserule.api import precision
+from houserule.api.phrasing import styles_in
 from houserule.api.precision import Interval
 from houserule.dsl.text.wording import counted
 from houserule.interpreter.odds.estimate import half_width
@@ -98,7 +99,7 @@ def remarks(found: Chances) -> list[str]:
     else:
         bound = f"{max(found.error * 100, 1e-4):.2g}"
         said.append(f"Solved to within a bound: no chance is more than {bound} points too low.")
-    return said + [f"Tactics assumed: {found.tactics}."] * bool(found.tactics)
+    return [*said, *styles_in(found.play, found.tactics)] if found.tactics else said
 
 
 def _mean(mean: float, margin: float | None) -> str:

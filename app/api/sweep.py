@@ -11,12 +11,12 @@ from attrs import Factory, evolve, frozen
 
 from houserule.api import workers
 from houserule.api.odds import check_request
-from houserule.dsl.model.declarations import Lineup, Ruleset
-from houserule.dsl.model.lineup import read_lineup, written
+from houserule.dsl.model.declarations import Ruleset
+from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.dsl.model.ranges import Range, written_value
 from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Progress
-from houserule.interpreter.odds.report import Odds, odds_of
+from houserule.interpreter.odds.report import Odds
 from houserule.interpreter.odds.sharing import Sharing, prepare_to_solve, shared, sharing_in
 from houserule.interpreter.odds.sweep import (
     check_ranges,
@@ -25,7 +25,9 @@ from houserule.interpreter.odds.sweep import (
     ranges_in,
     without_strangers,
 )
-from houserule.interpreter.runtime.setup import scene_of
+from houserule.interpreter.search.plan import Plan
+from houserule.interpreter.search.staging import read_styles, sides_in
+from houserule.interpreter.state import Style
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -54,13 +56,27 @@ class Settings(NamedTuple):
     exact: bool
     fights: int | None
     sharing: Sharing
+    play: tuple[Style, ...]
+
+
+def settings_for(
+    ruleset: Ruleset,
+    encounter: Encounter,
+    play: str | Sequence[str],
+    seed: int,
+    exact: bool,
+    fights: int | None,
+) -> Settings:
+    styles = read_styles(play, sides_in(encounter))
+    return Settings(seed, exact, fights, sharing_in(ruleset, encounter.lineup), styles)
 
 
 def lineup_odds(
-    ruleset: Ruleset, lineup: Lineup, settings: Settings, effort: methods.Effort
+    ruleset: Ruleset, encounter: Encounter, settings: Settings, effort: methods.Effort
 ) -> Odds:
-    """The odds of one line-up among many, in this process."""
-    scene = shared(settings.sharing, ruleset, scene_of(ruleset, lineup))
+    """The odds of one line-up among many, in this process, with its own search for good play."""
+    plan = Plan(ruleset, encounter, settings.play, settings.seed, effort)
+    scene = shared(settings.sharing, ruleset, plan.scene)
     if settings.fights is None:
         prepare_to_solve(settings.sharing, ruleset, scene)
     found = methods.estimate(
@@ -72,7 +88,7 @@ def lineup_odds(
         effort=effort,
         fractions=False,
     )
-    return odds_of(ruleset, scene, written(lineup), found, settings.seed)
+    return plan.report(found)
 
 
 def shown_value(of: Range, value: int) -> int | str:
@@ -82,8 +98,9 @@ def shown_value(of: Range, value: int) -> int | str:
 
 def sweep_rows(
     ruleset: Ruleset,
-    lineup: Lineup,
+    encounter: Encounter,
     baseline: Ruleset | None,
+    play: str | Sequence[str],
     seed: int,
     *,
     exact: bool,
@@ -93,15 +110,15 @@ def sweep_rows(
     progress: Progress | None,
 ) -> Iterator[SweepRow]:
     check_request(exact, fights, jobs)
+    lineup = encounter.lineup
     count, lineups = family(ruleset, lineup)
     check_ranges(ruleset, lineup, baseline)
     effort = methods.USUAL if count <= 2 else methods.BRIEF
-    settings = Settings(seed, exact, fights, sharing_in(ruleset, lineup))
+    settings = settings_for(ruleset, encounter, play, seed, exact, fights)
     common = ruleset, baseline, settings, effort
-    rows = workers.spread(
-        _row, common, enumerate(map(written, lineups)), min(jobs, count), executor
-    )
-    whole, ranges = written(lineup), [] if open_members(ruleset, lineup) else ranges_in(lineup)
+    texts = (str(encounter._replace(lineup=each)) for each in lineups)
+    rows = workers.spread(_row, common, enumerate(texts), min(jobs, count), executor)
+    whole, ranges = str(encounter), [] if open_members(ruleset, lineup) else ranges_in(lineup)
     with closing(rows):
         for done, (number, row) in enumerate(rows, 1):
             if row.odds.interrupted or (row.baseline and row.baseline.interrupted):
@@ -122,11 +139,12 @@ def _values(ranges: Sequence[Range], number: int) -> dict[str, int | str]:
 
 def _row(packed: bytes, task: tuple[int, str]) -> tuple[int, SweepRow]:
     ruleset, baseline, settings, effort = workers.unpacked(packed)
-    number, lineup = task[0], read_lineup(ruleset, task[1])
-    new = lineup_odds(ruleset, lineup, settings, effort)
+    number, encounter = task[0], read_encounter(ruleset, task[1])
+    new = lineup_odds(ruleset, encounter, settings, effort)
     if baseline is None or new.interrupted:
         return number, SweepRow(new)
-    old = lineup_odds(baseline, without_strangers(baseline, lineup), settings, effort)
+    known = encounter._replace(lineup=without_strangers(baseline, encounter.lineup))
+    old = lineup_odds(baseline, known, settings, effort)
     # Both runs start from one seed, which can only make them agree more than this allows for.
     sampled = hypot(*(each.error for each in (old, new) if each.method == "sampled"))
     bound = max((each.error for each in (old, new) if each.method != "sampled"), default=0.0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -12,16 +12,15 @@ from attrs import frozen
 
 from houserule.api import precision, workers
 from houserule.api.odds import check_request
-from houserule.api.sweep import Settings, lineup_odds, shown_value
+from houserule.api.sweep import lineup_odds, settings_for, shown_value
 from houserule.dsl.model.declarations import Lineup, Ruleset
-from houserule.dsl.model.lineup import read_lineup, written
+from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.dsl.model.ranges import Range
 from houserule.dsl.text.diagnostics import UsageError, diagnose
 from houserule.dsl.text.wording import quoted
 from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.methods import Effort
 from houserule.interpreter.odds.report import Odds
-from houserule.interpreter.odds.sharing import sharing_in
 from houserule.interpreter.odds.sweep import (
     check_ranges,
     lineup_with,
@@ -35,7 +34,10 @@ if TYPE_CHECKING:
 
 # Each level of effort, and how many line-ups may get it.
 _LEVELS = (
-    (Effort(plays=10_000, worst_error=1e-4, turns=60_000, most_fights=10_000), 120),
+    (
+        Effort(plays=10_000, worst_error=1e-4, turns=60_000, most_fights=10_000, search=2_000_000),
+        120,
+    ),
     (Effort(plays=120_000, worst_error=1e-4, turns=700_000, most_fights=50_000), 10),
     (Effort(plays=0, worst_error=1e-4, turns=4_000_000, most_fights=400_000), 4),
 )
@@ -81,8 +83,9 @@ class Tuning:
 
 def tuning_of(
     ruleset: Ruleset,
-    lineup: Lineup,
+    encounter: Encounter,
     target: float,
+    play: str | Sequence[str],
     seed: int,
     *,
     exact: bool,
@@ -94,24 +97,26 @@ def tuning_of(
     check_request(exact, fights, jobs)
     if not 0 <= target <= 1:
         raise UsageError("`win` is a chance from 0 to 1. For 70%, give 0.7.")
+    lineup = encounter.lineup
     ranged = _only_range(ruleset, lineup)
     check_ranges(ruleset, lineup)
     levels = _LEVELS[:1] if exact or fights else _LEVELS
     search = Search(
         len(ranged.values), target, [budget for _, budget in levels], bisect_left(ranged.values, 0)
     )
-    common = ruleset, Settings(seed, exact, fights, sharing_in(ruleset, lineup))
+    common = ruleset, settings_for(ruleset, encounter, play, seed, exact, fights)
     found: dict[int, Odds] = {}
     done, interrupted = 0, False
+
+    def text_at(place: int) -> str:
+        return str(encounter._replace(lineup=lineup_with(lineup, [ranged.values[place]])))
+
     try:
         with ExitStack() as stack:
             team = _Team(stack, common, jobs, executor)
             while wanted := search.wanted():
                 total = done + len(wanted) + 1
-                tasks = [
-                    (place, level, written(lineup_with(lineup, [ranged.values[place]])))
-                    for place, level in wanted
-                ]
+                tasks = [(place, level, text_at(place)) for place, level in wanted]
                 for place, level, odds in team.results(tasks):
                     if odds.interrupted:
                         raise KeyboardInterrupt
@@ -129,7 +134,7 @@ def tuning_of(
     }
     best = search.nearest()
     return Tuning(
-        written(lineup),
+        str(encounter),
         ranged.name,
         target,
         tried[best].value,
@@ -199,7 +204,7 @@ def _measure(packed: bytes, task: _Task) -> tuple[int, int, Odds]:
     return (
         place,
         level,
-        lineup_odds(ruleset, read_lineup(ruleset, text), settings, _LEVELS[level][0]),
+        lineup_odds(ruleset, read_encounter(ruleset, text), settings, _LEVELS[level][0]),
     )
 
 

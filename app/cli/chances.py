@@ -10,6 +10,7 @@ from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import cluster_at
 from houserule.cli.options import (
+    TACTICS,
     AsJson,
     Chart,
     Dask,
@@ -18,6 +19,7 @@ from houserule.cli.options import (
     GameName,
     Jobs,
     Mods,
+    Play,
     Seed,
     check_chart,
     loaded,
@@ -49,6 +51,7 @@ def chances(
         ),
     ] = None,
     mods: Mods = None,
+    play: Play = TACTICS,
     exact: Exact = False,
     fights: Fights = None,
     seed: Seed = None,
@@ -68,6 +71,7 @@ def chances(
             " ".join(words or ()),
             of=of,
             do=do or (),
+            play=play,
             exact=exact,
             fights=fights,
             seed=seed,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from houserule.cli import output
-from houserule.cli.options import AsJson, GameName, LineupWords, Mods, Play, Seed, loaded
+from houserule.cli.options import TACTICS, AsJson, GameName, LineupWords, Mods, Play, Seed, loaded
 from houserule.cli.story import print_story
 
 
@@ -13,7 +13,7 @@ def fight(
     game: GameName,
     words: LineupWords,
     mods: Mods = None,
-    play: Play = None,
+    play: Play = TACTICS,
     seed: Seed = None,
     dice: Annotated[
         str, typer.Option(metavar="4,6,1", help="Faces to use, in order, before any die is rolled.")
@@ -34,9 +34,7 @@ def fight(
     from houserule.dsl.model.lineup import read_faces
 
     rules, lineup = loaded(game, mods), " ".join(words)
-    result = rules.fight(
-        lineup, seed=seed, dice=read_faces(dice), why=why, play="tactics" if play is None else play
-    )
+    result = rules.fight(lineup, seed=seed, dice=read_faces(dice), why=why, play=play)
     if as_json:
         output.document(result)
         return

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from houserule.api.precision import is_unwinnable
 from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import progress_bar
 from houserule.cli.odds_report import as_document, print_good_play, print_odds, print_other_order
 from houserule.cli.options import (
+    TACTICS,
     AsJson,
     Chart,
     Exact,
@@ -34,7 +36,7 @@ def odds(
     game: GameName,
     words: LineupWords,
     mods: Mods = None,
-    play: Play = None,
+    play: Play = "",
     exact: Exact = False,
     fights: Fights = None,
     seed: Seed = None,
@@ -59,7 +61,7 @@ def odds(
     with progress_bar("Working out the odds") as progress:
         found = rules.odds(
             lineup,
-            play="tactics" if play is None else play,
+            play=play or TACTICS,
             exact=exact,
             fights=fights,
             seed=seed,
@@ -77,17 +79,17 @@ def odds(
         raise typer.Exit(INTERRUPTED)
     if mod_file and found.mod:
         _write_mod(found.mod, mod_file, is_quiet=as_json)
-    if not (as_json or exact or fights or play):
+    if not (as_json or exact or fights or play or is_unwinnable(found)):
         _look_further(rules, lineup, found, seed)
 
 
 def _look_further(rules: "Game", lineup: str, found: "Odds", seed: int) -> None:
     """The tactics' figure is on the screen by now, so nobody has to wait for the rest."""
-    from houserule.api.order import other_order
+    from houserule.api.second_look import other_order, with_good_play
 
     with progress_bar("Looking for good play") as progress:
         other = other_order(rules, found, lineup, seed)
-        good = rules.odds(lineup, play="good", seed=seed, progress=progress)
+        good = with_good_play(rules, lineup, seed, progress)
     if good.interrupted:
         raise typer.Exit(INTERRUPTED)
     if other:

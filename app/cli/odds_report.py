@@ -92,7 +92,7 @@ def print_good_play(good: "Odds", usual: "Odds") -> None:
     output.line()
     if good.advice:
         _print_advice(good)
-    output.paragraph(f"For the whole report, add: --play good --seed {good.seed}", 2, "dim")
+    output.paragraph("For a longer search and its whole report, add: --play good", 2, "dim")
 
 
 def _print_advice(found: "Odds") -> None:

@@ -30,8 +30,9 @@ Mods = Annotated[
     ),
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same result.")]
+TACTICS = "tactics"
 Play = Annotated[
-    str | None,
+    str,
     typer.Option(
         metavar="STYLE",
         help="How the sides choose: tactics, spread, good or best. One for all, or one a side.",

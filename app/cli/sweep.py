@@ -15,6 +15,7 @@ from houserule.cli.extras import cluster_at
 from houserule.cli.grids import change_cell, print_grids
 from houserule.cli.odds_report import as_document
 from houserule.cli.options import (
+    TACTICS,
     AsJson,
     Chart,
     Dask,
@@ -23,6 +24,7 @@ from houserule.cli.options import (
     GameName,
     Jobs,
     Mods,
+    Play,
     Seed,
     check_chart,
     loaded,
@@ -49,6 +51,7 @@ def sweep(
         list[str] | None,
         typer.Option(metavar="MOD", help="Give the odds with and without this mod. Repeatable."),
     ] = None,
+    play: Play = TACTICS,
     exact: Exact = False,
     fights: Fights = None,
     seed: Seed = None,
@@ -84,6 +87,7 @@ def sweep(
         found = rules.sweep(
             lineup,
             baseline=baseline,
+            play=play,
             exact=exact,
             fights=fights,
             seed=seed,

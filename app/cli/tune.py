@@ -11,6 +11,7 @@ from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import cluster_at
 from houserule.cli.odds_report import as_document
 from houserule.cli.options import (
+    TACTICS,
     AsJson,
     Chart,
     Dask,
@@ -19,6 +20,7 @@ from houserule.cli.options import (
     GameName,
     Jobs,
     Mods,
+    Play,
     Seed,
     check_chart,
     loaded,
@@ -41,6 +43,7 @@ def tune(
         str, typer.Option(metavar="PERCENT", help="How often the first side should win.")
     ] = "50",
     mods: Mods = None,
+    play: Play = TACTICS,
     exact: Exact = False,
     fights: Fights = None,
     seed: Seed = None,
@@ -59,6 +62,7 @@ def tune(
         found = rules.tune(
             " ".join(words),
             win=target,
+            play=play,
             exact=exact,
             fights=fights,
             seed=seed,

@@ -12,7 +12,7 @@ from attrs import evolve
 from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Auto, Event, Field, Hook, Role, Store, Timing
+from houserule.dsl.model.declarations import Auto, Event, Field, Hook, Role, Rule, Store, Timing
 from houserule.dsl.model.enums import Quantifier, WriteVerb
 from houserule.dsl.model.terms import Type
 
@@ -59,6 +59,15 @@ class Line(NamedTuple):
     is_between_fights: bool = False
 
     @property
+    def words(self) -> set[str]:
+        """Those that say who can be the action's target."""
+        return {each.adjective for each in t.walk(self.event.target) if isinstance(each, t.Fits)}
+
+    @property
+    def is_for_friends(self) -> bool:
+        return "enemy" not in self.words and not self.words.isdisjoint(("friend", "ally"))
+
+    @property
     def is_main(self) -> bool:
         """Whether it competes with others for a turn's action."""
         return "free" not in self.event.flags and not self.is_between_fights
@@ -100,7 +109,15 @@ class Decisions:
             self.lines += (Line(each, event, is_between_fights=True) for each in own)
         self.questions = list(self._questions())
         self.points: list[Point] = [*self.lines, *self.questions]
-        self.gauges = list(self._gauges())
+        in_play = (event for event in events.values() if event.key in reachable.events)
+        rules = (*reachable.rules, *in_play)
+        effects = list(fx.effects(rules))
+        # The traits that anyone may come by, and the kinds that may join, with "" for a copy.
+        self.given = {e.trait for e in effects if isinstance(e, fx.Gives) and e.trait}
+        self.summoned = {e.kind for e in effects if isinstance(e, fx.Summons) and e.joins}
+        changed = (each.name for each in effects if isinstance(each, fx.WritesAttribute))
+        self.changes_sides = t.AttributeName.SIDE in changed
+        self.gauges = list(self._gauges(rules, effects))
         self._numbers: dict[object, int] = {line.auto: at for at, line in enumerate(self.lines)}
         for at, question in enumerate(self.questions, len(self.lines)):
             self._numbers[question.rule, question.name] = at
@@ -165,11 +182,8 @@ class Decisions:
             if event.tag_choices and not event.is_action:
                 yield Question(event, event.key, Type.TAG, other)
 
-    def _gauges(self) -> Iterator[Gauge]:
+    def _gauges(self, rules: Iterable[Rule], effects: Iterable[fx.Effect]) -> Iterator[Gauge]:
         reachable, ruleset = self.reachable, self._ruleset
-        events = (event for event in ruleset.events.values() if event.key in reachable.events)
-        rules = (*reachable.rules, *events)
-        effects = list(fx.effects(rules))
         changing = {each.store for each in effects if isinstance(each, fx.WritesStore)}
         changing |= {
             cost.store for r in rules if isinstance(r, Hook | Event) for cost in r.price.costs
@@ -182,9 +196,8 @@ class Decisions:
             if store.is_pool:
                 yield Gauge(Reading.MISSING, store.key)
         yield from (Gauge(Reading.LATER), Gauge(Reading.ENEMIES))
-        given = {each.trait for each in effects if isinstance(each, fx.Gives)}
         ending = {name for name, _ in ruleset.fates}
-        traits = [name for name in reachable.traits() if name in given - ending]
+        traits = [name for name in reachable.traits() if name in self.given - ending]
         told = (name for name in traits if "quiet" not in ruleset.bundles[name].flags)
         yield from [Gauge(Reading.HOLDS, name) for name in told][:_MOST_TRAITS]
 

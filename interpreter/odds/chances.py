@@ -25,3 +25,5 @@ class Chances:
     fights: int | None = None
     seed: int | None = None
     interrupted: bool = False
+    play: tuple[str, ...] = ()
+    advice: tuple[str, ...] = ()

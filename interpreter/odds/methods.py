@@ -36,19 +36,19 @@ class Workers(NamedTuple):
 class Effort:
     """`plays` is for solving, and `turns` roughly how many creatures' turns may be sampled.
 
-    `search` is how many may be played to find good play.
+    `search` is the work for finding good play, in turns of a duel.
     """
 
     plays: int
     worst_error: float
     turns: int
     most_fights: int
-    search: int = 4_000_000
+    search: int = 8_000_000
 
 
 # About half a second of each method, in WebAssembly. A sweep has many cells, so each gets less.
 USUAL = Effort(
-    plays=2_000_000, worst_error=1e-4, turns=12_000_000, most_fights=500_000, search=20_000_000
+    plays=2_000_000, worst_error=1e-4, turns=12_000_000, most_fights=500_000, search=36_000_000
 )
 AFTER_A_SEARCH = Effort(plays=500_000, worst_error=1e-4, turns=3_000_000, most_fights=200_000)
 BRIEF = Effort(plays=150_000, worst_error=1e-4, turns=1_000_000, most_fights=100_000)

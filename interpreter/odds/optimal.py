@@ -16,7 +16,7 @@ from houserule.interpreter.odds.distributions import TooBigError
 from houserule.interpreter.odds.kernels import graph, values
 from houserule.interpreter.runtime import dice
 
-_CLOSE_ENOUGH = 1e-9
+_CLOSE_ENOUGH = 2e-7
 _STEPS_FOR_A_PLAY = 100
 
 

@@ -97,11 +97,13 @@ def solve(
 
 def _explore(chain: Chain, most_plays: int, worst_error: float, pulse: Callable[[], None]) -> None:
     chain.wander(120)
-    may_grow = _may_grow(chain.code)
+    may_grow, has_choices = _may_grow(chain.code), Style.BEST in chain.scene.scenario.styles
     chain.explore(1e-9 if may_grow else 0.0, min(_FIRST_LOOK, most_plays), pulse)
-    if not chain.is_whole and chain.plays >= _FIRST_LOOK and _is_vast(chain, most_plays, may_grow):
+    is_large = not chain.is_whole and chain.plays >= _FIRST_LOOK
+    if is_large and _is_vast(chain, most_plays, may_grow and not has_choices):
         raise TooBigError
-    for wave in count(3):
+    # With choices, what is worth playing in an endless chain is only known once they are weighed.
+    for wave in count(3) if not (may_grow and has_choices) else ():
         if chain.is_whole or chain.plays >= most_plays:
             return
         enough = _CLOSE_ENOUGH if chain.plays < _LONG else 10 * worst_error**2

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 _MOST_FIGHTS, _FEWEST_FIGHTS, _MOST_USES = 400, 10, 12_000
 # Its own stream, apart from every batch of a sample.
 _BATCH = 1 << 39
+# What is full again so soon is not used up.
+_BRIEF = ("turn", "slot", "round")
 _SMALL_KEYS = range(1, 10)
 
 
@@ -111,7 +113,7 @@ def usage_in(
 def _pools(code: Specialised) -> Iterator[Store]:
     for store in code.unit.reachable.stores:
         is_own = not code.unit.ruleset.is_game_rule(store.owner)
-        if store.label.word == "pool" and is_own and "quiet" not in store.flags:
+        if store.label.word == "pool" and is_own and store.period not in _BRIEF:
             yield store
 
 

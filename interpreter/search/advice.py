@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import assert_never
 
 from houserule.dsl.analysis.decisions import Line, Point, Question, Reading
+from houserule.dsl.english.phrases import plural
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event
 from houserule.dsl.model.lineup import written
-from houserule.dsl.text.wording import bare, capital, listed, plural, spaced
+from houserule.dsl.text.wording import bare, capital, listed, spaced
+from houserule.interpreter.search.aims import Aims
 from houserule.interpreter.search.lessons import Lesson
-from houserule.interpreter.search.moves import Moves
 from houserule.interpreter.search.staging import Group, Staging
 from houserule.interpreter.state import policy
 from houserule.interpreter.state.policy import Aim, Setting, Subject, Test, When
@@ -30,28 +31,32 @@ def advice(staging: Staging, lessons: Iterable[Lesson]) -> tuple[str, ...]:
 class _Teller:
     def __init__(self, staging: Staging, lesson: Lesson) -> None:
         self._staging, self._ruleset, self._lesson = staging, staging.ruleset, lesson
-        self._groups = {group.number: group for group in staging.groups}
-        self._moves = Moves(staging, lesson.side)
+        self._groups = {g.number: g for g in (*staging.groups, *staging.deciders(lesson.side))}
+        self._aims = Aims(staging, lesson.side)
 
     def sentence(self) -> str:
         lesson = self._lesson
         points = lesson.gain * 100
         gain = f"{points:+.{int(lesson.error < 0.01 and points < 10)}f}"
-        if lesson.key is None:
-            who, what = self._moves.groups, self._aim(lesson.setting, self._moves.foes, "strike")
+        if lesson.key == self._aims.common:
+            who = [self._groups[number] for number in self._aims.friends]
+            what = self._aim(lesson.setting, self._aims.foes, "strike")
         else:
-            who, what = [self._groups[lesson.key[0]]], listed(self._changes(lesson.key[1]))
+            who, what = [self._groups[lesson.key[0]]], "; ".join(self._changes(lesson.key[1]))
         names = listed(self._name(group, "") for group in who)
         return f"{capital(names)}: {what} ({gain} {'point' if gain == '+1' else 'points'})."
 
     def _name(self, group: Group, article: str = "the ") -> str:
         member, others = group.member, (g for g in self._staging.groups if g is not group)
+        if member is None:
+            is_new = group.number == policy.block_of_newcomers(group.side)
+            return f"whoever {'joins' if is_new else 'comes over to'} side {group.side + 1}"
         if member.name and len(group.creatures) == 1:
             return member.name
         title = self._ruleset.title(member.kind)
         title = title if title.isupper() else title.lower()
         title = plural(title) if len(group.creatures) > 1 else title
-        is_shared = any(g.member.kind == member.kind and g.side == group.side for g in others)
+        is_shared = any(g.kind == member.kind and g.side == group.side for g in others)
         _, bracket, extras = written(((member,),)).partition("(")
         detail = f" {bracket}{extras}" if extras else " (plain)"
         return article + title + detail * is_shared
@@ -70,27 +75,34 @@ class _Teller:
             return
         if new.option:
             yield f"for {title}, choose {_option(new.option, point)}" + f" when {when}" * bool(when)
-        elif new.priority > 0 or is_spare:
-            yield f"use {title} {'whenever ' + when if when else self._how_soon(number)}"
+        elif is_spare and when:
+            yield f"use {title} whenever {when}"
         elif when:
-            yield f"use {title} only when {when}"
+            yield f"use {title} only when {when}" + ", and then first" * self._has_overtaken(number)
+        elif is_spare or new.priority > 0:
+            yield f"use {title} {'first' if self._has_overtaken(number) else 'at every chance'}"
         elif new.when == When.ALWAYS:
             yield f"use {title} at every chance"
-        elif new.priority:
-            yield f"use {title} only as a last resort"
         ranks = tuple(rank % policy.BARRED for rank in new.ranks)
         is_new = (new.aim, ranks, new.lead, new.tie) != (old.aim, old.ranks, old.lead, old.tie)
         if is_new and new.aim == Aim.RANKED:
-            groups = [*self._moves.foes, *self._moves.friends]
-            is_on_friends = min(groups, key=new.ranks.__getitem__) in self._moves.friends
-            among = self._moves.friends if is_on_friends else self._moves.foes
+            groups = [*self._aims.foes, *self._aims.friends]
+            is_on_friends = min(groups, key=new.ranks.__getitem__) in self._aims.friends
+            is_on_friends |= isinstance(point, Line) and point.is_for_friends
+            among = self._aims.friends if is_on_friends else self._aims.foes
             among = [each for each in among if new.ranks[each] < policy.BARRED]
-            if len(among) > 1 or new.lead.sign or new.tie.sign:
+            count = sum(len(self._groups[each].creatures) if each else 2 for each in among)
+            if len(among) > 1 or (count > 1 and (new.lead.sign or new.tie.sign)):
                 yield self._aim(new, among, f"with {title}, go for")
 
-    def _how_soon(self, number: int) -> str:
-        point = self._staging.decisions.points[number]
-        return "in preference" if isinstance(point, Line) and point.is_main else "at every chance"
+    def _has_overtaken(self, number: int) -> bool:
+        """Whether the line now comes before one for another action that the group has."""
+        lines, group = self._staging.decisions.lines, self._groups[self._lesson.key[0]]
+        earlier = (
+            lines[at] for at in self._staging.points_of(group) if at < min(number, len(lines))
+        )
+        is_raised = self._lesson.setting.priority > 0
+        return is_raised and any(e.is_main and e.event is not lines[number].event for e in earlier)
 
     def _which(self, point: Point) -> str:
         """Where the tactics have several lines for one action."""
@@ -131,23 +143,36 @@ class _Teller:
         is_reaction = isinstance(point, Question) and point.other == "actor"
         other = "the one who acts" if is_reaction else "the target"
         found = []
-        groups = [*self._moves.foes, *self._moves.friends]
+        groups = [*self._aims.foes, *self._aims.friends]
         barred = {each for each in groups if setting.ranks and setting.ranks[each] >= policy.BARRED}
-        if barred >= {*self._moves.foes}:
+        if barred >= {*self._aims.foes}:
             found.append(f"{other} is a friend")
         elif barred:
-            allowed = (self._target(each) for each in self._moves.foes if each not in barred)
+            allowed = (self._target(each) for each in self._aims.foes if each not in barred)
             found.append(f"{other} is {listed(allowed, 'or')}")
         for test in setting.tests:
-            if test.subject >= Subject.NUMBER:
-                assert isinstance(point, Question)
-                name = spaced(point.numbers[test.subject - Subject.NUMBER])
-                found.append(f"the {name} is {_amount(test)}")
-            else:
-                found.append(
-                    f"{'it' if test.subject == Subject.ME else other} {self._predicate(test)}"
-                )
+            # A pair that leaves only one value is told as one test.
+            is_exact = test._replace(sign=-test.sign, cut=test.cut + test.sign) in setting.tests
+            text = self._clause(point, test, other)
+            found += [text.replace("at least", "exactly")] * (test.sign > 0) if is_exact else [text]
         return found
+
+    def _clause(self, point: Point, test: Test, other: str) -> str:
+        if test.subject < Subject.NUMBER:
+            return f"{'it' if test.subject == Subject.ME else other} {self._predicate(test)}"
+        assert isinstance(point, Question)
+        name = spaced(point.numbers[test.subject - Subject.NUMBER])
+        return f"the {name} is {self._bound(test, other)}"
+
+    def _bound(self, test: Test, other: str) -> str:
+        if not test.gauge:
+            return _amount(test)
+        gauge, by = self._staging.decisions.gauges[abs(test.gauge)], test.cut - (test.sign < 0)
+        whose = f"{other}'s" if test.gauge > 0 else "its own"
+        margin = f" {'plus' if by > 0 else 'less'} {abs(by)}" * bool(by)
+        return (
+            f"at {'least' if test.sign > 0 else 'most'} {whose} {spaced(bare(gauge.name))}{margin}"
+        )
 
     def _predicate(self, test: Test) -> str:
         gauge, is_so = self._staging.decisions.gauges[test.gauge], test.sign > 0

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from houserule.interpreter.search.moves import LEVELS, Move, Moves, Neighbourhood, applied
 from houserule.interpreter.search.trials import Gain, Trials
-from houserule.interpreter.state.policy import Settings
+from houserule.interpreter.state.policy import Key, Settings
 
 # In blocks of fights, for each rival in the first heat of a race.
-_FEWEST, _MOST = 6, 1_500
+_FEWEST, _AT_FIRST, _MOST = 6, 40, 1_500
 # A race plays about so many times as much as its first heat.
 _HEATS = 3
 # In standard errors: how far ahead a change must be to win at once, and at the end of a race; and
@@ -17,13 +17,13 @@ _HEATS = 3
 _SURE, _LIKELY, _BEHIND = 3.5, 1.5, 1.5
 
 
-def climb(trials: Trials, sides: Sequence[Moves], settings: Settings, turns: float) -> Settings:
+def climb(trials: Trials, sides: Sequence[Moves], settings: Settings, work: float) -> Settings:
     """Each pass has more fights for each rival than the last, or goes on to a finer level."""
-    search = _Climb(trials, settings, turns)
+    search = _Climb(trials, settings, work)
     first = [len(search.rivals(each)) for side in sides for each in side.neighbourhoods(0)]
-    blocks = trials.affordable(turns / (4 * _HEATS), sum(first) + len(first) or 1)
-    blocks, calm = max(_FEWEST, min(blocks, _MOST // 16)), 0
-    while search.has_turns_left and calm < 3:
+    blocks = trials.affordable(work / (4 * _HEATS), sum(first) + len(first) or 1)
+    blocks, calm = max(_FEWEST, min(blocks, _AT_FIRST)), 0
+    while search.has_work_left and calm < 3:
         before, spent = search.settings, trials.budget.spent
         for level in range(LEVELS):
             for side in sides:
@@ -41,12 +41,14 @@ def climb(trials: Trials, sides: Sequence[Moves], settings: Settings, turns: flo
 
 
 class _Climb:
-    def __init__(self, trials: Trials, settings: Settings, turns: float) -> None:
+    def __init__(self, trials: Trials, settings: Settings, work: float) -> None:
         self._trials, self.settings, self.passes = trials, settings, 0
-        self._end = trials.budget.spent + turns
+        # Where no coarse change made any difference, so that no fine one will.
+        self._idle: set[Key] = set()
+        self._end = trials.budget.spent + work
 
     @property
-    def has_turns_left(self) -> bool:
+    def has_work_left(self) -> bool:
         return self._trials.budget.spent < self._end
 
     def rivals(self, neighbourhood: Neighbourhood) -> list[Move]:
@@ -62,21 +64,38 @@ class _Climb:
 
     def improve(self, neighbourhood: Neighbourhood, side: int, blocks: int, level: int) -> None:
         """Once a change has won, those that also looked good race again, on top of it."""
-        moves = self.rivals(neighbourhood) if self.has_turns_left else []
+        moves = self.rivals(neighbourhood) if self.has_work_left else []
+        moves = [move for move in moves if not (level and self._idle.issuperset(move))]
         left = self._end - self._trials.budget.spent
-        # A fine neighbourhood may not take the turns that the others need.
-        if self._trials.cost(len(moves) + 1, blocks * _HEATS) > left / (1 + 2 * level):
+        # No neighbourhood may take the work that the others need, least of all a fine one.
+        blocks = min(
+            blocks, self._trials.affordable(left / (2 + 3 * level) / _HEATS, len(moves) + 1)
+        )
+        if blocks < _FEWEST and level:
             return
-        while moves and self.has_turns_left:
-            winner, hopeful = self._race(moves, side, blocks)
+        blocks = max(blocks, _FEWEST)
+        is_first = level == 0
+        while moves and self.has_work_left:
+            winner, gains = self._race(moves, side, blocks)
+            if is_first:
+                self._note_idle(moves, gains)
             if winner is None:
                 return
-            self.settings = applied(self.settings, winner)
-            moves = self._different(hopeful)
+            self.settings, is_first = applied(self.settings, moves[winner]), False
+            hopeful = (n for n, gain in enumerate(gains) if gain.blocks and gain.mean > gain.error)
+            moves = self._different([moves[n] for n in hopeful if n != winner])
 
-    def _race(
-        self, moves: Sequence[Move], side: int, blocks: int
-    ) -> tuple[Move | None, list[Move]]:
+    def _note_idle(self, moves: Sequence[Move], gains: Sequence[Gain]) -> None:
+        own = [
+            (key, gain)
+            for move, gain in zip(moves, gains, strict=True)
+            for key in move
+            if len(move) == 1
+        ]
+        self._idle |= {key for key, _ in own}
+        self._idle -= {key for key, gain in own if not gain.is_nothing}
+
+    def _race(self, moves: Sequence[Move], side: int, blocks: int) -> tuple[int | None, list[Gain]]:
         trials, gains = self._trials, [Gain() for _ in moves]
         policies = [applied(self.settings, move) for move in moves]
         running, allowance = list(range(len(moves))), (len(moves) + 3) * blocks * _HEATS
@@ -94,10 +113,8 @@ class _Climb:
             if len(running) == 1 and gains[running[0]].mean > _SURE * gains[running[0]].error:
                 break
             blocks *= 2
-        if not running or gains[running[0]].mean <= _LIKELY * gains[running[0]].error:
-            return None, []
-        good = (n for n, gain in enumerate(gains) if gain.blocks and gain.mean > gain.error)
-        return moves[running[0]], [moves[n] for n in good if n != running[0]]
+        has_won = running and gains[running[0]].mean > _LIKELY * gains[running[0]].error
+        return running[0] if has_won else None, gains
 
 
 def _still_running(running: list[int], gains: Sequence[Gain]) -> list[int]:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from houserule.interpreter.odds.estimate import Progress
+from houserule.interpreter.search.aims import PARTS
 from houserule.interpreter.search.climb import climb
-from houserule.interpreter.search.moves import Key, Moves, applied, common_aim
+from houserule.interpreter.search.moves import Moves, applied
 from houserule.interpreter.search.staging import Staging, in_one_order
 from houserule.interpreter.search.trials import Budget, Comparison, Trials
 from houserule.interpreter.state import Style
-from houserule.interpreter.state.policy import Setting, Settings
+from houserule.interpreter.state.policy import BLANK, Key, Setting, Settings
 
-# Of the budget. What is left goes on the lessons.
+# Shares of the budget.
 _FOR_THE_CLIMB, _FOR_PRUNING, _FOR_THE_AIM = 0.8, 0.12, 0.08
 _FEWEST_BLOCKS, _MOST_BLOCKS = 16, 4_000
 _Z_95 = 1.96
@@ -21,12 +23,11 @@ _Z_95 = 1.96
 class Lesson(NamedTuple):
     """One thing that a side does differently, and how much likelier to win that makes it.
 
-    With no `key`, it is the order in which the whole side goes for its targets. Else `usual` is
-    what the setting would be without it.
+    `usual` is what the setting would be without it. `error` is a 95% margin.
     """
 
     side: int
-    key: Key | None
+    key: Key
     setting: Setting
     usual: Setting
     gain: float
@@ -38,99 +39,78 @@ class GoodPlay(NamedTuple):
     lessons: tuple[Lesson, ...] = ()
 
 
-def good_play(
-    staging: Staging, seed: int, turns: int, progress: Progress | None = None
-) -> GoodPlay:
+def good_play(staging: Staging, seed: int, work: int, progress: Progress | None = None) -> GoodPlay:
     """For the search, a side that plays `best` is taken to play `good`."""
-    if Style.GOOD not in staging.styles:
-        return GoodPlay({})
-    ruleset, budget = staging.ruleset, Budget(turns, progress)
+    ruleset, budget = staging.ruleset, Budget(work, progress)
     styles = [Style.GOOD if style is Style.BEST else style for style in staging.styles]
     typed = searched = Staging(ruleset, staging.encounter, styles)
     # Where neither tactics nor turns go by the line-up, its order must not sway the search.
     if Style.TACTICS not in styles and ruleset.order and "by side" not in ruleset.order_flags:
         searched = Staging(ruleset, in_one_order(staging.encounter), styles)
     sides = [Moves(searched, side) for side in searched.sides_that_play(Style.GOOD)]
-    settings: Settings = {key: each for side in sides for key, each in side.start().items()}
-    trials = Trials(searched, searched.scene(), seed, budget, settings)
-    settings = climb(trials, sides, settings, turns * _FOR_THE_CLIMB)
-    lessons: list[Lesson] = []
+    start: Settings = {key: each for side in sides for key, each in side.start().items()}
+    trials = Trials(searched, searched.scene(), seed, budget, start)
+    settings = climb(trials, sides, start, work * _FOR_THE_CLIMB)
+    review = _Review(searched, settings, work / len(sides))
     for side in sides:
-        settings, found = _pruned(trials, searched, side.side, settings, turns / len(sides))
-        lessons += found
+        review.prune(trials, side)
     if searched is not typed:
-        trials = Trials(typed, typed.scene(), seed, budget, settings)
+        trials = Trials(typed, typed.scene(), seed, budget, review.settings)
     for side in sides:
-        settings, lessons = _against_tactics(
-            trials, typed, side.side, settings, lessons, turns / len(sides)
-        )
+        review.compare_with_tactics(trials, side)
     good = staging.sides_that_play(Style.GOOD)
     blocks = {block for side in good for block in staging.blocks_of(side)}
-    own = {key: setting for key, setting in settings.items() if key[0] in blocks}
-    return GoodPlay(own, tuple(lesson for lesson in lessons if lesson.side in good))
+    own = {key: setting for key, setting in review.settings.items() if key[0] in blocks}
+    return GoodPlay(own, tuple(lesson for lesson in review.lessons if lesson.side in good))
 
 
-def _blocks(trials: Trials, turns: float, count: int) -> int:
-    return max(_FEWEST_BLOCKS, min(trials.affordable(turns, count), _MOST_BLOCKS))
+class _Review:
+    """Goes over what the climb has found, in fresh fights."""
 
+    def __init__(self, staging: Staging, settings: Settings, work_a_side: float) -> None:
+        self._staging, self.settings, self._work = staging, settings, work_a_side
+        self.lessons: list[Lesson] = []
 
-def _lesson(
-    side: int, key: Key | None, setting: Setting, usual: Setting, found: Comparison
-) -> Lesson:
-    return Lesson(side, key, setting, usual, found.wins.mean, _Z_95 * found.wins.error)
+    def _compare(
+        self, trials: Trials, others: Sequence[Settings], side: int, share: float
+    ) -> list[Comparison]:
+        blocks = min(trials.affordable(self._work * share, len(others) + 1), _MOST_BLOCKS)
+        return trials.compare(self.settings, others, side, max(_FEWEST_BLOCKS, blocks))
 
+    def _learn(self, side: int, key: Key, usual: Setting, found: Comparison) -> None:
+        gain, error = found.wins.mean, _Z_95 * found.wins.error
+        self.lessons.append(Lesson(side, key, self.settings.get(key, BLANK), usual, gain, error))
 
-def _aim_of(setting: Setting) -> Setting:
-    return Setting(aim=setting.aim, ranks=setting.ranks, lead=setting.lead, tie=setting.tie)
+    def prune(self, trials: Trials, moves: Moves) -> None:
+        """Drop the changes that do no good, and make a lesson of each other."""
+        settings, side, start = self.settings, moves.side, moves.start()
+        blocks, aim = self._staging.blocks_of(side), settings[moves.aims.common]
+        usual = {key: aim if key in start else BLANK for key in settings if key[0] in blocks}
+        usual = {key: setting for key, setting in usual.items() if setting != settings[key]}
+        if not usual:
+            return
+        others = [applied(settings, {key: setting._asdict()}) for key, setting in usual.items()]
+        found = dict(zip(usual, self._compare(trials, others, side, _FOR_PRUNING), strict=True))
+        idle = [key for key, each in found.items() if each.score.mean <= 0]
+        for key in (key for key in usual if key not in idle):
+            self._learn(side, key, usual[key], found[key])
+        simpler = applied(settings, {key: usual[key]._asdict() for key in idle})
+        # Two changes can each be idle only because the other does the same.
+        if idle[1:]:
+            loss = self._compare(trials, [simpler], side, _FOR_PRUNING / len(usual))[0].score
+            simpler = settings if loss.mean > loss.error else simpler
+        self.settings = simpler
 
-
-def _pruned(
-    trials: Trials, staging: Staging, side: int, settings: Settings, turns: float
-) -> tuple[Settings, list[Lesson]]:
-    """Without the changes that do no good in fresh fights, and with a lesson for each other."""
-    blocks, start = staging.blocks_of(side), Moves(staging, side).start()
-    common = common_aim(settings, blocks)
-    aim = _aim_of(settings[common[0]]) if common else Setting()
-    usual = {key: aim if key in start else Setting() for key in settings if key[0] in blocks}
-    usual = {key: setting for key, setting in usual.items() if setting != settings[key]}
-    if not usual:
-        return settings, []
-    others = [applied(settings, {key: setting._asdict()}) for key, setting in usual.items()]
-    count = _blocks(trials, turns * _FOR_PRUNING, len(others) + 1)
-    found = dict(zip(usual, trials.compare(settings, others, side, count), strict=True))
-    idle = [key for key, each in found.items() if each.score.mean <= 0]
-    simpler = applied(settings, {key: usual[key]._asdict() for key in idle})
-    # Two changes can each be idle only because the other does the same.
-    if len(idle) > 1:
-        (loss,) = trials.compare(settings, [simpler], side, count)
-        simpler = settings if loss.score.mean > loss.score.error else simpler
-    kept = (key for key in usual if key not in idle)
-    return simpler, [_lesson(side, key, settings[key], usual[key], found[key]) for key in kept]
-
-
-def _against_tactics(
-    trials: Trials,
-    staging: Staging,
-    side: int,
-    settings: Settings,
-    lessons: list[Lesson],
-    turns: float,
-) -> tuple[Settings, list[Lesson]]:
-    """With the lesson of the side's aim. If the tactics do better after all, they are kept."""
-    blocks = staging.blocks_of(side)
-    common = common_aim(settings, blocks)
-    plain = {key: setting for key, setting in settings.items() if key[0] not in blocks}
-    blank = {name: getattr(Setting(), name) for name in ("aim", "ranks", "lead", "tie")}
-    unaimed = applied(settings, dict.fromkeys(common, blank))
-    others = [plain] if unaimed == plain else [plain, unaimed]
-    found = trials.compare(
-        settings, others, side, _blocks(trials, turns * _FOR_THE_AIM, len(others) + 1)
-    )
-    if found[0].wins.mean < -_Z_95 * found[0].wins.error:
-        return plain, [lesson for lesson in lessons if lesson.side != side]
-    if not common:
-        return settings, lessons
-    return settings, [
-        *lessons,
-        _lesson(side, None, _aim_of(settings[common[0]]), Setting(), found[-1]),
-    ]
+    def compare_with_tactics(self, trials: Trials, moves: Moves) -> None:
+        """Make a lesson of the side's aim. If the tactics do better after all, go back to them."""
+        settings, side = self.settings, moves.side
+        blocks, blank = self._staging.blocks_of(side), {n: getattr(BLANK, n) for n in PARTS}
+        plain = {key: setting for key, setting in settings.items() if key[0] not in blocks}
+        unaimed = applied(settings, dict.fromkeys(moves.aims.sharing(settings), blank))
+        others = [plain] if unaimed == plain else [plain, unaimed]
+        found = self._compare(trials, others, side, _FOR_THE_AIM)
+        if found[0].wins.mean < -_Z_95 * found[0].wins.error:
+            self.settings = plain
+            self.lessons = [lesson for lesson in self.lessons if lesson.side != side]
+        else:
+            self._learn(side, moves.aims.common, BLANK, found[-1])

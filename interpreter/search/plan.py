@@ -71,7 +71,11 @@ class Plan:
             odds = evolve(odds, seed=self.seed, mod=self.mod if with_mod else None)
         if {Style.GOOD, Style.BEST} & {*self.styles}:
             odds = evolve(odds, unused=self._unused())
-        return self._of_chain(odds, found) if self.encounter.later else odds
+        return (
+            self._of_chain(odds, found)
+            if self.encounter.later and not self.scene.scenario.measure
+            else odds
+        )
 
     def _unused(self) -> tuple[str, ...]:
         """Only what the sides that follow the tactics hold, and what is too wide to solve."""

@@ -13,7 +13,7 @@ from attrs import evolve
 
 from houserule.dsl.analysis.decisions import Decisions, Point, Question, is_first_creature
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Lineup, Member, Ruleset
+from houserule.dsl.model.declarations import Lineup, Member, Ruleset, Sort
 from houserule.dsl.model.encounter import Encounter, actions_called
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import counted, quoted, suggest
@@ -30,13 +30,20 @@ _MOST_GROUPS = 12
 
 
 class Group(NamedTuple):
-    """Those of one side that were typed alike. `number` is also its block in a policy."""
+    """Those of one side that were typed alike. `number` is also its block in a policy.
+
+    A side's newcomers are a group with no `member`, and so are those who come over to it.
+    """
 
     number: int
     side: int
-    member: Member
+    member: Member | None = None
     # Their places in the scene.
-    creatures: tuple[int, ...]
+    creatures: tuple[int, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return self.member.kind if self.member else ""
 
 
 def read_styles(play: str | Sequence[str], sides: int) -> tuple[Style, ...]:
@@ -122,7 +129,7 @@ class Staging:
         for (side, _), (member, own) in sorted(alike.items(), key=lambda pair: pair[0]):
             sizes[side] += 1
             if sizes[side] <= _MOST_GROUPS:
-                number = policy.block_of_strays(len(self.styles)) + len(found)
+                number = policy.block_of_newcomers(len(self.styles)) + len(found)
                 found.append(Group(number, side, member, tuple(own)))
         return found
 
@@ -134,10 +141,41 @@ class Staging:
 
     @property
     def block_count(self) -> int:
-        return policy.block_of_strays(len(self.styles)) + len(self.groups)
+        return policy.block_of_newcomers(len(self.styles)) + len(self.groups)
 
     def blocks_of(self, side: int) -> list[int]:
-        return [*(g.number for g in self.groups if g.side == side), policy.block_of_strays(side)]
+        joiners = policy.block_of_newcomers(side), policy.block_of_turncoats(side)
+        return [*(group.number for group in self.groups if group.side == side), *joiners]
+
+    def deciders(self, side: int) -> list[Group]:
+        """Its own groups, and then any that can join it."""
+        found = [group for group in self.groups if group.side == side]
+        if self.decisions.summoned:
+            found.append(Group(policy.block_of_newcomers(side), side))
+        return found + [Group(policy.block_of_turncoats(side), side)] * self.decisions.changes_sides
+
+    def points_of(self, group: Group) -> list[int]:
+        """The numbers of those that it can come to."""
+        ruleset, decisions = self.ruleset, self.decisions
+        sheets = [self._scene.creatures[place] for place in group.creatures[:1]]
+        if not sheets and "" in decisions.summoned:
+            sheets = self._scene.creatures
+        elif group.number == policy.block_of_turncoats(group.side):
+            sheets = [s for s in self._scene.creatures if s.get(state.SIDE, 0) != group.side]
+        names = {c[1] for sheet in sheets for c in sheet if c[0] == "holds"} | decisions.given
+        names |= set() if group.member else decisions.summoned - {""}
+        held = {each for name in names for each in ruleset.implied(name)}
+
+        def is_held(owner: str) -> bool:
+            return (
+                not owner
+                or owner in held
+                or ruleset.bundles[owner].sort in (Sort.RULE, Sort.TACTICS)
+            )
+
+        return [
+            at for at, point in enumerate(decisions.points) if all(map(is_held, _owners(point)))
+        ]
 
     def sides_that_play(self, style: Style) -> list[int]:
         return [side for side, own in enumerate(self.styles) if own is style]
@@ -158,6 +196,12 @@ class Staging:
 
     def scene(self, searched: Settings | None = None) -> Scene:
         return evolve(self._scene, policy=self.policy(searched or {}))
+
+
+def _owners(point: Point) -> tuple[str, ...]:
+    if isinstance(point, Question):
+        return (point.rule.owner,)
+    return point.auto.holder, point.event.owner
 
 
 def can_be_aimed(point: Point) -> bool:

@@ -17,8 +17,8 @@ from houserule.interpreter.state.policy import Settings
 # The blocks of a search come after any batch of a sample, so its figure is from other fights.
 _FIRST_BLOCK = 1 << 40
 _PILOT_BLOCKS, _PILOT_ROUNDS = 8, 60
-# In turns: what setting up one fight costs, and one trial.
-_A_FIGHT, _A_TRIAL = 8, 3_000
+# In turns of a duel, which is the unit of work: what setting up one fight costs, and one trial.
+_A_FIGHT, _A_TRIAL = 8, 5_000
 
 
 class Gain:
@@ -50,14 +50,14 @@ class Gain:
 
 
 class Budget:
-    """Work is counted in turns, never in seconds, so that a seed gives one answer anywhere."""
+    """Work is counted, never timed, so that a seed gives one answer anywhere."""
 
-    def __init__(self, turns: int, progress: Callable[[int, int], None] | None) -> None:
-        self.whole, self.spent, self._progress = turns, 0, progress
+    def __init__(self, work: int, progress: Callable[[int, int], None] | None) -> None:
+        self.whole, self.spent, self._progress = work, 0, progress
         self._next_block = _FIRST_BLOCK
 
-    def spend(self, turns: int) -> None:
-        self.spent += turns
+    def spend(self, work: int) -> None:
+        self.spent += work
         if self._progress:
             self._progress(min(self.spent, self.whole), self.whole)
 
@@ -78,26 +78,24 @@ class Trials:
     ) -> None:
         self._staging, self._seed, self.budget = staging, seed, budget
         self._sampler = Sampler(staging.ruleset, scene)
-        self._size = len(scene.creatures) / (1 + len(scene.scenario.breaks) / 2)
+        size = len(scene.creatures) / (1 + len(scene.scenario.breaks) / 2)
+        # Each turn looks through everyone for a target.
+        self._round_cost = size * (size + 4) / 6
         self._last_round, pilot = _PILOT_ROUNDS, range(_FIRST_BLOCK - _PILOT_BLOCKS, _FIRST_BLOCK)
         rounds = self.play(start, 0, pilot).rounds / _PILOT_BLOCKS / FIGHTS_IN_A_BLOCK
         # A policy that stalls is not worth playing out. A fight that is cut off counts as not won.
         self._last_round = limits.ROUNDS if rounds > _PILOT_ROUNDS / 2 else int(15 + 5 * rounds)
-        self._block_cost = FIGHTS_IN_A_BLOCK * (_A_FIGHT + self._size * rounds)
+        self._block_cost = FIGHTS_IN_A_BLOCK * (_A_FIGHT + self._round_cost * rounds)
 
-    def cost(self, trials: int, blocks: float) -> float:
-        """Of so many trials, each of so many blocks."""
-        return trials * (_A_TRIAL + blocks * self._block_cost)
-
-    def affordable(self, turns: float, trials: int) -> int:
+    def affordable(self, work: float, trials: int) -> int:
         """How many blocks each of so many trials can have."""
-        return int((turns / trials - _A_TRIAL) / self._block_cost)
+        return int((work / trials - _A_TRIAL) / self._block_cost)
 
     def play(self, settings: Settings, side: int, blocks: range) -> TrialResult:
         trial = Trial(self._staging.policy(settings), side, blocks, self._last_round)
         found = self._sampler.try_out(self._seed, trial)
-        turns = _A_FIGHT * FIGHTS_IN_A_BLOCK * len(blocks) + self._size * found.rounds
-        self.budget.spend(_A_TRIAL + int(turns))
+        work = _A_FIGHT * FIGHTS_IN_A_BLOCK * len(blocks) + self._round_cost * found.rounds
+        self.budget.spend(_A_TRIAL + int(work))
         return found
 
     def try_to_play(self, settings: Settings, side: int, blocks: range) -> TrialResult | None:

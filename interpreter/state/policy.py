@@ -12,7 +12,7 @@ from array import array
 from collections.abc import Collection, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class When(IntEnum):
@@ -30,7 +30,10 @@ class Aim(IntEnum):
 
 
 class Subject(IntEnum):
-    """Whom a test reads its gauge of. From NUMBER on, it reads one of the numbers in hand."""
+    """Whom a test reads its gauge of. From NUMBER on, it reads one of the numbers in hand.
+
+    From such a number it takes the other's gauge, or with a gauge under 0 its own, or with 0 none.
+    """
 
     OTHER = 0
     ME = 1
@@ -80,20 +83,28 @@ TIE = LEAD + TEST_SIZE
 TESTS = TIE + TEST_SIZE
 SETTING_SIZE = TESTS + MOST_TESTS * TEST_SIZE
 
-# The settings that are not all zeros, by block and by the number of their point.
-Settings = Mapping[tuple[int, int], Setting]
+BLANK = Setting()
+# A block, and the number of a point. A search keeps notes under NO_POINT, which are not encoded.
+Key = tuple[int, int]
+NO_POINT = -1
+# Those that are not blank.
+Settings = Mapping[Key, Setting]
+# New values for some fields of a setting.
+Change = dict[str, Any]
 
 
 def block_size(points: int) -> int:
     return 1 + points * SETTING_SIZE
 
 
-def block_of_strays(side: int) -> int:
-    """For newcomers, and those who have come over from another side.
+def block_of_newcomers(side: int) -> int:
+    """Block 0 is nobody's. That of a line-up's own creature is its group, numbered after these."""
+    return 1 + 2 * side
 
-    Block 0 is nobody's. The block of a line-up's own creature is its group, numbered after these.
-    """
-    return 1 + side
+
+def block_of_turncoats(side: int) -> int:
+    """For those who have come over to it from another side."""
+    return 2 + 2 * side
 
 
 def encoded(
@@ -105,6 +116,8 @@ def encoded(
     for block in solved:
         found[block * size] = 1
     for (block, point), setting in settings.items():
+        if point == NO_POINT:
+            continue
         if setting.ranks not in tables:
             tables[setting.ranks] = len(found)
             found.extend(setting.ranks)

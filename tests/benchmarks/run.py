@@ -31,7 +31,12 @@ SAMPLED = [
 SMALL = [("fighter vs dragon", 7.47), ("fighter vs 3 goblin", 3.6)]
 FIGHT_TARGET = 2.72
 # Each may take so many times as long as one `fight`.
-TUNED, TUNE_TARGET = ["fighter vs giant(hp=1..40)", f"{PARTY} vs dragon(hp=1..5000)"], 15
+QUESTIONS_TARGET = 15
+QUESTIONS = [
+    ("tune", "fighter vs giant(hp=1..40)", "--win=70"),
+    ("tune", f"{PARTY} vs dragon(hp=1..5000)", "--win=70"),
+    ("odds", f"{PARTY} vs giant, 2 orc, 4 goblin", "--play=good"),
+]
 # Of all the cookbook's traits, this one makes this line-up slowest.
 SLOWEST_RECIPE = "fighter(rallying_banner), thief vs orc(rallying_banner), 2 goblin"
 STORM_FIGHT = (
@@ -119,13 +124,11 @@ def small():
     ours, theirs = best(fight, [sys.executable, "-c", "import lark, attrs"], runs=3 * RUNS)
     ratio = f"{ours / theirs:.3g} times as long"
     yield row("one `fight`", ours, theirs, ratio, FIGHT_TARGET, ours <= FIGHT_TARGET * theirs)
-    for lineup in TUNED:
-        tune = [*HOUSERULE, "tune", "hitdie", lineup, "--win", 70, "--jobs", 1, "--seed", 1]
-        ours, theirs = best(tune, fight)
-        ratio = f"{ours / theirs:.3g} times as long"
-        yield row(
-            f"`tune` of `{lineup}`", ours, theirs, ratio, TUNE_TARGET, ours <= TUNE_TARGET * theirs
-        )
+    for command, lineup, option in QUESTIONS:
+        asking = [*HOUSERULE, command, "hitdie", lineup, option, "--jobs", 1, "--seed", 1]
+        ours, theirs = best(asking, fight)
+        work, ratio = f"`{command} {option}` of `{lineup}`", f"{ours / theirs:.3g} times as long"
+        yield row(work, ours, theirs, ratio, QUESTIONS_TARGET, ours <= QUESTIONS_TARGET * theirs)
 
 
 def per_fight(*cases):

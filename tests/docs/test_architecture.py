@@ -13,7 +13,8 @@ import pytest
 from docs.test_examples import fences
 
 import houserule
-from houserule.api.game import opposed, rules_in
+from houserule.api.game import rules_in
+from houserule.dsl.model.lineup import read_lineup
 from houserule.dsl.syntax.parser import parse
 from houserule.dsl.text.source import Source
 from houserule.interpreter import state
@@ -47,7 +48,7 @@ def brief(node):
 def outputs():
     (rules,) = (each.body for each in fences(PAGE) if each.kind == "rules")
     ruleset = rules_in(houserule.load(text(rules)))
-    code = specialised(ruleset, scene_of(ruleset, opposed(ruleset, "ogre vs ogre")))
+    code = specialised(ruleset, scene_of(ruleset, read_lineup(ruleset, "ogre vs ogre")))
     memory = MemoryMap(code.layout, partial(state.is_table, ruleset), code.table_room)
     advance = code.function(entries.advance)
     return {

@@ -21,11 +21,15 @@ _MOST_CREATURES, _MOST_LINEUPS, _MOST_COLUMNS = 30, 60, 60
 # With more columns, their figures would run into one another.
 _MOST_LABELLED = 16
 _LABEL_WIDTH = 52
+_MOST_ADVICE = 4
 
 
 def of_odds(game: str, odds: Odds) -> Figure:
     names = [side_wins(odds, side) for side in range(len(odds.win))] + ["Draw"] * bool(odds.draw)
     shares = (*odds.win, odds.draw)[: len(names)]
+    if odds.stages:
+        names = [f"Past fight {n}: {stage.lineup}" for n, stage in enumerate(odds.stages, 1)]
+        shares = tuple(stage.win for stage in odds.stages)
     wins = [Series("", page.BLUE, [precision.interval(odds, share) for share in shares])]
     creatures = odds.creatures[:_MOST_CREATURES]
     chances = [("Drops", [each.drop for each in creatures])]
@@ -35,7 +39,11 @@ def of_odds(game: str, odds: Odds) -> Figure:
         Series(name, next(colours), [precision.interval(odds, share) for share in shares])
         for name, shares in chances
     ]
-    notes = ["Stopped early."] * odds.interrupted + [captions.method(odds), *assumptions(odds)]
+    notes = ["Stopped early."] * odds.interrupted + [
+        captions.method(odds),
+        *assumptions(odds),
+        *odds.advice[:_MOST_ADVICE],
+    ]
     if odds.fights:
         notes.insert(0, captions.widest_margin(f for one in (*wins, *fates) for f in one.figures))
     if unshown := len(odds.creatures) - len(creatures):

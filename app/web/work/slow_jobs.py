@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from houserule.api.game import opposed, ready_for, rules_in
+from houserule.api.game import ready_for, rules_in
 from houserule.api.judging import validate
 from houserule.api.testing import run_tests
-from houserule.dsl.model.lineup import written
+from houserule.dsl.model.encounter import read_encounter
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.judging.verdict import Verdict
 from houserule.interpreter.narration.record import Origin
@@ -89,14 +89,17 @@ def odds(draft: Draft, lineup: str) -> Comparison:
     if baseline is None:
         return Comparison(after, remark="Change this file, to compare it with the one saved.")
     plain, is_saved = baseline
-    sides = within(opposed(rules_in(ready_for(game, lineup)), lineup), plain)
+    encounter = read_encounter(rules_in(ready_for(game, lineup)), lineup)
+    sides = within(encounter.lineup, plain)
     if sides is None:
         return Comparison(
             after, remark="Without this file one side is empty, so there is no fight."
         )
     progress = _reporter("Working out the odds " + ("as saved" if is_saved else "without it"))
     try:
-        before = plain.odds(written(sides), seed=_ODDS_SEED, progress=progress)
+        before = plain.odds(
+            str(encounter._replace(lineup=sides)), seed=_ODDS_SEED, progress=progress
+        )
     except UsageError:
         return Comparison(after, remark="This line-up cannot be had without this file.")
     return Comparison(after, before, is_saved)

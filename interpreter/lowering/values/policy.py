@@ -33,9 +33,13 @@ def _packed(number: Expr, size: int, offset: int) -> Expr:
 def _block(scope: Scope, who: Expr) -> Expr:
     """Where it starts."""
     side, group = fold.load(who, state.SIDE), fold.load(who, state.GROUP)
-    is_at_home = fold.and_(fold.nonzero(group), fold.eq(side, fold.load(who, state.HOME)))
-    stray = _packed(side, 1, policy.block_of_strays(0))
-    number = fold.select(is_at_home, group, fold.nonzero(who), stray, fold.ZERO)
+    has_turned = fold.ne(side, fold.load(who, state.HOME))
+    number = fold.select(
+        *(has_turned, _packed(side, 2, policy.block_of_turncoats(0))),
+        *(fold.nonzero(group), group),
+        *(fold.nonzero(who), _packed(side, 2, policy.block_of_newcomers(0))),
+        fold.ZERO,
+    )
     return _packed(number, policy.block_size(len(scope.unit.decisions.points)), 0)
 
 
@@ -105,22 +109,20 @@ def _rank(start: Expr, other: Expr) -> Expr:
 
 def _passes(scope: Scope, start: Expr, me: Expr, other: Expr, *numbers: Expr) -> Expr:
     out = scope.out
-    result = out.variable(fold.TRUE)
-    with out.repeat(fold.integer(policy.MOST_TESTS)) as left:
-        test = out.keep(
-            fold.add(start, _packed(left, policy.TEST_SIZE, policy.TESTS - policy.TEST_SIZE))
-        )
-        subject, sign = (out.keep(_at(test, each)) for each in (policy.SUBJECT, policy.SIGN))
-        with out.if_(fold.nonzero(sign)):
-            who = fold.select(fold.eq(subject, fold.integer(Subject.ME)), me, other)
-            cases = (
-                (fold.eq(subject, fold.integer(at)), n)
-                for at, n in enumerate(numbers, Subject.NUMBER)
-            )
-            gauge = calls.formula(scope, _gauge, (), _at(test, policy.GAUGE), who, me)
-            value = fold.select(*(each for case in cases for each in case), gauge)
-            with out.if_(fold.ne(fold.ge(value, _at(test, policy.CUT)), fold.gt(sign, fold.ZERO))):
-                out.assign(result, fold.FALSE)
+    result, test = out.variable(fold.TRUE), out.variable(_packed(start, 1, policy.TESTS))
+    with out.repeat(fold.integer(policy.MOST_TESTS)):
+        sign, subject, gauge, cut = (out.keep(_at(test, at)) for at in range(policy.TEST_SIZE))
+        out.break_if(fold.not_(fold.nonzero(sign)))
+        is_mine = fold.or_(fold.eq(subject, fold.integer(Subject.ME)), fold.lt(gauge, fold.ZERO))
+        which = fold.primitive(INT, Op.ABS, gauge), fold.select(is_mine, me, other)
+        value = out.variable(calls.formula(scope, _gauge, (), *which, me))
+        for at, number in enumerate(numbers, Subject.NUMBER):
+            with out.if_(fold.eq(subject, fold.integer(at))):
+                less = fold.select(fold.nonzero(gauge), value, fold.ZERO)
+                out.assign(value, fold.subtract(number, less))
+        with out.if_(fold.ne(fold.ge(value, cut), fold.gt(sign, fold.ZERO))):
+            out.assign(result, fold.FALSE)
+        out.assign(test, _packed(test, 1, policy.TEST_SIZE))
     return result
 
 

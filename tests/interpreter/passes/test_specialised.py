@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import houserule
 from backends import BACKENDS, only_on
-from houserule.api.game import opposed
 from houserule.dsl.analysis.reachability import Reachable
+from houserule.dsl.model.lineup import read_lineup
 from houserule.interpreter.odds.sampling import Sampler
 from houserule.interpreter.odds.tally import Task
 from houserule.interpreter.runtime import compiler
@@ -28,7 +28,7 @@ def tallies(ruleset, scene, seed, fights):
 
 
 def assert_unchanged(rules, lineup, slots=0):
-    ruleset, sides = rules._ruleset, opposed(rules._ruleset, lineup)
+    ruleset, sides = rules._ruleset, read_lineup(rules._ruleset, lineup)
     session = Session(Reachable(ruleset, named_in(sides)), SeededDice(1))
     session.set_up(sides)
     winner = session.open(renew=False) if slots else None
@@ -84,7 +84,7 @@ def test_what_changes_the_line_up_or_the_start(rule):
 def test_a_runaway_is_still_traced_to_its_rule(backend):
     rule = "ability echo:\n  after wound against me, repeats:\n    heal me by 9\n    wound me by 1"
     rules = houserule.load("hitdie", text(rule))
-    scene = scene_of(rules._ruleset, opposed(rules._ruleset, "dragon(echo, armor=0) vs orc"))
+    scene = scene_of(rules._ruleset, read_lineup(rules._ruleset, "dragon(echo, armor=0) vs orc"))
     with only_on(backend), pytest.raises(houserule.RulesError, match=r"Echo \(homebrew.rules:2"):
         Sampler(rules._ruleset, scene).play(1, Task(0, 50))
 
@@ -92,7 +92,7 @@ def test_a_runaway_is_still_traced_to_its_rule(backend):
 def test_abilities_that_nobody_holds_add_no_code():
     def size(*mods):
         ruleset = houserule.load("hitdie", mods)._ruleset
-        scene = scene_of(ruleset, opposed(ruleset, "fighter, cleric vs dragon"))
+        scene = scene_of(ruleset, read_lineup(ruleset, "fighter, cleric vs dragon"))
         return compiler.specialised(ruleset, scene).sampling.source.count("\n")
 
     shapes = ["on my to_hit: +1", "after any hit: wound actor by 1", "armor +1", "cannot act"]

@@ -1,4 +1,4 @@
-"""Whether the odds under the tactics rest on the order in which a line-up was typed."""
+"""What the odds under the tactics may hide: the order of the line-up, and better play."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from houserule.api.game import Game, ready_for, rules_in
 from houserule.api.precision import difference, interval
 from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.interpreter.odds import methods
+from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.report import Odds
 from houserule.interpreter.search.plan import Plan
 
@@ -17,7 +18,20 @@ _Item = TypeVar("_Item")
 
 _MOST_ORDERS = 8
 _MATTERS = 0.03
-_GLANCE = methods.Effort(plays=40_000, worst_error=1e-3, turns=250_000, most_fights=10_000)
+_GLANCE = methods.Effort(
+    plays=40_000, worst_error=1e-3, turns=250_000, most_fights=10_000, search=14_000_000
+)
+_FIGHTS = 20_000
+
+
+def with_good_play(game: Game, lineup: str, seed: int, progress: Progress | None) -> Odds:
+    """On every side, after a shorter search than `--play good` makes."""
+    ruleset = rules_in(ready_for(game, lineup))
+    plan = Plan(ruleset, read_encounter(ruleset, lineup), "good", seed, _GLANCE, progress)
+    # The search has compiled the sampler, and solving would take another compile.
+    size = len(plan.scene.creatures)
+    fights = max(100, min(_FIGHTS, int(float(f"{_FIGHTS * 100 / size**2:.1g}"))))
+    return plan.report(methods.estimate(ruleset, plan.scene, seed, fights=fights))
 
 
 def other_order(game: Game, found: Odds, lineup: str, seed: int) -> Odds | None:
