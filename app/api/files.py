@@ -70,6 +70,8 @@ def find_layers(game: Rules, mods: Iterable[Rules]) -> list[Found]:
         given.insert(0, first)
         first = _find(SHIPPED / meant, {}, "game")
     layers = [first]
+    if not given and not _header(first):
+        return layers
     known = mods_of(first.home)
     taken = {locate(source.path).resolve() for source in first.sources}
     for each in given:
@@ -151,12 +153,12 @@ def existing(typed: str) -> Path | None:
 
 
 def files_in(folder: Path, typed: str, *, with_mods: bool) -> list[Path]:
-    every = (each for each in sorted(folder.rglob("*")) if each.is_file())
-    files = [
-        each
-        for each in every
-        if is_rules_file(each) and _belongs(each.relative_to(folder), with_mods)
-    ]
+    files: list[Path] = []
+    for home, folders, names in os.walk(folder):
+        left_out = () if with_mods or home != os.fspath(folder) else (MODS,)
+        folders[:] = [name for name in folders if name not in left_out and not name.startswith(".")]
+        files += filter(Path.is_file, filter(is_rules_file, (Path(home, name) for name in names)))
+    files.sort()
     if not files:
         raise UsageError(f"There are no {SUFFIX} files in the folder `{typed}`.")
     return files
@@ -164,11 +166,6 @@ def files_in(folder: Path, typed: str, *, with_mods: bool) -> list[Path]:
 
 def is_rules_file(path: Path) -> bool:
     return path.name.lower().endswith((SUFFIX, f"{SUFFIX}.txt")) and not path.name.startswith(".")
-
-
-def _belongs(inner: Path, with_mods: bool) -> bool:
-    is_hidden = any(part.startswith(".") for part in inner.parts)
-    return (with_mods or inner.parts[0] != MODS) and not is_hidden
 
 
 def read_file(path: Path) -> Source:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from enum import StrEnum
-
-from attrs import frozen
+from typing import TYPE_CHECKING
 
 # In the name of a column, it stands for the number in `Attack 1`, `Attack 2` and so on.
 NUMBERED = "#"
+
+if TYPE_CHECKING:
+    from attrs import frozen as node
+else:
+    from houserule.dsl.model.terms import node
 
 
 class CellSort(StrEnum):
@@ -25,7 +29,7 @@ class CellSort(StrEnum):
     NEW_NAME = "new name"
 
 
-@frozen
+@node
 class Blank:
     """`columns` are the headings that it answers to. `default` stands for an empty cell."""
 
@@ -38,7 +42,7 @@ class Blank:
         return NUMBERED in self.columns[0]
 
 
-@frozen
+@node
 class ImportLine:
     """Rule text and blanks. One that `describes` goes into the comment above the creature."""
 

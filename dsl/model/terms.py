@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from attrs import define
-
 from houserule.dsl.model.enums import COMPARISONS as COMPARISONS
 from houserule.dsl.model.enums import Adjustment as Adjustment
 from houserule.dsl.model.enums import AttributeName as AttributeName
@@ -20,13 +18,14 @@ from houserule.dsl.model.enums import Phase as Phase
 from houserule.dsl.model.enums import Quantifier as Quantifier
 from houserule.dsl.model.enums import WorldValue as WorldValue
 from houserule.dsl.model.enums import WriteVerb as WriteVerb
+from houserule.dsl.model.lazy_attrs import lazily
 from houserule.dsl.text.source import Span
 
 if TYPE_CHECKING:
     from attrs import frozen as node
 else:
-    # Frozen, and compared by identity. Without the other methods, start-up is quicker.
-    node = define(frozen=True, eq=False, repr=False, slots=False)
+    # Frozen, and compared by identity.
+    node = lazily(frozen=True, eq=False)
 
 
 class Type(Enum):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 from attrs import Factory, define, frozen
 
@@ -24,17 +25,23 @@ _PLAIN_MARKS = str.maketrans(
 _MARKS = frozenset({"<=", ">=", "..", *"<>=+-*/.,:()"})
 # Vowel signs and accents that `\w` leaves out, though names in many scripts need them.
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff]"
-_WORD = re.compile(
-    rf"""(?P<comment>\#.*)
-       | (?P<STRING>"[^"\n]*"(?!\w)|[{_QUOTES}][^{_QUOTES}\n]*[{_QUOTES}])
-       | (?P<DICE>[0-9]*[dD][0-9]+(?!{_LETTER}))
-       | (?P<INT>[0-9]+(?!{_LETTER}))
-       | (?P<NAME>{_LETTER}+)
-       | (?P<mark>[<>=!]=|\.\.|\S)""",
-    re.VERBOSE,
-)
 _CONTINUES = frozenset({",", "and", "or"})
 _TAB_WIDTH = 4
+
+
+@cache
+def _word_pattern(is_ascii: bool) -> re.Pattern[str]:
+    """The wide sets of characters are slow to compile, and most text needs none of them."""
+    letter, quotes = (r"\w", '"') if is_ascii else (_LETTER, _QUOTES)
+    return re.compile(
+        rf"""(?P<comment>\#.*)
+           | (?P<STRING>"[^"\n]*"(?!\w)|[{quotes}][^{quotes}\n]*[{quotes}])
+           | (?P<DICE>[0-9]*[dD][0-9]+(?!{letter}))
+           | (?P<INT>[0-9]+(?!{letter}))
+           | (?P<NAME>{letter}+)
+           | (?P<mark>[<>=!]=|\.\.|\S)""",
+        re.VERBOSE,
+    )
 
 
 @frozen
@@ -68,7 +75,7 @@ class Line:
 
 def words_in(source: Source, start: int, end: int) -> Iterator[Word]:
     """The words of a stretch of text, its comments among them."""
-    for found in _WORD.finditer(source.text, start, end):
+    for found in _word_pattern(source.text.isascii()).finditer(source.text, start, end):
         sort, text = found.lastgroup or "stray", found[0]
         if sort == "STRING":
             text = text[1:-1]

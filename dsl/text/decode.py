@@ -27,15 +27,16 @@ _NOT_TEXT = (
     (b"<!doctype html", "a web page"),
     (b"<html", "a web page"),
 )
+# These patterns are slow to compile, and plain text needs none, so that is left to `re.sub`.
 # Python keeps each byte that is not UTF-8 as one of these.
-_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
-_LINE_ENDS = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
-_SPACES = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
-_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\x1a]")
+_STRAY_BYTES = "[\udc80-\udcff]+"
+_LINE_ENDS = "\r+\n|[\r\x0b\x0c\x85\u2028\u2029]"
+_SPACES = "[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]"
+_INVISIBLE = "[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\x1a]"
 # What is copied from a terminal can bring its colours along.
-_COLOURS = re.compile("\x1b\\[[0-9;]*m")
+_COLOURS = "\x1b\\[[0-9;]*m"
 # Escape codes in a title would otherwise reach the terminal.
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROLS = "[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]"
 
 
 def read(path: str, content: bytes | str) -> Source:
@@ -50,9 +51,9 @@ def clean(text: str) -> str:
     if text.isascii() and text.replace("\n", "").isprintable():
         return text
     # A terminal that says it is ASCII passes on what is typed as stray bytes.
-    text = _COLOURS.sub("", _STRAY_BYTES.sub(_recovered, text))
-    text = _INVISIBLE.sub("", _SPACES.sub(" ", _LINE_ENDS.sub("\n", text)))
-    return unicodedata.normalize("NFC", _CONTROLS.sub("\ufffd", text))
+    text = re.sub(_COLOURS, "", re.sub(_STRAY_BYTES, _recovered, text))
+    text = re.sub(_INVISIBLE, "", re.sub(_SPACES, " ", re.sub(_LINE_ENDS, "\n", text)))
+    return unicodedata.normalize("NFC", re.sub(_CONTROLS, "\ufffd", text))
 
 
 def _decode(path: str, data: bytes) -> str:

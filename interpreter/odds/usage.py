@@ -28,7 +28,9 @@ from houserule.interpreter.state import Cell, Scene, tables
 if TYPE_CHECKING:
     from houserule.interpreter.odds.optimal import Follower
 
-_MOST_FIGHTS, _FEWEST_FIGHTS, _MOST_USES = 400, 10, 12_000
+_MOST_FIGHTS, _FEWEST_FIGHTS, _MOST_USES = 200, 10, 6_000
+# Of one action by one creature, so many uses are watched to see whether they change anything.
+_WATCHED = 100
 # Its own stream, apart from every batch of a sample.
 _BATCH = 1 << 39
 # What is full again so soon is not used up.
@@ -67,16 +69,18 @@ class _Counts:
         return [*map(self._cells, (*program.rows, program.game, *program.sides))]
 
     def begin_use(self, rule: Hook | Event, who: Row) -> None:
-        self.uses[who[0], rule] += 1
+        key = who[0], rule
+        self.uses[key] += 1
         if rule.__class__ is Event:
-            self.open.append((who[0], rule, self._state()))
+            self.open.append((*key, self.uses[key] <= _WATCHED and self._state()))
 
     def end_use(self, rule: Event) -> None:
         """An action that was left by a `cancel` has no end."""
         while self.open:
             who, begun, before = self.open.pop()
             if begun is rule:
-                self.idle[who, rule] += before == self._state()
+                if before and before == self._state():
+                    self.idle[who, rule] += 1
                 return
 
 
@@ -143,7 +147,7 @@ def _summed(
             uses = usage.uses[who - 1]
             uses[name_of(rule)] = uses.get(name_of(rule), 0.0) + count / fights
             if counts.idle[who, rule]:
-                usage.idle[who - 1][name_of(rule)] = counts.idle[who, rule] / count
+                usage.idle[who - 1][name_of(rule)] = counts.idle[who, rule] / min(count, _WATCHED)
     maxima = _Maxima(code, scene)
     for (who, pool, cell), count in ends.items():
         for name, left in maxima.left(who, pool, cell):

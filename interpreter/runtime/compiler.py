@@ -61,7 +61,7 @@ class General:
         (root,) = _observed("simplify", [self._simplifier.run(lowered)])
         new = nodes.functions([root], known=self.module.names)
         self.layout.add(new)
-        self.module.add(new)
+        self.module.add_lazily(new)
         return root
 
 

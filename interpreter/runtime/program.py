@@ -46,7 +46,7 @@ class Program(Rows):
             root = self.code.function(entry, *key)
             self.module.define_in(self.globals)
             self._widen()
-            found = self._functions[entry, *key] = self.globals[self.module.names[root]]
+            found = self._functions[entry, *key] = self.module.compiled(root, self.globals)
         return found
 
     @contextmanager

@@ -66,9 +66,11 @@ class Printer:
         self._lines: list[tuple[str, Sites]] = []
         self._sites: Sites = ()
 
-    def print(self, functions: Sequence[Function]) -> list[tuple[str, Sites]]:
-        """Whatever they call is among them, or has been printed before."""
+    def name(self, functions: Sequence[Function]) -> None:
         self.functions |= {function: f"f{next(self._numbers)}" for function in functions}
+
+    def print(self, functions: Sequence[Function]) -> list[tuple[str, Sites]]:
+        """They, and whatever they call, have been named."""
         self._lines = []
         for function in functions:
             self._locals = {}

@@ -7,17 +7,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from attrs import define
-
 from houserule.dsl.model.declarations import Event, Hook, Store
+from houserule.dsl.model.lazy_attrs import lazily
 from houserule.dsl.model.terms import Wait
 from houserule.interpreter.state import Column
 
 if TYPE_CHECKING:
     from attrs import frozen
 else:
-    # Without slots and the other methods, start-up is quicker.
-    frozen = define(frozen=True, repr=False, slots=False)
+    frozen = lazily(frozen=True)
 
 
 @frozen
