@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from houserule.dsl.analysis import cycles, idle, pitfalls
+from houserule.dsl.analysis import cycles, idle, pitfalls, shadowed
 from houserule.dsl.checker.environment.names import Revisions
 from houserule.dsl.checker.revising import checked
 from houserule.dsl.model.declarations import Ruleset
@@ -44,5 +44,6 @@ def build(
         raise RulesError(report.diagnostics)
     cycles.warn_of_feedback(ruleset, report)
     idle.warn_of_idle_rules(ruleset, report)
+    shadowed.warn_of_shadowed_lines(ruleset, report)
     pitfalls.warn_of_pitfalls(ruleset, report)
     return evolve(ruleset, reentrant=cycles.reentrant_hooks(ruleset), warnings=report.diagnostics)

@@ -9,7 +9,7 @@ from attrs import frozen
 from houserule.api.files import Found, Rules, find_layers, mods_of
 from houserule.api.game import as_list
 from houserule.api.loading import ruleset_of
-from houserule.dsl.model.declarations import Event, Ruleset, Test
+from houserule.dsl.model.declarations import Event, Rule, Ruleset, Test
 from houserule.interpreter.narration.record import Origin
 from houserule.interpreter.testing import runner
 from houserule.interpreter.testing.runner import TestResult
@@ -62,10 +62,18 @@ def run_tests(
             place = rule.span.source.path, rule.span.start
             fired.update([place] * (rule.key in keys))
             if place[0] in covered:
-                title = rule.label.title if isinstance(rule, Event) else ruleset.title(rule.owner)
-                origins[place] = Origin(title, place[0], rule.span.line)
+                origins[place] = Origin(_title(ruleset, rule), place[0], rule.span.line)
     unfired = tuple(origins[place] for place in sorted(origins) if place not in fired)
     return TestReport(tuple(results), len(origins), unfired, tuple(left_out), borrowed)
+
+
+def _title(ruleset: Ruleset, rule: Rule) -> str:
+    """A trait may have several rules, so one of them is told by its line."""
+    if isinstance(rule, Event):
+        return rule.label.title
+    text, start = rule.span.source.text, rule.span.start
+    line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0].strip()
+    return f"{ruleset.title(rule.owner)} ({line})"
 
 
 def _tests_in(ruleset: Ruleset, paths: set[str]) -> list[Test]:
@@ -77,7 +85,10 @@ def _runs(
 ) -> Iterator[tuple[Ruleset, set[str], set[str]]]:
     """Each ruleset to test, the files whose tests run on it, and the files whose rules count."""
     ruleset = ruleset_of(found, tests_from=int(len(found) > 1 and not everything))
-    yield ruleset, _paths(found) if everything else own, own
+    # Files with nothing but tests are about the rules that they build on.
+    has_rules = any(rule.span.source.path in own for rule in runner.every_rule(ruleset))
+    covered = own if has_rules or not _tests_in(ruleset, own) else _paths(found)
+    yield ruleset, _paths(found) if everything else own, covered
     for path in mods_of(found[0].home).values() if len(found) == 1 else ():
         layers = find_layers(game, [path])
         yield ruleset_of(layers, tests_from=1), _paths(layers[1:2]), _paths(layers[1:2])

@@ -5,9 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Hook, Rule, Ruleset
-from houserule.dsl.model.enums import AttributeName, Sort, WorldValue
+from houserule.dsl.model.declarations import Event, Hook, LoopRule, Rule, Ruleset
+from houserule.dsl.model.enums import (
+    Adjustment,
+    AttributeName,
+    LoopEffect,
+    Sort,
+    Timing,
+    WorldValue,
+)
 from houserule.dsl.text.diagnostics import Report
+from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import bare
 
 
@@ -18,6 +26,8 @@ def warn_of_pitfalls(ruleset: Ruleset, report: Report) -> None:
         _warn_of_unheld_pools(ruleset, rule, report)
         if isinstance(rule, Hook) and rule.event.startswith("end "):
             _warn_of_ending_with_the_fight(ruleset, rule, report)
+    _warn_of_dice_that_cannot_explode(ruleset, report)
+    _warn_of_stopped_clocks(ruleset, report)
 
 
 def _warn_of_early_tell(event: Event, tell: t.Body, report: Report) -> None:
@@ -76,3 +86,64 @@ def _warn_of_ending_with_the_fight(ruleset: Ruleset, hook: Hook, report: Report)
             "What only has to happen later needs no trait: write `after 2 rounds:` in a body."
         )
         report.warn(hook.span, "too-late", message, hint)
+
+
+def _adjustments(hook: Hook, how: Adjustment) -> list[t.Adjust]:
+    return [each for each in t.walk(hook.body) if isinstance(each, t.Adjust) and each.how is how]
+
+
+def _has_plain_dice(term: t.Term) -> bool:
+    return any(isinstance(each, t.Throw) for each in t.walk(term))
+
+
+def _warn_of_dice_that_cannot_explode(ruleset: Ruleset, report: Report) -> None:
+    """Only the dice in a roll's own line do."""
+    hooks = [rule for rule in ruleset.rules if isinstance(rule, Hook) and rule.timing is Timing.ON]
+    exploding: dict[str, set[str]] = {}
+    for hook in (hook for hook in hooks if _adjustments(hook, Adjustment.EXPLODE)):
+        exploding.setdefault(hook.event, set()).add(hook.owner)
+    for hook in hooks:
+        owners = exploding.get(hook.event, ())
+        is_due = hook.owner in owners or any(map(ruleset.is_game_rule, owners))
+        for each in _adjustments(hook, Adjustment.BONUS) if is_due else ():
+            if _has_plain_dice(each.value):
+                hint = (
+                    f"If they should, write `roll {bare(hook.event)}: ... + extra, "
+                    "extra = 0 of d6`, and here `set extra to d6`."
+                )
+                report.warn(each.span, "no-effect", "Dice that a rule adds do not explode.", hint)
+    for rule in (*ruleset.rules, *ruleset.events.values()) if exploding else ():
+        for roll in (x for x in t.walk(rule) if isinstance(x, t.Roll) and x.roll in exploding):
+            _warn_of_thrown_fields(ruleset, roll, rule.span, report)
+
+
+def _warn_of_thrown_fields(ruleset: Ruleset, roll: t.Roll, span: Span, report: Report) -> None:
+    throwing = ruleset.events[roll.roll].throwing
+    for name, given in roll.fields:
+        if throwing and t.mentions(throwing.bonus, name) and _has_plain_dice(given):
+            message = f"`{name}` is a number, so the dice given for it here do not explode."
+            hint = f"To keep them as dice of `{bare(roll.roll)}`, start it as: {name} = 0 of d6"
+            report.warn(span, "no-effect", message, hint)
+
+
+def _warn_of_stopped_clocks(ruleset: Ruleset, report: Report) -> None:
+    """What lasts for its giver's turns stays for the whole fight once the giver has fallen."""
+    lingering = (LoopEffect.TURN, LoopEffect.WHOLE_TURN)
+    loops = (rule for rule in ruleset.rules if isinstance(rule, LoopRule) and not rule.condition)
+    if any(rule.effect in lingering and ruleset.is_game_rule(rule.owner) for rule in loops):
+        return
+    timed = {
+        give.trait.name
+        for give in t.walk((ruleset.rules, *ruleset.events.values()))
+        if isinstance(give, t.Give) and isinstance(give.trait, t.Symbol)
+        if any(t.is_local(d.whose, "me") and d.event == "turn" for d in give.durations or ())
+    }
+    for name, bundle in ruleset.bundles.items():
+        if name not in timed and not any(d.whose and d.event == "turn" for d in bundle.durations):
+            continue
+        rules = tuple(rule for each in bundle.family for rule in ruleset.rules_of.get(each, ()))
+        whens = tuple(r for r in rules if isinstance(r, Hook) and r.timing is Timing.WHEN)
+        if not any(getattr(each, "name", None) is AttributeName.SOURCE for each in t.walk(whens)):
+            message = "This lasts for the whole fight if its giver falls and has no more turns."
+            hint = "To end it then, add `, while source is standing` to its head."
+            report.warn(bundle.label.span, "too-late", message, hint)

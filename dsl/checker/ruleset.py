@@ -43,7 +43,7 @@ from houserule.dsl.mods.layers import Layer, followed
 from houserule.dsl.mods.templates import form_of
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import Report
-from houserule.dsl.text.wording import title_of
+from houserule.dsl.text.wording import bare, title_of
 
 _COUNTS = (Type.NUMBER, Type.UNKNOWN)
 
@@ -223,10 +223,11 @@ def _tells(names: Names) -> dict[str, Body]:
                 told = [f"{'gain' if first.text == 'gaining' else 'lose'} {what}"]
         elif not rest and first.text == "turn":
             told = ["turn"]
-        elif rest or not (told := names.events_called(first.text)):
+        elif rest or not (told := names.events_meant(first.text)):
             hint = "It can also be `tell gaining NAME:` or `tell losing NAME:`."
             names.unknown(tell.name, "event or roll", [*names.events, "turn"], hint=hint)
-        for event in told:
+        # An action's own `tell` comes before that of the one which it is made from.
+        for event in (key for key in told if key not in found or bare(key) == first.text):
             inner = events.rule_scope(scope, event, "tell")
             inner = inner.with_locals(*[Local(Type.TEXT, "sum")] * inner.on_roll)
             found[event] = blocks.body(inner, tell.body)

@@ -178,7 +178,7 @@ def _in_head(
     declares = kinds[first] == "kind" or (kinds[first] == "keyword" and texts[first] in _DECLARES)
     if declares and (index == first + 1 or (texts[first] == "tags" and texts[index - 1] == ",")):
         return "definition"
-    is_past_trigger = {"if", "unless", ",", "against", "from"} & {*texts[:index]}
+    is_past_trigger = {"if", "unless", ",", "against", "from", "during"} & {*texts[:index]}
     if texts[first] in (*TIMINGS, "tell") and not is_past_trigger:
         if texts[index] in _GAINS:
             return "keyword"

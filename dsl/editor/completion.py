@@ -235,7 +235,7 @@ def _names(here: LocalScope, phrase: str) -> list[Symbol]:
 
 def _is_trigger_whole(here: LocalScope, phrase: str) -> bool:
     words = phrase.split()
-    ends = here.event and words[0] in TIMINGS and not {"if", "against", "from"} & {*words}
+    ends = here.event and words[0] in TIMINGS and not {"if", "against", "from", "during"} & {*words}
     return bool(ends) and words[-1] not in ("or", "this")
 
 

@@ -35,7 +35,7 @@ TIMINGS = ("before", "after", "on", "instead", "at")
 PATCHES = ("change", "replace", "remove")
 STORES = ("stat", "pool", "counter", "link")
 # The words that can follow the event in the head of a rule.
-ENDS_TRIGGER = frozenset({"or", "against", "from", "if", "unless", ",", ":"})
+ENDS_TRIGGER = frozenset({"or", "against", "from", "during", "if", "unless", ",", ":"})
 GAINS = {
     **dict.fromkeys(("gain", "gains", "gaining"), "gain"),
     **dict.fromkeys(("lose", "loses", "losing"), "lose"),

@@ -83,6 +83,8 @@ def clause(voice: Voice, term: Term, truly: bool = True) -> str:
             if is_adjective(name):
                 return values.noun(voice, term.who).does(f"be {name}{key}", truly)
             return Noun(f'"{name}"{key}').does(f"be true of {values.value(voice, term.who)}", truly)
+        case t.Local() if is_adjective(term.name):
+            return IT.does(f"be {term.name}", truly)
         case t.Local() | t.Part():
             return values.noun(voice, term).does("be yes" if truly else "be no")
         case (

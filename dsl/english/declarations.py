@@ -135,7 +135,8 @@ def _action(voice: Voice, node: Event) -> Passage:
 
 def _roll(voice: Voice, node: Throwing) -> Iterator[Passage]:
     thrown, bonus = as_written.dice_of(node.count, node.die, node.bonus)
-    steps = [f"roll {value(voice, thrown)}"]
+    lots = (value(voice, each) for each in (thrown, *node.more))
+    steps = [f"roll {' together with '.join(lots)}"]
     steps += (statements.inline(voice, (each,)) for each in node.sifting)
     if bonus:
         down, size = values.signed(bonus)

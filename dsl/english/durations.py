@@ -48,5 +48,7 @@ def _duration(voice: Voice, duration: t.Duration, whose: str) -> str:
     if name == "round" and after:
         return f"for the rest of this round and {values.operand(voice, count)} more"
     whose = "" if shared else f"of {whose} "
+    if after and (said := values.operand(voice, count)).startswith("the "):
+        return f"for as many {whose}{plural(event)} as {said}"
     several = f"{values.operand(voice, count)} {whose}{plural(event)}"
     return f"for {several}" if after else f"until {several} have begun"

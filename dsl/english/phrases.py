@@ -45,7 +45,6 @@ _PLURALS = {
     "die": "dice",
     "foot": "feet",
     "goose": "geese",
-    "hero": "heroes",
     "louse": "lice",
     "mouse": "mice",
     "ox": "oxen",

@@ -250,7 +250,8 @@ def _give(voice: Voice, trait: t.Term, who: str) -> str:
     if who == "you":
         return voice.glossary.turning(quality, into=True) if quality else f"gain {name}"
     if quality and len(who.split()) < 5:
-        return f"mark {who} as {voice.glossary.word(quality)}"
+        word = voice.glossary.word(quality)
+        return f"mark {who}" if word == "marked" else f"mark {who} as {word}"
     return f"give {name} to {who}"
 
 

@@ -243,6 +243,8 @@ class Throwing(Node):
     rows: tuple[Row, ...]
     # What is kept or dropped of each throw.
     sifting: Body = ()
+    # The dice after the first, as in `d8 + d6`. They are worked out after the early rules.
+    more: tuple[Term, ...] = ()
 
 
 @node
@@ -274,6 +276,12 @@ class Event(Rule):
     @property
     def is_action(self) -> bool:
         return self.label.word == "action"
+
+    @property
+    def is_always_open(self) -> bool:
+        """Whether it takes a turn's action, and has no `if`, limit or cost to hold it back."""
+        is_paid = self.price.limit or self.price.costs
+        return self.in_fights and not (self.condition or is_paid or self.flags & {"free", "manual"})
 
     @property
     def in_fights(self) -> bool:

@@ -182,7 +182,8 @@ class Catalogue:
             new.definition, about="", title=None
         )
         if old.stock and old.layer is not new.layer:
-            if not same and old.layer is not _ENGINE:
+            # Even a copy is news to its author, if the game keeps its own inside a creature.
+            if (old.owner or not same) and old.layer is not _ENGINE:
                 message = f"This takes the place of the game's own {word} `{name}`."
                 hint = f"If you mean to, write `replace {word} {name}`. If not, pick another name."
                 self._report.warn(span, "shadows", message, hint)

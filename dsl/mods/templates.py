@@ -124,8 +124,10 @@ class _Instances:
                 self._report.error(like.span, "wrong-kind", message)
             own = evolve(definition, like=None)  # type: ignore[call-arg]
             if isinstance(base, t.Event):
+                made_from = (*getattr(own, "made_from", ()), like.template.text)
                 whole = merged(evolve(base, title=None), own)
                 own = evolve(whole, span=own.span, word=own.word, name=own.name, about=own.about)
+                own = evolve(own, made_from=made_from)  # type: ignore[call-arg]
             definition = own
         nodes = list(t.walk(definition))
         likes = {id(each.like) for each in nodes if isinstance(each, t.Event)}

@@ -24,6 +24,12 @@ _CHOICE = "A value that rests on a condition is written `(if ... then ... else .
 
 IDIOMS = (
     *TURN_IDIOMS,
+    Idiom(
+        r"\(roll <roll>[^()]*, needs (?P<goal>[^,()]*[^,()+])[,)]",
+        "What a roll needs is said where it is declared.",
+        hint="Give the roll a field: `roll {roll}: ..., goal = 4, needs goal+`.\n"
+        "Then write here: goal = {goal}",
+    ),
     # Whose event
     Idiom(
         r"^after I am <state>" + HEAD_END,

@@ -37,7 +37,8 @@ def a(noun: str) -> str:
 def plural(noun: str) -> str:
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
         return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+    takes_es = noun.lower().endswith(("s", "x", "ch", "sh", "hero", "echo", "veto"))
+    return noun + ("es" if takes_es else "s")
 
 
 def singular(noun: str) -> str:

@@ -66,7 +66,7 @@ class Rolls(Recorder):
         scope, roll = self._scopes[-1], self._roll()
         assert roll is not None
         if fresh and scope.sum:
-            roll.throws.pop()
+            del roll.throws[-1], roll.lots[-1]
         by = self.title(scope.rule) if isinstance(scope.rule, Hook) else ""
         if roll.sift(how, chosen, fresh, left, by) and by:
             self._scopes[-2].helpers.append(scope.rule)
@@ -116,8 +116,7 @@ class Rolls(Recorder):
         roll = self._scopes[-1].sum if self._scopes else None
         if roll is None:
             roll = self._loose = Sum()
-        roll.throws.append(tries)
-        roll.sides, roll.kept = sides, dice.kept(tries, advantage, sides * explodes)
+        roll.add_throw(tries, sides, dice.kept(tries, advantage, sides * explodes))
         return roll.kept
 
     def plain_throw(self, roller: Row, is_own_die: int, bonus: int) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from attrs import Factory, define
 
@@ -17,11 +18,15 @@ class Sum:
     throws: list[list[list[int]]] = Factory(list)
     sides: int = 0
     kept: tuple[int, ...] = ()
+    # The die and the faces of each throw. Of dice of several sizes, where each try's throws start.
+    lots: list[tuple[int, tuple[int, ...]]] = Factory(list)
+    tries: list[int] = Factory(list)
+    is_mixed: bool = False
     bonuses: list[tuple[int, str]] = Factory(list)
     remarks: list[str] = Factory(list)
     rerolls: list[str] = Factory(list)
     dice_from: str = ""
-    # What stands in for the first throw, and what became of some dice of the last.
+    # What stands in for the first throw, and what became of the dice of the last.
     fixed: str = ""
     sifted: list[str] = Factory(list)
     # What the roll needs: set outright, or moved by so much.
@@ -30,11 +35,31 @@ class Sum:
     # Changes to the total of the current throw, which a reroll discards.
     overrides: list[str] = Factory(list)
 
+    def add_throw(self, tries: list[list[int]], sides: int, kept: tuple[int, ...]) -> None:
+        self.throws.append(tries)
+        self.lots.append((sides, kept))
+        self.sides, self.kept = sides, kept
+
+    def _join_tries(self, advantage: int) -> None:
+        """Dice of several sizes fall one size at a time, and are told as one throw."""
+        first, parts = self.tries[0], [slice(*each) for each in pairwise((*self.tries, None))]
+        fallen = [[face for (faces,) in self.throws[part] for face in faces] for part in parts]
+        kept = ([face for _, faces in self.lots[part] for face in faces] for part in parts)
+        best = (max if advantage > 0 else min)(kept, key=sum)
+        sides = self.lots[first][0] if self.lots[first:] else 0
+        del self.throws[first:], self.lots[first:], self.tries[:]
+        self.add_throw(fallen, sides, tuple(sorted(best, reverse=True)))
+        self.is_mixed = True
+
     def adjust(self, how: str, outcome: str, amount: int, by: str) -> None:
         source = f" from {by}" if by else ""
         needs = f"{spaced(outcome)} needs" if outcome else "needing"
         if how == "bonus":
             self.bonuses += [(amount, source)] * bool(amount)
+        elif how == "try":
+            self.tries.append(len(self.throws))
+        elif how == "tried":
+            self._join_tries(amount)
         elif how == "reroll":
             self.rerolls.append(by)
             self.overrides.clear()
@@ -66,7 +91,9 @@ class Sum:
         return True
 
     def change(self, part: str, now: str, by: str) -> None:
-        if part in ("total", "natural"):
+        if part == "natural":
+            self.sifted.append(f"counts as {now} from {by}")
+        elif part == "total":
             self.overrides.append(f"counts as {now} from {by}")
         elif part == "outcome":
             self.overrides.append(f"overruled by {by}")
@@ -83,10 +110,10 @@ class Sum:
         text, *later = (*filter(None, [self.fixed]), *map(_throw, self.throws))
         for by, throw in zip(self.rerolls, later, strict=False):
             text += f", rerolled by {by} to {throw}"
-        is_changed = self.dice_from and self.throws
-        handful = (
-            [f"{len(self.throws[0][0])}d{self.sides} from {self.dice_from}"] if is_changed else []
-        )
+        handful = []
+        if self.dice_from and self.throws:
+            thrown = "other dice" if self.is_mixed else f"{len(self.throws[0][0])}d{self.sides}"
+            handful = [f"{thrown} from {self.dice_from}"]
         text = ", ".join((text, *handful, *self.remarks, *self.sifted))
         added = natural + sum(amount for amount, _ in self.bonuses)
         if self.bonuses:

@@ -37,6 +37,16 @@ def test_a_mod_with_no_tests_is_told_that_the_games_ran(tested):
     assert "1 passed, 1 failed" in ran.out
 
 
+def test_tests_in_a_file_of_their_own_cover_the_games_rules(tested):
+    ran = tested('test "ann is there":\n  given ann\n  expect ann is standing', "--coverage")
+    assert "fired 0 of 1 rule" in ran.out
+
+
+def test_a_rule_that_never_fired_is_shown_by_its_line(tested):
+    ran = tested('trait shy:\n  before my turn: say "Oh."', "--coverage")
+    assert 'Shy (before my turn: say "Oh.")' in ran.out
+
+
 def test_tests_that_no_longer_fit_are_named(tested):
     ran = tested("remove creature bob")
     assert ran.status == 0

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import houserule
+from backends import BACKENDS, only_on
 from houserule.dsl.model.lineup import read_lineup
 from houserule.interpreter import state
 from houserule.interpreter.runtime.compiler import specialised
@@ -182,3 +183,15 @@ def test_a_result_names_each_rule_that_touched_it():
 @pytest.mark.parametrize("path", sorted(LAWS.glob("[12]*.rules")), ids=lambda path: path.stem)
 def test_rules_load_the_same_without_their_tests(path):
     assert houserule.load(LAB, path).warnings == ()
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_dice_of_several_sizes_are_solved_exactly(backend):
+    """The better of a d4 and a d6 is 4 or more 5 times in 8, so the first to try wins 8 in 11."""
+    rules = text("""
+        roll wild: d4 + d6, keep highest 1, needs 4+
+        change action poke: if roll wild: hurt target by 10
+    """)
+    with only_on(backend):
+        odds = houserule.load(LAB, rules).odds("ann vs bob", exact=True)
+    assert odds.win[0] == pytest.approx(8 / 11)

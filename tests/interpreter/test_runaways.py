@@ -74,6 +74,12 @@ def test_a_limit_is_named(line, limit):
     assert f"{limit:,}" in runaway(f"knack a:\n  {line}").message
 
 
+def test_a_block_that_queues_itself_again_stops():
+    fault = runaway("event echo:\n  after this turn: echo\nknack a:\n  before my turn: echo")
+    assert f"{limits.WAITING:,}" in fault.message
+    assert "wait" in fault.message
+
+
 def test_a_tree_of_events_stops_though_it_is_shallow():
     events = "".join(f"event e{n}:\n  e{n + 1}\n  e{n + 1}\n" for n in range(30))
     fault = runaway(f"{events}event e30: mark by 0\nknack a:\n  before my turn: e0")

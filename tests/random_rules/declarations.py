@@ -99,6 +99,7 @@ DECLARATIONS = {
     "early": ('rule early:\n  after round: say "Time passes."',),
     "check": (
         *["roll check: d2, needs 2+, edge = 0"] * 2,
+        "roll check: actor.die + d2, keep highest 1, needs 2+, edge = 0",
         "roll check: d3 + edge, needs 2+, edge = 0",
         "roll check: actor.die, needs 2+, edge = 0, sharp",
         "roll check: d2 + target.life - 1, needs (actor.life)+, at most 3, edge = 0",
@@ -113,6 +114,8 @@ DECLARATIONS = {
         "roll score: 2d3 - 1, keep highest 1",
         "roll score: 2d2, keep lowest 1, needs 2+",
         "roll score: actor.dmg",
+        "roll score: d3 + d2 - 1",
+        "roll score: d2 + actor.dmg, drop lowest",
         "roll score: actor.dmg + 1, drop highest",
     ),
     "spell": ("roll spell: d3\ntable spell:\n  1: 1\n  2: 2d2 - 2\n  3+: d2",),

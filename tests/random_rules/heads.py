@@ -119,6 +119,7 @@ def _event(draw, holder):
         forms += ["my {}"] * 6 + ["enemy {}", "ally {}"]
     if "target" in place.people and holder.has_me:
         forms += ["{} against me"] * 5 + ["{} against friend", "my sharp {}", "my {} from poke"]
+        forms += ["my {} during poke"]
     if name == "check" and holder.has_me and timing == "after":
         forms += ["I fail {}", "enemy passes {}"]
     return f"{timing} {draw.one(*forms).format(name)}", evolve(

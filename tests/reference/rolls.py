@@ -95,6 +95,8 @@ class CurrentRoll:
         self.best = self.worst = 1
         self.explodes = False
         self.times = 1
+        # The die and the count of each lot after the first, and each face in hand with its die.
+        self.more, self.fallen = [], []
         # What `set natural` gave before there was any throw.
         self.is_thrown, self.fixed = False, None
         # What `set total` and `set outcome` did. It holds for one throw alone.
@@ -110,6 +112,10 @@ class CurrentRoll:
         scope = self.scope
         scope.event.roll = self
         self._run_stage(0)
+        for term in self.throwing.more:
+            count, die, bonus = dice.evaluate(scope, term)
+            self.more.append((die, count))
+            self.bonus += bonus
         while True:
             self._throw()
             self._run_stage(1)
@@ -130,13 +136,18 @@ class CurrentRoll:
         """`best of` and `worst of` cancel. Of throws with equal sums, the first is kept."""
         scope, advantage = self.scope, self.best - self.worst
         fixed, self.fixed, self.is_thrown = self.fixed, None, True
-        count = values.within_limit(scope["dice"] * self.times) if self.times > 1 else scope["dice"]
+        lots = [
+            (die, values.within_limit(count * self.times) if self.times > 1 else count)
+            for die, count in [(scope["die"], scope["dice"]), *self.more]
+        ]
         throws = [
-            (fixed,) if fixed is not None else _handful(scope, scope["die"], count, self.explodes)
+            [(fixed, scope["die"])] if fixed is not None else self._fall(lots)
             for _ in range(1 + abs(advantage))
         ]
         wants_high = (advantage > 0) != self.under
-        faces = (max if wants_high else min)(throws, key=sum)
+        best = (max if wants_high else min)(throws, key=lambda each: sum(f for f, _ in each))
+        self.fallen = sorted(best, reverse=True)
+        faces = tuple(face for face, _ in self.fallen)
         scope.names["faces"].value, scope.names["natural"].value = faces, sum(faces)
         for statement in self.added_dice:
             for _ in range(self.owed.pop(statement, 0)):
@@ -144,16 +155,23 @@ class CurrentRoll:
         if fixed is None:
             statements.run_block(scope, self.throwing.sifting)
 
+    def _fall(self, lots):
+        scope = self.scope
+        return [(face, die) for die, n in lots for face in _handful(scope, die, n, self.explodes)]
+
     def _sift(self, how, chosen):
-        scope, old = self.scope, self.scope["faces"]
-        faces = (
-            list(chosen)
-            if how == Adjustment.KEEP
-            else list((Counter(old) - Counter(chosen)).elements())
-        )
+        """Of dice that show the same, the largest are the chosen ones."""
+        scope, old, unfound = self.scope, self.scope["faces"], Counter(chosen)
+        picked, others = [], []
+        for face, die in self.fallen:
+            (picked if unfound[face] > 0 else others).append((face, die))
+            unfound[face] -= 1
+        left = picked if how == Adjustment.KEEP else others
         if how == Adjustment.RETHROW:
-            faces += _handful(scope, scope["die"], len(chosen), self.explodes)
-        scope.names["faces"].value = tuple(sorted(faces, reverse=True))
+            own = [(die, 1) for _, die in picked]
+            left += self._fall(own if self.more else [(scope["die"], len(picked))])
+        self.fallen = sorted(left, reverse=True)
+        faces = scope.names["faces"].value = tuple(face for face, _ in self.fallen)
         scope.names["natural"].value += sum(faces) - sum(old)
 
     def optional_parts(self):

@@ -51,6 +51,7 @@ SMALL_FIGHTS = {
     "bark_an_order": "npc({}injuries=3), npc(injuries=1) vs npc(injuries=1)",
     "bodyguard": "npc(injuries=3), npc({}injuries=2) vs npc(injuries=2)",
     "bull_rush": "npc({}injuries=1) vs npc(position=3)",
+    "call_out": "npc(injuries=3), npc({}injuries=0) vs npc(injuries=1)",
     "follow_through": "npc({}injuries=0) vs 2 npc(injuries=3)",
     "headsmans_eye": "npc({}injuries=1) vs npc(injuries=2)",
     "last_blow": "npc({}injuries=1), npc(injuries=2) vs npc(injuries=1)",

@@ -97,6 +97,28 @@ RESIST = "ability resist(sort):\n  before harm against me if sort: halve amount\
         ("ability grow(n): has grow(n + 1)\nmonster imp: has grow(1)", "name itself"),
         ("status lit(n): armor +n\n" + ability("after my harm: give lit(amount) to me"), "fixed"),
         ("stat dmg: 1d8 + 1d6", "of one size"),
+        ("roll stunt: max(my die, d6)", "my die + d6, keep highest 1"),
+        ("roll stunt: d6 - d4", "on my ROLL: -1d4"),
+        (ability("on my damage: explode", "on my damage: +1d4"), "do not explode"),
+        (
+            "roll stunt: d6 + more, more = 0\n"
+            + ability("on my stunt: explode", "after my hit: heal me by (roll stunt, more = d4)"),
+            "more = 0 of d6",
+        ),
+        (ability("after my hit: heal me by (roll save, needs target.armor)"), "goal = target"),
+        (ability("after my hit: heal me by (roll save, needs 5+)"), "goal = 5"),
+        (ability("after my hit: heal me by half amount"), "`harm` and `wound` have one"),
+        (ability("after my hit: heal me by half damage"), "`my damage`"),
+        ("status lit, for 1 turn of source", "while source is standing"),
+        (
+            "monster imp:\n  action jab on standing enemy: wound target by 1\n"
+            "  action rest_up: heal me by 1\n  auto if my hp < 2",
+            "Declare `rest_up` above `jab`",
+        ),
+        (
+            "status lit\n" + ability("after my hit: give lit to target, until after my next turn"),
+            "while source is standing",
+        ),
         ("monster imp: die 2d6", "Only one die"),
         ("status lit, stacks, for 1 turn of source", "stacks"),
         (ability("after my hit: after this turn: cancel"), "the event is over"),
@@ -108,6 +130,21 @@ RESIST = "ability resist(sort):\n  before harm against me if sort: halve amount\
 )
 def test_a_slip_in_a_newer_form_is_named(rules, words):
     assert [words in each for each in said(rules)] == [True]
+
+
+def test_a_copy_of_a_monsters_own_ability_takes_its_place_with_a_warning():
+    rules = (
+        "ability undead_fortitude:\n"
+        "  before wound against me if amount >= my hp and not radiant and not critical:\n"
+        "    if (roll save for me, constitution, dc = 5 + amount): set amount to my hp - 1"
+    )
+    assert [each.code for each in houserule.check("srd5", text(rules))] == ["shadows"]
+
+
+def test_why_names_the_rule_that_refuses_a_named_target():
+    game = houserule.load("chits", text("ability aloof: cannot be target of attack"))
+    story = game.fight("npc vs pc(aloof), pc", seed=1, why="attack").story()
+    assert "Aloof says `cannot be target of attack`" in story
 
 
 def test_a_line_up_can_name_values_that_no_rule_does():

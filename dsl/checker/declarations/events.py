@@ -115,7 +115,7 @@ def event(names: Names, name: str) -> Event:
     if own := inner.locals.get(signatures.OWN_DICE):
         inner = evolve(inner, locals={**inner.locals, "dice": own})
     if isinstance(definition, t.Store):
-        throwing = _throwing(inner.without_dice("A roll's own numbers"), definition, details)
+        throwing = _throwing(inner.without_dice(rolls.OWN_NUMBERS), definition, details)
         made = evolve(made, flags=details.flags(("quiet",)), throwing=throwing)
     elif isinstance(definition, t.Event):
         made = evolve(
@@ -169,15 +169,24 @@ def _most_targets(scope: Scope, definition: t.Event) -> Term | None:
 def _throwing(scope: Scope, definition: t.Store, details: Details) -> Throwing:
     name, node = definition.name.text, definition.value
     bonus: Term | None = None
+    more: list[Term] = []
     while isinstance(node, t.Operation) and node.operator in ("+", "-"):
-        term = values.number(scope, node.operands[1])
-        term = term if node.operator == "+" else values.negative(term)
-        bonus = Op(Type.NUMBER, Operator.ADD, (term, bonus)) if bonus else term
+        added = node.operands[1]
+        is_sum = isinstance(added, t.Operation) and node.operator == "+"
+        term = values.value(scope, added, Type.DICE if is_sum else Type.NUMBER)
+        if term.type in (Type.DIE, Type.DICE) and node.operator == "+":
+            more.insert(0, values.coerce(scope, term, Type.DICE, added.span))
+        else:
+            term = values.coerce(scope, term, Type.NUMBER, added.span)
+            term = term if node.operator == "+" else values.negative(term)
+            bonus = Op(Type.NUMBER, Operator.ADD, (term, bonus)) if bonus else term
         node = node.operands[0]
     thrown = values.value(scope, node) if node else INVALID
     if node is None or definition.key or thrown.type not in (Type.DIE, Type.DICE, Type.UNKNOWN):
         hint = f"The usual form is: {FORMS['roll']}"
         scope.error((node or definition).span, "type", "A roll starts with its dice.", hint)
+    if node and isinstance(thrown, Op) and thrown.operator is Operator.MAX:
+        _warn_of_one_die(scope, node, thrown)
     count, die, own = dice.split(thrown) if thrown.type is Type.DICE else (ONE, thrown, None)
     bonus = Op(Type.NUMBER, Operator.ADD, (own, bonus)) if own and bonus else own or bonus
     needs = details.one(t.Needs)
@@ -191,7 +200,14 @@ def _throwing(scope: Scope, definition: t.Store, details: Details) -> Throwing:
     on_faces = evolve(scope.with_locals(Local(Type.FACES, "faces")), timing="on")
     calls = (t.Call(o.span, o.word, o.name, o.count, ()) for o in details.options("keep", "drop"))
     sifting = tuple(each for call in calls for each in verbs.verb(on_faces, call))
-    return Throwing(count, die, bonus, target, under, least, most, rows, sifting)
+    return Throwing(count, die, bonus, target, under, least, most, rows, sifting, tuple(more))
+
+
+def _warn_of_one_die(scope: Scope, node: t.Value, thrown: Term) -> None:
+    if isinstance(node, t.Apply) and thrown.type is Type.DIE:
+        both = " + ".join(each.span.text for each in node.arguments)
+        hint = f"To throw them all and keep the best, write: {both}, keep highest 1"
+        scope.names.report.warn(node.span, "ambiguous", "This throws only the largest die.", hint)
 
 
 def rows_of(scope: Scope, roll: str) -> tuple[Row, ...]:

@@ -93,14 +93,14 @@ def _events(scope: Scope, trigger: t.Trigger) -> tuple[t.Names, list[str]]:
         subjects = [word for word in subjects if word.text not in _VERDICTS]
     found = []
     for name in (first, *trigger.others):
-        found.append(next((each for each in singulars(name.text) if names.is_event(each)), None))
+        found.append(next((each for each in singulars(name.text) if names.is_meant(each)), None))
         if found[-1] is None:
             words = ("roll",) if trigger.timing == "on" else ()
             what = "roll" if words else "event"
             names.unknown(name, what, names.event_names(*words), f"{what}s")
     kept = selections.without_articles(names, tuple(subjects))
     kept = tuple(w for w in kept if w.text not in ("each", "every") or w.text in names.bundles)
-    called = (names.events_called(each, scope.owner) or [each] for each in found if each)
+    called = (names.events_meant(each, scope.owner) or [each] for each in found if each)
     return kept, [key for keys in called for key in keys]
 
 
@@ -184,9 +184,9 @@ def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[Role, tu
     elif against:
         clause = values.clause(scope, t.Is(span, t.Name(against.span, "target"), against))
         clauses.append(Clause(clause.test, span, (("the target", TARGET),)))
-    if trigger.origin:
-        origin = t.Inside(trigger.origin.span, "from", trigger.origin)
-        clauses.append(Clause(values.value(scope, origin), span))
+    for how, name in (("from", trigger.origin), ("during", trigger.during)):
+        if name:
+            clauses.append(Clause(values.value(scope, t.Inside(name.span, how, name)), span))
     plain = not (trigger.whose or subjects or against or " " in scope.event)
     if plain and role == Role.ANY and ACTOR in scope.locals.values():
         said = span.text.rpartition(trigger.words[-1].span.text)[0]

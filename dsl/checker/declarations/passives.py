@@ -46,10 +46,10 @@ def passive_rules(names: Names, owner: str, key: str, member: t.Member) -> list[
             condition = values.condition(scope, member.condition)
             return [Ban(key, owner, member.span, BanRole.IGNORING, frozenset(ignored), condition)]
         case t.Repetition():
-            if names.event_word(member.action.text) != "action":
+            if not names.is_action(member.action.text):
                 names.unknown(member.action, "action", names.event_names("action"), "actions")
                 return []
-            meant = names.events_called(member.action.text, owner)
+            meant = names.events_meant(member.action.text, owner)
             return [_repetition(scope, key, member, action) for action in meant]
     return []
 
@@ -155,11 +155,11 @@ def _banned(scope: Scope, role: BanRole, name: t.Name) -> Iterator[tuple[list[st
             yield names.traits_called(verbs.ignorable(scope, name)), scope
         return
     known = [n for n in names.event_names("action", "event") if not names.is_built_in(n)] + ["act"]
-    if bare(name.text) not in known:
+    if bare(name.text) not in known and not names.is_action(name.text):
         hint = f"Write: cannot gain {name.text}" * (names.root(name.text) == "trait")
         hint = f"Write: cannot act if {name.text}" if name.text in names.tags else hint
         hint = "Write: has no turn" if name.text == "turn" else hint
         names.unknown(name, "action or event", known, "ones", hint)
         return
-    for event in names.events_called(name.text, scope.owner) or [name.text]:
+    for event in names.events_meant(name.text, scope.owner) or [name.text]:
         yield [event], events.rule_scope(scope, event, "", with_fields=False)

@@ -41,7 +41,7 @@ def _lists(names: Names) -> list[list[Written]]:
 
 def _is_usual(names: Names, line: t.Auto) -> bool:
     is_so = line.subject is not None and line.subject.text == _USUAL and _is_bare(line)
-    return is_so and not (names.events_called(_USUAL) or _USUAL in names.bundles)
+    return is_so and not (names.events_meant(_USUAL) or _USUAL in names.bundles)
 
 
 def _asks(names: Names, owner: str, member: t.Member) -> bool:
@@ -57,7 +57,7 @@ def _asks(names: Names, owner: str, member: t.Member) -> bool:
 
 def _about(names: Names, owner: str, line: t.Auto) -> t.Member | str | None:
     """What a line is about: an event by name, or the nearest rule or action above it."""
-    if line.subject and names.events_called(line.subject.text):
+    if line.subject and names.events_meant(line.subject.text):
         return line.subject.text
     if line.subject and line.subject.text not in (owner, bare(owner)):
         return None
@@ -97,11 +97,11 @@ def tactics(names: Names, checked: Mapping[str, Event]) -> tuple[Auto, ...]:
             about = _about(names, *written)
             if about is None:
                 _no_subject(names, written[1])
-            for key in names.events_called(about, owner) if isinstance(about, str) else ():
+            for key in names.events_meant(about, owner) if isinstance(about, str) else ():
                 auto = evolve(_for_event(names, checked[key], written), holder=owner)
                 (nevers if auto.never else held.setdefault(key, [])).append(auto)
     *upper, lines = _lists(names)
-    meant = {id(line): names.events_called(line.subject.text) for _, line in lines if line.subject}
+    meant = {id(line): names.events_meant(line.subject.text) for _, line in lines if line.subject}
     named = {key for _, line in lines if not line.never for key in meant.get(id(line), ())}
     others = [
         event
@@ -138,7 +138,7 @@ def _around(
     """A list with `auto usual` adds its own lines, and leaves the usual ones as they are."""
     for written in lines:
         line, subject = written[1], written[1].subject
-        keys = names.events_called(subject.text) if subject else ()
+        keys = names.events_meant(subject.text) if subject else ()
         yield from (_for_event(names, checked[key], written) for key in keys)
         if _is_usual(names, line):
             yield from usual
@@ -155,7 +155,8 @@ def _unnamed(
     names: Names, others: list[Event], held: dict[str, list[Auto]]
 ) -> tuple[list[Auto], list[Auto]]:
     """The lines for what only some do or a mod has added, and then for what anyone always could."""
-    special = [auto for each in others if each.owner for auto in _listed(names, each, None, held)]
+    owned = _in_order(names, [each for each in others if each.owner], held)
+    special = [auto for each in owned for auto in _listed(names, each, None, held)]
     common: list[Auto] = []
     for event in (each for each in others if not each.owner):
         special += held.pop(event.key, [])
@@ -163,6 +164,26 @@ def _unnamed(
         is_new = entry is not None and entry.layer is not names.catalogue.layers[0]
         (special if is_new else common).extend(_listed(names, event, None, held))
     return special, common
+
+
+def _in_order(names: Names, events: list[Event], held: dict[str, list[Auto]]) -> list[Event]:
+    """One with an `auto ... if` goes before its owner's weapons, which would leave it no turn.
+
+    Other actions stay as they are declared, which is the order that release 1.0 gave them.
+    """
+    found: list[Event] = []
+    for event in events:
+        is_occasional = any(auto.condition or auto.where for auto in held.get(event.key, ()))
+        outer = names.bundles[event.owner].owner
+        family = (*names.lineages[event.owner], *names.lineages.get(outer, ()))
+        weapons = (
+            place
+            for place, each in enumerate(found if is_occasional else ())
+            if each.owner in family and names.templates_of(each.key)
+            if each.key not in held and each.is_always_open
+        )
+        found.insert(next(weapons, len(found)), event)
+    return found
 
 
 def _has_questions(names: Names, name: t.Name) -> bool:

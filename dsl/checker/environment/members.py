@@ -66,7 +66,7 @@ def _on_any_action(names: Names, hook: t.Hook, trigger: t.Trigger) -> t.Hook:
     *before, last = trigger.words
     forms = list(singulars(last.text))
     is_gain = any(word.text in ("gain", "gains", "lose", "loses") for word in before)
-    if is_gain or trigger.others or trigger.timing == "on" or any(map(names.is_event, forms)):
+    if is_gain or trigger.others or trigger.timing == "on" or any(map(names.is_meant, forms)):
         return hook
     test: t.Value
     if tag := next((each for each in forms if each in names.tags), None):

@@ -52,6 +52,10 @@ class Names:
         self._events_called: dict[str, list[str]] = {}
         for key in self.events:
             self._events_called.setdefault(bare(key), []).append(key)
+        self._made_from: dict[str, list[str]] = {}
+        for key in self.events:
+            for template in self.templates_of(key):
+                self._made_from.setdefault(template, []).append(key)
         self._traits_named: dict[str, list[str]] = {}
         for key in (key for key, entry in self.bundles.items() if entry.owner):
             self._traits_named.setdefault(bare(key), []).append(key)
@@ -200,6 +204,21 @@ class Names:
             keys = [key for key in keys if key == own or heirs.intersection(homes[key])]
         return sorted(keys, key=lambda key: -len(self.lineages.get(self.events[key].owner, ())))
 
+    def templates_of(self, event: str) -> tuple[str, ...]:
+        """The actions with parameters that this one is made from, under a name of its own."""
+        return getattr(self.events[event].definition, "made_from", ())
+
+    def events_meant(self, name: str, owner: str = "") -> list[str]:
+        """What a rule that names an event is about: also every action that is made from it."""
+        called = self.events_called(name, owner)
+        return called + [key for key in self._made_from.get(name, ()) if key not in called]
+
+    def is_meant(self, name: str) -> bool:
+        return self.is_event(name) or name in self._made_from
+
+    def is_action(self, name: str) -> bool:
+        return self.event_word(name) == "action" or name in self._made_from
+
     def event_key(self, name: str, owner: str) -> str:
         """The one that a name means here, or the name itself if there is none."""
         return [name, *self.events_called(name, owner)][-1]
@@ -278,7 +297,10 @@ class Names:
     def period(self, name: t.Name, owner: str = "") -> str:
         """The event that `per`, `until` or `for` names, perhaps in the plural."""
         found = next((each for each in singulars(name.text) if self.is_event(each)), None)
-        if found is None:
+        if any(each in self._made_from for each in singulars(name.text)):
+            message = f"Several actions can be made from `{name.text}`, each with its own name."
+            self.report.error(name.span, "ambiguous", message, "Count by `act` instead.")
+        elif found is None:
             self.unknown(name, "event to count by", self.event_names(), "events")
         elif len(self.events_called(found, owner)) > 1 and found == bare(found):
             own = self.event_key(found, owner)

@@ -90,12 +90,13 @@ def _among(scope: Scope, left: Term, other: t.Value) -> Term | None:
     said = " ".join(bare(word.text) for word in selections.without_articles(names, called))
     last = called[-1].text
     is_group = last in names.kinds or last in names.tags or last == "limited" or called[1:]
-    if left.type is Type.ACTION and is_group and not names.events_called(said):
+    if left.type is Type.ACTION and is_group and not names.events_meant(said):
         fitting = selections.actions(names, selections.without_articles(names, called))
         return Among(Type.YES_NO, left, fitting, said)
     if left.type in (Type.ACTION, Type.TEXT) and isinstance(other, t.Name):
-        found = names.events_called(other.text, scope.owner)
-        return Among(Type.YES_NO, left, tuple(found), said) if found[1:] else None
+        found = names.events_meant(other.text, scope.owner)
+        is_plain = not found[1:] and found == names.events_called(other.text, scope.owner)
+        return None if is_plain else Among(Type.YES_NO, left, tuple(found), said)
     if left.type is not Type.TRAIT or (
         names.sorts.get(last) in ("trait", "tag") and not called[1:]
     ):
@@ -154,9 +155,9 @@ def able(scope: Scope, node: t.Able) -> Term:
         message = "`can` is not for here, since what one can do may itself rest on this."
         hint = "Ask for what would allow or forbid it, or ask in a rule on an event."
         return scope.error(node.span, "misplaced", message, hint)
-    if names.event_word(action) != "action":
+    if not names.is_action(action):
         names.unknown(node.action, "action", names.event_names("action"), "actions")
-    found = names.events_called(action, scope.owner) or [action]
+    found = names.events_meant(action, scope.owner) or [action]
     if node.target and found[0] in names.events:
         found = [each for each in found if participants.needs_target(names, each)]
         if not found:
@@ -165,7 +166,7 @@ def able(scope: Scope, node: t.Able) -> Term:
     who = values.typed(scope, node.subject, Type.CREATURE)
     if isinstance(who, Named):
         found = [
-            k for k in found if k in names.events_called(action, lookups.kind_of(scope, who))
+            k for k in found if k in names.events_meant(action, lookups.kind_of(scope, who))
         ] or found
     can = values.any_of(*(Able(Type.YES_NO, who, each, target) for each in found))
     return can if node.able else Op(Type.YES_NO, Operator.NOT, (can,))

@@ -35,8 +35,8 @@ def summed(scope: Scope, node: t.Operation) -> Term:
     is_dice = [term.type in _DICE for term in terms]
     if all(is_dice) or (is_dice[1] and node.operator == "-"):
         hint = (
-            f"Keep `{node.operands[1].span.text}` apart, in a stat or field of its own. "
-            "Or let a rule add it: `on my ROLL: +1d6`."
+            f"Keep `{node.operands[1].span.text}` apart, in a stat or field of its own.\n"
+            "A roll can add them up: `roll NAME: first + second, first = d6, second = d6`."
         )
         return scope.error(
             node.span, "type", "Dice that are kept are of one size, plus a number.", hint

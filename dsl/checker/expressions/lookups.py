@@ -313,7 +313,7 @@ def inside(scope: Scope, node: t.Inside) -> Term:
     ):
         hint = "Write `during turn`, or `during fight`."
         return scope.error(node.span, "misplaced", f"Nothing happens `{node.how} {text}`.", hint)
-    meant = names.traits_named(text) * (text in names.bundles) + names.events_called(
+    meant = names.traits_named(text) * (text in names.bundles) + names.events_meant(
         text, scope.owner
     )
     tests = (

@@ -33,12 +33,18 @@ PARTS = {
     "dice": Type.NUMBER,
     "faces": Type.FACES,
 }
+OWN_NUMBERS = "A roll's own numbers"
 
 
 def may_roll(scope: Scope, span: Span) -> bool:
     if scope.no_dice:
         hint = "Roll in what the rule does: put `if roll ...:` on an indented line of its own."
-        if "ondition" not in scope.no_dice:
+        if scope.no_dice == OWN_NUMBERS:
+            hint = (
+                "Its dice are added up, as in `d8 + d6`, and `, keep highest 1` takes the best.\n"
+                "To take dice off, use a rule: `on my ROLL: -1d4`."
+            )
+        elif "ondition" not in scope.no_dice:
             hint = (
                 "For a die's size write `.sides`. To start with a rolled number, use a counter or\n"
                 "a pool, and a rule such as `before fight: set my NAME to 2d6`."

@@ -234,6 +234,14 @@ def arguments(
     kept: list[t.Value] = [*details.words(lambda word: lookups.is_bound(scope, word))]
     marks = [tag(scope, each) for each in (*kept, *(d.value for d in details.take(t.TagValue)))]
     marks += (_origin(scope, option.name) for option in details.options("from"))
+    for needs in details.take(t.Needs) if scope.names.event_word(event) == "roll" else ():
+        hint = (
+            f"Give the roll a field: `roll {bare(event)}: ..., goal = 4, needs goal+`.\n"
+            f"Then write here: goal = {needs.value.span.text}"
+        )
+        scope.error(
+            needs.span, "misplaced", "What a roll needs is said where it is declared.", hint
+        )
     details.finish(f"`{bare(event)}` here")
     return found, tags, tuple(marks)
 

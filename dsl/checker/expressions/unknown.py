@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import lookups
+from houserule.dsl.checker.expressions import lookups, signatures
 from houserule.dsl.model.terms import (
     INVALID,
     SYMBOLS,
@@ -12,7 +12,7 @@ from houserule.dsl.model.terms import (
 )
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.vocabulary import SAID_OTHERWISE
-from houserule.dsl.text.wording import quoted
+from houserule.dsl.text.wording import bare, quoted
 
 _ROLL_WORDS = ("natural", "total", "outcome", "faces", "matches")
 
@@ -63,6 +63,17 @@ def report(scope: Scope, node: t.Name, want: Type | None) -> Term:
         is_roll = names.event_word(text) == "roll"
         hint = f"To make the roll, write `roll {text}`." if is_roll else f"Write `during {text}`."
         scope.error(node.span, "type", f"`{text}` is not a yes or no.", hint)
+    elif names.event_word(text) == "roll" and want is Type.NUMBER:
+        latest = f"my {text}" if "me" in scope.locals else f"{someone}.{text}"
+        hint = f"Write `{latest}` for the one last rolled, or `roll {text}` for a new one."
+        scope.error(node.span, "type", f"`{text}` is a roll, and not yet a number.", hint)
+    elif not names.what_is(text) and (inner := _inside_with_field(scope, text)):
+        event, timing = bare(scope.event), scope.timing.replace("instead", "instead of")
+        hint = (
+            f"Inside it, {quoted(inner)} {'have' if inner[1:] else 'has'} one. "
+            f"Put the rule there, as in `{timing} my {inner[-1]} from {event}`."
+        )
+        scope.error(node.span, "unknown-name", f"`{event}` has no `{text}`.", hint)
     else:
         own = [each for each in names.store_names() if lookups.own_store(scope, each)]
         known = [*scope.locals, *own, *(scope.lineup or ())]
@@ -72,6 +83,19 @@ def report(scope: Scope, node: t.Name, want: Type | None) -> Term:
             node, "tag or value" if want is Type.YES_NO else "value", known, "names", hint
         )
     return INVALID
+
+
+def _inside_with_field(scope: Scope, field: str) -> list[str]:
+    """The events with such a field that a rule's event starts, however indirectly."""
+    names = scope.names
+    is_in_a_rule = scope.timing in ("before", "instead", "after") and scope.event in names.events
+    found = [scope.event] * is_in_a_rule
+    for event in found:
+        calls = (x for x in t.walk(names.events[event].definition) if isinstance(x, t.Call))
+        started = (key for call in calls for key in names.events_called(call.name.text))
+        found += [key for key in dict.fromkeys(started) if key not in found]
+    fields = ((key, signatures.signature(names, key)) for key in found[1:])
+    return [bare(key) for key, own in fields if any(each.name == field for each in own)]
 
 
 def _absent(scope: Scope, text: str) -> tuple[str, str]:

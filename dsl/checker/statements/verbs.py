@@ -131,14 +131,15 @@ def _shown(scope: Scope, node: t.Value) -> Term:
 def _cancel(scope: Scope, node: t.Call, event: t.Name | None) -> list[Statement]:
     names = scope.names
     unstoppable = [each for each in _UNSTOPPABLE if names.is_built_in(each)]
+    templates = names.templates_of(scope.event) if scope.event in names.events else ()
     if scope.timing == "wait":
         message = "By the time that this runs, the event is over."
         scope.error(node.span, "misplaced", message, "Cancel it in a `before` rule.")
-    elif event and event.text not in (scope.event, bare(scope.event)):
+    elif event and event.text not in (scope.event, bare(scope.event), *templates):
         unnamed = unstoppable + ["use"] * names.is_built_in("use")
         known = [each for each in names.event_names("event", "action") if each not in unnamed]
-        if bare(event.text) in known:
-            meant = names.events_called(event.text, scope.owner) or [event.text]
+        if bare(event.text) in known or names.is_action(event.text):
+            meant = names.events_meant(event.text, scope.owner) or [event.text]
             return [Control(node.span, ControlKind.CANCEL, each) for each in meant]
         names.unknown(event, "event that can be cancelled", known)
     elif scope.event in unstoppable or scope.on_roll or scope.event.startswith(("begin ", "end ")):

@@ -121,8 +121,8 @@ class Builder(Statements):
         return t.Hook(span, None, *parts)
 
     def _trigger(self, span: Span, timing: str, whose: Any, words: t.Words, *rest: Any) -> t.Node:
-        *others, against, origin = rest
-        return t.Trigger(span, timing, whose, words.words, tuple(others), against, origin)
+        *others, against, origin, during = rest
+        return t.Trigger(span, timing, whose, words.words, tuple(others), against, origin, during)
 
     def _whom(self, span: Span, words: t.Words) -> t.Value:
         first, *others = words.words

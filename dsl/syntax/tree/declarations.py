@@ -34,6 +34,7 @@ class Trigger(Node):
     others: Names
     against: Value | None
     origin: Name | None
+    during: Name | None = None
 
 
 @frozen
@@ -171,6 +172,8 @@ class Event(Definition):
     amount: Name | None
     condition: Value | None
     body: Body | None
+    # The actions with parameters whose text it has been given.
+    made_from: tuple[str, ...] = ()
 
 
 @frozen

@@ -7,6 +7,7 @@ The rules change the roll through its controls, which are variables. They go by:
     "shift", "outcome"  what a rule has overruled of this throw
     (index, outcome)    the lowest number of a table's row
     "fixed"             what a rule has set the natural to, so that there is no throw
+    "thrown"            the faces with their dice, if the roll has several sizes
     a `+1d4`            how many times its dice are owed, since they follow the roll's own
     a rule's key        the numbers of the holders for which it has run, if the roll can be rerolled
 """
@@ -14,7 +15,6 @@ The rules change the roll through its controls, which are variables. They go by:
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, Throwing, Timing
@@ -28,7 +28,7 @@ from houserule.interpreter.lowering.context.requests import MakeRoll
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.procedures import events, hooks, periods
 from houserule.interpreter.lowering.statements import adjustments, blocks, choices
-from houserule.interpreter.lowering.values import dice, terms
+from houserule.interpreter.lowering.values import dice, handfuls, mixed_dice, terms
 
 _PLAIN_DICE = (t.Op, t.Part, t.Throw, t.Const)
 
@@ -80,9 +80,10 @@ class _Roll:
             request.wanted == "outcome"
             and self._throwing.needs is not None
             and event.key not in scope.unit.reachable.remembered_rolls
-            and not (self._reacts or self._is_fixable)
+            and not (self._reacts or self._is_fixable or self._throwing.more)
             and not (self._added or mentions(rules, "natural", "total", "faces"))
         )
+        self._more: list[tuple[Expr, Expr]] = []
         self._scope = self._set_up(scope)
         self._controls = self._scope.event.controls
 
@@ -106,6 +107,7 @@ class _Roll:
         }
         starts |= {Adjustment.NATURAL: fold.FALSE, "fixed": fold.ZERO} if self._is_fixable else {}
         starts |= {Adjustment.DOUBLE: fold.ONE} if self._doubles else {}
+        starts |= {mixed_dice.THROWN: fold.zero(INTS)} if throwing.more else {}
         controls = {name: out.variable(start) for name, start in starts.items()}
         if throwing.bonus:
             out.trace(Point.ADJUST, fold.ref((Adjustment.BONUS, "")), controls[Adjustment.BONUS])
@@ -119,6 +121,12 @@ class _Roll:
         """Run the rules and throw the dice. Gives a scope that has the parts of the result."""
         scope, out = self._scope, self._out
         hooks.run(scope, [hook for hook in self._on if not hook.stage])
+        for term in self._throwing.more:
+            count, die, bonus = map(out.keep, handfuls.of(scope, term))
+            self._more.append((die, count))
+            added = self._controls[Adjustment.BONUS]
+            out.assign(added, fold.add(added, bonus))
+            out.trace(Point.ADJUST, fold.ref((Adjustment.BONUS, "")), bonus)
         natural, faces = self._throw_and_react() if self._reacts else self._throw()
         total = out.keep(self._total(natural))
         outcome = out.keep(_outcome(scope, self._throwing, self._controls, total))
@@ -163,8 +171,15 @@ class _Roll:
         )
         cut = fold.subtract(needs, controls[Adjustment.BONUS]) if self._only_passes else None
         times = controls.get(Adjustment.DOUBLE, fold.ONE)
-        handful = scope.names["die"], fold.multiply(scope.names["dice"], times)
-        throw = partial(dice.throw, scope, *handful, advantage, controls[Adjustment.EXPLODE], cut)
+        lots = (scope.names["die"], scope.names["dice"]), *self._more
+        lots = tuple((die, fold.multiply(count, times)) for die, count in lots)
+
+        def throw() -> tuple[Expr, Expr]:
+            explodes = controls[Adjustment.EXPLODE]
+            if self._more:
+                return mixed_dice.throw(scope, lots, advantage, explodes)
+            return dice.throw(scope, *lots[0], advantage, explodes, cut)
+
         thrown = self._fixed_or(throw) if self._is_fixable else throw()
         kept = (Adjustment.BONUS, Adjustment.DOUBLE)
         now = scope.with_event(controls={how: controls[how] for how in kept if how in controls})
@@ -181,6 +196,9 @@ class _Roll:
     def _fixed_or(self, throw: Callable[[], tuple[Expr, Expr]]) -> tuple[Expr, Expr]:
         out, fixed = self._out, self._controls["fixed"]
         found = out.variable(fixed), out.variable(fold.list_of(INTS, fixed))
+        if self._more:
+            alone = mixed_dice.alone(fixed, self._scope.names["die"])
+            out.assign(self._controls[mixed_dice.THROWN], alone)
         with out.if_(fold.not_(self._controls[Adjustment.NATURAL])):
             for variable, thrown in zip(found, throw(), strict=True):
                 out.assign(variable, thrown)

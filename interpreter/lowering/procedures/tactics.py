@@ -22,6 +22,7 @@ from houserule.interpreter.lowering.values.legality import Guard
 from houserule.interpreter.state import Style
 
 NO_FURTHER_ACTION = fold.integer(-1)
+_NOBODY_FITS = "nobody fits as its target"
 
 
 def in_turn(scope: Scope) -> Scope:
@@ -107,7 +108,7 @@ def _try_line(
                     out.assign(named, line.named(asking, auto.target))
                     out.assign(is_unnamed, fold.FALSE)
             target, fits = line.target(asking, named)
-            with guards.passing(asking, event, actor, [Guard(fits, "nobody fits as its target")]):
+            with guards.passing(asking.bind({"target": target}), event, actor, fits):
                 out.assign(waiting, fold.FALSE)
                 if highest is not None:
                     out.assign(highest, line.priority)
@@ -193,24 +194,31 @@ class _Line:
 
         return setting.pick(asking, selections.every(asking, fold.LINEUP, fits, term.ranking))
 
-    def target(self, asking: Scope, named: Expr) -> tuple[Expr, Expr]:
-        """Whom the line would be followed on, and whether it can be."""
+    def target(self, asking: Scope, named: Expr) -> tuple[Expr, list[Guard]]:
+        """Whom the line would be followed on, and what that rests on."""
         auto, out = self._auto, asking.out
         if self._event.target is None:
-            return fold.NOBODY, fold.TRUE
+            return fold.NOBODY, []
         if auto.target:
             named = out.keep(named)
-            return named, self._suits(asking, named)
+            return named, [_is_someone(named), *self._aimed_at(asking, named)]
         if self._setting is None:
             found = selections.first(asking, fold.LINEUP, self._suits, auto.ranking)
-            return found, fold.nonzero(found)
+            return found, [_is_someone(found)]
         options = selections.every(asking, fold.LINEUP, self._suits, auto.ranking)
         found = out.variable(self._setting.pick(asking, options))
         with out.if_(fold.and_(self._is_solved_for, fold.gt(fold.length(options), fold.ONE))):
             out.assign(found, fold.item(options, policy.choose(asking, fold.length(options))))
-        return out.keep(found), fold.nonzero(found)
+        return out.keep(found), [_is_someone(found)]
 
-    def _suits(self, scope: Scope, one: Expr) -> Expr:
+    def _aimed_at(self, scope: Scope, one: Expr) -> list[Guard]:
         inner = scope.bind({"target": one})
         where = terms.optional(inner.bind({"it": one}), self._auto.where) or fold.TRUE
-        return fold.and_(legality.all_pass(self.needs(inner, aimed=True)), where)
+        return [*self.needs(inner, aimed=True), Guard(where, _NOBODY_FITS)]
+
+    def _suits(self, scope: Scope, one: Expr) -> Expr:
+        return legality.all_pass(self._aimed_at(scope, one))
+
+
+def _is_someone(target: Expr) -> Guard:
+    return Guard(fold.nonzero(target), _NOBODY_FITS)

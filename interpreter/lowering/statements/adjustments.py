@@ -12,7 +12,7 @@ from houserule.interpreter.ir.nodes import Expr, Var
 from houserule.interpreter.ir.operations import INT, INTS, Op, Point
 from houserule.interpreter.lowering.context import calls
 from houserule.interpreter.lowering.context.scope import Scope
-from houserule.interpreter.lowering.values import dice, marks, terms
+from houserule.interpreter.lowering.values import dice, marks, mixed_dice, terms
 
 _NATURAL = t.Local(t.Type.NUMBER, "natural")
 
@@ -70,7 +70,9 @@ def _sift(scope: Scope, how: Adjustment, chosen: Expr) -> None:
                 out.assign(found, index)
             out.assign(left, fold.primitive(INTS, Op.WITHOUT, left, found))
     kept, keys, fresh = out.new_list(INTS), out.new_list(INTS), out.variable(fold.zero(INTS))
-    if how is Adjustment.RETHROW:
+    if mixed_dice.THROWN in scope.event.controls:
+        out.assign(fresh, mixed_dice.sift(scope, how, chosen))
+    elif how is Adjustment.RETHROW:
         with out.if_(fold.nonzero(fold.length(chosen))):
             explodes = scope.event.controls[Adjustment.EXPLODE]
             thrown = dice.throw(scope, scope.names["die"], fold.length(chosen), explodes=explodes)
