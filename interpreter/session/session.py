@@ -137,8 +137,8 @@ class Session:
             )
         else:
             left = [story.roster.name(row) for row in program.line if program.standing(row)]
-            text = f"{left[0]} wins {when}."
-            if len(left) > 1:
-                text = f"{story.roster.side(winner)} wins {when}, with {listed(left)} standing."
+            side, standing = story.roster.side(winner), listed(left) or "nobody"
+            text = f"{side} wins {when}, with {standing} standing."
+            text = f"{left[0]} wins {when}." if len(left) == 1 else text
             story.tell("end", text, winner=winner)
         story.new_paragraph()

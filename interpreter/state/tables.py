@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from houserule.dsl.model.terms import SYMBOLS, Type
@@ -33,14 +34,21 @@ def table_of(entries: Iterable[tuple[int, int]]) -> Table:
     return tuple(each for pair in sorted(entries) for each in pair)
 
 
+def _place(table: Table, key: int) -> tuple[int, bool]:
+    """Where the key is or would go, and whether it is there."""
+    at = 2 * bisect_left(range(0, len(table), 2), key, key=table.__getitem__)
+    return at, at < len(table) and table[at] == key
+
+
 def entry(table: Table, key: int, default: int) -> int:
-    return dict(pairs(table)).get(key, default) if table else default
+    at, is_there = _place(table, key)
+    return table[at + 1] if is_there else default
 
 
 def with_entry(table: Table, key: int, value: int, default: int) -> Table:
     """Entries that have the default are left out, so that equal tables are equal cells."""
-    entries = dict(pairs(table)) | {key: value}
-    return table_of(pair for pair in entries.items() if pair[1] != default)
+    at, is_there = _place(table, key)
+    return table[:at] + (key, value) * (value != default) + table[at + 2 * is_there :]
 
 
 def counted_down(table: Table) -> Table:

@@ -74,8 +74,9 @@ def test_a_limit_is_named(line, limit):
     assert f"{limit:,}" in runaway(f"knack a:\n  {line}").message
 
 
-def test_a_block_that_queues_itself_again_stops():
-    fault = runaway("event echo:\n  after this turn: echo\nknack a:\n  before my turn: echo")
+@pytest.mark.parametrize("wait", ["this turn: echo", "my next turn:\n    repeat 40 times: echo"])
+def test_a_block_that_queues_itself_again_stops(wait):
+    fault = runaway(f"event echo:\n  after {wait}\nknack a:\n  before my turn: echo")
     assert f"{limits.WAITING:,}" in fault.message
     assert "wait" in fault.message
 

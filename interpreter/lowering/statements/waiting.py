@@ -26,6 +26,9 @@ from houserule.interpreter.state import Column
 def wait(scope: Scope, statement: t.Wait) -> None:
     out, queue = scope.out, statement.queue
     kept = {name: terms.kept(scope, term) for name, term in statement.kept}
+    if statement.phase:
+        with out.if_(fold.gt(_end(queue), fold.integer(limits.WAITING))):
+            calls.subroutine(scope, _close_gaps, ())
     end = out.keep(fold.maximum(_end(queue), fold.ONE) if statement.phase else _end(queue))
     with out.if_(fold.eq(end, fold.ZERO)):
         calls.request(scope, Resume(statement), *kept.values())
@@ -167,22 +170,28 @@ def _run_due(scope: Scope, event: str, phase: t.Phase, depth: Expr, actor: Expr)
             left = _entry(scope, state.waiting(t.DELAYED, each.key, t.LEFT), place)
             with out.if_(fold.and_(_counts(scope, each, place, actor), fold.gt(fold.ONE, left))):
                 kept = [out.keep(value) for value in _kept(scope, each, place)]
-                calls.subroutine(scope, _remove, (), place)
+                for column in _tables(scope, t.DELAYED):
+                    _put(scope, column, place, fold.ZERO)
                 calls.spend(scope, fold.ONE)
                 calls.request(scope, Resume(each), *kept)
                 out.assign(place, fold.ZERO)
         out.assign(place, fold.add(place, fold.ONE))
+    calls.subroutine(scope, _close_gaps, ())
 
 
-def _remove(scope: Scope, first: Expr) -> None:
-    """The rest move up, and an empty queue is 0, so that equal states are equal."""
+def _close_gaps(scope: Scope) -> None:
+    """Those that still wait move up, and an empty queue is 0, so that equal states are equal."""
     out = scope.out
-    place, end = out.variable(first), out.keep(_end(t.DELAYED))
+    place, free = out.variable(fold.ONE), out.variable(fold.ONE)
     with out.loop():
-        out.break_if(fold.ge(place, end))
-        for column in _tables(scope, t.DELAYED):
-            _put(scope, column, place, _entry(scope, column, fold.add(place, fold.ONE)))
+        out.break_if(fold.ge(place, _end(t.DELAYED)))
+        with out.if_(fold.nonzero(_entry(scope, state.waiting(t.DELAYED, ""), place))):
+            with out.if_(fold.lt(free, place)):
+                for column in _tables(scope, t.DELAYED):
+                    _put(scope, column, free, _entry(scope, column, place))
+                    _put(scope, column, place, fold.ZERO)
+            out.assign(free, fold.add(free, fold.ONE))
         out.assign(place, fold.add(place, fold.ONE))
-    shorter = fold.subtract(end, fold.ONE)
-    new_end = fold.select(fold.gt(shorter, fold.ONE), shorter, fold.ZERO)
-    out.store(fold.GAME, state.waiting(t.DELAYED), new_end)
+    out.store(
+        fold.GAME, state.waiting(t.DELAYED), fold.select(fold.gt(free, fold.ONE), free, fold.ZERO)
+    )

@@ -75,7 +75,13 @@ def _items(scope: Scope, term: t.Selection, owner: Expr | None) -> Expr:
         return owner
     owner, held = out.keep(owner), out.new_list(INTS)
     for name in (name for name in term.traits if name in unit.reachable.bundles):
-        with out.repeat(fold.load(owner, state.holds(name))):
+        copies = fold.load(owner, state.holds(name))
+        # A trait that stacks can have a thousand copies, and `any` needs to see only one.
+        with (
+            out.if_(fold.nonzero(copies))
+            if term.quantifier is Quantifier.ANY
+            else out.repeat(copies)
+        ):
             out.push(held, unit.symbol(name))
     return held
 
