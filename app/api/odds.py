@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import TYPE_CHECKING
 
 from houserule.api import workers
@@ -50,10 +51,10 @@ def odds_for(
 ) -> Odds:
     check_request(exact, fights, jobs)
     plan = Plan(ruleset, encounter, play, seed, progress=progress)
-    found = estimate_from(
+    estimate = partial(
+        estimate_from,
         ruleset,
-        plan.scene,
-        seed,
+        seed=seed,
         exact=exact,
         fights=fights,
         jobs=jobs,
@@ -62,7 +63,7 @@ def odds_for(
         effort=methods.AFTER_A_SEARCH if plan.is_searched else methods.USUAL,
         usage=True,
     )
-    return plan.report(found, with_mod=True)
+    return plan.odds(estimate, with_mod=True)
 
 
 def odds_from(

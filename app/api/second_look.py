@@ -7,21 +7,27 @@ from itertools import islice
 from typing import TypeVar
 
 from houserule.api.game import Game, ready_for, rules_in
-from houserule.api.precision import difference, interval
+from houserule.api.precision import difference, interval, is_unwinnable
 from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.report import Odds
+from houserule.interpreter.runtime.selection import can_go_native
 from houserule.interpreter.search.plan import Plan
 
 _Item = TypeVar("_Item")
 
-_MOST_ORDERS = 8
+_MOST_CREATURES, _MOST_ORDERS = 40, 8
 _MATTERS = 0.03
 _GLANCE = methods.Effort(
     plays=40_000, worst_error=1e-3, turns=250_000, most_fights=10_000, search=14_000_000
 )
 _FIGHTS = 20_000
+
+
+def is_worth_a_look(found: Odds) -> bool:
+    """Not if it would take more than a few seconds."""
+    return len(found.creatures) <= _MOST_CREATURES and not is_unwinnable(found) and can_go_native()
 
 
 def with_good_play(game: Game, lineup: str, seed: int, progress: Progress | None) -> Odds:

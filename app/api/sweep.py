@@ -15,7 +15,7 @@ from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.dsl.model.ranges import Range, written_value
 from houserule.interpreter.odds import methods
-from houserule.interpreter.odds.estimate import Progress
+from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.report import Odds
 from houserule.interpreter.odds.sharing import Sharing, prepare_to_solve, shared, sharing_in
 from houserule.interpreter.odds.sweep import (
@@ -27,7 +27,7 @@ from houserule.interpreter.odds.sweep import (
 )
 from houserule.interpreter.search.plan import Plan
 from houserule.interpreter.search.staging import read_styles, sides_in
-from houserule.interpreter.state import Style
+from houserule.interpreter.state import Scene, Style
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -76,19 +76,22 @@ def lineup_odds(
 ) -> Odds:
     """The odds of one line-up among many, in this process, with its own search for good play."""
     plan = Plan(ruleset, encounter, settings.play, settings.seed, effort)
-    scene = shared(settings.sharing, ruleset, plan.scene)
-    if settings.fights is None:
-        prepare_to_solve(settings.sharing, ruleset, scene)
-    found = methods.estimate(
-        ruleset,
-        scene,
-        settings.seed,
-        exact=settings.exact,
-        fights=settings.fights,
-        effort=effort,
-        fractions=False,
-    )
-    return plan.report(found)
+
+    def estimate(scene: Scene) -> Estimate:
+        scene = shared(settings.sharing, ruleset, scene)
+        if settings.fights is None:
+            prepare_to_solve(settings.sharing, ruleset, scene)
+        return methods.estimate(
+            ruleset,
+            scene,
+            settings.seed,
+            exact=settings.exact,
+            fights=settings.fights,
+            effort=effort,
+            fractions=False,
+        )
+
+    return plan.odds(estimate)
 
 
 def shown_value(of: Range, value: int) -> int | str:

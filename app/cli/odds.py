@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from houserule.api.precision import is_unwinnable
 from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import progress_bar
 from houserule.cli.odds_report import as_document, print_good_play, print_odds, print_other_order
@@ -25,7 +24,7 @@ from houserule.cli.options import (
     loaded,
     save_chart,
 )
-from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 
 if TYPE_CHECKING:
     from houserule.api.game import Game
@@ -79,17 +78,26 @@ def odds(
         raise typer.Exit(INTERRUPTED)
     if mod_file and found.mod:
         _write_mod(found.mod, mod_file, is_quiet=as_json)
-    if not (as_json or exact or fights or play or is_unwinnable(found)):
+    if not (as_json or exact or fights or play):
         _look_further(rules, lineup, found, seed)
 
 
 def _look_further(rules: "Game", lineup: str, found: "Odds", seed: int) -> None:
     """The tactics' figure is on the screen by now, so nobody has to wait for the rest."""
-    from houserule.api.second_look import other_order, with_good_play
+    from houserule.api.second_look import is_worth_a_look, other_order, with_good_play
 
-    with progress_bar("Looking for good play") as progress:
-        other = other_order(rules, found, lineup, seed)
-        good = with_good_play(rules, lineup, seed, progress)
+    if not is_worth_a_look(found):
+        return
+    try:
+        with progress_bar("Looking for good play") as progress:
+            other = other_order(rules, found, lineup, seed)
+            good = with_good_play(rules, lineup, seed, progress)
+    except HouseruleError:
+        output.line()
+        output.paragraph(
+            "Played or ordered otherwise, these rules can run past a limit.", 2, "yellow"
+        )
+        return
     if good.interrupted:
         raise typer.Exit(INTERRUPTED)
     if other:

@@ -180,7 +180,7 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
                 glued.add(ending[name.span.end] + 1)
             case t.Setting(if_keyed=t.Modifier(shift=shift)) if id(shift) not in sums:
                 glued.add(first + 1)
-            case t.Modifier(key=t.Value()):
+            case t.Modifier(key=t.Value()) if id(node.shift) not in sums:
                 glued.add(first + 1)
             case t.Row():
                 colon = next((i for i in own if _mark(words[i]) == ":"), first)

@@ -25,7 +25,7 @@ def advice(staging: Staging, lessons: Iterable[Lesson]) -> tuple[str, ...]:
     """Side by side, the most valuable first. It leaves out what could be the luck of the dice."""
     sure = [each for each in lessons if each.gain > max(each.error, _LEAST_GAIN)]
     sure.sort(key=lambda each: (each.side, -each.gain))
-    return tuple(_Teller(staging, each).sentence() for each in sure)
+    return tuple(filter(None, (_Teller(staging, each).sentence() for each in sure)))
 
 
 class _Teller:
@@ -44,7 +44,8 @@ class _Teller:
         else:
             who, what = [self._groups[lesson.key[0]]], "; ".join(self._changes(lesson.key[1]))
         names = listed(self._name(group, "") for group in who)
-        return f"{capital(names)}: {what} ({gain} {'point' if gain == '+1' else 'points'})."
+        points_word = "point" if gain == "+1" else "points"
+        return f"{capital(names)}: {what} ({gain} {points_word})." * bool(what)
 
     def _name(self, group: Group, article: str = "the ") -> str:
         member, others = group.member, (g for g in self._staging.groups if g is not group)

@@ -16,7 +16,7 @@ from houserule.interpreter.state.policy import BLANK, Key, Setting, Settings
 
 # Shares of the budget.
 _FOR_THE_CLIMB, _FOR_PRUNING, _FOR_THE_AIM = 0.8, 0.12, 0.08
-_FEWEST_BLOCKS, _MOST_BLOCKS = 16, 4_000
+_FEWEST_BLOCKS, _MOST_BLOCKS = 6, 4_000
 _Z_95 = 1.96
 
 
@@ -43,10 +43,11 @@ def good_play(staging: Staging, seed: int, work: int, progress: Progress | None 
     """For the search, a side that plays `best` is taken to play `good`."""
     ruleset, budget = staging.ruleset, Budget(work, progress)
     styles = [Style.GOOD if style is Style.BEST else style for style in staging.styles]
-    typed = searched = Staging(ruleset, staging.encounter, styles)
+    # The measure can bring rules into play, and with them more points to decide.
+    typed = searched = Staging(ruleset, staging.encounter, styles, staging.measure)
     # Where neither tactics nor turns go by the line-up, its order must not sway the search.
     if Style.TACTICS not in styles and ruleset.order and "by side" not in ruleset.order_flags:
-        searched = Staging(ruleset, in_one_order(staging.encounter), styles)
+        searched = Staging(ruleset, in_one_order(staging.encounter), styles, staging.measure)
     sides = [Moves(searched, side) for side in searched.sides_that_play(Style.GOOD)]
     start: Settings = {key: each for side in sides for key, each in side.start().items()}
     trials = Trials(searched, searched.scene(), seed, budget, start)

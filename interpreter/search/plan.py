@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -17,11 +16,12 @@ from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.methods import USUAL, Effort
 from houserule.interpreter.odds.report import Odds, StageOdds, is_prose, is_unused, odds_of
 from houserule.interpreter.search.staging import Staging, read_styles, sides_in
-from houserule.interpreter.state import Style
+from houserule.interpreter.state import Scene, Style
 
 if TYPE_CHECKING:
     from houserule.interpreter.search.lessons import GoodPlay
 
+_ROUNDING = 1e-12
 _BY_THE_TACTICS = (Style.TACTICS, Style.SPREAD)
 
 
@@ -48,7 +48,7 @@ class Plan:
             self._found = good_play(self._staging, seed, effort.search, progress)
         self.scene = self._staging.scene(self._found.settings if self._found else None)
 
-    @cached_property
+    @property
     def advice(self) -> tuple[str, ...]:
         if not self._found:
             return ()
@@ -56,13 +56,28 @@ class Plan:
 
         return advice(self._staging, self._found.lessons)
 
-    @cached_property
+    @property
     def mod(self) -> str | None:
         if not self._found:
             return None
         from houserule.interpreter.search.as_mod import as_mod
 
         return as_mod(self._staging, self._found.settings)
+
+    def odds(self, estimate: Callable[[Scene], Estimate], with_mod: bool = False) -> Odds:
+        """Solving can show that one good side does better by the tactics, which sampling missed."""
+        found, good = estimate(self.scene), self._staging.sides_that_play(Style.GOOD)
+        is_alone = len(good) == 1 and Style.BEST not in self.styles
+        if self._found and is_alone and not (found.fights or found.interrupted):
+            usual = estimate(plain := self._staging.scene())
+            if (
+                not usual.fights
+                and usual.win[good[0]] > found.win[good[0]] + found.error + _ROUNDING
+            ):
+                found, self.scene = usual, plain
+                self._found = self._found._replace(settings={}, lessons=())
+            found = evolve(found, interrupted=usual.interrupted)
+        return self.report(found, with_mod)
 
     def report(self, found: Estimate, with_mod: bool = False) -> Odds:
         odds = odds_of(self.ruleset, self.scene, str(self.encounter), found, self.seed)

@@ -94,7 +94,7 @@ class Staging:
         styles: Sequence[Style] = (),
         measure: t.Term | None = None,
     ) -> None:
-        self.ruleset, self.encounter = ruleset, encounter
+        self.ruleset, self.encounter, self.measure = ruleset, encounter, measure
         self.styles = tuple(styles) or (Style.TACTICS,) * sides_in(encounter)
         self._scene = scene = _scene_of(ruleset, encounter)
         breaks = tuple(self._actions(stage.actions) for stage in encounter.later)

@@ -16,7 +16,7 @@ from houserule.interpreter.state.policy import Settings
 
 # The blocks of a search come after any batch of a sample, so its figure is from other fights.
 _FIRST_BLOCK = 1 << 40
-_PILOT_BLOCKS, _PILOT_ROUNDS = 8, 60
+_PILOT_BLOCKS, _PILOT_ROUNDS, _CROWD = 8, 60, 30
 # In turns of a duel, which is the unit of work: what setting up one fight costs, and one trial.
 _A_FIGHT, _A_TRIAL = 8, 5_000
 
@@ -81,8 +81,9 @@ class Trials:
         size = len(scene.creatures) / (1 + len(scene.scenario.breaks) / 2)
         # Each turn looks through everyone for a target.
         self._round_cost = size * (size + 4) / 6
-        self._last_round, pilot = _PILOT_ROUNDS, range(_FIRST_BLOCK - _PILOT_BLOCKS, _FIRST_BLOCK)
-        rounds = self.play(start, 0, pilot).rounds / _PILOT_BLOCKS / FIGHTS_IN_A_BLOCK
+        blocks = _PILOT_BLOCKS if size < _CROWD else 1
+        self._last_round, pilot = _PILOT_ROUNDS, range(_FIRST_BLOCK - blocks, _FIRST_BLOCK)
+        rounds = self.play(start, 0, pilot).rounds / blocks / FIGHTS_IN_A_BLOCK
         # A policy that stalls is not worth playing out. A fight that is cut off counts as not won.
         self._last_round = limits.ROUNDS if rounds > _PILOT_ROUNDS / 2 else int(15 + 5 * rounds)
         self._block_cost = FIGHTS_IN_A_BLOCK * (_A_FIGHT + self._round_cost * rounds)

@@ -3,6 +3,7 @@
 For a long run, or to shrink a program that fails, see run.py.
 """
 
+import re
 from collections import Counter
 from functools import cache
 from itertools import count, islice
@@ -23,6 +24,7 @@ from support import LONG, text
 PROGRAMS = 3_000 if LONG else 100
 # Further programs of the paces that are rare.
 RARE = {"stalling": 16, "slow": 3, "runaway": 4}
+AFTERMATH, WITH_AN_AFTERMATH = re.compile(r"^(figure|rule) \w+:\n(  .*\n)*?  after fight:", re.M), 7
 # The fewest cases of each sort that have to be compared, so that skipping cannot pass for agreeing.
 FLOORS = {
     "told": 115,
@@ -54,6 +56,8 @@ def programs():
     yield from map(generate, range(PROGRAMS))
     for pace, number in RARE.items():
         yield from islice((p for p in map(generate, count(PROGRAMS)) if p.pace == pace), number)
+    further = map(generate, count(PROGRAMS))
+    yield from islice((p for p in further if AFTERMATH.search(p.rules)), WITH_AN_AFTERMATH)
 
 
 def test_the_engine_agrees_with_the_reference():

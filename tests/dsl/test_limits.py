@@ -81,6 +81,7 @@ OF_A_FIGHT = {
     "EVENT_DEPTH",
     "STEPS_IN_A_TURN",
     "SENTENCES",
+    "WAITING",
 }
 
 

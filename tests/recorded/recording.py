@@ -6,6 +6,7 @@ corrected wording:
 
     story-by_side-1 to 5, story-house_rules-1 to 5    dice in `order by` say whose they are
     story-slow_fuse-2, story-hitdie-cookbook-9        a trait that wears off the fallen is told
+    campaign-chits-cookbook-1                         `while` ends a trait on the fallen too
 
 The cookbook's cases run on its text of 1.0, in tests/compatibility, and not on today's recipes.
 

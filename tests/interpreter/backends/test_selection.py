@@ -84,7 +84,7 @@ def test_a_large_job_goes_native_unasked():
     "arguments",
     [
         ("fight", "hitdie", "fighter, cleric vs dragon", "--seed", "1"),
-        ("odds", "hitdie", "orc vs orc"),
+        ("odds", "hitdie", "orc vs orc", "--json"),
         ("odds", "hitdie", "orc vs orc", "--fights", "100"),
     ],
     ids=["fight", "solve", "sample"],

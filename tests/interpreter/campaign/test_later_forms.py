@@ -155,7 +155,7 @@ def test_given_turns_and_the_fallen_are_asked(host):
     table = host(LAB, party, "fight cy", mods=mods(20))
     assert "Ann takes a turn." in table.say("poke cy")
     assert table.question.prompt == "Ann's turn"
-    assert table["Cy"].durations["marked"] == "until after Ann's turn"
+    assert table["Cy"].durations["marked"].partition(",")[0] == "until after Ann's turn"
     table.say("pass")
     assert table.question.prompt == "Bob's turn"
 

@@ -54,7 +54,7 @@ def worth(rounds, tries):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-def test_actions_numbers_and_optional_rules_are_all_chosen(backend):
+def test_actions_numbers_and_optional_rules_are_all_chosen(backend, verified):
     with only_on(backend):
         odds = houserule.load(GAMBLE).odds("gambler vs house", play="best")
     assert odds.win[0] == pytest.approx(worth(3, 2), abs=1e-12)

@@ -23,7 +23,7 @@ def test_known_chains(row):
     assert odds.stages[-1].win == pytest.approx(odds.win[0], abs=1e-12)
 
 
-def test_a_sample_agrees_and_is_the_same_on_both_back_ends():
+def test_a_sample_agrees_and_is_the_same_on_both_back_ends(verified):
     lineup, found = "thief vs orc then bandage then orc", []
     for backend in BACKENDS:
         with only_on(backend):

@@ -48,7 +48,7 @@ def outcome(ruleset, scene):
 
 
 @pytest.mark.parametrize(("game", "lineup"), CASES)
-def test_a_blank_policy_is_the_tactics_and_any_other_is_its_mod(game, lineup, verified):
+def test_a_blank_policy_is_the_tactics_and_any_other_is_its_mod(game, lineup):
     staging = staged(game, lineup)
     usual = outcome(staging.ruleset, scene_of(staging.ruleset, staging.encounter.lineup))
     assert outcome(staging.ruleset, staging.scene()) == usual
@@ -61,7 +61,7 @@ def test_a_blank_policy_is_the_tactics_and_any_other_is_its_mod(game, lineup, ve
 
 
 @pytest.mark.parametrize("play", ["good", "spread"])
-def test_back_ends_and_the_story_agree(play):
+def test_back_ends_and_the_story_agree(play, verified):
     staging = staged(*CASES[0], play)
     scene, found = staging.scene(any_policy(staging, 2) if play == "good" else {}), []
     for backend in BACKENDS:
