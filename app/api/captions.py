@@ -24,8 +24,6 @@ def remarks(reports: Sequence[Odds]) -> list[str]:
             f"Line-ups that are not solved are sampled with seed {seeds[0]}. "
             "Margins and bounds are 95% intervals."
         )
-    elif (seed := reports[0].seed) is not None:
-        said.append(f"Good play was searched for with seed {seed}.")
     said += styles_in(reports[0].play, reports[0].tactics)
     if left_out := dict.fromkeys(n for odds in reports for n in (*odds.left_out, *odds.unused)):
         said.append(f"These count for nothing in the odds: {', '.join(left_out)}.")

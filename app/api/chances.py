@@ -81,7 +81,7 @@ def chances_of(
         mean_error,
         odds.tactics if odds else None,
         count,
-        odds.seed if odds else seed if count else None,
+        seed if count else None,
         found.interrupted,
         odds.play if odds else (),
         odds.advice if odds else (),

@@ -188,8 +188,6 @@ def _remarks(found: "Odds") -> list[str]:
             "Solved to within a bound: no chance is more than "
             f"{precision.solver_bound(found)} points too low."
         )
-    if "good" in found.play and not found.fights:
-        how += f" The search for good play had seed {found.seed}."
     lasts = "The fights last, in all," if found.stages else "The fight lasts"
     length = f"{lasts} {precision.mean_rounds(found)} rounds on average."
     if precision.is_unwinnable(found):

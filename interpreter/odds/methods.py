@@ -48,7 +48,7 @@ class Effort:
 
 # About half a second of each method, in WebAssembly. A sweep has many cells, so each gets less.
 USUAL = Effort(
-    plays=2_000_000, worst_error=1e-4, turns=12_000_000, most_fights=500_000, search=36_000_000
+    plays=2_000_000, worst_error=1e-4, turns=12_000_000, most_fights=500_000, search=46_000_000
 )
 AFTER_A_SEARCH = Effort(plays=500_000, worst_error=1e-4, turns=3_000_000, most_fights=200_000)
 BRIEF = Effort(plays=150_000, worst_error=1e-4, turns=1_000_000, most_fights=100_000)

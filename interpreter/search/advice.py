@@ -108,7 +108,7 @@ class _Teller:
     def _which(self, point: Point) -> str:
         """Where the tactics have several lines for one action."""
         lines = self._staging.decisions.lines
-        if isinstance(point, Question) or not point.auto.key:
+        if isinstance(point, Question) or not (point.auto.condition or point.auto.where):
             return ""
         is_one_of_several = (
             sum(each.event is point.event and not each.is_spare for each in lines) > 1

@@ -39,7 +39,7 @@ class GoodPlay(NamedTuple):
     lessons: tuple[Lesson, ...] = ()
 
 
-def good_play(staging: Staging, seed: int, work: int, progress: Progress | None = None) -> GoodPlay:
+def good_play(staging: Staging, work: int, progress: Progress | None = None) -> GoodPlay:
     """For the search, a side that plays `best` is taken to play `good`."""
     ruleset, budget = staging.ruleset, Budget(work, progress)
     styles = [Style.GOOD if style is Style.BEST else style for style in staging.styles]
@@ -50,13 +50,13 @@ def good_play(staging: Staging, seed: int, work: int, progress: Progress | None 
         searched = Staging(ruleset, in_one_order(staging.encounter), styles, staging.measure)
     sides = [Moves(searched, side) for side in searched.sides_that_play(Style.GOOD)]
     start: Settings = {key: each for side in sides for key, each in side.start().items()}
-    trials = Trials(searched, searched.scene(), seed, budget, start)
+    trials = Trials(searched, searched.scene(), budget, start)
     settings = climb(trials, sides, start, work * _FOR_THE_CLIMB)
     review = _Review(searched, settings, work / len(sides))
     for side in sides:
         review.prune(trials, side)
     if searched is not typed:
-        trials = Trials(typed, typed.scene(), seed, budget, review.settings)
+        trials = Trials(typed, typed.scene(), budget, review.settings)
     for side in sides:
         review.compare_with_tactics(trials, side)
     good = staging.sides_that_play(Style.GOOD)

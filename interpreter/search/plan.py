@@ -45,7 +45,7 @@ class Plan:
         if self.is_searched:
             from houserule.interpreter.search.lessons import good_play
 
-            self._found = good_play(self._staging, seed, effort.search, progress)
+            self._found = good_play(self._staging, effort.search, progress)
         self.scene = self._staging.scene(self._found.settings if self._found else None)
 
     @property
@@ -83,7 +83,7 @@ class Plan:
         odds = odds_of(self.ruleset, self.scene, str(self.encounter), found, self.seed)
         odds = evolve(odds, play=tuple(map(str, self.styles)), advice=self.advice)
         if self.is_searched:
-            odds = evolve(odds, seed=self.seed, mod=self.mod if with_mod else None)
+            odds = evolve(odds, mod=self.mod if with_mod else None)
         if {Style.GOOD, Style.BEST} & {*self.styles}:
             odds = evolve(odds, unused=self._unused())
         return (

@@ -14,8 +14,9 @@ from houserule.interpreter.search.staging import Staging
 from houserule.interpreter.state import Scene
 from houserule.interpreter.state.policy import Settings
 
-# The blocks of a search come after any batch of a sample, so its figure is from other fights.
-_FIRST_BLOCK = 1 << 40
+# Every search has the same dice, so that a line-up always gets the same advice. Its blocks come
+# after any batch of a sample, so the figure that is reported is from other fights.
+_SEED, _FIRST_BLOCK = 0, 1 << 40
 _PILOT_BLOCKS, _PILOT_ROUNDS, _CROWD = 8, 60, 30
 # In turns of a duel, which is the unit of work: what setting up one fight costs, and one trial.
 _A_FIGHT, _A_TRIAL = 8, 5_000
@@ -50,7 +51,7 @@ class Gain:
 
 
 class Budget:
-    """Work is counted, never timed, so that a seed gives one answer anywhere."""
+    """Work is counted, never timed, so that the answer is the same anywhere."""
 
     def __init__(self, work: int, progress: Callable[[int, int], None] | None) -> None:
         self.whole, self.spent, self._progress = work, 0, progress
@@ -73,10 +74,8 @@ class Comparison(NamedTuple):
 
 
 class Trials:
-    def __init__(
-        self, staging: Staging, scene: Scene, seed: int, budget: Budget, start: Settings
-    ) -> None:
-        self._staging, self._seed, self.budget = staging, seed, budget
+    def __init__(self, staging: Staging, scene: Scene, budget: Budget, start: Settings) -> None:
+        self._staging, self.budget = staging, budget
         self._sampler = Sampler(staging.ruleset, scene)
         size = len(scene.creatures) / (1 + len(scene.scenario.breaks) / 2)
         # Each turn looks through everyone for a target.
@@ -94,7 +93,7 @@ class Trials:
 
     def play(self, settings: Settings, side: int, blocks: range) -> TrialResult:
         trial = Trial(self._staging.policy(settings), side, blocks, self._last_round)
-        found = self._sampler.try_out(self._seed, trial)
+        found = self._sampler.try_out(_SEED, trial)
         work = _A_FIGHT * FIGHTS_IN_A_BLOCK * len(blocks) + self._round_cost * found.rounds
         self.budget.spend(_A_TRIAL + int(work))
         return found

@@ -30,10 +30,10 @@ def searched(game, lineup, play):
 
 
 def test_good_play_finds_the_best_target_and_says_so():
-    odds = HITDIE.odds("fighter(armor=3) vs orc, giant", play="good,tactics", seed=1)
+    odds = HITDIE.odds("fighter(armor=3) vs orc, giant", play="good,tactics")
     assert odds.win[0] == pytest.approx(0.199006743653, abs=2e-3)
     assert odds.advice[0].startswith("Fighter: strike the giant first, then the orc (+")
-    assert odds.play == ("good", "tactics") and odds.seed == 1
+    assert odds.play == ("good", "tactics") and odds.method == "exact"
 
 
 def test_the_order_typed_does_not_sway_the_search():
