@@ -37,8 +37,8 @@ class Reading(Enum):
     HOLDS = auto()
     # Whether its slot comes after that of whoever decides.
     LATER = auto()
-    # How many of its enemies stand.
-    ENEMIES = auto()
+    # How many creatures stand that the gauge's name fits: `enemy` or `ally`.
+    COUNT = auto()
 
 
 class Gauge(NamedTuple):
@@ -195,7 +195,11 @@ class Decisions:
             yield Gauge(Reading.STORED, store.key)
             if store.is_pool:
                 yield Gauge(Reading.MISSING, store.key)
-        yield from (Gauge(Reading.LATER), Gauge(Reading.ENEMIES))
+        yield from (
+            Gauge(Reading.LATER),
+            Gauge(Reading.COUNT, "enemy"),
+            Gauge(Reading.COUNT, "ally"),
+        )
         ending = {name for name, _ in ruleset.fates}
         traits = [name for name in reachable.traits() if name in self.given - ending]
         told = (name for name in traits if "quiet" not in ruleset.bundles[name].flags)

@@ -167,7 +167,7 @@ class _Teller:
 
     def _bound(self, test: Test, other: str) -> str:
         if not test.gauge:
-            return _amount(test)
+            return _amount(test) if test.sign > 0 or test.cut > 1 else "0"
         gauge, by = self._staging.decisions.gauges[abs(test.gauge)], test.cut - (test.sign < 0)
         whose = f"{other}'s" if test.gauge > 0 else "its own"
         margin = f" {'plus' if by > 0 else 'less'} {abs(by)}" * bool(by)
@@ -189,8 +189,9 @@ class _Teller:
                 return f"{'has' if is_so else 'lacks'} {self._ruleset.title(gauge.name)}"
             case Reading.LATER:
                 return f"is {no}yet to act in the round"
-            case Reading.ENEMIES:
-                return f"faces {_amount(test)} {'enemies' if is_so or test.cut > 2 else 'enemy'}"
+            case Reading.COUNT:
+                shown = test.cut if is_so else test.cut - 1
+                return f"has {_amount(test)} standing {name if shown == 1 else plural(name)}"
             case _:
                 assert_never(gauge.reading)
 
@@ -198,7 +199,7 @@ class _Teller:
 def _amount(test: Test) -> str:
     if test.sign > 0:
         return f"at least {test.cut}"
-    return f"at most {test.cut - 1}" if test.cut > 1 else "0"
+    return f"at most {test.cut - 1}" if test.cut > 1 else "no"
 
 
 def _option(option: int, point: Point) -> str:

@@ -63,7 +63,7 @@ class Aims:
     def keys(self) -> Iterator[Change]:
         """Ranking by a gauge, before the groups or within them."""
         gauges = enumerate(self._staging.decisions.gauges)
-        numbers = [at for at, gauge in gauges if gauge.reading is not Reading.ENEMIES][:_MOST_KEYS]
+        numbers = [at for at, gauge in gauges if gauge.reading is not Reading.COUNT][:_MOST_KEYS]
         keys = [Test(sign, gauge=at) for at in numbers for sign in (1, -1)]
         has_alike = 0 in self.foes or any(len(g.creatures) > 1 for g in self._staging.groups)
         for key in (NO_TEST, *keys) if self.has_choice else ():

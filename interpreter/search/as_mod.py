@@ -116,8 +116,8 @@ class _Writer:
                 return f"I have {name}" if who == "my" else f"{who} has {name}"
             case Reading.LATER:
                 return f"{whose}place > my place"
-            case Reading.ENEMIES:
-                return "count(every standing enemy)"
+            case Reading.COUNT:
+                return f"count(every standing {name})"
             case _:
                 assert_never(gauge.reading)
 

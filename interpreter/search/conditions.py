@@ -13,6 +13,7 @@ from houserule.interpreter.state.policy import Subject, Test
 _COARSE, _FINE = 3, 12
 # Standing comes first, and then what standing rests on, and how much of that is missing.
 _VITAL, _FIRST_FEW = 1, 3
+_MOST = 4
 _MARGINS = range(-2, 4)
 
 
@@ -23,7 +24,11 @@ class Conditions:
         self._everyone = range(len(self._sheets))
         self._own = group.creatures or self._everyone
         foes = sum(len(each.creatures) for each in staging.groups if each.side != group.side)
-        self._most_foes = 4 if staging.decisions.summoned else min(4, foes)
+        allies = len(self._sheets) - foes - bool(group.creatures) + staging.decisions.changes_sides
+        foes, allies = (
+            _MOST if staging.decisions.summoned else min(_MOST, n) for n in (foes, allies)
+        )
+        self._counts = {"enemy": range(2, foes + 1), "ally": range(1, min(allies, 2) + 1)}
         readings = [gauge.reading for gauge in self._gauges]
         self.missing = readings.index(Reading.MISSING) if Reading.MISSING in readings else None
 
@@ -55,8 +60,8 @@ class Conditions:
     def _of(self, subject: Subject, creatures: Iterable[int], is_fine: bool) -> Iterator[Test]:
         for at, gauge in enumerate(self._gauges):
             cuts: Iterable[int] = ()
-            if gauge.reading is Reading.ENEMIES:
-                cuts = range(2, self._most_foes + 1) if subject is Subject.ME else ()
+            if gauge.reading is Reading.COUNT:
+                cuts = self._counts[gauge.name] if subject is Subject.ME else ()
             elif gauge.reading is Reading.HOLDS:
                 cuts = [1] * is_fine
             elif gauge.is_yes_or_no:

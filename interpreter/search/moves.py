@@ -42,7 +42,9 @@ class Moves:
 
     def __init__(self, staging: Staging, side: int) -> None:
         self.side, self.aims = side, Aims(staging, side)
-        self._groups = [_GroupMoves(staging, g, self.aims) for g in staging.deciders(side)]
+        # Those who join come first, since whether to bring them in rests on how they then play.
+        groups = sorted(staging.deciders(side), key=lambda group: bool(group.creatures))
+        self._groups = [_GroupMoves(staging, group, self.aims) for group in groups]
 
     def start(self) -> Settings:
         """The tactics, but with targets in an order of their own, and not as they were typed."""

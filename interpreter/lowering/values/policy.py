@@ -167,18 +167,18 @@ def _read(scope: Scope, gauge: Gauge, one: Expr, me: Expr) -> Expr:
             return fold.as_int(creatures.holds(scope, one, gauge.name))
         case Reading.LATER:
             return fold.as_int(fold.gt(*(fold.load(each, state.PLACE) for each in (one, me))))
-        case Reading.ENEMIES:
-            return calls.formula(scope, _enemies, (), one)
+        case Reading.COUNT:
+            return calls.formula(scope, _count, (gauge.name,), one)
         case _:
             assert_never(gauge.reading)
 
 
-def _enemies(scope: Scope, one: Expr) -> Expr:
+def _count(scope: Scope, word: str, one: Expr) -> Expr:
     out = scope.out
     count = out.variable(fold.ZERO)
     with out.for_(fold.LINEUP) as other:
-        is_enemy = creatures.fits(scope, other, "enemy", one)
-        with out.if_(fold.and_(is_enemy, creatures.standing(scope, other))):
+        fits = creatures.fits(scope, other, word, one)
+        with out.if_(fold.and_(fits, creatures.standing(scope, other))):
             out.assign(count, fold.add(count, fold.ONE))
     return count
 
