@@ -9,10 +9,10 @@ from typing import assert_never
 
 from houserule.dsl.analysis.decisions import Line, Question, Reading, is_first_creature
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Hook
+from houserule.dsl.model.declarations import Event, Hook, Role
 from houserule.dsl.text import limits
 from houserule.dsl.text.wording import bare
-from houserule.interpreter.search.auto_lines import Parts, all_of, parts_of
+from houserule.interpreter.search.auto_lines import Parts, all_of, as_the_actor, parts_of
 from houserule.interpreter.search.staging import Group, Staging
 from houserule.interpreter.state import policy
 from houserule.interpreter.state.policy import BLANK, Aim, Setting, Settings, Subject, Test, When
@@ -37,7 +37,10 @@ class _Writer:
     def text(self) -> Iterator[str]:
         lines = [line for line, _ in self._for_each_group(self._action_lines)]
         for hook in dict.fromkeys(question.rule for question in self._decisions.questions):
-            lines += self._all_lines_on(hook) if isinstance(hook, Hook) else ()
+            if isinstance(hook, Hook):
+                lines += map(
+                    as_the_actor if hook.role is Role.GAME else str, self._all_lines_on(hook)
+                )
         yield f"# The best way to play that was found for: {self._staging.encounter}"
         yield f'mod good_play "Good play" for {self._staging.ruleset.label.name}'
         yield from self._numbering()
@@ -186,7 +189,7 @@ class _Writer:
         return *found[:needed], *((f"{name} never", parts) for name, parts in narrowed.items())
 
     def _parts(self, line: Line, setting: Setting) -> Parts:
-        auto, parts = line.auto, parts_of(line.auto)
+        auto, parts = line.auto, parts_of(self._staging.ruleset, line.auto)
         is_picked = line.event.target and (not auto.target or is_first_creature(auto.target))
         other = "it" if is_picked else "target"
         mine = [self._test(each, other) for each in setting.tests if each.subject == Subject.ME]
@@ -231,10 +234,19 @@ class _Writer:
             end.value + steps if isinstance(end, t.Const) else limits.DURATION * -setting.option
         )
 
+    def _can_be_named(self, hook: Hook) -> bool:
+        """A line names a trait, and is about its action or else about all its rules that ask."""
+        ruleset = self._staging.ruleset
+        hooks = (each for each in ruleset.rules_of[hook.owner] if isinstance(each, Hook))
+        asking = {each.span for each in hooks if each.optional or each.choices}
+        return len(asking) == 1 and hook.owner not in ruleset.events
+
     def _all_lines_on(self, hook: Hook) -> Iterator[str]:
         """Lines in a list replace a rule's own, so those are written again for the rest."""
         name, number = bare(hook.owner), self._decisions.number((hook, hook.owner))
-        usual = [parts_of(auto) for auto in hook.autos if not auto.never] or [Parts()]
+        usual = [
+            parts_of(self._staging.ruleset, auto) for auto in hook.autos if not auto.never
+        ] or [Parts()]
 
         def lines_of(group: Group) -> _Lines:
             setting, ways = self._setting(group, number), usual
@@ -250,6 +262,9 @@ class _Writer:
 
         lines = dict(self._for_each_group(lines_of))
         others = all_of(*(f"not ({guard})" for guard in dict.fromkeys(lines.values())))
+        if lines and not self._can_be_named(hook):
+            yield f"# Left out: when to use `{name}`, since a line here cannot name that one rule."
+            return
         yield from lines
         for way in usual if lines else ():
             yield way._replace(condition=all_of(others, way.condition)).line(name)

@@ -41,7 +41,8 @@ def _lists(names: Names) -> list[list[Written]]:
 
 def _is_usual(names: Names, line: t.Auto) -> bool:
     is_so = line.subject is not None and line.subject.text == _USUAL and _is_bare(line)
-    return is_so and not (names.events_meant(_USUAL) or _USUAL in names.bundles)
+    is_trait = _USUAL in names.bundles and names.sorts[_USUAL] != "tactics"
+    return is_so and not (is_trait or names.events_meant(_USUAL))
 
 
 def _asks(names: Names, owner: str, member: t.Member) -> bool:

@@ -3,10 +3,9 @@
 The mod goes through the checker and the usual tactics, so it is a second opinion on the lowering.
 """
 
-from random import Random
-
 import pytest
 from attrs import evolve
+from policies import any_policy
 
 import houserule
 from backends import BACKENDS, only_on
@@ -16,7 +15,6 @@ from houserule.interpreter.odds.sampling import Sampler
 from houserule.interpreter.odds.tally import Task, Trial
 from houserule.interpreter.runtime.setup import scene_of
 from houserule.interpreter.search.as_mod import as_mod
-from houserule.interpreter.search.moves import LEVELS, Moves, applied
 from houserule.interpreter.search.staging import Staging, read_styles
 from houserule.interpreter.session.narrated_fight import tell_fight
 
@@ -31,16 +29,6 @@ FIGHTS = Task(0, 30)
 def staged(game, lineup, play="good"):
     ruleset = rules_in(houserule.load(game))
     return Staging(ruleset, read_encounter(ruleset, lineup), read_styles(play, 2))
-
-
-def any_policy(staging, seed, changes=25):
-    random, sides = Random(seed), [Moves(staging, side) for side in (0, 1)]
-    settings = {key: setting for side in sides for key, setting in side.start().items()}
-    for _ in range(changes):
-        near = list(random.choice(sides).neighbourhoods(random.randrange(LEVELS)))
-        if moves := near and random.choice(near)(settings):
-            settings = applied(settings, random.choice(moves))
-    return settings
 
 
 def outcome(ruleset, scene):
