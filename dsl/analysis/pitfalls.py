@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from houserule.dsl.analysis.roll_pitfalls import adjustments, warn_of_roll_pitfalls
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook, LoopRule, Rule, Ruleset
 from houserule.dsl.model.enums import (
     Adjustment,
     AttributeName,
     LoopEffect,
+    Role,
     Sort,
     Timing,
     WorldValue,
@@ -26,6 +28,9 @@ def warn_of_pitfalls(ruleset: Ruleset, report: Report) -> None:
         _warn_of_unheld_pools(ruleset, rule, report)
         if isinstance(rule, Hook) and rule.event.startswith("end "):
             _warn_of_ending_with_the_fight(ruleset, rule, report)
+        if isinstance(rule, Hook) and rule.role is Role.GAME:
+            _warn_of_shared_uses(rule, report)
+    warn_of_roll_pitfalls(ruleset, report)
     _warn_of_dice_that_cannot_explode(ruleset, report)
     _warn_of_stopped_clocks(ruleset, report)
 
@@ -88,8 +93,19 @@ def _warn_of_ending_with_the_fight(ruleset: Ruleset, hook: Hook, report: Report)
         report.warn(hook.span, "too-late", message, hint)
 
 
-def _adjustments(hook: Hook, how: Adjustment) -> list[t.Adjust]:
-    return [each for each in t.walk(hook.body) if isinstance(each, t.Adjust) and each.how is how]
+def _warn_of_shared_uses(hook: Hook, report: Report) -> None:
+    """A limit that comes back with each turn or act is, in effect, that creature's own."""
+    limit = hook.price.limit
+    if limit is None or limit.period in ("turn", "act", hook.event):
+        return
+    if t.mentions((hook.condition, hook.body), "actor", "target"):
+        message = "The game holds this rule, so all creatures share its uses."
+        hint = (
+            "For uses of each one's own, put it in a trait or a kind of creature, with `my` or "
+            f"`against me`.\nTo share them, give the rule `pool uses: 1, per {bare(limit.period)}`,"
+            " and write `costs uses` here."
+        )
+        report.warn(hook.span, "whose", message, hint)
 
 
 def _has_plain_dice(term: t.Term) -> bool:
@@ -100,12 +116,12 @@ def _warn_of_dice_that_cannot_explode(ruleset: Ruleset, report: Report) -> None:
     """Only the dice in a roll's own line do."""
     hooks = [rule for rule in ruleset.rules if isinstance(rule, Hook) and rule.timing is Timing.ON]
     exploding: dict[str, set[str]] = {}
-    for hook in (hook for hook in hooks if _adjustments(hook, Adjustment.EXPLODE)):
+    for hook in (hook for hook in hooks if adjustments(hook.body, Adjustment.EXPLODE)):
         exploding.setdefault(hook.event, set()).add(hook.owner)
     for hook in hooks:
         owners = exploding.get(hook.event, ())
         is_due = hook.owner in owners or any(map(ruleset.is_game_rule, owners))
-        for each in _adjustments(hook, Adjustment.BONUS) if is_due else ():
+        for each in adjustments(hook.body, Adjustment.BONUS) if is_due else ():
             if _has_plain_dice(each.value):
                 hint = (
                     f"If they should, write `roll {bare(hook.event)}: ... + extra, "

@@ -26,7 +26,7 @@ _OF_HEADS = {
     **dict.fromkeys((*TIMINGS, "when"), _OF_RULES),
     "action": (*_PRICES, "free", "manual", "anytime", "downtime", "referee", "quiet"),
     "event": ("quiet",),
-    "roll": ("needs", *_BOUNDS, "keep highest", "drop lowest", "quiet"),
+    "roll": ("needs", "counts", *_BOUNDS, "keep highest", "drop lowest", "quiet"),
     "stat": _BOUNDS,
     "pool": ("per", *_BOUNDS, "quiet"),
     "counter": (*_BOUNDS, "per", "shared", "quiet"),
@@ -65,7 +65,7 @@ def details(here: LocalScope, head: str, detail: str) -> list[Symbol] | None:
         return index.of("mod") if head.startswith("mod ") else index.of("trait", "rule")
     if re.fullmatch(r"(\w+ or )+", detail):
         return index.of("tag")
-    return None if re.search(r"^(\w+ =|while|needs|at \w+) |\b(my|\.) $", detail) else []
+    return None if re.search(r"^(\w+ =|while|needs|counts|at \w+) |\b(my|\.) $", detail) else []
 
 
 def _openers(here: LocalScope, head: list[str]) -> list[Symbol]:

@@ -120,6 +120,7 @@ DETAILS = {
     "downtime": "For between fights.",
     "referee": "The referee's, with no actor.",
     "quiet": "It is not told in the story.",
+    "counts": "The roll counts its successes in place of a sum, as in `counts 6+`.",
     "needs": "The number to roll, as in `needs 4+`.",
     "at least": "A lower bound.",
     "at most": "An upper bound.",

@@ -105,7 +105,9 @@ def adjust(voice: Voice, node: t.Adjust) -> str:
         case Adjustment.EXPLODE:
             return "roll again and add whenever a die shows its highest face"
         case Adjustment.REROLL:
-            return "roll again" if mine else "have it rolled again"
+            again = "roll again" if mine else "have it rolled again"
+            kept = "better" if node.keeps == Adjustment.BEST else "worse"
+            return f"{again}, keeping the {kept}" if node.keeps else again
         case Adjustment.DOUBLE:
             return "double all the dice, including those that other rules add"
         case Adjustment.NATURAL:

@@ -138,6 +138,10 @@ def _roll(voice: Voice, node: Throwing) -> Iterator[Passage]:
     lots = (value(voice, each) for each in (thrown, *node.more))
     steps = [f"roll {' together with '.join(lots)}"]
     steps += (statements.inline(voice, (each,)) for each in node.sifting)
+    if node.counts:
+        most, face = node.counts
+        shown = f"{values.operand(voice, face)} or {'less' if most else 'more'}"
+        steps.append(f"count the dice that show {shown}")
     if bonus:
         down, size = values.signed(bonus)
         steps.append(f"{'subtract' if down else 'add'} {value(voice, size)}")

@@ -245,6 +245,9 @@ class Throwing(Node):
     sifting: Body = ()
     # The dice after the first, as in `d8 + d6`. They are worked out after the early rules.
     more: tuple[Term, ...] = ()
+    # If the natural counts successes: whether they are at most this face, or else at least.
+    # The face is worked out after the early rules, too.
+    counts: tuple[bool, Term] | None = None
 
 
 @node

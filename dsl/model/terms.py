@@ -431,11 +431,12 @@ class Revert(BaseStatement):
 
 @node
 class Adjust(BaseStatement):
-    """Change a roll."""
+    """Change a roll. A REROLL that `keeps` the BEST or WORST may leave the old throw standing."""
 
     how: Adjustment
     value: Term = ONE
     outcome: str = ""
+    keeps: Adjustment | None = None
 
 
 @node

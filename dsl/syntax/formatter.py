@@ -167,7 +167,7 @@ def _glued(file: t.File, words: list[Word]) -> set[int]:
                 glued.add(first + 1)
             case t.Shift() if id(node) not in sums:
                 glued.add(next(i for i in own if _mark(words[i]) in ("+", "-")) + 1)
-            case t.Needs() if _mark(words[last]) == "+":
+            case t.Needs() | t.Counts() if _mark(words[last]) == "+":
                 glued.add(last)
             case t.Apply() if node.function.span.end in ending:
                 glued.add(ending[node.function.span.end] + 1)

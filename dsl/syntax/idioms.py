@@ -20,6 +20,7 @@ _GIVERS = r"(?:source|caster|giver|user)['\u2019]s "
 _NEXT = r"(?P<which>(?:next )?)<event>"
 _WHOSE = "Whose event it is comes last, after `of`."
 _FACES = "Say which faces, with `where`."
+_THROWS = "Which of the two throws stands is said with `keep worse` or `keep better`."
 _CHOICE = "A value that rests on a condition is written `(if ... then ... else ...)`."
 
 IDIOMS = (
@@ -367,6 +368,35 @@ IDIOMS = (
         r"\b(?P<verb>drop|keep) (?:the )?<number> (?P<end>highest|lowest)",
         "The count follows `{end}`.",
         "{verb} {end} {number}",
+    ),
+    Idiom(
+        r"\breroll(?:,| and|, and) (?:keep|take|use) (?:the )?(?:worst|lowest|lower)$"
+        r"|\breroll,? and (?:keep|take|use) (?:the )?worse$",
+        _THROWS,
+        "reroll, keep worse",
+    ),
+    Idiom(
+        r"\breroll(?:,| and|, and) (?:keep|take|use) (?:the )?(?:best|highest|higher)$"
+        r"|\breroll,? and (?:keep|take|use) (?:the )?better$",
+        _THROWS,
+        "reroll, keep better",
+    ),
+    Idiom(
+        r"^(?P<head>roll .*, )count(?:ing)? (?P<number>\d+)(?:\+|s| or more)?(?=,|$)",
+        "A roll says which faces are successes with `counts`.",
+        "{head}counts {number}+",
+    ),
+    Idiom(
+        r"^order (?:by |at )?random(?:ly)?(?=,|$)",
+        "The order goes by a value of each creature's.",
+        hint="With `order by most d100`, the few ties go in line-up order. For none, deal cards:\n"
+        "order by least it.card\n"
+        "rule deal:\n"
+        "  counter dealt: 0, quiet\n"
+        "  before fight: for one in every creature in random order:\n"
+        "    add 1 to dealt\n"
+        "    set one.card to dealt\n"
+        "counter card: 0, quiet",
     ),
     Idiom(r"(?<=keep )(?:the )?best\b", "Of single dice, the language says `highest`.", "highest"),
     Idiom(r"(?<=drop )(?:the )?worst\b", "Of single dice, the language says `lowest`.", "lowest"),

@@ -150,7 +150,7 @@ def _feed(
     """Yields once for each word that the parser takes."""
     last = line.words[-1]
     for index, word in enumerate(line.words, 1):
-        is_name = word.text == "half" and not _starts_a_value(line.words[index : index + 1])
+        is_name = word.text == "half" and not _starts_a_value(line.words[index : index + 2])
         terminal = word.sort if is_name else _terminal(parser, word, reinterpreted)
         if word.start not in reinterpreted or word.text in terminals():
             parser.feed_token(_token(terminal, word.text, word))
@@ -167,10 +167,12 @@ def _feed(
 
 def _starts_a_value(words: list[Word]) -> bool:
     """Only before one is `half` a keyword, since a line may have it as a name many times over."""
+    if [(word.sort, word.text) for word in words[1:]] == [("mark", ".")]:
+        return words[0].sort == "NAME"
     return any(
         word.text in ("my", "roll")
         or (word.sort in ("NAME", "INT") and word.text not in terminals())
-        for word in words
+        for word in words[:1]
     )
 
 

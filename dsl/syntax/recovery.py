@@ -142,7 +142,7 @@ def explain(failure: Failure, top: Line) -> Explanation:
         return Explanation(too_indented(line, above))
     fault = _misplaced(failure, top) or _reserved(failure, top, expected)
     usual = fault or _stray(failure) or _several_statements(failure, top) or _prose(line)
-    unrepaired = diagnose(_place(failure), "syntax", *(usual or _plain(failure, expected)))
+    unrepaired = diagnose(_place(failure), "syntax", *(usual or _plain(failure, top, expected)))
     for edit in () if fault else edits(failure, top, expected):
         if words := _tried(edit, failure):
             place = _place(evolve(failure, index=edit.first))
@@ -266,11 +266,20 @@ def _stray(failure: Failure) -> Fault | None:
     return None
 
 
+def _member_start(failure: Failure, top: Line) -> int:
+    """Where a member starts that shares the line of its trait and has the fault; or 0."""
+    texts = plain(failure.line.words)
+    is_shared = failure.line is top and texts[0] not in terminals()
+    return texts.index(":") + 1 if is_shared and ":" in texts[2 : failure.index] else 0
+
+
 def _several_statements(failure: Failure, top: Line) -> Fault | None:
     """The message for several statements on one line."""
-    texts, at = plain(failure.line.words), failure.index
-    if texts[0] not in terminals() and ":" in texts[2:at] and failure.line is top:
-        return f"What belongs to `{texts[1]}` goes on lines of its own.", _ONE_A_LINE
+    words, start = plain(failure.line.words), _member_start(failure, top)
+    texts, at = words[start:], failure.index - start
+    has_body = bool({*RULE_STARTS, "at", "action", "event"} & {*texts[:1]})
+    if start and not has_body and {",", "and", "then", ";"} & {*texts[: at + 1]}:
+        return f"What belongs to `{words[1]}` goes on lines of its own.", _ONE_A_LINE
     done = texts[texts.index(":") :] if ":" in texts[:at] else []
     joins = {"and", "then", ";"} & {*texts[at : at + 1]}
     second_call = texts[:at][-3:-2] == [","] and texts[at : at + 1] in (["by"], ["to"], ["from"])
@@ -291,8 +300,9 @@ def _prose(line: Line) -> Fault | None:
     return None
 
 
-def _plain(failure: Failure, expected: set[str]) -> Fault:
-    texts, at = plain(failure.line.words), failure.index
+def _plain(failure: Failure, top: Line, expected: set[str]) -> Fault:
+    start = min(_member_start(failure, top), len(failure.line.words) - 1)
+    texts, at = plain(failure.line.words)[start:], failure.index - start
     hints = [_expectation(expected)]
     colons = [index for index, text in enumerate(texts[:at]) if text == ":"]
     begin = colons[-1] + 1 if colons and colons[-1] + 1 < len(texts) else 0
@@ -310,7 +320,7 @@ def _plain(failure: Failure, expected: set[str]) -> Fault:
         hints = ["A change is just a sign and a value. When it applies goes before the colon."]
     elif colons and failure.line.words[0].sort == "NAME":
         hints = ["Say what happens, to whom, and by how much: EVENT target by 2"]
-    elif failure.line.indent == 0:
+    elif failure.line.indent == 0 and not start:
         hints.append("A declaration starts with a kind and a name. A comment starts with #.")
     elif not hints[0]:
         hints = ["A line is a change, as in `STAT +1`, or a rule: `after my EVENT: WHAT HAPPENS`"]

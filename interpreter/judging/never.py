@@ -49,7 +49,8 @@ def _may_hold_at(change: MechanicChange, part: str, value: int) -> bool:
 def _roll_ranges(ruleset: Ruleset, change: MechanicChange) -> Iterator[tuple[str, range]]:
     event = ruleset.events.get(change.rule.event) if isinstance(change.rule, Hook) else None
     roll = event.throwing if event else None
-    is_plain = roll and not (roll.sifting or roll.more) and not _has_other_dice(ruleset, change)
+    is_sum = roll and not (roll.sifting or roll.more or roll.counts)
+    is_plain = is_sum and not _has_other_dice(ruleset, change)
     if roll and is_plain and isinstance(roll.die, t.Const) and isinstance(roll.count, t.Const):
         yield "natural", range(roll.count.value, roll.count.value * roll.die.value + 1)
     if roll and isinstance(roll.least, t.Const) and isinstance(roll.most, t.Const):

@@ -57,7 +57,7 @@ class Rolls(Recorder):
             scope.named = False
         roll.adjust(*change, amount, by)
         amount = amount or change[0] == "natural"
-        if by and amount:
+        if by and amount and change[0] != "counted":
             self._scopes[-2].helpers.append(scope.rule)
 
     def sift(

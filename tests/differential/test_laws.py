@@ -68,6 +68,11 @@ BOUTS = {
             "ann(maimed, last_blow), cy(volley, bound) vs bob(charmed), di",
         ],
     ),
+    24: (
+        "\n    if actor is cy: hurt target by (roll check)\n    else: hurt target by (roll volley)"
+        "\n  on any volley:\n    set die to 2d2\n    set goal to 2" + COINS,
+        ["ann(pushy, favoured) vs bob(lucky)", "cy(jinxed, padded) vs ann(certain, lucky)"],
+    ),
 }
 SHOWN = "stat shown_trail: trail\n"
 

@@ -110,11 +110,11 @@ DECLARATIONS = {
     ),
     "omen": ("roll omen: 2d2\ntable omen:\n  2: poor\n  3: fair\n  4: grand",),
     "score": (
-        "roll score: 3d2, drop lowest",
+        "roll score: 3d2, drop lowest, counts 2+",
         "roll score: 2d3 - 1, keep highest 1",
         "roll score: 2d2, keep lowest 1, needs 2+",
         "roll score: actor.dmg",
-        "roll score: d3 + d2 - 1",
+        "roll score: d3 + d2 - 1, counts at most 2",
         "roll score: d2 + actor.dmg, drop lowest",
         "roll score: actor.dmg + 1, drop highest",
     ),

@@ -68,7 +68,8 @@ _EARLY = (
     *("double all dice", "set die to {dice}"),
 )
 _LATE = (
-    *("reroll", "reroll", "set total to {n}", "add 1 to total", "set natural to 1", "+1", "-1d2"),
+    *("reroll", "reroll, keep worse", "set total to {n}", "add 1 to total", "set natural to 1"),
+    *("+1", "-1d2"),
     *("keep highest 1", "drop lowest", "reroll lowest 2", "reroll every face where it is 1"),
 )
 _NEEDS = ("needs 1 less", "needs 1 more", "needs 3+", "needs at most 1")

@@ -97,6 +97,8 @@ class CurrentRoll:
         self.times = 1
         # The die and the count of each lot after the first, and each face in hand with its die.
         self.more, self.fallen = [], []
+        # The face from which a die is a success, and which throw stands after a reroll.
+        self.goal, self.keeps = None, None
         # What `set natural` gave before there was any throw.
         self.is_thrown, self.fixed = False, None
         # What `set total` and `set outcome` did. It holds for one throw alone.
@@ -116,12 +118,18 @@ class CurrentRoll:
             count, die, bonus = dice.evaluate(scope, term)
             self.more.append((die, count))
             self.bonus += bonus
+        if self.throwing.counts:
+            self.goal = values.evaluate(scope, self.throwing.counts[1])
+        earlier = None
         while True:
             self._throw()
+            if self.keeps:
+                self._keep_one(*earlier)
             self._run_stage(1)
             self._run_stage(2)
             if not scope.event.stopped:
                 break
+            earlier = scope["natural"], scope["faces"], self.fallen, self.shift, self.forced_outcome
             scope.event.stopped, self.shift, self.forced_outcome = False, 0, ""
             self.fired_earlier |= self.fired
         names = ("natural", "die", "dice", "faces", *(field.name for field in self.event.fields))
@@ -129,26 +137,48 @@ class CurrentRoll:
         scope.event.roll = None
         return parts | {name: scope[name] for name in names}
 
+    def _keep_one(self, natural, faces, *rest):
+        """Unless the new throw is the one that is wanted, the old stands, just as it was."""
+        names, wants_high = self.scope.names, (self.keeps == Adjustment.BEST) != self.under
+        if (max if wants_high else min)(natural, self.scope["natural"]) == natural:
+            names["natural"].value, names["faces"].value = natural, faces
+            self.fallen, self.shift, self.forced_outcome = rest
+        self.keeps = None
+
+    def _worth(self, fallen):
+        """The sum, or the successes. Each throw of a die that exploded can be one."""
+        if not self.throwing.counts:
+            return sum(face for face, _ in fallen)
+        shown = []
+        for face, die in fallen:
+            while face > die:
+                shown.append(die)
+                face -= die
+            shown.append(face)
+        most = self.throwing.counts[0]
+        return sum(face <= self.goal if most else face >= self.goal for face in shown)
+
     def _run_stage(self, stage):
         hooks.run(self.scope, [hook for hook in self.hooks if hook.stage == stage])
 
     def _throw(self):
-        """`best of` and `worst of` cancel. Of throws with equal sums, the first is kept."""
+        """`best of` and `worst of` cancel. Of throws that are worth the same, the first is kept."""
         scope, advantage = self.scope, self.best - self.worst
         fixed, self.fixed, self.is_thrown = self.fixed, None, True
         lots = [
             (die, values.within_limit(count * self.times) if self.times > 1 else count)
             for die, count in [(scope["die"], scope["dice"]), *self.more]
         ]
+        set_face = [] if self.throwing.counts else [(fixed, scope["die"])]
         throws = [
-            [(fixed, scope["die"])] if fixed is not None else self._fall(lots)
-            for _ in range(1 + abs(advantage))
+            set_face if fixed is not None else self._fall(lots) for _ in range(1 + abs(advantage))
         ]
         wants_high = (advantage > 0) != self.under
-        best = (max if wants_high else min)(throws, key=lambda each: sum(f for f, _ in each))
+        best = (max if wants_high else min)(throws, key=self._worth)
         self.fallen = sorted(best, reverse=True)
         faces = tuple(face for face, _ in self.fallen)
-        scope.names["faces"].value, scope.names["natural"].value = faces, sum(faces)
+        natural = self._worth(best) if fixed is None else fixed
+        scope.names["faces"].value, scope.names["natural"].value = faces, natural
         for statement in self.added_dice:
             for _ in range(self.owed.pop(statement, 0)):
                 self.bonus += values.evaluate(scope.bind(**{_TIMES: self.times}), statement.value)
@@ -161,7 +191,7 @@ class CurrentRoll:
 
     def _sift(self, how, chosen):
         """Of dice that show the same, the largest are the chosen ones."""
-        scope, old, unfound = self.scope, self.scope["faces"], Counter(chosen)
+        scope, old, unfound = self.scope, self._worth(self.fallen), Counter(chosen)
         picked, others = [], []
         for face, die in self.fallen:
             (picked if unfound[face] > 0 else others).append((face, die))
@@ -171,8 +201,8 @@ class CurrentRoll:
             own = [(die, 1) for _, die in picked]
             left += self._fall(own if self.more else [(scope["die"], len(picked))])
         self.fallen = sorted(left, reverse=True)
-        faces = scope.names["faces"].value = tuple(face for face, _ in self.fallen)
-        scope.names["natural"].value += sum(faces) - sum(old)
+        scope.names["faces"].value = tuple(face for face, _ in self.fallen)
+        scope.names["natural"].value += self._worth(self.fallen) - old
 
     def optional_parts(self):
         return {t.NEEDS: self.needs + self.moved, t.ADVANTAGE: self.best - self.worst}
@@ -222,7 +252,7 @@ class CurrentRoll:
                 self._sift(statement.how, amount)
             case Adjustment.REROLL:
                 # What is about to be thrown away gives no other rule cause to fire.
-                scope.event.stopped = True
+                scope.event.stopped, self.keeps = True, statement.keeps
             case Adjustment.MOVE if rows:
                 for index in rows:
                     self.lows[index] += amount

@@ -46,7 +46,8 @@ def evaluate(scope, term):
         case t.Selection():
             return _selection(scope, term)
         case t.Part():
-            return evaluate(scope, term.of).get(term.name) or empty(term.type)
+            found = evaluate(scope, term.of).get(term.name)
+            return found or (() if term.type is t.Type.FACES else empty(term.type))
         case t.Throw():
             return rolls.throw(scope, term)
         case t.Roll():

@@ -63,6 +63,7 @@ def _check_header(names: Names, name: str) -> None:
         details.take(t.Unstacked)
         prices.stated(details, name)
         _warn_of_idle_price(names, name)
+        _refuse_cap(details, name)
     details.finish(a(names.word(name)))
     if entry.owner and (
         names.sorts[name] != "trait" or names.root(entry.owner) not in ("creature", "trait")
@@ -73,6 +74,16 @@ def _check_header(names: Names, name: str) -> None:
         names.report.error(
             entry.definition.span, "misplaced", message, "Take its indentation away."
         )
+
+
+def _refuse_cap(details: Details, name: str) -> None:
+    if "stacks" not in details.scope.names.flagged(name):
+        return
+    for bound in details.take(t.Bound):
+        trait, most = bare(name), bound.value.span.text
+        line = f"cannot gain {trait} if count(every {trait} of me) >= {most}"
+        hint = f"To cap its copies, give it the line: {line}" * bound.most
+        details.scope.error(bound.span, "misplaced", "A trait's head takes no bound.", hint)
 
 
 def _warn_of_idle_price(names: Names, name: str) -> None:

@@ -200,7 +200,10 @@ def _throwing(scope: Scope, definition: t.Store, details: Details) -> Throwing:
     on_faces = evolve(scope.with_locals(Local(Type.FACES, "faces")), timing="on")
     calls = (t.Call(o.span, o.word, o.name, o.count, ()) for o in details.options("keep", "drop"))
     sifting = tuple(each for call in calls for each in verbs.verb(on_faces, call))
-    return Throwing(count, die, bonus, target, under, least, most, rows, sifting, tuple(more))
+    counted = details.one(t.Counts)
+    counts = (counted.most, values.number(scope, counted.value)) if counted else None
+    shape = count, die, bonus, target, under, least, most, rows, sifting
+    return Throwing(*shape, tuple(more), counts)
 
 
 def _warn_of_one_die(scope: Scope, node: t.Value, thrown: Term) -> None:

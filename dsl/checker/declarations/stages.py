@@ -59,7 +59,11 @@ def stage(scope: Scope, hook: Hook) -> int:
     dice = [e for e in walk(parts) if isinstance(e, Write) and is_local(e.place, "die", "dice")]
     for each in (*_adjustments(parts, *_BEFORE_THE_THROW), *dice) if found and not rerolls else ():
         message = "This rule looks at what was rolled, so it runs too late to change the dice."
-        scope.error(each.span, "too-late", message, "Use `reroll`, or add to the total: `+1d6`.")
+        hint = "Use `reroll`, or add to the total: `+1d6`."
+        if isinstance(each, Adjust) and each.how in (Adjustment.BEST, Adjustment.WORST):
+            kept = "better" if each.how is Adjustment.BEST else "worse"
+            hint = f"To throw again once it is seen, write `reroll, keep {kept}`."
+        scope.error(each.span, "too-late", message, hint)
     return found
 
 

@@ -252,6 +252,9 @@ def _of_creature(scope: Scope, who: Term, node: t.Dot, keyless: bool) -> Term:
     hint = f"To add it to the game, write: stat {text}: 0"
     if describes(scope, text):
         hint = f"Write `{'I am' if subject == 'my' else f'{subject} is'} {text}`."
+        if text in names.bundles and "stacks" in names.flagged(text):
+            whom = "me" if subject == "my" else subject
+            hint += f" For how many copies: `count(every {text} of {whom})`."
     elif text in scope.locals:
         hint = f"Write just `{text}`."
     elif "max" in text.split("_") and (pool := text.replace("max", "").strip("_")) in names.stores:

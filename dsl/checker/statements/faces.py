@@ -36,6 +36,8 @@ def is_sifting(scope: Scope, node: t.Call) -> bool:
 
 def sifting(scope: Scope, node: t.Call) -> list[Statement]:
     assert node.operand is not None
+    if isinstance(node.operand, t.Selection) and node.operand.owner and node.name.text == "reroll":
+        return _refuse_named(scope, node, node.operand, node.operand.owner)
     if scope.timing != "on":
         return assignments.only_on_a_roll(scope, node.span)
     if isinstance(node.operand, t.Name):
@@ -52,3 +54,13 @@ def sifting(scope: Scope, node: t.Call) -> list[Statement]:
         scope.error(node.span, "type", "Say which dice of the roll in hand.", hint)
     most = found.count or (None if found.type is Type.FACES else ONE)
     return [Adjust(node.span, _VERBS[node.name.text], evolve(found, type=Type.FACES, count=most))]
+
+
+def _refuse_named(scope: Scope, node: t.Call, faces: t.Selection, roll: t.Value) -> list[Statement]:
+    name = roll.span.text
+    hint = (
+        f"Throw that many afresh: let again = roll count({faces.span.text}) of {name}.die\n"
+        "Or do it in a rule `on` the roll, and leave out the `of`."
+    )
+    scope.error(node.span, "misplaced", f"`{name}` is over, so its dice cannot be changed.", hint)
+    return []

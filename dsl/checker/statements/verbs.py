@@ -47,6 +47,7 @@ VERBS = {
 }
 PLAYS = ("opening", "slot", "round", "fight", "ending")
 _UNSTOPPABLE = ("fight", "round", "slot", "arrival")
+_KEPT_THROWS = {"better": Adjustment.BEST, "worse": Adjustment.WORST}
 _TWO = Const(Type.NUMBER, 2)
 
 
@@ -57,6 +58,10 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
     is_own = name not in ("become", "change")
     plain = not (node.amount or node.details or node.extra or (node.doer and is_own))
     match name, operand:
+        case "reroll", None if keeps := _kept_throw(node):
+            if scope.timing != "on":
+                return assignments.only_on_a_roll(scope, span)
+            return [Adjust(span, Adjustment.REROLL, keeps=keeps)]
         case _ if not plain:
             pass
         case "say" | "note", t.Text():
@@ -109,6 +114,8 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
             scope.error(operand.span, "unknown-name", f"`{operand.text}` cannot be played.", hint)
             return []
     hint = f"It is written: {VERBS[name]}"
+    if name == "reroll" and node.details:
+        hint = "It is written `reroll`, `reroll, keep worse` or `reroll, keep better`."
     if name == "become" and any(isinstance(each, t.Until) for each in node.details):
         hint = (
             "For a while, give a status that has the duration and these two rules:\n"
@@ -116,6 +123,15 @@ def verb(scope: Scope, node: t.Call) -> list[Statement]:
         )
     scope.error(span, "syntax", f"`{name}` is not used like this.", hint)
     return []
+
+
+def _kept_throw(node: t.Call) -> Adjustment | None:
+    """Which throw stands, in `reroll, keep worse`."""
+    match node:
+        case t.Call(details=(t.Option(word=t.Name(text="keep"), count=None) as option,)):
+            is_plain = not (node.amount or node.extra or node.doer)
+            return _KEPT_THROWS.get(option.name.text) if is_plain else None
+    return None
 
 
 def _shown(scope: Scope, node: t.Value) -> Term:

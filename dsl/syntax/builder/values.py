@@ -198,6 +198,12 @@ class Values(Walk):
     def _bound(self, span: Span, extreme: str, value: t.Value) -> t.Bound:
         return t.Bound(span, extreme == "most", value)
 
+    def _counts_or_more(self, span: Span, value: t.Value) -> t.Counts:
+        return t.Counts(span, False, value)
+
+    def _counts_bound(self, span: Span, bound: t.Bound) -> t.Counts:
+        return t.Counts(span, bound.most, bound.value)
+
     def _needs_or_more(self, span: Span, value: t.Value) -> t.Needs:
         return t.Needs(span, "least", value)
 

@@ -254,6 +254,14 @@ class Needs(Detail):
     value: Value
 
 
+@frozen
+class Counts(Detail):
+    """Which dice are successes: `counts 6+`, or with `most`, `counts at most 2`."""
+
+    most: bool
+    value: Value
+
+
 def instance(span: Span, template: Name, arguments: tuple[Value, ...]) -> Instance:
     return Instance(
         span, f"{template.text}({','.join(map(spelt, arguments))})", template, arguments

@@ -7,14 +7,16 @@ The rules change the roll through its controls, which are variables. They go by:
     "shift", "outcome"  what a rule has overruled of this throw
     (index, outcome)    the lowest number of a table's row
     "fixed"             what a rule has set the natural to, so that there is no throw
-    "thrown"            the faces with their dice, if the roll has several sizes
+    "thrown"            the faces with their dice, if the roll has several sizes or counts
+    "counts least", "counts most"   the face from which, or up to which, a die is a success
+    "keeps"             which throw stands after a reroll
     a `+1d4`            how many times its dice are owed, since they follow the roll's own
     a rule's key        the numbers of the holders for which it has run, if the roll can be rerolled
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, Throwing, Timing
@@ -28,9 +30,10 @@ from houserule.interpreter.lowering.context.requests import MakeRoll
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.procedures import events, hooks, periods
 from houserule.interpreter.lowering.statements import adjustments, blocks, choices
-from houserule.interpreter.lowering.values import dice, handfuls, mixed_dice, terms
+from houserule.interpreter.lowering.values import dice, handfuls, mixed_dice, successes, terms
 
 _PLAIN_DICE = (t.Op, t.Part, t.Throw, t.Const)
+_OF_A_THROW = (mixed_dice.THROWN, "shift", "outcome")
 
 
 def make_roll(scope: Scope, request: MakeRoll, actor: Expr, target: Expr, *given: Expr) -> None:
@@ -74,13 +77,15 @@ class _Roll:
         self._doubles = any(
             getattr(each, "how", None) is Adjustment.DOUBLE for each in walk(tuple(self._on))
         )
+        self._keeps = any(getattr(each, "keeps", None) for each in walk(tuple(self._late)))
+        self._knows_dice = bool(self._throwing.more or self._throwing.counts)
         self._reacts = bool(self._late or self._throwing.sifting)
         rules = (*self._on, *scope.unit.hooks(event.key, Timing.AFTER))
         self._only_passes = (
             request.wanted == "outcome"
             and self._throwing.needs is not None
             and event.key not in scope.unit.reachable.remembered_rolls
-            and not (self._reacts or self._is_fixable or self._throwing.more)
+            and not (self._reacts or self._is_fixable or self._knows_dice)
             and not (self._added or mentions(rules, "natural", "total", "faces"))
         )
         self._more: list[tuple[Expr, Expr]] = []
@@ -107,7 +112,9 @@ class _Roll:
         }
         starts |= {Adjustment.NATURAL: fold.FALSE, "fixed": fold.ZERO} if self._is_fixable else {}
         starts |= {Adjustment.DOUBLE: fold.ONE} if self._doubles else {}
-        starts |= {mixed_dice.THROWN: fold.zero(INTS)} if throwing.more else {}
+        starts |= {mixed_dice.THROWN: fold.zero(INTS)} if self._knows_dice else {}
+        starts |= {_counting(throwing): fold.ZERO} if throwing.counts else {}
+        starts |= {adjustments.KEEPS: fold.ZERO} if self._keeps else {}
         controls = {name: out.variable(start) for name, start in starts.items()}
         if throwing.bonus:
             out.trace(Point.ADJUST, fold.ref((Adjustment.BONUS, "")), controls[Adjustment.BONUS])
@@ -127,6 +134,8 @@ class _Roll:
             added = self._controls[Adjustment.BONUS]
             out.assign(added, fold.add(added, bonus))
             out.trace(Point.ADJUST, fold.ref((Adjustment.BONUS, "")), bonus)
+        if counts := self._throwing.counts:
+            out.assign(self._controls[_counting(self._throwing)], terms.kept(scope, counts[1]))
         natural, faces = self._throw_and_react() if self._reacts else self._throw()
         total = out.keep(self._total(natural))
         outcome = out.keep(_outcome(scope, self._throwing, self._controls, total))
@@ -146,6 +155,8 @@ class _Roll:
         }
         # What is about to be thrown away gives no other rule cause to fire.
         scope = scope.with_event(controls={**controls, **fired}, stopped=again)
+        parts = natural, faces, *(controls[name] for name in _OF_A_THROW if name in controls)
+        earlier = [(part, out.variable(part)) for part in parts if self._keeps]
         with out.loop():
             for variable, thrown in zip((natural, faces), self._throw(), strict=True):
                 out.assign(variable, thrown)
@@ -154,13 +165,32 @@ class _Roll:
                 blocks.block(scope, self._throwing.sifting)
             if self._is_fixable:
                 out.assign(is_fixed, fold.FALSE)
+            if earlier:
+                self._keep_one(earlier)
             for stage in (1, 2):
                 hooks.run(scope, [hook for hook in self._late if hook.stage == stage])
             out.break_if(fold.not_(again) if fired else fold.TRUE)
+            for part, old in earlier:
+                out.assign(old, part)
             out.assign(again, fold.FALSE)
             out.assign(controls["shift"], fold.ZERO)
             out.assign(controls["outcome"], fold.ZERO)
         return natural, faces
+
+    def _keep_one(self, earlier: Sequence[tuple[Expr, Expr]]) -> None:
+        """`earlier` pairs each part, the natural first, with the old throw's, which wins a tie."""
+        out, keeps = self._out, self._controls[adjustments.KEEPS]
+        natural, before = earlier[0]
+        with out.if_(fold.nonzero(keeps)):
+            is_high = fold.ne(
+                fold.as_int(fold.gt(keeps, fold.ZERO)), fold.as_int(self._controls["under"])
+            )
+            with out.if_(fold.select(is_high, fold.ge(before, natural), fold.le(before, natural))):
+                for part, old in earlier:
+                    out.assign(part, old)
+                out.trace(Point.ADJUST, fold.ref(("stands", "")), fold.ZERO)
+            out.trace(Point.ADJUST, fold.ref(("kept", "")), natural)
+            out.assign(keeps, fold.ZERO)
 
     def _throw(self) -> tuple[Expr, Expr]:
         scope, out, controls = self._scope, self._out, self._controls
@@ -176,7 +206,7 @@ class _Roll:
 
         def throw() -> tuple[Expr, Expr]:
             explodes = controls[Adjustment.EXPLODE]
-            if self._more:
+            if self._knows_dice:
                 return mixed_dice.throw(scope, lots, advantage, explodes)
             return dice.throw(scope, *lots[0], advantage, explodes, cut)
 
@@ -195,8 +225,10 @@ class _Roll:
 
     def _fixed_or(self, throw: Callable[[], tuple[Expr, Expr]]) -> tuple[Expr, Expr]:
         out, fixed = self._out, self._controls["fixed"]
-        found = out.variable(fixed), out.variable(fold.list_of(INTS, fixed))
-        if self._more:
+        # A number of successes is no die's face.
+        faces = fold.zero(INTS) if self._throwing.counts else fold.list_of(INTS, fixed)
+        found = out.variable(fixed), out.variable(faces)
+        if self._more and not self._throwing.counts:
             alone = mixed_dice.alone(fixed, self._scope.names["die"])
             out.assign(self._controls[mixed_dice.THROWN], alone)
         with out.if_(fold.not_(self._controls[Adjustment.NATURAL])):
@@ -208,6 +240,10 @@ class _Roll:
         controls, throwing = self._controls, self._throwing
         bounds = (terms.optional(self._scope, each) for each in (throwing.least, throwing.most))
         return fold.clamp(fold.add(natural, controls[Adjustment.BONUS], controls["shift"]), *bounds)
+
+
+def _counting(throwing: Throwing) -> str:
+    return successes.MOST if throwing.counts and throwing.counts[0] else successes.LEAST
 
 
 def _is_added_dice(statement: t.Adjust) -> bool:

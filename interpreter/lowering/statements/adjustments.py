@@ -12,8 +12,11 @@ from houserule.interpreter.ir.nodes import Expr, Var
 from houserule.interpreter.ir.operations import INT, INTS, Op, Point
 from houserule.interpreter.lowering.context import calls
 from houserule.interpreter.lowering.context.scope import Scope
-from houserule.interpreter.lowering.values import dice, marks, mixed_dice, terms
+from houserule.interpreter.lowering.values import dice, marks, mixed_dice, successes, terms
 
+# The roll's control that says which throw stands after a reroll: 1 the better, -1 the worse.
+KEEPS = "keeps"
+_LEADS = {Adjustment.BEST: 1, Adjustment.WORST: -1, None: 0}
 _NATURAL = t.Local(t.Type.NUMBER, "natural")
 
 
@@ -28,8 +31,12 @@ def adjust(scope: Scope, statement: t.Adjust) -> None:
     amount = terms.kept(scope, statement.value)
     rows = [v for k, v in controls.items() if isinstance(k, tuple) and k[1] == statement.outcome]
     match how:
-        case Adjustment.EXPLODE | Adjustment.REROLL:
+        case Adjustment.EXPLODE:
             out.assign(controls[how], fold.TRUE)
+        case Adjustment.REROLL:
+            out.assign(controls[how], fold.TRUE)
+            if KEEPS in controls:
+                out.assign(controls[KEEPS], fold.integer(_LEADS[statement.keeps]))
         case Adjustment.KEEP | Adjustment.DROP | Adjustment.RETHROW:
             _sift(scope, how, amount)
             return
@@ -56,12 +63,15 @@ def adjust(scope: Scope, statement: t.Adjust) -> None:
             out.assign(controls["under"], fold.boolean(how is Adjustment.MOST))
         case _:
             assert_never(how)
-    out.trace(Point.ADJUST, fold.ref((how, statement.outcome)), amount)
+    out.trace(Point.ADJUST, fold.ref((how, statement.keeps or statement.outcome)), amount)
 
 
 def _sift(scope: Scope, how: Adjustment, chosen: Expr) -> None:
-    """The natural changes by as much as the sum of the faces does."""
-    out, faces = scope.out, scope.names["faces"]
+    """The natural changes by as much as the sum of the faces does, or the successes among them."""
+    out, faces, natural = scope.out, scope.names["faces"], scope.names["natural"]
+    thrown, counts = scope.event.controls.get(mixed_dice.THROWN), successes.are_counted(scope)
+    if thrown is not None and counts:
+        out.assign(natural, fold.subtract(natural, mixed_dice.counted(scope, thrown)))
     left = out.variable(fold.primitive(INTS, Op.COPY, chosen if how is Adjustment.KEEP else faces))
     if how is not Adjustment.KEEP:
         with out.for_(chosen) as face:
@@ -70,21 +80,25 @@ def _sift(scope: Scope, how: Adjustment, chosen: Expr) -> None:
                 out.assign(found, index)
             out.assign(left, fold.primitive(INTS, Op.WITHOUT, left, found))
     kept, keys, fresh = out.new_list(INTS), out.new_list(INTS), out.variable(fold.zero(INTS))
-    if mixed_dice.THROWN in scope.event.controls:
+    if thrown is not None:
         out.assign(fresh, mixed_dice.sift(scope, how, chosen))
     elif how is Adjustment.RETHROW:
         with out.if_(fold.nonzero(fold.length(chosen))):
             explodes = scope.event.controls[Adjustment.EXPLODE]
-            thrown = dice.throw(scope, scope.names["die"], fold.length(chosen), explodes=explodes)
-            out.assign(fresh, thrown[1])
-    natural = scope.names["natural"]
-    with out.for_(out.keep(faces)) as face:
-        out.assign(natural, fold.subtract(natural, face))
+            _, new = dice.throw(scope, scope.names["die"], fold.length(chosen), explodes=explodes)
+            out.assign(fresh, new)
+    if thrown is not None and counts:
+        out.assign(natural, fold.add(natural, mixed_dice.counted(scope, thrown)))
+        mixed_dice.tell_count(scope, natural)
+    else:
+        with out.for_(out.keep(faces)) as face:
+            out.assign(natural, fold.subtract(natural, face))
     for some in (left, fresh):
         with out.for_(out.keep(some)) as face:
             out.push(kept, face)
             out.push(keys, fold.negate(face))
-            out.assign(natural, fold.add(natural, face))
+            if not counts:
+                out.assign(natural, fold.add(natural, face))
     out.assign(faces, fold.primitive(INTS, Op.SORTED, kept, keys))
     out.trace(Point.SIFT, fold.ref(how), chosen, fresh, faces)
 

@@ -203,7 +203,7 @@ def test_nothing_is_offered_in_prose_or_a_number(asking, text):
 )
 def test_the_checker_takes_each_detail_that_is_offered(asking, line):
     endings = {"per": " fight", "after": " turn", "before": " turn", "for": " 2 turns"}
-    endings |= {"least": " 0", "most": " 5", "needs": " 4+", "costs": " hp"}
+    endings |= {"least": " 0", "most": " 5", "needs": " 4+", "counts": " 6+", "costs": " hp"}
     endings |= {
         "precedes": " quick",
         "follows": " quick",

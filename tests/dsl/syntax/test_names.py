@@ -12,7 +12,7 @@ KEYWORDS = {word for word in terminals() if word.isalpha()} - RESERVED
 ORDINARY = {"first_aid", "charge", "guard", "dodge", "d", "d6x", "x2", "total", "count", "speed"}
 # The checker knows these by name, in one phrase or another.
 PHRASED = {"copy", "back", "keep", "drop", "despite", "another", "whole", "newest", "oldest"}
-PHRASED |= {"limited", "single", "targets", "slot", "use", "bonus", "average"}
+PHRASED |= {"limited", "single", "targets", "slot", "use", "bonus", "average", "better", "worse"}
 FOREIGN = {"ярость", "größe", "力", "शक्ति", "_", "__class__", "self", "class", "return"}
 WORDS = sorted(KEYWORDS | ORDINARY | PHRASED | FOREIGN)
 
