@@ -10,6 +10,7 @@ from random_rules.draw import Draw, Place, words_in
 from random_rules.members import LIMITS, Members
 from random_rules.statements import indented
 
+_KEYED_BASE = "slots(2) 2"
 # Each of these groups of words is used by a program with this chance.
 _VOCABULARY = {
     "charge": 0.6,
@@ -306,7 +307,9 @@ class _Game(Members):
     def _bundle(self, head, holder, size, first_lines=()):
         lines = [*filter(None, first_lines)]
         for _ in range(size):
-            lines += self.member(holder)
+            member = self.member(holder)
+            # The same base twice is refused.
+            lines += member if member != [_KEYED_BASE] or _KEYED_BASE not in lines else ()
         return [f"{head}{':' * bool(lines)}", *indented(lines)]
 
     def _creature(self, name):
@@ -323,7 +326,7 @@ class _Game(Members):
             holdings += ("pick style: (my charge) of k3",)
             holdings += ('note "For the referee."', "has resist(sharp), resist(loud)")
             holdings += ("has mending(2)", "has weapon(1, loud)")
-            bases += ("dmg 2d2 - 1, power = -1", "slots(2) 2", "element loud")
+            bases += ("dmg 2d2 - 1, power = -1", _KEYED_BASE, "element loud")
             lines = [self.sometimes(0.25, *bases), self.sometimes(0.25, *holdings)]
             lines += self._own_parts() if "bite" not in self.draw.unused else ()
             return self._bundle(head, Place(), self.draw.chance(0.1), lines)

@@ -45,6 +45,12 @@ def trim_pools(scope: Scope, change: Change) -> None:
     inputs = {p: dependencies.of_derived(("stat", p.key)) for p in scope.unit.reachable.pools()}
     # What the clock stands for changes without notice, so what rests on it is always looked at.
     pools = tuple(p for p, i in inputs.items() if names is None or i.names & {*names, CLOCK})
+    if change.who not in (fold.NOBODY, fold.GAME) and any(
+        not i.own and p not in pools for p, i in inputs.items()
+    ):
+        # One who is out of the fight has missed what has happened to others, and catches up now.
+        with scope.out.if_(fold.not_(is_listed(change.who))):
+            calls.subroutine(scope, _trim, (tuple(inputs), True, True), change.who)
     if not pools:
         return
     is_own = all(
@@ -57,15 +63,17 @@ def trim_pools(scope: Scope, change: Change) -> None:
     calls.subroutine(scope, _trim, (pools, everyone, again), who)
 
 
+def is_listed(who: Expr) -> Expr:
+    return fold.and_(cells.is_set(who, state.NUMBER), fold.not_(cells.is_set(who, state.GONE)))
+
+
 def _trim(scope: Scope, pools: tuple[Store, ...], everyone: bool, again: bool, who: Expr) -> None:
     """With `again`, cutting one pool can lower the maximum of another."""
     out = scope.out
     with out.loop():
         has_cut = out.variable(fold.FALSE)
-        is_listed = fold.and_(
-            cells.is_set(who, state.NUMBER), fold.not_(cells.is_set(who, state.GONE))
-        )
-        with out.if_(fold.and_(fold.nonzero(who), fold.not_(is_listed) if everyone else fold.TRUE)):
+        is_apart = fold.not_(is_listed(who)) if everyone else fold.TRUE
+        with out.if_(fold.and_(fold.nonzero(who), is_apart)):
             _trim_one(scope, pools, who, has_cut)
         if everyone:
             with out.for_(fold.LINEUP) as one:

@@ -95,8 +95,7 @@ def transform(scope: Scope, statement: t.Transform) -> None:
 
 def dismiss(scope: Scope, who: Expr) -> None:
     out = scope.out
-    is_here = fold.and_(cells.is_set(who, state.NUMBER), fold.not_(cells.is_set(who, state.GONE)))
-    with out.if_(is_here):
+    with out.if_(changes.is_listed(who)):
         out.trace(Point.LEFT, who)
         out.store(who, state.GONE, fold.ONE)
         out.do(Instruction.DELIST, who)
