@@ -10,7 +10,7 @@ from houserule.interpreter.search.staging import Staging
 from houserule.interpreter.state import policy
 from houserule.interpreter.state.policy import NO_TEST, Change, Key, Setting, Settings, Test
 
-_MOST_KEYS = 6
+_MOST_KEYS, _MOST_PAIRED, _FEW_FOES = 6, 2, 3
 PARTS = ("aim", "ranks", "lead", "tie")
 
 
@@ -24,6 +24,7 @@ class Aims:
         own = sum(len(g.creatures) for g in staging.groups if g.side == side)
         everyone = sum(len(g.creatures) for g in staging.groups)
         self.has_choice = has_newcomers or own > 1 or everyone - own > 1
+        self._has_alike = has_newcomers or any(len(g.creatures) > 1 for g in staging.groups)
         # Where the aim of the side as a whole is kept. No creature reads it.
         self.common: Key = (policy.block_of_newcomers(side), policy.NO_POINT)
 
@@ -50,7 +51,7 @@ class Aims:
         """Every order of a few foes. Of more, each is moved to an early place or the last."""
         now = self.in_order(self.foes, setting)
         orders: Iterable[Sequence[int]] = permutations(now)
-        if len(now) > 3:
+        if len(now) > _FEW_FOES:
             rests = {one: [other for other in now if other != one] for one in now}
             places = (0, 1, 2, len(now))
             orders = ([*r[:at], one, *r[at:]] for one, r in rests.items() for at in places)
@@ -62,12 +63,24 @@ class Aims:
 
     def keys(self) -> Iterator[Change]:
         """Ranking by a gauge, before the groups or within them."""
+        for key in (NO_TEST, *self._by_gauges(_MOST_KEYS)) if self.has_choice else ():
+            yield from ({part: key} for part in ("tie", "lead")[not self._has_alike :])
+
+    def pairs(self, setting: Setting) -> Iterator[Change]:
+        """A gauge together with what breaks its ties, since each alone can do harm or nothing."""
+        leads = self._by_gauges(_MOST_PAIRED, Reading.STORED) if self.has_choice else []
+        ties = [*leads, *self._by_gauges(1, Reading.LATER)] if self._has_alike else []
+        for lead in leads:
+            yield from ({"lead": lead, "tie": tie} for tie in ties if tie.gauge != lead.gauge)
+        for lead in (NO_TEST, *leads) if len(self.foes) <= _FEW_FOES else ():
+            if lead != setting.lead:
+                yield from ({"lead": lead} | order for order in self.orders(setting))
+
+    def _by_gauges(self, most: int, *only: Reading) -> list[Test]:
+        readings = only or set(Reading) - {Reading.COUNT}
         gauges = enumerate(self._staging.decisions.gauges)
-        numbers = [at for at, gauge in gauges if gauge.reading is not Reading.COUNT][:_MOST_KEYS]
-        keys = [Test(sign, gauge=at) for at in numbers for sign in (1, -1)]
-        has_alike = 0 in self.foes or any(len(g.creatures) > 1 for g in self._staging.groups)
-        for key in (NO_TEST, *keys) if self.has_choice else ():
-            yield from ({part: key} for part in ("tie", "lead")[not has_alike :])
+        numbers = [at for at, gauge in gauges if gauge.reading in readings][:most]
+        return [Test(sign, gauge=at) for at in numbers for sign in (1, -1)]
 
 
 def aim_of(setting: Setting) -> Setting:

@@ -12,9 +12,17 @@ from houserule.interpreter.state.policy import Key, Settings
 _FEWEST, _AT_FIRST, _MOST = 6, 40, 1_500
 # A race plays about so many times as much as its first heat.
 _HEATS = 3
+# The search ends after so many passes in a row that change nothing.
+_CALM_PASSES = 4
 # In standard errors: how far ahead a change must be to win at once, and at the end of a race; and
 # how far behind the leader to be dropped.
 _SURE, _LIKELY, _BEHIND = 3.5, 1.5, 1.5
+# The order of foes matters most, and a new one makes a policy no harder to read. So it needs
+# less of a lead, and where there are few orders each gets so many times the fights.
+_FOR_ORDERS, _LIKELY_ORDER, _FEW_ORDERS = 4, 0.5, 6
+# A change is not tried again on the same policy if it lost by so many standard errors, or changed
+# nothing in so many blocks.
+_HOPELESS, _ENOUGH = 2.0, 20
 
 
 def climb(trials: Trials, sides: Sequence[Moves], settings: Settings, work: float) -> Settings:
@@ -23,7 +31,7 @@ def climb(trials: Trials, sides: Sequence[Moves], settings: Settings, work: floa
     first = [len(search.rivals(each)) for side in sides for each in side.neighbourhoods(0)]
     blocks = trials.affordable(work / (4 * _HEATS), sum(first) + len(first) or 1)
     blocks, calm = max(_FEWEST, min(blocks, _AT_FIRST)), 0
-    while search.has_work_left and calm < 3:
+    while search.has_work_left and calm < _CALM_PASSES:
         before, spent = search.settings, trials.budget.spent
         for level in range(LEVELS):
             for side in sides:
@@ -45,6 +53,9 @@ class _Climb:
         self._trials, self.settings, self.passes = trials, settings, 0
         # Where no coarse change made any difference, so that no fine one will.
         self._idle: set[Key] = set()
+        # These two hold for the policy as it now is.
+        self._hopeless: set[object] = set()
+        self._lively: set[Key] = set()
         self._end = trials.budget.spent + work
 
     @property
@@ -60,12 +71,13 @@ class _Climb:
             own = {key: self.settings[key] for key in move if key in self.settings}
             if (new := applied(own, move)) != own:
                 found.setdefault((*move, *new.items()), move)
-        return list(found.values())
+        return [move for move in found.values() if _identity(move) not in self._hopeless]
 
     def improve(self, neighbourhood: Neighbourhood, side: int, blocks: int, level: int) -> None:
         """Once a change has won, those that also looked good race again, on top of it."""
         moves = self.rivals(neighbourhood) if self.has_work_left else []
         moves = [move for move in moves if not (level and self._idle.issuperset(move))]
+        blocks *= _FOR_ORDERS if all(map(_is_an_order, moves)) and len(moves) <= _FEW_ORDERS else 1
         left = self._end - self._trials.budget.spent
         # No neighbourhood may take the work that the others need, least of all a fine one.
         blocks = min(
@@ -80,7 +92,10 @@ class _Climb:
             if is_first:
                 self._note_idle(moves, gains)
             if winner is None:
+                lost = (move for move, gain in zip(moves, gains, strict=True) if _has_lost(gain))
+                self._hopeless.update(map(_identity, lost))
                 return
+            self._hopeless, self._lively = set(), set()
             self.settings, is_first = applied(self.settings, moves[winner]), False
             hopeful = (n for n, gain in enumerate(gains) if gain.blocks and gain.mean > gain.error)
             moves = self._different([moves[n] for n in hopeful if n != winner])
@@ -92,8 +107,8 @@ class _Climb:
             for key in move
             if len(move) == 1
         ]
-        self._idle |= {key for key, _ in own}
-        self._idle -= {key for key, gain in own if not gain.is_nothing}
+        self._lively |= {key for key, gain in own if not gain.is_nothing}
+        self._idle = (self._idle | {key for key, _ in own}) - self._lively
 
     def _race(self, moves: Sequence[Move], side: int, blocks: int) -> tuple[int | None, list[Gain]]:
         trials, gains = self._trials, [Gain() for _ in moves]
@@ -113,8 +128,25 @@ class _Climb:
             if len(running) == 1 and gains[running[0]].mean > _SURE * gains[running[0]].error:
                 break
             blocks *= 2
-        has_won = running and gains[running[0]].mean > _LIKELY * gains[running[0]].error
-        return running[0] if has_won else None, gains
+        if not running:
+            return None, gains
+        leader = running[0]
+        lead = _LIKELY_ORDER if _is_an_order(moves[leader]) else _LIKELY
+        return leader if gains[leader].mean > lead * gains[leader].error else None, gains
+
+
+def _is_an_order(move: Move) -> bool:
+    return all(change.keys() == {"ranks"} for change in move.values())
+
+
+def _identity(move: Move) -> object:
+    return tuple((key, *change.items()) for key, change in move.items())
+
+
+def _has_lost(gain: Gain) -> bool:
+    if gain.is_nothing:
+        return gain.blocks >= _ENOUGH
+    return gain.mean + _HOPELESS * gain.error < 0
 
 
 def _still_running(running: list[int], gains: Sequence[Gain]) -> list[int]:

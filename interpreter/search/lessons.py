@@ -12,10 +12,10 @@ from houserule.interpreter.search.moves import Moves, applied
 from houserule.interpreter.search.staging import Staging, in_one_order
 from houserule.interpreter.search.trials import Budget, Comparison, Trials
 from houserule.interpreter.state import Style
-from houserule.interpreter.state.policy import BLANK, Key, Setting, Settings
+from houserule.interpreter.state.policy import BLANK, NO_TEST, Key, Setting, Settings
 
-# Shares of the budget.
-_FOR_THE_CLIMB, _FOR_PRUNING, _FOR_THE_AIM = 0.8, 0.12, 0.08
+# Shares of the budget. The aim has its share twice.
+_FOR_THE_CLIMB, _FOR_PRUNING, _FOR_THE_AIM = 0.74, 0.12, 0.07
 _FEWEST_BLOCKS, _MOST_BLOCKS = 6, 4_000
 _Z_95 = 1.96
 
@@ -54,6 +54,7 @@ def good_play(staging: Staging, work: int, progress: Progress | None = None) -> 
     settings = climb(trials, sides, start, work * _FOR_THE_CLIMB)
     review = _Review(searched, settings, work / len(sides))
     for side in sides:
+        review.prune_aim(trials, side)
         review.prune(trials, side)
     if searched is not typed:
         trials = Trials(typed, typed.scene(), budget, review.settings)
@@ -81,6 +82,17 @@ class _Review:
     def _learn(self, side: int, key: Key, usual: Setting, found: Comparison) -> None:
         gain, error = found.wins.mean, _Z_95 * found.wins.error
         self.lessons.append(Lesson(side, key, self.settings.get(key, BLANK), usual, gain, error))
+
+    def prune_aim(self, trials: Trials, moves: Moves) -> None:
+        """A gauge that helped at first can do harm once the order of foes is right."""
+        settings, aim = self.settings, self.settings[moves.aims.common]
+        parts = [part for part in ("lead", "tie") if getattr(aim, part) != NO_TEST]
+        sharing = moves.aims.sharing(settings)
+        others = [applied(settings, {key: {part: NO_TEST} for key in sharing}) for part in parts]
+        if others:
+            gains = [f.score.mean for f in self._compare(trials, others, moves.side, _FOR_THE_AIM)]
+            if min(gains) <= 0:
+                self.settings = others[gains.index(min(gains))]
 
     def prune(self, trials: Trials, moves: Moves) -> None:
         """Drop the changes that do no good, and make a lesson of each other."""

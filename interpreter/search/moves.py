@@ -56,6 +56,7 @@ class Moves:
         if level == 0:
             yield lambda now: self._together(now, self.aims.orders(now[self.aims.common]))
             yield lambda now: self._together(now, self.aims.keys())
+            yield lambda now: self._together(now, self.aims.pairs(now[self.aims.common]))
         for group in self._groups:
             yield from group.neighbourhoods(level)
 

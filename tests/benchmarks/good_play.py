@@ -1,6 +1,8 @@
 """How much of the gap between the tactics and `best` the search wins back, on random line-ups.
 
-python tests/benchmarks/good_play.py 40
+python tests/benchmarks/good_play.py 36 2
+
+The arguments are the number of line-ups, and the seed that they are drawn from.
 """
 
 import sys
@@ -8,9 +10,10 @@ from random import Random
 
 import houserule
 
+# A wizard who summons is too big for `best`.
 HEROES = [
     *("fighter", "fighter(eagle_eye, intimidate)", "fighter(lead)", "cleric", "elf", "thief"),
-    *("thief(weak_spot, sneak_attack)", "wizard(bolt, summon)", "wizard(spark, summon)"),
+    *("thief(weak_spot, sneak_attack)", "wizard(bolt, necromancy)"),
 ]
 MONSTERS = ["goblin", "skeleton", "orc", "minotaur", "giant"]
 # Under this, the gap is too small for a share of it to mean anything.
@@ -26,8 +29,8 @@ def lineup(random, game):
     return f"pc{pc} vs {', '.join(f'npc{each}' for each in npcs)}"
 
 
-def main(count):
-    random, gaps = Random(1), []
+def main(count, seed=1):
+    random, gaps = Random(seed), []
     for number in range(count):
         game = "chits" if number % 3 == 2 else "hitdie"
         rules, text = houserule.load(game), lineup(random, game)
@@ -47,4 +50,4 @@ def main(count):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(*map(int, sys.argv[1:]))

@@ -36,6 +36,20 @@ def test_good_play_finds_the_best_target_and_says_so():
     assert odds.play == ("good", "tactics") and odds.method == "exact"
 
 
+def test_two_ways_to_rank_targets_that_only_pay_together_are_found():
+    hurt = "npc(injuries=2, defense=1)"
+    lineup = f"pc(injuries=1, defense=1) vs {hurt}, {hurt}"
+    odds = houserule.load("chits").odds(lineup, play="good,tactics")
+    # The tactics win 27.21%, and the best play 27.75%.
+    assert odds.win[0] > 0.275 and "least defense" in odds.advice[0]
+
+
+def test_a_use_is_kept_for_the_blow_that_it_tips():
+    odds = HITDIE.odds("thief vs orc, orc", play="good,tactics")
+    # The tactics win 9.46%, and the best play 10.64%.
+    assert odds.win[0] > 0.106 and "Weak Spot only when" in odds.advice[0]
+
+
 def test_the_order_typed_does_not_sway_the_search():
     one, other = (
         searched(HITDIE, lineup, "good")
