@@ -1,6 +1,6 @@
 """How much of the gap between the tactics and `best` the search wins back, on random line-ups.
 
-python tests/benchmarks/good_play.py 36 2
+python tests/benchmarks/good_play.py 30 4
 
 The arguments are the number of line-ups, and the seed that they are drawn from.
 """
@@ -10,7 +10,6 @@ from random import Random
 
 import houserule
 
-# A wizard who summons is too big for `best`.
 HEROES = [
     *("fighter", "fighter(eagle_eye, intimidate)", "fighter(lead)", "cleric", "elf", "thief"),
     *("thief(weak_spot, sneak_attack)", "wizard(bolt, necromancy)"),
