@@ -89,7 +89,8 @@ def _trim_one(scope: Scope, pools: tuple[Store, ...], one: Expr, has_cut: Expr) 
         most = out.keep(fold.clamp(stores.bounds(scope, pool, who)[1], fold.ZERO, None))
         with out.if_(fold.gt(creatures.read(scope, pool.key, who), most)):
             out.assign(has_cut, fold.TRUE)
-            with stores.recounting(scope, pool, who):
+            # A trait's pool is kept for everyone, but matters only to those who hold the trait.
+            with stores.recounting(scope, pool, who, holder_only=True):
                 stores.put(scope, pool, who, most)
 
 

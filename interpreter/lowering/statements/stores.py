@@ -88,7 +88,7 @@ def fill_pools(scope: Scope, who: Expr) -> None:
 
 
 @contextmanager
-def recounting(scope: Scope, store: Store, who: Expr) -> Iterator[None]:
+def recounting(scope: Scope, store: Store, who: Expr, holder_only: bool = False) -> Iterator[None]:
     """Trace a change that is made inside, and that is not a gain or a loss to any rule."""
     if store.type is not Type.NUMBER or store.flags & {"quiet", "keyed"}:
         yield
@@ -96,4 +96,6 @@ def recounting(scope: Scope, store: Store, who: Expr) -> Iterator[None]:
     cell = creatures.read(scope, store.key, who)
     old = scope.out.keep(cell)
     yield
-    scope.out.trace(Point.RECOUNT, fold.ref(store), who, old, cell)
+    needs_trait = holder_only and creatures.is_held(scope, store.owner)
+    with scope.out.if_(creatures.holds(scope, who, store.owner) if needs_trait else fold.TRUE):
+        scope.out.trace(Point.RECOUNT, fold.ref(store), who, old, cell)
