@@ -306,7 +306,9 @@ def _plain(failure: Failure, top: Line, expected: set[str]) -> Fault:
     hints = [_expectation(expected)]
     colons = [index for index, text in enumerate(texts[:at]) if text == ":"]
     begin = colons[-1] + 1 if colons and colons[-1] + 1 < len(texts) else 0
-    if texts[begin] == "if" and begin:
+    if texts[begin] == "if" and at > 1 and texts[at - 2] in ("passes", "fails", "pass", "fail"):
+        hints = ["With tags or fields, write: `if not (roll save for target, fire, dc = 13):`"]
+    elif texts[begin] == "if" and begin:
         hints = ["With `else` or another `if`, put it on an indented line of its own."]
     elif texts[at : at + 1] == ["if"] and colons:
         hints = ["A condition goes before the colon: `... if CONDITION: WHAT HAPPENS`."]

@@ -27,6 +27,9 @@ from houserule.dsl.model.terms import (
 
 # A rule that switches others off, or doubles the dice that they add, has to run before them.
 _IGNORING, _DOUBLING = -500, -400
+# One that keeps, drops or rethrows some dice has to run before those that read what is left.
+_SIFTING = -300
+_ON_SOME_DICE = (Adjustment.KEEP, Adjustment.DROP, Adjustment.RETHROW)
 # One that reads what a roll needs, or its advantage, has to run after those that change it.
 _READING = 500
 _BEFORE_THE_THROW = (Adjustment.BEST, Adjustment.WORST, Adjustment.EXPLODE, Adjustment.DOUBLE)
@@ -38,6 +41,8 @@ def usual_tier(condition: Condition, body: Body) -> int:
         return _IGNORING
     if _adjustments(body, Adjustment.DOUBLE):
         return _DOUBLING
+    if _adjustments(body, *_ON_SOME_DICE):
+        return _SIFTING
     return _READING * mentions((condition, body), *OPTIONAL_PARTS)
 
 
@@ -63,6 +68,9 @@ def stage(scope: Scope, hook: Hook) -> int:
         if isinstance(each, Adjust) and each.how in (Adjustment.BEST, Adjustment.WORST):
             kept = "better" if each.how is Adjustment.BEST else "worse"
             hint = f"To throw again once it is seen, write `reroll, keep {kept}`."
+        if _adjustments(parts, *_ON_SOME_DICE):
+            message = "This works before the throw, but its rule picks among the dice after it."
+            hint = "Give this line a rule of its own, with the same head."
         scope.error(each.span, "too-late", message, hint)
     return found
 
