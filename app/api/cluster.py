@@ -94,13 +94,17 @@ class _Cluster(Executor):
                 raise
             raise self._scheduler_lost() from None
         self._pending[future] = remote
-        remote.add_done_callback(partial(self._settle, future))
+        remote.add_done_callback(partial(self._settle_apart, future))
         if self._failure:
             raise self._failure
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._stopped.set()
+
+    def _settle_apart(self, future: Future[Any], remote: Any) -> None:
+        """Fetching can hang as a client closes, and all clients share one thread for callbacks."""
+        threading.Thread(target=self._settle, args=(future, remote), daemon=True).start()
 
     def _settle(self, future: Future[Any], remote: Any) -> None:
         with suppress(InvalidStateError):
