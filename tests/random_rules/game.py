@@ -10,7 +10,8 @@ from random_rules.draw import Draw, Place, words_in
 from random_rules.members import LIMITS, Members
 from random_rules.statements import indented
 
-_KEYED_BASE = "slots(2) 2"
+# A line that sets a store whatever happens. It matches the store's name, and its key.
+_BASE = re.compile(r"(?!when |.* (?:if|unless) )(\w+(?:\(\d\))?) (?:d?\d|yes|loud|my life)")
 # Each of these groups of words is used by a program with this chance.
 _VOCABULARY = {
     "charge": 0.6,
@@ -309,7 +310,7 @@ class _Game(Members):
         for _ in range(size):
             member = self.member(holder)
             # The same base twice is refused.
-            lines += member if member != [_KEYED_BASE] or _KEYED_BASE not in lines else ()
+            lines += () if _bases(member) & _bases(lines) else member
         return [f"{head}{':' * bool(lines)}", *indented(lines)]
 
     def _creature(self, name):
@@ -326,7 +327,7 @@ class _Game(Members):
             holdings += ("pick style: (my charge) of k3",)
             holdings += ('note "For the referee."', "has resist(sharp), resist(loud)")
             holdings += ("has mending(2)", "has weapon(1, loud)")
-            bases += ("dmg 2d2 - 1, power = -1", _KEYED_BASE, "element loud")
+            bases += ("dmg 2d2 - 1, power = -1", "slots(2) 2", "element loud")
             lines = [self.sometimes(0.25, *bases), self.sometimes(0.25, *holdings)]
             lines += self._own_parts() if "bite" not in self.draw.unused else ()
             return self._bundle(head, Place(), self.draw.chance(0.1), lines)
@@ -358,9 +359,17 @@ class _Game(Members):
             )
             held = self.sometimes(0.05 * (name == "k2"), "has m1")
             sizes = (0, 1, 1) if is_mood else (1, 1, 2) if self.is_tiny else (1, 2, 2, 3)
+            if ", stacks" in head and self.pace in ("stalling", "slow"):
+                # 1,000 rounds of rules for each of 1,000 copies take the reference minutes.
+                sizes = (0,)
             return self._bundle(head, Place(in_trait=True), self.draw.any(sizes), [held])
 
         return make
+
+
+def _bases(lines):
+    settings = [line.replace(" = -", " ") for line in lines if _BASE.match(line)]
+    return {_BASE.match(each)[1] for line in settings for each in line.split(", ")}
 
 
 def _named_in(text):
