@@ -1,7 +1,8 @@
 """Write, change and check the rules of a tabletop game.
 
-The names in `__all__` are the public API, and docs/api.md describes them. Every module inside this
-package is private. Names load on first use, so that a command pays only for what it needs.
+The names in `__all__` are the public API, and docs/reference/api.md describes them. Every module
+inside this package is private. Names load on first use, so that a command pays only for what it
+needs.
 """
 
 from __future__ import annotations

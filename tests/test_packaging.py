@@ -39,4 +39,4 @@ def test_every_data_file_is_installed():
 @pytest.mark.parametrize("name", houserule.__all__)
 def test_every_public_name_loads_and_is_documented(name):
     assert getattr(houserule, name).__name__ == name
-    assert f"`{name}" in (ROOT / "docs" / "api.md").read_text()
+    assert f"`{name}" in (ROOT / "docs" / "reference" / "api.md").read_text()

@@ -27,7 +27,7 @@ from houserule.interpreter.runtime.rows import Rows
 from houserule.interpreter.runtime.setup import scene_of
 from support import ROOT, text
 
-PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "internals" / "architecture.md").read_text(encoding="utf-8")
 EXCERPTS = {each.words[0]: each for each in fences(PAGE) if each.kind == "text" and each.words}
 STAGES = ("tree", "model", "lowered", "specialised", "python", "wasm")
 
@@ -80,7 +80,7 @@ def test_the_rule_is_shown_as_it_is_compiled(stage, outputs):
     if not is_part(fence.body, outputs[stage], stage):
         pytest.fail(
             f"{outputs[stage]}\n\nThat is what this stage gives now. To refresh the page, "
-            f"copy the lines for `punch` into the fence at docs/architecture.md:{fence.line}, "
+            f"copy the lines for `punch` into the fence at architecture.md:{fence.line}, "
             "with `...` for what you leave out, and check the words around it.",
             pytrace=False,
         )

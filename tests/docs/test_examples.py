@@ -23,7 +23,7 @@ import houserule
 from houserule.cli import main
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})([^\n`]*)\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
 EXPLAINS_FAILURE = re.compile(
     r"\berror\b|\bFAILED\b|\b[1-9]\d* failed\b|(?i:\b(refer|reject)(r?ed|s)?\b)"

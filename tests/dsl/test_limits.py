@@ -90,7 +90,11 @@ def test_no_limit_is_left_out():
 
 
 def test_the_reference_states_every_limit():
-    page = (ROOT / "docs" / "language.md").read_text(encoding="utf-8").partition("## Limits")[2]
+    page = (
+        (ROOT / "docs" / "reference" / "language.md")
+        .read_text(encoding="utf-8")
+        .partition("## Limits")[2]
+    )
     stated = set(re.findall(r"\d[\d,]*\d|\d", page))
     assert {f"{getattr(limits, name):,}" for name in (*SIZES, *OF_A_FIGHT)} <= stated
 

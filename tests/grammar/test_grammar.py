@@ -24,6 +24,6 @@ def test_every_rule_has_a_builder():
 
 
 def test_the_reference_shows_every_keyword():
-    page = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "language.md").read_text(encoding="utf-8")
     code = " ".join(re.findall(r"`([^`]+)`", page.replace("```", "`"))).lower()
     assert KEYWORDS - set(re.findall(r"\w+", code)) == set()

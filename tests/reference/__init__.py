@@ -2,7 +2,7 @@
 
 It plays unattended fights, from the line-up to the aftermath. It shares nothing with the engine
 below the checker, and never asks which rules can be reached: every rule of the ruleset is looked
-at, each time. Where docs/language.md is silent, this is the specification, down to the order in
+at, each time. Where docs/reference is silent, this is the specification, down to the order in
 which dice are drawn.
 
     state, scope, rulebook   what a fight is made of, what a statement can see, the rules by subject

@@ -193,7 +193,7 @@ def lines_in(game, item):
 
 
 def test_the_page_lists_every_item_and_states_their_length():
-    page = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "guide" / "cookbook.md").read_text(encoding="utf-8")
     lengths = [lines_in(*each) for each in ITEMS]
     assert [item for _, item in ITEMS if f"| `{item}` |" not in page] == []
     assert f"The median item is {median(lengths):g} lines" in page

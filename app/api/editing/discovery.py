@@ -1,4 +1,4 @@
-"""Finds the game that a file is to be checked with. docs/editors.md gives the order of the ways."""
+"""Finds the game that a file is to be checked with. docs/guide/editors.md says how."""
 
 from __future__ import annotations
 
