@@ -64,10 +64,9 @@ def _application(folder: Folder, port: int, ready: Callable[[], None]) -> ASGIAp
 
     from houserule.web.guard import Guard
     from houserule.web.page.widgets import STATIC
-    from houserule.web.page.workbench import open_workbench
+    from houserule.web.pages import PAGES, register
     from houserule.web.pool import Pool
 
-    # Slow jobs are often cancelled, and checking must not lose its warm workers with them.
     quick, slow = Pool(folder), Pool(folder, niceness=3)
 
     @asynccontextmanager
@@ -81,10 +80,8 @@ def _application(folder: Folder, port: int, ready: Callable[[], None]) -> ASGIAp
             quick.close()
             slow.close()
 
-    @ui.page("/")
-    async def page() -> None:
-        await open_workbench(folder, quick, slow)
-
+    for page in PAGES:
+        register(page, folder, quick, slow)
     application = FastAPI(lifespan=lifespan, openapi_url=None)
     ui.run_with(
         application,

@@ -1,4 +1,4 @@
-"""The bar across the top of the page, and the one above the editor."""
+"""The editor's controls in the bar across the top, and the bar above the editor."""
 
 from __future__ import annotations
 
@@ -28,24 +28,17 @@ class TopBar:
         *,
         cookbook: Handler,
         reference: Handler,
-        theme: Callable[[bool], object],
     ) -> None:
-        self._choose, self._theme = choose, theme
+        self._choose = choose
         self._shown: object = None
-        self._dark = ui.dark_mode(None)
-        with box("top", "header"):
-            with box("brand"):
-                box(tag="img", src="/favicon.ico", alt="")
-                Text("houserule", tag="h1")
-            self._game = ui.select({}, label="Game", on_change=self._picked)
-            self._game.props(SELECT).classes("game")
-            self._mods = ui.select({}, label="Mods", multiple=True, on_change=self._picked)
-            self._mods.props(SELECT).classes("mods")
-            # NiceGUI would hand its event to a handler that takes any arguments.
-            with box("buttons last"):
-                button("Cookbook", lambda: cookbook(), "menu_book")
-                button("Reference", lambda: reference(), "search")
-                icon_button("Light or dark", self._flip_theme, "contrast")
+        self._game = ui.select({}, label="Game", on_change=self._picked)
+        self._game.props(SELECT).classes("game")
+        self._mods = ui.select({}, label="Mods", multiple=True, on_change=self._picked)
+        self._mods.props(SELECT).classes("mods")
+        # NiceGUI would hand its event to a handler that takes any arguments.
+        with box("buttons last"):
+            button("Cookbook", lambda: cookbook(), "menu_book")
+            button("Reference", lambda: reference(), "search")
 
     def show(self, found: Choices) -> None:
         draft = found.draft
@@ -63,15 +56,6 @@ class TopBar:
             return None
         self._shown = picked
         return self._choose(*picked)
-
-    def set_theme(self, dark: bool | None) -> None:
-        """None follows the system."""
-        self._dark.value = dark
-
-    async def _flip_theme(self) -> None:
-        dark = not await ui.run_javascript("Quasar.Dark.isActive", timeout=30)
-        self.set_theme(dark)
-        self._theme(dark)
 
 
 class FileBar:

@@ -15,14 +15,13 @@ from nicegui import background_tasks, ui
 from houserule.api.files import RuleText
 from houserule.api.formatting import format_text
 from houserule.dsl.text.diagnostics import HouseruleError
-from houserule.web.folder import Folder
 from houserule.web.page import library, prompts
 from houserule.web.page.bars import FileBar, TopBar
 from houserule.web.page.open_file import OpenFile
 from houserule.web.page.problems import Problems
 from houserule.web.page.results import Results
-from houserule.web.page.widgets import STATIC, box, complain
-from houserule.web.pool import Pool
+from houserule.web.page.visit import Visit
+from houserule.web.page.widgets import box, complain
 from houserule.web.work import examples
 from houserule.web.work.choices import Heading, choices
 from houserule.web.work.draft import Draft
@@ -31,9 +30,8 @@ from houserule.web.work.quick_jobs import completions, is_sound, review
 _WATCH_SECONDS = 1.0
 
 
-async def open_workbench(folder: Folder, pool: Pool, slow: Pool) -> None:
-    ui.add_css(STATIC / "style.css")
-    workbench = Workbench(folder, pool, slow)
+async def open_workbench(visit: Visit) -> None:
+    workbench = Workbench(visit)
     # Anything typed before the first file has opened would be lost.
     page = ui.context.client.content.props("inert")
     with suppress(TimeoutError):
@@ -58,8 +56,8 @@ def _showing_errors(act: Callable[..., Awaitable[object]]) -> Callable[..., Awai
 
 
 class Workbench:
-    def __init__(self, folder: Folder, pool: Pool, slow: Pool) -> None:
-        self._pool, self._client = pool, ui.context.client
+    def __init__(self, visit: Visit) -> None:
+        self._pool, self._notes, self._client = visit.quick, visit.notes, ui.context.client
         self._game, self._mods, self._guess = "", tuple[str, ...](), True
         # An example or a copy as it was opened. Until it is edited, it need not be saved.
         self._untouched = ""
@@ -69,12 +67,12 @@ class Workbench:
         self._opening = asyncio.Lock()
         self._completing, self._last_asked = asyncio.Lock(), 0
         go = _showing_errors(self._go)
-        self._top = TopBar(
-            _showing_errors(self._choose),
-            cookbook=_showing_errors(self._cookbook),
-            reference=_showing_errors(lambda: library.reference(pool, self._draft)),
-            theme=lambda dark: self._file.editor.run_method("remember", "dark", dark),
-        )
+        with visit.controls:
+            self._top = TopBar(
+                _showing_errors(self._choose),
+                cookbook=_showing_errors(self._cookbook),
+                reference=_showing_errors(lambda: library.reference(self._pool, self._draft)),
+            )
         with box("workbench"):
             with box("writing", "section", aria_label="Editor"):
                 self._bar = FileBar(
@@ -86,10 +84,10 @@ class Workbench:
                     tidy=_showing_errors(self._tidy),
                     discard=lambda: prompts.discard(self._draft.name, self._discard),
                 )
-                self._file = OpenFile(folder, self._changed)
+                self._file = OpenFile(visit.folder, self._changed)
                 self._problems = Problems(self._file.editor, go)
             with box("results"):
-                self._results = Results(slow, go, self._remember)
+                self._results = Results(visit.slow, go, self._remember)
         commands = {
             "save": _showing_errors(self._save),
             "tidy": _showing_errors(self._tidy),
@@ -99,12 +97,10 @@ class Workbench:
         self._file.editor.on("complete", lambda event: self._complete(event.args))
 
     async def start(self) -> None:
-        editor = self._file.editor
-        self._top.set_theme(await editor.ask("recall", "dark"))
         await self._file.watch()
-        last = await editor.ask("recall", "last") or {}
+        last = await self._notes.recall("last") or {}
         if not (last and await self._open(last["name"])):
-            known = last and await editor.ask("recall", last["name"])
+            known = last and await self._notes.recall(last["name"])
             await _showing_errors(self._open_example)(last.get("game", ""))
             self._adopt(known if self._draft.name == last.get("name") else None)
         if self._client.is_deleted:
@@ -178,7 +174,7 @@ class Workbench:
             self._results.show(draft, found, document.base)
 
     def _remember(self) -> None:
-        name, remember = self._draft.name, partial(self._file.editor.run_method, "remember")
+        name, remember = self._draft.name, self._notes.remember
         self._remembered = name
         remember("last", {"name": name, "game": self._game})
         if not self._guess:
@@ -187,7 +183,7 @@ class Workbench:
 
     async def _open(self, name: str, fresh: Draft | None = None) -> bool:
         async with self._opening:
-            known = None if fresh else await self._file.editor.ask("recall", name)
+            known = None if fresh else await self._notes.recall(name)
             if not await self._file.open(name, fresh.text if fresh else None):
                 return False
             self._results.clear()

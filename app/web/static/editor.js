@@ -176,20 +176,6 @@ export default {
     forget(name) {
       localStorage.removeItem(this.key("draft", name));
     },
-    // A tab goes by its own notes first, so that a reload keeps it on its own file.
-    recall(topic) {
-      const key = this.key("note", topic);
-      return this.stored(key, "sessionStorage") ?? this.stored(key);
-    },
-    remember(topic, value) {
-      try {
-        for (const storage of [sessionStorage, localStorage]) {
-          storage.setItem(this.key("note", topic), JSON.stringify(value));
-        }
-      } catch {
-        // Only a preference is lost.
-      }
-    },
 
     // A draft of that file wins over `text`. With neither, nothing is opened.
     open(name, text, base) {

@@ -1,0 +1,38 @@
+"""Small things that the browser keeps for a page, such as the file that was open."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from nicegui import ui
+
+from houserule.web.folder import Folder
+
+# A tab goes by its own notes first, so that a reload keeps it where it was.
+_RECALL = """try {{
+  return JSON.parse(sessionStorage.getItem({key}) ?? localStorage.getItem({key}));
+}} catch {{ return null; }}"""
+# Where the browser keeps nothing, only a preference is lost.
+_REMEMBER = """try {{
+  for (const storage of [sessionStorage, localStorage]) storage.setItem({key}, {value});
+}} catch {{}}"""
+_PATIENCE = 30
+
+
+class Notes:
+    """Values are JSON, kept by topic, apart from those of other folders."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._client, self._root = ui.context.client, folder.root
+
+    def _key(self, topic: str) -> str:
+        return json.dumps(f"houserule\n{self._root}\nnote\n{topic}")
+
+    async def recall(self, topic: str) -> Any:
+        code = _RECALL.format(key=self._key(topic))
+        return await self._client.run_javascript(code, timeout=_PATIENCE)
+
+    def remember(self, topic: str, value: object) -> None:
+        written = json.dumps(json.dumps(value))
+        self._client.run_javascript(_REMEMBER.format(key=self._key(topic), value=written))
