@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -14,7 +14,7 @@ from houserule.dsl.syntax.file_names import followed_as
 from houserule.dsl.syntax.lexer import lines_of
 from houserule.dsl.text import limits
 from houserule.dsl.text.decode import read
-from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.dsl.text.source import Source
 from houserule.dsl.text.wording import closest, quoted
 
@@ -101,13 +101,32 @@ def _followed(layer: Found, layers: list[Found], known: dict[str, Path]) -> Iter
 
 
 def file_followed(name: str, follower: Path) -> Path | None:
-    """The file beside a mod that its `follows NAME` means, whatever its capitals and ending."""
+    """The file or folder beside a mod that its `follows NAME` means.
+
+    That has the name in its header, or else is called so, whatever its capitals and ending.
+    """
     exact = follower.parent / (name + SUFFIX)
     try:
-        beside = [exact] if os.path.exists(exact) else sorted(follower.parent.iterdir())
+        beside = sorted(follower.parent.iterdir(), key=lambda path: (path != exact, path))
     except OSError:
-        return None
-    return next((p for p in beside if is_rules_file(p) and followed_as(_stem(p)) == name), None)
+        beside = [exact] * os.path.exists(exact)
+    files = [path for path in beside if is_rules_file(path)]
+    called = [path for path in files if followed_as(_stem(path)) == name]
+    called += (p for p in beside if followed_as(p.name) == name and any(p.glob(f"*{SUFFIX}")))
+    named = chain(
+        (path for path in called if _name_in(path) in ("", name)),
+        (path for path in files if _name_in(path) == name),
+        called,
+    )
+    return next(named, None)
+
+
+def _name_in(mod: Path) -> str:
+    """The name that its header gives, if it has one that can be read."""
+    try:
+        return "".join(_header(_find(mod, {}, "mod"))[1:2])
+    except HouseruleError:
+        return ""
 
 
 def _stem(path: Path) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
@@ -19,10 +20,17 @@ from houserule.dsl.text.diagnostics import RulesError, UsageError
 MOST_BYTES = 200_000
 # The folder may be someone's whole home, and it is looked through again and again.
 _MOST_FILES, _MOST_FOLDERS = 1000, 200
+# Spare copies of the files of a game are `.copies/NUMBER/NAME`, hidden so that no game has them.
+COPIES = ".copies/"
 _FORBIDDEN = frozenset('\\:*?"<>|')
 
 # For each file, by its name within the folder, numbers that change when it does.
 Listing = dict[str, tuple[int, int]]
+
+
+def original_of(name: str) -> str:
+    """The file that a spare copy is a version of. Any other name is given back."""
+    return re.sub(rf"^{re.escape(COPIES)}(\d+/)?", "", name)
 
 
 @frozen
@@ -47,7 +55,7 @@ class Folder:
 
     def path(self, name: str) -> Path:
         """Raises UsageError for any name that leads out of the folder, or to other than rules."""
-        parts = name.split("/")
+        parts = name.removeprefix(COPIES).split("/")
         if not name.lower().endswith(SUFFIX):
             raise UsageError(f"The workbench keeps only files whose names end in {SUFFIX}.")
         if any(not part or part.startswith(".") for part in parts):
@@ -72,7 +80,8 @@ class Folder:
                 for entry in sorted(entries, key=lambda each: each.name):
                     name = inner + entry.name
                     if entry.is_dir(follow_symlinks=False):
-                        waiting += [name + "/"] * (not entry.name.startswith("."))
+                        is_hidden = entry.name.startswith(".") and name + "/" != COPIES
+                        waiting += [name + "/"] * (not is_hidden)
                     elif len(found) < _MOST_FILES:
                         with suppress(OSError, UsageError):
                             if S_ISREG((status := self.path(name).stat()).st_mode):
@@ -103,6 +112,28 @@ class Folder:
                 replace_file(path, data)
         except OSError as error:
             raise UsageError(f"`{name}` cannot be saved: {error.strerror}.") from None
+
+    def rename(self, name: str, to: str) -> None:
+        """Never over another file. A link is renamed, and not what it leads to."""
+        old, new = self.path(name), self.path(to)
+        # Some systems take a name in other capitals for the same one.
+        is_recased = name.lower() == to.lower() and new.exists() and new.samefile(old)
+        if os.path.lexists(self.root / to) and not is_recased:
+            raise UsageError(f"`{to}` is there already, and is left as it is.")
+        try:
+            new.parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).rename(self.root / to)
+        except OSError as error:
+            raise UsageError(f"`{name}` cannot be renamed: {error.strerror}.") from None
+
+    def delete(self, name: str, text: str) -> None:
+        """`text` is what the caller believes is there."""
+        if self.read(name) not in (text, None):
+            raise UsageError(f"`{name}` was changed elsewhere, so it has not been deleted.")
+        try:
+            (self.root / name).unlink(missing_ok=True)
+        except OSError as error:
+            raise UsageError(f"`{name}` cannot be deleted: {error.strerror}.") from None
 
     def _bytes(self, name: str) -> bytes | None:
         path = self.path(name)

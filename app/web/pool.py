@@ -32,8 +32,10 @@ class _Worker:
             [sys.executable, "-P", "-c", _START, str(folder.root), self._scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # Out of Ctrl-C's reach, since the server stops its workers itself.
+            # Out of Ctrl-C's reach, since the server stops its workers itself. Windows ignores
+            # the first of these, and only Windows has the second.
             process_group=0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         if niceness and hasattr(os, "setpriority"):
             with suppress(OSError):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -12,9 +13,10 @@ from attrs import evolve, frozen
 from houserule.api.editing.files import GAMES, Files, real
 from houserule.api.files import MODS, SUFFIX, file_followed, mods_of, shipped_games
 from houserule.api.listing import plain
-from houserule.dsl.editor.outline import Header, has_chapters, header_of, vocabulary_of
+from houserule.dsl.editor.outline import Header, has_chapters, header_of, headings, vocabulary_of
 from houserule.dsl.syntax.lexer import name_of
 from houserule.dsl.text.diagnostics import UsageError
+from houserule.dsl.text.source import Source
 from houserule.dsl.text.wording import singulars, suggest
 
 # How many folders up a game or a mod is looked for.
@@ -70,15 +72,19 @@ class Finder:
         self._files = files
         self._settings = settings
         self._path = path
+        self._wholes: dict[Path, LayerFiles | None] = {}
 
-    def project(self) -> Project:
-        """Raises UsageError if a setting names what is not there."""
-        own = self._folder_of(self._path) or self.layer_files(self._path)
+    def project(self, likely: Path | None = None) -> Project:
+        """Raises UsageError if a setting names what is not there.
+
+        `likely` is the home of the game to take, if it has to be guessed and none fits better.
+        """
+        own = self.layer_of(self._path)
         if own.is_game:
             own = self._with_needed(own, ())
             return Project(own, own)
         game = self._named_game(own)
-        guesses = self._best_fits(own) if game is None and own.header is None else ()
+        guesses = self._best_fits(own, likely) if game is None and own.header is None else ()
         game = guesses[0] if guesses else game
         if game is None:
             return Project(own, None)
@@ -115,45 +121,51 @@ class Finder:
         files = tuple(self._files.layer(home))
         return LayerFiles(home, files, next(filter(None, map(self._header, files)), None))
 
-    def _whole_folder(self, folder: Path) -> LayerFiles | None:
-        """The folder, if it is one game or mod, and not just a place where files are kept."""
-        headed = [path for path in self._files.inside(folder) if self._header(path)]
-        if len(headed) != 1:
-            return None
-        found = self.layer_files(folder)
-        others = [path for path in found.files if path != headed[0]]
-        if plain(folder.name) == found.name:
-            return found
-        if any(map(self._header, others)):
-            return None
-        # A game that is one file is called after itself, and homebrew may well lie beside it.
-        is_part = found.is_game and plain(headed[0].stem) != found.name
-        has_parts = any(has_chapters(self._files.source(path)) for path in others)
-        return found if is_part or has_parts else None
-
-    def _folder_of(self, path: Path) -> LayerFiles | None:
-        for folder in path.parents[:_HEIGHT]:
-            if folder.name == MODS:
-                return None
+    def layer_of(self, path: Path) -> LayerFiles:
+        """The folder that a file is part of, or else the file alone."""
+        for folder in takewhile(lambda each: each.name != MODS, path.parents[:_HEIGHT]):
             is_mod = folder.parent.name == MODS and self._whole_folder(folder.parent.parent)
             found = self.layer_files(folder) if is_mod else self._whole_folder(folder)
             if found and path in found.files:
                 return found
-        return None
+        return self.layer_files(path)
+
+    def _whole_folder(self, folder: Path) -> LayerFiles | None:
+        """The folder, if it is one game or mod, and not just a place where files are kept."""
+        if folder not in self._wholes:
+            headed = [path for path in self._files.inside(folder) if self._header(path)]
+            found = self.layer_files(folder) if len(headed) == 1 else None
+            self._wholes[folder] = found if found and self._is_whole(found, headed[0]) else None
+        return self._wholes[folder]
+
+    def _is_whole(self, found: LayerFiles, headed: Path) -> bool:
+        others = [path for path in found.files if path != headed]
+        if plain(found.home.name) == found.name:
+            return True
+        if any(map(self._header, others)):
+            return False
+        # A game that is one file is called after itself, and homebrew may well lie beside it.
+        is_part = found.is_game and plain(headed.stem) != found.name
+        has_parts = any(has_chapters(self._files.source(path)) for path in others)
+        if found.home != real(self._settings.folder):
+            mods = found.home / MODS
+            has_mods = bool(self._files.inside(mods) or self._files.folders(mods))
+            return is_part or has_parts or (found.is_game and has_mods)
+        # All sorts are kept at the top of a workspace, so there it takes more than a file's name.
+        head = self._files.source(headed)
+        is_bare = found.is_game and not _has_creatures(head)
+        return (has_parts and has_chapters(head)) or (is_bare and (is_part or has_parts))
 
     def _named_game(self, own: LayerFiles) -> LayerFiles | None:
         around = (f.parent for f in own.home.parents[:_HEIGHT] if f.name == MODS)
-        sure = [g for g in (*map(self._files_if_game, around), self._set_game()) if g]
+        sure = [g for g in map(self._whole_folder, around) if g and g.is_game]
+        sure += filter(None, [self._set_game()])
         if own.header is None or own.header.game is None:
             return next(iter(sure), None)
         name = name_of(own.header.game.text)
         shipped = [self.layer_files(GAMES / name)] if name in shipped_games() else []
         known = [each for each in (*sure, *shipped) if each.name == name]
         return next(iter(known or (g for g in self._games_near() if g.name == name)), None)
-
-    def _files_if_game(self, folder: Path) -> LayerFiles | None:
-        headers = filter(None, map(self._header, self._files.inside(folder)))
-        return self.layer_files(folder) if any(each.game is None for each in headers) else None
 
     def _games_near(self) -> Iterator[LayerFiles]:
         """Those beside the file or its folder, and at the top of the workspace."""
@@ -167,19 +179,26 @@ class Finder:
             inner = filter(None, map(self._whole_folder, self._files.folders(folder)))
             yield from (each for each in inner if each.is_game)
 
-    def _best_fits(self, own: LayerFiles) -> tuple[LayerFiles, ...]:
+    def _best_fits(self, own: LayerFiles, likely: Path | None) -> tuple[LayerFiles, ...]:
         """The games that declare most of what the file uses. Its neighbours settle a tie."""
-        games = self.games()
+        games = self.fitting(own, self.games())
         beside = [path for path in self._files.inside(own.home.parent) if path not in own.files]
         headers = filter(None, map(self._header, beside))
         votes = Counter(name_of(h.game.text) if h.game else h.name for h in headers)
-        declared = {game: self._declared(game.files) for game in games}
 
-        def fit(game: LayerFiles, files: Iterable[Path]) -> int:
-            return sum(_is_among(word, declared[game]) for word in self._borrowed(files))
+        def score(game: LayerFiles) -> tuple[int, ...]:
+            is_own = not game.home.is_relative_to(GAMES)
+            return game.home == likely, votes[game.name], self._fit(game, beside), is_own
 
-        scores = {g: (fit(g, own.files), votes[g.name], fit(g, beside)) for g in games}
-        return tuple(game for game, score in scores.items() if score == max(scores.values()))
+        return _highest(games, score) if games[1:] else games
+
+    def fitting(self, own: LayerFiles, games: Iterable[LayerFiles]) -> tuple[LayerFiles, ...]:
+        """Those of the games that declare most of what it uses."""
+        return _highest(games, lambda game: (self._fit(game, own.files),))
+
+    def _fit(self, game: LayerFiles, files: Iterable[Path]) -> int:
+        declared = self._declared(game.files)
+        return sum(_is_among(word, declared) for word in self._borrowed(files))
 
     def _declared(self, files: Iterable[Path]) -> set[str]:
         return {name for f in files for name in vocabulary_of(self._files.source(f)).declared}
@@ -212,9 +231,8 @@ class Finder:
         found = list(mods)
         for mod in found:
             for name in mod.header.follows if mod.header else ():
-                folder = mod.home.with_name(name)
-                home = self.mods(game).get(name) or file_followed(name, mod.home)
-                home = home or (folder if os.path.exists(folder) else None)
+                saved = None if name in mods_of(game.home) else file_followed(name, mod.home)
+                home = saved or self.mods(game).get(name)
                 if home and all(name != each.name and home != each.home for each in found):
                     found.append(self.layer_files(home))
         return found
@@ -234,6 +252,21 @@ class Finder:
             hint = suggest(name, known, f"{sort}s")
             raise UsageError(f"The settings name a {sort} `{name}`, and there is none. {hint}")
         return self.layer_files(real(home))
+
+
+def _highest(
+    games: Iterable[LayerFiles], score: Callable[[LayerFiles], tuple[int, ...]]
+) -> tuple[LayerFiles, ...]:
+    scores = {game: score(game) for game in games}
+    return tuple(game for game, each in scores.items() if each == max(scores.values()))
+
+
+def _has_creatures(source: Source) -> bool:
+    kinds, declared = {"creature"}, list(headings(source))
+    for each in declared:
+        if each.word == "kind" and any(word.text in kinds for word in each.placed.line.words):
+            kinds.add(each.name)
+    return any(each.word in kinds for each in declared)
 
 
 def _is_among(word: str, names: set[str]) -> bool:

@@ -38,10 +38,10 @@ class Hover:
 
 
 class Workspace:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, files: Files | None = None) -> None:
         keep_the_parser()
         self.settings = settings
-        self.files = Files()
+        self.files = files or Files()
 
     def edit(self, path: Path, text: str) -> None:
         self.files.open[path] = Buffer(text, shown(path))
@@ -60,7 +60,7 @@ class Workspace:
 
     def complete(self, path: Path, line: int, column: int) -> Completions:
         def indexes() -> Iterator[Index]:
-            project = self._project(path)[0]
+            project = self.project(path)[0]
             # Until a new file shows which game it is for, the words of each are offered.
             for game in (project.game, *project.guesses[1:]):
                 yield self._index(path, evolve(project, game=game))
@@ -70,7 +70,7 @@ class Workspace:
     def definition(self, path: Path, line: int, column: int) -> tuple[Path, Place] | None:
         buffer = self.files.buffer(path)
         cursor = cursor_at(buffer.source, buffer.offset(line, column))
-        symbol = cursor and symbol_at(self._index(path, self._project(path)[0]), cursor)
+        symbol = cursor and symbol_at(self._index(path, self.project(path)[0]), cursor)
         if not symbol or symbol.span is NOWHERE:
             return None
         file = path_of(symbol.span.source.path)
@@ -78,19 +78,19 @@ class Workspace:
 
     def hover(self, path: Path, line: int, column: int) -> Hover | None:
         buffer = self.files.buffer(path)
-        project = self._project(path)[0]
+        project = self.project(path)[0]
         analysis = self._analysis(project)
         found = hover_text.hover(
             analysis, self._index(path, project), buffer.source, buffer.offset(line, column)
         )
         return found and Hover(buffer.place(found[0].start, found[0].end), found[1])
 
-    def _project(self, path: Path) -> tuple[Project, str]:
+    def project(self, path: Path, likely: Path | None = None) -> tuple[Project, str]:
         """The project, and what is wrong with the settings if they had to be left aside."""
         try:
-            project, wrong = Finder(self.files, self.settings, path).project(), ""
+            project, wrong = Finder(self.files, self.settings, path).project(likely), ""
         except UsageError as error:
-            project, wrong = self._plain_finder(path).project(), str(error).strip()
+            project, wrong = self._plain_finder(path).project(likely), str(error).strip()
         if project.game and project.game != project.own:
             project = evolve(project, game=self._trimmed(Project(project.game, project.game)).own)
         project = self._trimmed(project)
@@ -143,7 +143,7 @@ class Workspace:
             read(buffer.source.path, buffer.text)
         except RulesError as error:
             return {path: list(error.diagnostics)}
-        project, wrong_setting = self._project(path)
+        project, wrong_setting = self.project(path)
         header = project.own.header
         is_here = header and header.span.source is buffer.source
         top = header.span if header and is_here else Span(buffer.source, 0, 0)

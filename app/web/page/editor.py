@@ -34,12 +34,10 @@ class Document:
 
 class Editor(ui.element, component=STATIC / "editor.js", default_classes="editor"):
     @classmethod
-    def for_folder(cls, storage_key: str) -> Editor:
-        """Drafts are kept in the browser under `storage_key`, apart from those of other folders."""
+    def for_drafts(cls, draft_key: str) -> Editor:
+        """Unsaved text is kept in the browser, under `draft_key` and the file's name."""
         editor = cls()
-        editor.props.update(
-            {"storage-key": storage_key, "label": "Rules", "most-bytes": MOST_BYTES}
-        )
+        editor.props.update({"draft-key": draft_key, "label": "Rules", "most-bytes": MOST_BYTES})
         return editor
 
     @classmethod

@@ -17,6 +17,10 @@ _RECALL = """try {{
 _REMEMBER = """try {{
   for (const storage of [sessionStorage, localStorage]) storage.setItem({key}, {value});
 }} catch {{}}"""
+_NAMES = """try {{
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith({start}));
+  return keys.map((key) => key.slice({start}.length));
+}} catch {{ return []; }}"""
 _PATIENCE = 30
 
 
@@ -25,6 +29,8 @@ class Notes:
 
     def __init__(self, folder: Folder) -> None:
         self._client, self._root = ui.context.client, folder.root
+        # The editor keeps the unsaved text of a file under this, followed by its name.
+        self.draft_key = f"houserule\n{folder.root}\ndraft\n"
 
     def _key(self, topic: str) -> str:
         return json.dumps(f"houserule\n{self._root}\nnote\n{topic}")
@@ -32,6 +38,11 @@ class Notes:
     async def recall(self, topic: str) -> Any:
         code = _RECALL.format(key=self._key(topic))
         return await self._client.run_javascript(code, timeout=_PATIENCE)
+
+    async def drafts(self) -> list[str]:
+        """The names of the files that have unsaved work in this browser."""
+        code = _NAMES.format(start=json.dumps(self.draft_key))
+        return sorted(await self._client.run_javascript(code, timeout=_PATIENCE))
 
     def remember(self, topic: str, value: object) -> None:
         written = json.dumps(json.dumps(value))

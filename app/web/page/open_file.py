@@ -11,12 +11,12 @@ from typing import Any
 
 from nicegui import ui
 
-from houserule.api.files import SUFFIX
-from houserule.dsl.text.diagnostics import UsageError
-from houserule.web.folder import MOST_BYTES, Folder, Listing
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
+from houserule.web.folder import MOST_BYTES, Listing
 from houserule.web.page.editor import Document, Editor
+from houserule.web.page.visit import Visit
 from houserule.web.page.widgets import Text, box, button, complain, dialog, prose
-from houserule.web.work.examples import unused_name
+from houserule.web.work.naming import name_for_copy
 
 _TROUBLES = {
     "long": f"That would make the file longer than {MOST_BYTES:,} bytes. Split it into several.",
@@ -27,11 +27,12 @@ _TROUBLES = {
 class OpenFile:
     """`changed` is called after each change to the document, or to any file in the folder."""
 
-    def __init__(self, folder: Folder, changed: Callable[[], None]) -> None:
-        self._folder, self._changed = folder, changed
+    def __init__(self, visit: Visit, changed: Callable[[], None]) -> None:
+        self._folder, self._pool, self._notes = visit.folder, visit.quick, visit.notes
+        self._changed = changed
         self._notice = box("notice", role="alert")
         self._notice.visible = False
-        self.editor = Editor.for_folder(str(folder.root))
+        self.editor = Editor.for_drafts(visit.notes.draft_key)
         self.editor.on("edit", lambda event: self._take(event.args))
         self.editor.on("trouble", lambda event: complain(_TROUBLES[event.args]))
         self.document = Document()
@@ -52,11 +53,8 @@ class OpenFile:
         self._take(await self.editor.ask("current"))
         return self.document
 
-    async def drafts(self) -> list[str]:
-        return list(await self.editor.ask("drafts"))
-
     async def taken_names(self) -> set[str]:
-        return {*self.listing, *await self.drafts()}
+        return {*self.listing, *await self._notes.drafts()}
 
     async def open(self, name: str, new_text: str | None = None) -> bool:
         """False if there is no such file, no draft of it, and no `new_text` to start it with."""
@@ -116,17 +114,41 @@ class OpenFile:
 
     async def save_as(self, name: str) -> None:
         """Raises UsageError rather than write over any file, or another file's unsaved work."""
-        name = name.strip()
-        name += "" if name.lower().endswith(SUFFIX) else SUFFIX
         if name == self.document.name:
             return await self.save()
-        if name in await self.drafts():
-            raise UsageError(f"`{name}` has unsaved work of its own. Pick another name.")
+        await self._check_unused(name)
         async with self._steady:
             document = await self.latest()
             self._folder.save(name, document.text, None)
             await self._rebase(document.name, document.text, name)
         return await self.watch()
+
+    async def rename(self, name: str) -> None:
+        """Unsaved changes go along, and stay unsaved."""
+        if name == self.document.name:
+            return
+        await self._check_unused(name)
+        async with self._steady:
+            document = await self.latest()
+            if document.base is not None:
+                self._folder.rename(document.name, name)
+            elif self._folder.read(name) is not None:
+                raise UsageError(f"`{name}` is there already, and is left as it is.")
+            await self._rebase(document.name, document.base, name)
+        await self.watch()
+
+    async def _check_unused(self, name: str) -> None:
+        if name in await self._notes.drafts():
+            raise UsageError(f"`{name}` has unsaved work of its own. Pick another name.")
+
+    async def delete(self) -> None:
+        """With its unsaved work. The editor is left with no file."""
+        async with self._steady:
+            document = await self.latest()
+            if document.base is not None:
+                self._folder.delete(document.name, document.base)
+            self.document = Document(**await self.editor.ask("close"))
+        self.listing = await asyncio.to_thread(self._folder.listing)
 
     def _show_conflict(self, theirs: str | None) -> None:
         self._theirs = theirs
@@ -143,11 +165,12 @@ class OpenFile:
                 button("Save mine over it", partial(self.save, theirs))
 
     async def _keep_both(self) -> None:
-        name = unused_name(self.document.name, {self.document.name, *await self.taken_names()})
-        ui.notify(f"Yours goes in {name}, and the other is left as it is.")
         try:
+            taken = await self.taken_names()
+            name = await self._pool.run(partial(name_for_copy, self.document.name, taken))
+            ui.notify(f"Yours goes in {name}, and the other is left as it is.")
             await self.save_as(name)
-        except UsageError as error:
+        except HouseruleError as error:
             complain(error)
 
     async def _use_theirs(self, theirs: str) -> None:

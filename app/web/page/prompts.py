@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from nicegui import ui
 
+from houserule.api.files import SUFFIX
 from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.dsl.text.wording import capital, spaced
 from houserule.web.page.widgets import SELECT, Text, box, button, dialog, failure
@@ -46,10 +47,21 @@ def new(kinds: Sequence[str], start: Callable[[str, str], Awaitable[None]]) -> N
         _on_enter(name, _submit(sheet, "Start", lambda: start(kind.value, name.value or "")))
 
 
-def save_as(name: str, save: Callable[[str], Awaitable[None]]) -> None:
-    with dialog("Save as") as sheet:
+def file_name(title: str, name: str, act: Callable[[str], Awaitable[None]]) -> None:
+    with dialog(title) as sheet:
         field = ui.input("File name", value=name).props(_FIELD)
-        _on_enter(field, _submit(sheet, "Save", lambda: save(field.value or "")))
+        _on_enter(field, _submit(sheet, title.split()[0], lambda: act(_with_suffix(field.value))))
+
+
+def _with_suffix(typed: str | None) -> str:
+    name = (typed or "").strip()
+    return name if name.lower().endswith(SUFFIX) else name + SUFFIX
+
+
+def delete(name: str, act: Callable[[], Awaitable[None]]) -> None:
+    with dialog("Delete this file") as sheet:
+        Text(f"{name} will be deleted, with any unsaved changes. This cannot be undone.")
+        _submit(sheet, "Delete", act)
 
 
 def discard(name: str, act: Callable[[], Awaitable[None]]) -> None:

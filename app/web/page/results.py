@@ -14,10 +14,9 @@ from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.page import chances, findings
 from houserule.web.page.card import Card
 from houserule.web.page.lineup_builder import LineupBuilder
+from houserule.web.page.visit import Visit
 from houserule.web.page.widgets import GoTo, Text, box, button, reading
-from houserule.web.pool import Pool
 from houserule.web.work import lineups, slow_jobs
-from houserule.web.work.choices import Heading
 from houserule.web.work.draft import Draft
 from houserule.web.work.quick_jobs import Review
 
@@ -27,10 +26,11 @@ _AT_ONCE = 2
 class Results:
     """`lineup` is the one that the user has chosen, or empty while the suggested one will do."""
 
-    def __init__(self, pool: Pool, go: GoTo, chosen: Callable[[], None]) -> None:
+    def __init__(self, visit: Visit, go: GoTo, chosen: Callable[[], None]) -> None:
+        pool = visit.slow
         self._pool, self._go, self._chosen = pool, go, chosen
         self._draft: Draft | None = None
-        self._review = Review((), Heading())
+        self._review = Review(())
         self._shown: object = None
         self.lineup, self._seed = "", 1
         strip = box("strip", "nav", aria_label="Results at a glance")

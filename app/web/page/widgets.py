@@ -73,6 +73,35 @@ def complain(error: HouseruleError | str) -> None:
     ui.notify(text.replace("`", ""), type="negative", multi_line=True, timeout=8000)
 
 
+def showing_errors(act: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[None]]:
+    """What the API refuses is said on the page."""
+
+    async def showing(*arguments: object) -> None:
+        with ui.context.client:
+            try:
+                await act(*arguments)
+            except HouseruleError as error:
+                complain(error)
+
+    return showing
+
+
+def opening_a_dialog(act: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[None]]:
+    """For one that takes a moment to fill. A double click then opens it once."""
+
+    async def once(*arguments: object) -> None:
+        client = ui.context.client
+        is_open = any(isinstance(each, ui.dialog) and each.value for each in client.content)
+        if not (is_open or client.storage.get("is_opening")):
+            client.storage["is_opening"] = True
+            try:
+                await act(*arguments)
+            finally:
+                client.storage["is_opening"] = False
+
+    return showing_errors(once)
+
+
 def _said(error: HouseruleError) -> str:
     return " ".join(f"{d.message} {d.hint}" for d in error.diagnostics[:1]) or str(error)
 
@@ -84,7 +113,10 @@ def failure(error: HouseruleError) -> None:
 
 @contextmanager
 def dialog(title: str, classes: str = "") -> Iterator[ui.dialog]:
-    """Opens when it has been filled, and is thrown away when it closes."""
+    """Opens when it has been filled, and is thrown away when it closes.
+
+    A click outside does not close it: that may be a slip, or the second of a double click.
+    """
     with ui.context.client.content, ui.dialog() as made, box(f"sheet {classes}"):
         made.props["aria-label"] = title
         with box("sheet-head"):
@@ -92,6 +124,7 @@ def dialog(title: str, classes: str = "") -> Iterator[ui.dialog]:
             icon_button("Close", made.close, "close")
         yield made
     made.props("transition-show=fade transition-hide=fade transition-duration=120")
+    made.props("no-backdrop-dismiss no-shake")
     made.on("hide", made.delete, [])
     made.open()
 

@@ -2,11 +2,13 @@
 //
 // The text lives here, and the server only hears of it. Every change goes into the browser's storage
 // at once, with `base`, the saved text that it started from. So a reload, or a server that has
-// stopped, loses nothing. Colours and faults come from the server, each for one `version` of the text.
+// stopped, loses nothing. Tabs on one file follow each other through that storage, and the text that
+// was typed last wins. Colours and faults come from the server, each for one `version` of the text.
 import * as CM from "nicegui-codemirror";
 
 const INDENT = "  ";
 const PAUSE_MS = 90;
+const TAB_FREE_MS = 5000;
 
 function marks() {
   const set = CM.StateEffect.define();
@@ -55,14 +57,25 @@ const deeperAfterColon = CM.indentService.of((context, position) => {
   return /^[^#]*:\s*(#.*)?$/.test(above) ? indent + INDENT.length : indent;
 });
 
+// CodeMirror does this itself, but not when the Escape closes a list of suggestions.
+const escapeFreesTab = CM.EditorView.domEventObservers({
+  keydown: (event, view) => event.key === "Escape" && view.setTabFocusMode(TAB_FREE_MS),
+});
+
 export default {
   template: "<div></div>",
-  props: { storageKey: String, label: String, mostBytes: Number, readOnly: Boolean, shown: Object },
+  props: { draftKey: String, label: String, mostBytes: Number, readOnly: Boolean, shown: Object },
   mounted() {
-    Object.assign(this, { name: "", base: null, version: 0, unstored: false });
+    Object.assign(this, { name: "", base: null, version: 0, typedAt: 0, unstored: false });
     this.listening = new AbortController();
     if (this.readOnly) return this.showWhenLaidOut();
     this.view = new CM.EditorView({ parent: this.$el, state: this.stateOf("") });
+    // The list of problems, or a phone's keyboard, can take the place of the line being typed.
+    this.resizing = new ResizeObserver(() => {
+      const effects = CM.EditorView.scrollIntoView(this.view.state.selection.main.head);
+      if (this.view.hasFocus) this.view.dispatch({ effects });
+    });
+    this.resizing.observe(this.$el);
     const options = { signal: this.listening.signal };
     addEventListener("storage", this.followOtherTab, options);
     addEventListener("keydown", this.shortcut, options);
@@ -70,6 +83,7 @@ export default {
   },
   beforeUnmount() {
     this.listening.abort();
+    this.resizing?.disconnect();
     this.view?.destroy();
   },
   methods: {
@@ -91,12 +105,13 @@ export default {
         CM.indentUnit.of(INDENT),
         deeperAfterColon,
         faultTips,
+        escapeFreesTab,
         CM.EditorState.languageData.of(() => [
           { commentTokens: { line: "#" }, closeBrackets: { brackets: [] } },
           { autocomplete: this.complete },
         ]),
         CM.EditorState.changeFilter.of((tr) => !tr.docChanged || this.fits(tr.newDoc)),
-        CM.EditorView.updateListener.of((update) => update.docChanged && this.changed()),
+        CM.EditorView.updateListener.of((update) => update.docChanged && this.edited()),
       ];
       const reading = [CM.lineNumbers(), CM.EditorState.readOnly.of(true)];
       const extensions = [
@@ -118,9 +133,15 @@ export default {
     current() {
       return { name: this.name, text: this.text(), base: this.base, version: this.version };
     },
-    changed() {
+    edited() {
+      if (!this.putting) this.typedAt = Math.max(Date.now(), this.typedAt + 1);
+      if (!this.putting) this.changed();
+      // Until the server has checked this text, the page fades all that it said of the last.
+      this.$el.dataset.unchecked = "";
+    },
+    changed(isNews = true) {
       this.version++;
-      if (!this.following) this.store();
+      if (isNews) this.store();
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.$emit("edit", this.current()), PAUSE_MS);
     },
@@ -133,76 +154,92 @@ export default {
       if (!document.querySelector(".q-dialog")) this.$emit("command", command);
     },
 
-    key(...parts) {
-      return ["houserule", this.storageKey, ...parts].join("\n");
-    },
-    stored(key, storage = "localStorage") {
+    stored(name) {
       try {
-        return JSON.parse(window[storage].getItem(key));
+        return JSON.parse(localStorage.getItem(this.draftKey + name));
       } catch {
         return null;
       }
     },
-    store() {
+    // `under` is the name by which other tabs know the file.
+    store(under = this.name) {
       if (!this.name) return;
-      const [key, text] = [this.key("draft", this.name), this.text()];
+      const other = this.stored(under);
+      if (other?.typedAt > this.typedAt && under === this.name) return this.follow(other);
+      const { name, text, base } = this.current();
       try {
+        const draft = JSON.stringify({ name, text, base, typedAt: this.typedAt });
         // Written even if it goes again at once, since that is how other tabs hear of it.
-        localStorage.setItem(key, JSON.stringify({ text, base: this.base }));
-        if (text === this.base) localStorage.removeItem(key);
+        for (const each of new Set([under, name])) {
+          localStorage.setItem(this.draftKey + each, draft);
+          if (text === base || each !== name) localStorage.removeItem(this.draftKey + each);
+        }
         this.unstored = false;
       } catch {
-        if (!this.unstored && text !== this.base) this.$emit("trouble", "storage");
-        this.unstored = text !== this.base;
+        if (!this.unstored && text !== base) this.$emit("trouble", "storage");
+        this.unstored = text !== base;
       }
     },
-    // Two tabs on one file share its draft, and so neither writes over the other's.
-    followOtherTab({ key, newValue }) {
-      if (key !== this.key("draft", this.name) || !newValue) return;
-      const { text, base } = JSON.parse(newValue);
-      this.following = true;
-      this.put(text, base);
-      this.following = false;
+    followOtherTab({ key, oldValue, newValue }) {
+      if (!key?.startsWith(this.draftKey)) return;
+      if (key !== this.draftKey + this.name) {
+        if (!oldValue || !newValue) this.$emit("command", "check");
+      } else if (newValue) {
+        const other = JSON.parse(newValue);
+        this.name = other.name ?? this.name;
+        const isOlder = other.typedAt < this.typedAt && other.text !== this.text();
+        if (isOlder && this.text() !== this.base) this.changed();
+        else this.follow(other);
+      }
     },
-    drafts() {
-      const start = this.key("draft", "");
+    follow({ text, base, typedAt = 0 }) {
+      this.typedAt = Math.max(this.typedAt, typedAt);
+      this.put(text, base, false);
+    },
+    close() {
       try {
-        const keys = Object.keys(localStorage).filter((key) => key.startsWith(start));
-        return keys.map((key) => key.slice(start.length));
-      } catch {
-        return [];
-      }
-    },
-    forget(name) {
-      localStorage.removeItem(this.key("draft", name));
+        localStorage.removeItem(this.draftKey + this.name);
+      } catch {}
+      Object.assign(this, { name: "", base: "", version: this.version + 1, unstored: false });
+      this.view.setState(this.stateOf(""));
+      return this.current();
     },
 
     // A draft of that file wins over `text`. With neither, nothing is opened.
     open(name, text, base) {
-      const draft = this.stored(this.key("draft", name)) ?? { text, base };
+      const draft = this.stored(name) ?? { text, base };
       if (draft.text === null) return null;
-      Object.assign(this, { name, base: draft.base, version: this.version + 1 });
+      Object.assign(this, { name, base: draft.base, typedAt: draft.typedAt ?? 0 });
+      this.version++;
       this.view.setState(this.stateOf(draft.text));
       this.view.dispatch({ effects: CM.EditorView.scrollIntoView(0, { y: "start", yMargin: 99 }) });
+      this.$el.dataset.unchecked = "";
       return this.current();
     },
     // Only if nothing has been typed since that version. It can be undone.
     replace(version, text, base) {
-      if (version === this.version) this.put(text, base);
+      if (version !== this.version) return this.current();
+      // Each tab follows the disk by itself. To tell the others would undo what they have just typed.
+      const isNews = this.text() !== this.base || text !== base;
+      if (isNews) this.typedAt = Math.max(Date.now(), this.typedAt + 1);
+      this.put(text, base, isNews);
       return this.current();
     },
-    put(text, base) {
-      this.base = base;
+    put(text, base, isNews) {
+      Object.assign(this, { base, putting: true });
       const changes = difference(this.text(), text);
-      if (text === this.text()) this.changed();
-      else this.view.dispatch({ changes, annotations: CM.isolateHistory.of("full") });
+      if (text !== this.text()) {
+        this.view.dispatch({ changes, annotations: CM.isolateHistory.of("full") });
+      }
+      this.putting = false;
+      this.changed(isNews);
     },
     // The file `name` is now called `to`, and has the text `base` on disk.
     rebase(name, to, base) {
       if (name !== this.name || (to === name && base === this.base)) return this.current();
       Object.assign(this, { name: to, base });
-      this.changed();
-      if (to !== name) this.forget(name);
+      this.store(name);
+      this.changed(false);
       return this.current();
     },
     mend(version, line, column, length, insert) {
@@ -233,6 +270,7 @@ export default {
         return from < to ? [whole, word.range(from, to)] : [whole];
       });
       this.view.dispatch({ effects: faults.of(ranges) });
+      delete this.$el.dataset.unchecked;
     },
     reveal(line, column, focus = true) {
       const anchor = offset(this.view.state.doc, line, column);
@@ -243,6 +281,7 @@ export default {
       ];
       this.view.dispatch({ selection: { anchor }, effects });
       if (!focus) return;
+      this.$el.scrollIntoView({ block: "nearest" });
       this.view.focus();
       clearTimeout(this.fading);
       this.fading = setTimeout(() => this.view.dispatch({ effects: spotlight.of([]) }), 2000);

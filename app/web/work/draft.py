@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from houserule.api.files import find_layers
+from houserule.api.files import SHIPPED, find_layers
 from houserule.api.game import Game, load, rules_in, sources_in
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.diagnostics import HouseruleError
@@ -18,6 +18,10 @@ from houserule.web.work.mirror import laid_over
 def own(name: str) -> str:
     """How a file or folder of the user's is given to the API, never to be taken as shipped."""
     return "./" if name == "." else f"./{name}"
+
+
+def home_of(game: str) -> Path:
+    return Path(game) if game.startswith("./") else SHIPPED / game
 
 
 @frozen

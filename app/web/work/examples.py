@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, pairwise
-from pathlib import Path, PurePosixPath
+from itertools import pairwise
 
 from attrs import frozen
 
 from houserule.api.excerpts import excerpt_at
-from houserule.api.files import MODS, SHIPPED, SUFFIX, mods_of, read_file
+from houserule.api.files import SHIPPED, SUFFIX, mods_of, read_file
 from houserule.api.game import games, load, rules_in
 from houserule.api.starters import starter
 from houserule.dsl.model.enums import Sort
@@ -19,11 +18,12 @@ from houserule.dsl.syntax.lexer import Line, lines_of, nest
 from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.dsl.text.source import Source
 from houserule.dsl.text.wording import title_of
-from houserule.web.work.choices import home_of, own_games
-from houserule.web.work.draft import Draft, own
+from houserule.web.work.choices import pinned
+from houserule.web.work.draft import Draft, home_of
+from houserule.web.work.naming import PLACEHOLDERS, new_name
+from houserule.web.work.survey import Survey
 
 COOKBOOK = "cookbook"
-_PLACEHOLDERS = ("my_", "another_")
 
 
 @frozen
@@ -32,21 +32,6 @@ class Recipe:
     title: str
     about: str
     text: str
-
-
-def unused_name(wanted: str, taken: Collection[str]) -> str:
-    stem, lowered = wanted.removesuffix(SUFFIX), {name.lower() for name in taken}
-    names = (f"{stem}_{n}{SUFFIX}" if n > 1 else stem + SUFFIX for n in count(1))
-    return next(name for name in names if name.lower() not in lowered)
-
-
-def better_name(name: str, text: str, taken: Collection[str]) -> str:
-    """An example that has been made into something else is named after what it has become."""
-    path = PurePosixPath(name)
-    declared = [each for line in nest(lines_of(Source(name, text))) for each in _declared(line)]
-    if declared and path.stem.startswith(_PLACEHOLDERS) and path.stem not in declared:
-        return unused_name(str(path.with_name(declared[0])), taken)
-    return name
 
 
 def kinds(game: str) -> list[str]:
@@ -66,25 +51,24 @@ def kinds(game: str) -> list[str]:
     return list(dict.fromkeys(wanted))
 
 
-def started(kind: str, title: str, game: str, taken: Collection[str]) -> Draft:
-    made = starter(kind, title or None, game=None if kind == "game" else game)
-    name = unused_name(made.name, taken)
-    if kind == "mod" and game.startswith("./") and Path(game).is_dir():
-        # Anywhere else in a game's folder, it would be part of the game.
-        name = unused_name((Path(game) / MODS / made.name).as_posix(), taken)
-    return Draft(name, made.text, own(name) if kind == "game" else game)
+def started(kind: str, title: str, game: str, mods: Sequence[str], taken: Collection[str]) -> Draft:
+    """`mods` are for it to follow."""
+    game = "" if kind == "game" else game
+    made = starter(kind, title or None, game=game or None)
+    return pinned(new_name(made.name, game, taken, is_apart=kind == "mod"), made.text, game, mods)
 
 
 def example(game: str, taken: Collection[str]) -> Draft:
     """For that game, or else for one of the user's, or else for the one with most starters."""
     shipped = sorted(games(), key=lambda name: -len(list((SHIPPED / name).glob("*/*.starter"))))
-    for key in [game] if game else [*own_games(), *shipped]:
+    mine = [key for key in Survey().games if key not in shipped]
+    for key in [game] if game else [*mine, *shipped]:
         wanted = [kind for kind in kinds(key) if kind != "game"]
         wanted = wanted if key in shipped and rules_in(load(key)).criteria else ["trait", *wanted]
         for kind in wanted:
-            for start in _PLACEHOLDERS:
+            for start in PLACEHOLDERS:
                 with suppress(HouseruleError):
-                    return started(kind, start + kind, key, taken)
+                    return started(kind, start + kind, key, (), taken)
     raise UsageError("No example can be made for this game until its errors are mended.")
 
 
@@ -111,7 +95,7 @@ def recipes(game: str) -> list[Recipe]:
     return found
 
 
-def copied(recipe: str, game: str, taken: Collection[str]) -> Draft:
+def copied(recipe: str, game: str, mods: Sequence[str], taken: Collection[str]) -> Draft:
     """A recipe, with whatever it depends on in the rest of the cookbook, so that it works alone."""
     book = _cookbook(game)
     source = book.pop(recipe)
@@ -133,7 +117,8 @@ def copied(recipe: str, game: str, taken: Collection[str]) -> Draft:
     for line in sorted(borrowed, key=spare.index):
         if excerpt := excerpt_at(line.span):
             parts.append(f"# {line.about}\n" * bool(line.about) + excerpt.text)
-    return Draft(unused_name(recipe, taken), "\n\n".join(parts) + "\n", game)
+    name = new_name(recipe, game, taken, is_apart=True)
+    return pinned(name, "\n\n".join(parts) + "\n", game, mods)
 
 
 def _words(line: Line) -> Iterator[str]:

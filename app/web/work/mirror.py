@@ -6,6 +6,7 @@ even when it is one file of a game of many. Nothing that `Folder` refuses gets i
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,7 +24,7 @@ class Mirror:
     def refresh(self) -> None:
         listing = self._folder.listing()
         for name in self._copied.keys() - listing.keys():
-            Path(name).unlink(missing_ok=True)
+            _put(Path(name), None)
         for name, stamp in listing.items():
             if self._copied.get(name) != stamp:
                 with suppress(OSError, UsageError):
@@ -47,6 +48,9 @@ def laid_over(name: str, text: str | None) -> Iterator[None]:
 def _put(path: Path, data: bytes | None) -> None:
     if data is None:
         path.unlink(missing_ok=True)
+        # An empty folder could pass for a mod.
+        with suppress(OSError):
+            os.removedirs(path.parent)
     else:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from pathlib import Path
 
 from attrs import frozen
 
@@ -17,7 +17,7 @@ from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
 from houserule.dsl.text.wording import title_of
-from houserule.web.work.choices import Heading, heading_of
+from houserule.web.work.choices import Choices, choices
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.lineups import Roster, roster_of
 from houserule.web.work.worker import tell
@@ -31,11 +31,12 @@ _REMOVED = "removed"
 class Review:
     """Without a `roster` the rules are faulty. `stamp` changes when any of their files does.
 
-    `is_part` is whether the file is part of the game or of a mod, and not laid on top of them.
+    `files` are all that the rules are read from. `is_part` is whether the draft is part of the
+    game or of a mod, and not laid on top of them.
     """
 
     diagnostics: tuple[Diagnostic, ...]
-    heading: Heading
+    files: tuple[str, ...] = ()
     readings: tuple[Reading, ...] = ()
     unread: int = 0
     roster: Roster | None = None
@@ -43,21 +44,28 @@ class Review:
     is_part: bool = False
 
 
-def review(draft: Draft) -> Review:
-    """Tells the colours first, since they are ready sooner."""
+def examine(draft: Draft) -> tuple[Choices, Review]:
+    """With the game and mods that its text now gives it. Tells the colours, which come sooner."""
     tell(highlight(draft.text))
+    found = choices(draft.name, draft.text, draft.game)
+    return found, Review((found.fault,)) if found.fault else review(found.draft)
+
+
+def review(draft: Draft) -> Review:
+    files: tuple[str, ...] = ()
     try:
         with draft.in_place() as mods:
             found = find_layers(draft.game, mods)
         paths = [[source.path for source in layer.sources] for layer in found]
+        files = tuple(Path(path).as_posix() for each in paths for path in each)
         own_layer = next(index for index, each in enumerate(paths) if draft.path in each)
         game = Game(ruleset_of(found, tests_from=own_layer), found)
     except RulesError as error:
-        return Review(error.diagnostics, heading_of(draft.text))
+        return Review(error.diagnostics, files)
     glossary, things = Glossary(rules_in(game)), _declared(game, draft.path)
     return Review(
         game.warnings,
-        heading_of(draft.text),
+        files,
         tuple(_reading(game, glossary, each) for each in things[:_MOST_READINGS]),
         len(things[_MOST_READINGS:]),
         roster_of(game, draft.path),
@@ -92,12 +100,6 @@ def _reading(game: Game, glossary: Glossary, thing: Thing) -> Reading:
     if thing.group == _REMOVED:
         return Reading(thing.entry, (Passage("It is taken out of the game."),), ())
     return reading_of(game, thing, glossary)
-
-
-def is_sound(draft: Draft) -> bool:
-    with suppress(HouseruleError):
-        return bool(draft.loaded())
-    return False
 
 
 def completions(draft: Draft, line: int, column: int) -> list[tuple[str, str, str]]:

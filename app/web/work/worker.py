@@ -46,7 +46,10 @@ def work() -> None:
     _replies.append(sys.stdout.buffer)
     sys.stdout = sys.stderr
     gc.set_threshold(50_000)
-    os.chdir(scratch)
+    # The folder's name can be what makes it a game.
+    copy = Path(scratch, Path(root).name)
+    copy.mkdir(exist_ok=True)
+    os.chdir(copy)
     mirror = Mirror(Folder(Path(root)))
     # Load the grammar while there is nothing else to do.
     highlight("rule")

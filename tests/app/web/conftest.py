@@ -20,6 +20,12 @@ NOTE_LIT_LINES = """new MutationObserver(() => {
 }).observe(document, { subtree: true, childList: true, attributeFilter: ["class"] })"""
 
 
+@pytest.fixture
+def in_an_empty_folder(tmp_path, monkeypatch):
+    """It stands for a worker's copy of the workbench's folder."""
+    monkeypatch.chdir(tmp_path)
+
+
 @dataclass
 class Server:
     address: str

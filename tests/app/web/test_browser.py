@@ -151,7 +151,7 @@ def test_no_work_is_lost_to_a_reload_another_tab_or_an_edit_elsewhere(visit, fol
 def test_a_game_of_ones_own_with_a_line_up_made_by_clicking(visit, folder):
     page = visit()
     write(page, TAG)
-    expect(page.locator(".game")).to_contain_text("Tag (yours)")
+    expect(page.locator(".game")).to_contain_text("Tag (my_strength.rules)")
     save(page)
     assert (folder / "tag.rules").read_text() == TAG
     press(page, "New")

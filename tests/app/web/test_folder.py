@@ -68,3 +68,20 @@ def test_what_cannot_be_edited_is_refused(home, data, said):
     (home.root / "a.rules").write_bytes(data)
     with pytest.raises(UsageError, match=said):
         home.read("a.rules")
+
+
+def test_renaming_and_deleting_never_lose_unseen_text(home):
+    home.save("a.rules", "one", None)
+    home.save("b.rules", "two", None)
+    for to in ("b.rules", "dangling.rules", "../c.rules"):
+        with pytest.raises(UsageError):
+            home.rename("a.rules", to)
+    home.rename("a.rules", "mods/c.rules")
+    with pytest.raises(UsageError, match="changed elsewhere"):
+        home.delete("b.rules", "what it was")
+    assert {name: home.read(name) for name in home.listing()} == {
+        "b.rules": "two",
+        "mods/c.rules": "one",
+    }
+    home.delete("b.rules", "two")
+    assert list(home.listing()) == ["mods/c.rules"]

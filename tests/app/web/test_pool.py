@@ -1,5 +1,6 @@
 import asyncio
 import os
+import subprocess
 import time
 from functools import partial
 
@@ -41,3 +42,16 @@ def test_refusals_and_crashes_come_back_as_messages(pool, tmp_path):
     with pytest.raises(houserule.HouseruleError, match="stopped short"):
         asyncio.run(pool.run(partial(os._exit, 1)))
     assert "chits" in asyncio.run(pool.run(houserule.games))
+
+
+def test_on_windows_too_a_worker_is_out_of_reach_of_ctrl_c(pool, monkeypatch):
+    asked, start = [], subprocess.Popen
+
+    def as_on_windows(command, *, process_group, creationflags=0, **options):
+        asked.append(creationflags)
+        return start(command, **options)
+
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", as_on_windows)
+    pool.warm()
+    assert asked == [0x200]

@@ -15,14 +15,11 @@ from houserule.web.work.choices import choices
 from houserule.web.work.draft import Draft
 from houserule.web.work.quick_jobs import review, source_of
 
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
 
 def opened(name, game=""):
-    return choices(Draft(name, Path(name).read_text(), game), guess=True)
+    return choices(name, Path(name).read_text(), game)
 
 
 def works(draft):
@@ -44,7 +41,7 @@ def test_every_game_has_a_working_example(game):
 @pytest.mark.parametrize("game", [g for g in houserule.games() if examples.recipes(g)])
 def test_every_recipe_works_when_copied_out_of_its_cookbook(game):
     for recipe in examples.recipes(game):
-        draft = examples.copied(recipe.name, game, ())
+        draft = examples.copied(recipe.name, game, (), ())
         assert recipe.text.strip() in draft.text and "\nchapter " not in f"\n{draft.text}"
         tested = slow_jobs.tests(draft)
         assert (recipe.name, {each.passed for each in tested.results}) == (recipe.name, {True})
@@ -56,7 +53,7 @@ def test_unsaved_text_stands_in_for_one_file_of_a_game_of_many(home):
     name = Path(home, "strengths.rules").as_posix()
     found = opened(name, "hitdie")
     assert Path(found.draft.game) == Path(home)
-    assert "cookbook" in found.mods
+    assert "cookbook" in found.offer.mods
     draft = evolve(found.draft, text=found.draft.text + "\nstrength keen:\n  on my battle: +1\n")
     assert review(draft).readings[-1].entry.name == "keen"
     compared = slow_jobs.odds(draft, "pc(level=1, keen) vs npc")
@@ -64,16 +61,16 @@ def test_unsaved_text_stands_in_for_one_file_of_a_game_of_many(home):
     assert Path(name).read_text() == found.draft.text
 
     recipe = opened(Path(home, "mods/cookbook/shed_skin.rules").as_posix())
-    assert recipe.draft.mods == ("cookbook",)
+    assert Path(recipe.draft.mods[-1]) == Path(home, "mods/cookbook")
     works(recipe.draft)
-    mod = examples.started("mod", "Harsh", found.draft.game, ())
+    mod = examples.started("mod", "Harsh", found.draft.game, (), ())
     assert Path(mod.name) == Path(home, "mods/harsh.rules")
-    works(choices(mod, guess=False).draft)
+    works(mod)
 
 
 def test_a_file_opens_with_the_game_that_it_fits_and_others_are_offered_as_mods():
-    made = examples.started("game", "Brawl", "chits", ())
-    works(choices(made, guess=False).draft)
+    made = examples.started("game", "Brawl", "chits", (), ())
+    works(made)
     Path(made.name).write_text(made.text)
     for game in ("chits", "hitdie", made.game):
         draft = examples.example(game, ())
@@ -81,9 +78,9 @@ def test_a_file_opens_with_the_game_that_it_fits_and_others_are_offered_as_mods(
         # The plainest example would do for any game.
         assert opened(draft.name, made.game).draft.game == game
     assert opened("brawl.rules", "chits").draft.game == "./brawl.rules"
-    mods = opened("my_strength.rules").mods
-    assert "./my_trait.rules" in mods
-    assert not {"./brawl.rules", "./my_strength.rules"} & mods.keys()
+    mods = opened("my_strength.rules").offer.mods
+    assert not {"brawl", "my_strength", "my_ability"} & mods.keys()
+    assert "my_strength" in choices("more.rules", "mod more for chits\n").offer.mods
 
 
 def test_a_mod_is_read_back_and_compared_with_the_game_without_it():
@@ -115,9 +112,9 @@ def test_only_the_files_of_the_game_can_be_viewed():
 
 
 def test_a_game_that_was_pasted_with_extra_indentation_is_known_for_one():
-    made = examples.started("game", "Brawl", "chits", ())
-    found = choices(Draft(made.name, indent(made.text, "    "), "chits"), guess=False)
-    assert found.games[found.draft.game] == "Brawl (yours)"
+    made = examples.started("game", "Brawl", "chits", (), ())
+    found = choices(made.name, indent(made.text, "    "), "chits")
+    assert found.offer.games[found.draft.game] == "Brawl (brawl.rules)"
     assert review(found.draft).diagnostics == ()
 
 
