@@ -20,6 +20,9 @@ class Excerpt:
     line: int
     text: str
 
+    def covers(self, other: Excerpt) -> bool:
+        return self.file == other.file and 0 <= other.line - self.line <= self.text.count("\n")
+
 
 @lru_cache(maxsize=64)
 def _lines(source: Source) -> list[Line]:

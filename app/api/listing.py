@@ -152,20 +152,22 @@ def label_of(ruleset: Ruleset, thing: Thing) -> Label | None:
     return node if node is None or isinstance(node, Label) else node.label
 
 
+def thing_of(bundle: Bundle) -> Thing:
+    entry = entry_of(bundle.label)
+    if bundle.sort == Sort.TAG:
+        entry = evolve(entry, word="tag of creatures")
+    if bundle.parameters:
+        entry = evolve(entry, word=bundle.family[1], parameters=bundle.parameters)
+        return Thing("traits_with_values", entry, bundle)
+    if entry.name != bare(entry.name) and not is_from_template(entry):
+        entry = evolve(entry, owner=entry.name.rpartition(".")[0])
+    return Thing(_GROUPS.get(bundle.label.word, plural(bundle.label.word)), entry, bundle)
+
+
 def things_in(ruleset: Ruleset) -> Iterator[Thing]:
-    for bundle in sorted(ruleset.bundles.values(), key=lambda each: each.sort != Sort.CREATURE):
-        entry = entry_of(bundle.label)
-        if bundle.sort == Sort.TAG:
-            entry = evolve(entry, word="tag of creatures")
-        group = _GROUPS.get(bundle.label.word, plural(bundle.label.word))
-        if bundle.parameters:
-            group, entry = (
-                "traits_with_values",
-                evolve(entry, word=bundle.family[1], parameters=bundle.parameters),
-            )
-        elif entry.name != bare(entry.name) and not is_from_template(entry):
-            entry = evolve(entry, owner=entry.name.rpartition(".")[0])
-        yield Thing(group, entry, bundle)
+    yield from map(
+        thing_of, sorted(ruleset.bundles.values(), key=lambda b: b.sort != Sort.CREATURE)
+    )
     for event in ruleset.events.values():
         yield Thing(plural(event.label.word), _event_entry(event), event)
     for name, table in ruleset.tables.items():

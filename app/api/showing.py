@@ -8,21 +8,23 @@ from itertools import islice
 
 from attrs import evolve, frozen
 
-from houserule.api.excerpts import Excerpt, excerpt_at, excerpts_of
-from houserule.api.game import Game, ready_for, rules_in, sources_in
+from houserule.api.excerpts import Excerpt
+from houserule.api.game import Game, ready_for, rules_in
 from houserule.api.listing import (
     SETTINGS,
     Entry,
+    Group,
     Thing,
-    entry_of,
-    label_of,
     plain,
     spellings,
     tests_in,
+    thing_of,
     things_in,
     with_tests,
 )
-from houserule.dsl.english import declarations, gifts, settings, stat_block
+from houserule.api.origins import sources_of
+from houserule.api.stages import first_with
+from houserule.dsl.english import declarations, gifts, outdated, settings, stat_block
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.model.declarations import (
@@ -30,6 +32,7 @@ from houserule.dsl.model.declarations import (
     Criteria,
     Event,
     Label,
+    Ruleset,
     State,
     Store,
     Table,
@@ -100,9 +103,62 @@ def _with_instance(game: Game, name: str) -> tuple[Game, str]:
     return game, template.label.name
 
 
-def reading_of(game: Game, thing: Thing, glossary: Glossary | None = None) -> Reading:
-    """Several readings are quicker if they share a `glossary`."""
+def reading_of(
+    game: Game, thing: Thing, glossary: Glossary | None = None, *, is_sound: bool = True
+) -> Reading:
+    """With what mods have made false in its description marked as such.
+
+    Several readings are quicker if they share a `glossary`. Rules with errors cannot be played, so
+    unless the game `is_sound`, a creature has no stats.
+    """
     glossary = glossary or Glossary(rules_in(game))
+    reading = as_declared(game, thing, glossary, with_stats=is_sound)
+    if not (is_sound and game.mods):
+        return reading
+    traits = (reading_of(game, each, glossary) for each in traits_of(glossary.ruleset, thing))
+    about = outdated.marked(thing.entry.about, losses_of(game, thing, reading, glossary))
+    return evolve(reading, entry=evolve(reading.entry, about=about), traits=tuple(traits))
+
+
+def up_to_date(game: Game, groups: Iterable[Group]) -> tuple[Group, ...]:
+    """The same lists, with what mods have made false in each description marked as such."""
+    glossary = Glossary(rules_in(game))
+    things = {thing.entry: thing for thing in things_in(rules_in(game)) if game.mods}
+
+    def entry(each: Entry) -> Entry:
+        return reading_of(game, things[each], glossary).entry if each in things else each
+
+    return tuple(evolve(group, entries=tuple(map(entry, group.entries))) for group in groups)
+
+
+def losses_of(game: Game, thing: Thing, now: Reading, glossary: Glossary) -> list[outdated.Loss]:
+    """What the rules said when a thing was described, and no longer do."""
+    then = first_with(game, now.sources[0].file) if now.sources else game
+    key = thing.entry.word, thing.entry.name, thing.entry.owner
+    things = () if then is game else things_in(rules_in(then))
+    old = next((x for x in things if (x.entry.word, x.entry.name, x.entry.owner) == key), None)
+    if old is None:
+        return []
+    before = as_declared(then, old, Glossary(rules_in(then), for_players=glossary.for_players))
+    lines, titles = list(_lines(before)), [title for title, _ in {*before.stats} - {*now.stats}]
+    return [
+        outdated.loss_between(lines, list(_lines(now)), titles),
+        outdated.loss_beneath(rules_in(then), rules_in(game), thing.entry.name, lines),
+    ]
+
+
+def _lines(reading: Reading) -> Iterator[str]:
+    yield from (" ".join(stat) for stat in reading.stats)
+    yield from (*reading.tags, *reading.picks, *(each.entry.title for each in reading.traits))
+    waiting = list(reading.rules)
+    for passage in waiting:
+        if passage.topic != "pointer":
+            yield passage.text
+            waiting += passage.steps
+
+
+def as_declared(game: Game, thing: Thing, glossary: Glossary, with_stats: bool = True) -> Reading:
+    """With its description just as it was written."""
     entry, node = thing.entry, thing.node
     key = node.key if isinstance(node, Store) else entry.name
     told = [key] if isinstance(node, Event) else [f"gain {key}", f"lose {key}"]
@@ -117,14 +173,30 @@ def reading_of(game: Game, thing: Thing, glossary: Glossary | None = None) -> Re
     reading = evolve(reading, tags=tuple(map(spaced, (*marks, *sorted(node.tags)))))
     if "creature" not in node.family:
         return reading
-    held = [Thing("", entry_of(bundles[name].label), bundles[name]) for name in node.has]
     picks = sorted(node.picks, key=lambda pick: not pick.options)
     return evolve(
         reading,
-        stats=tuple(stat_block.stats(glossary, node)) if node.sort == Sort.CREATURE else (),
-        traits=tuple(reading_of(game, each, glossary) for each in held),
+        stats=stats_of(glossary, node, stat_block.shown(glossary.ruleset, node) * with_stats),
+        traits=tuple(as_declared(game, x, glossary) for x in traits_of(glossary.ruleset, thing)),
         picks=tuple(declarations.pick(glossary, pick) for pick in picks),
     )
+
+
+def traits_of(ruleset: Ruleset, thing: Thing) -> list[Thing]:
+    """Those that a creature, or every creature of a kind, starts with."""
+    node = thing.node
+    held = node.has if isinstance(node, Bundle) and "creature" in node.family else ()
+    return [thing_of(ruleset.bundles[name]) for name in held]
+
+
+def stats_of(glossary: Glossary, bundle: Bundle, keys: list[str]) -> tuple[tuple[str, str], ...]:
+    """The title and the value of each of these that a creature has, as the engine works it out."""
+    if bundle.sort != Sort.CREATURE or not keys:
+        return ()
+    from houserule.interpreter.runtime.starting_values import starting_values
+
+    found = starting_values(glossary.ruleset, bundle.label.name)
+    return tuple(stat_block.cell(glossary, bundle, k, *found[k]) for k in keys if k in found)
 
 
 def _rules(glossary: Glossary, thing: Thing) -> Iterable[Passage]:
@@ -149,20 +221,3 @@ def _rules(glossary: Glossary, thing: Thing) -> Iterable[Passage]:
     if thing.group == "settings":
         return SETTINGS[name][2](glossary)
     return declarations.tag(glossary, name) if thing.group == "tags" else ()
-
-
-def sources_of(game: Game, thing: Thing) -> Iterator[Excerpt]:
-    ruleset, files, name = rules_in(game), sources_in(game), thing.entry.name
-    if thing.group == "settings":
-        yield from excerpts_of(files, name)
-        return
-    label = label_of(ruleset, thing)
-    if label is None:
-        return
-    spans = [label.span]
-    for change in ruleset.changes:
-        if (change.word, change.name) == (label.word, name):
-            spans = [*spans, change.span] if change.verb == "change" else spans[:1]
-    yield from filter(None, map(excerpt_at, spans))
-    if isinstance(thing.node, Event) and thing.node.throwing and thing.node.throwing.rows:
-        yield from excerpts_of(files, "table", name)

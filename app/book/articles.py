@@ -1,46 +1,53 @@
-"""What the book says of each thing in a game, and what house rules have done to it."""
+"""What the book says of each thing in a game, and what house rules have done to it.
+
+The game is read once without mods, and again after each. So a mod is credited with all that it
+alters, however it comes about.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from attrs import evolve, frozen
 
 from houserule.api.excerpts import comment_above
-from houserule.api.game import Game, layers_in, rules_in, sources_in
+from houserule.api.game import Game, rules_in, sources_in
 from houserule.api.listing import Thing, is_from_template, things_in
-from houserule.api.loading import ruleset_of
-from houserule.api.showing import Reading, reading_of, sources_of
+from houserule.api.origins import names_for_mods, parts_of
+from houserule.api.showing import Reading, as_declared, losses_of, stats_of
+from houserule.api.stages import Stage, mods_by_file, stages_of
+from houserule.dsl.english import outdated, stat_block
+from houserule.dsl.english.as_written import shape
 from houserule.dsl.english.naming import Glossary
-from houserule.dsl.model.declarations import Bundle, Change, Event, Label, Ruleset, Store
+from houserule.dsl.model.declarations import Bundle, Change, Event, Label, Store
 from houserule.dsl.model.enums import Sort
-from houserule.dsl.text.diagnostics import RulesError
-from houserule.dsl.text.wording import title_of
+from houserule.dsl.text.wording import bare
 
 Key = tuple[str, str]
-Verb = Literal["added", "changed", "removed"]
+Verb = Literal["added", "changed", "removed", "vetoed", "approved"]
 
-# The odds and the story are the program's, and have no place at a table.
-_NOT_RULES = ("tell", "report")
+# The odds and the story are the program's. A ruling is marked on what it is about.
+_LEFT_OUT = ("tell", "report", "approve", "veto")
 _WORDS = {"table": "roll", "tag of creatures": "tag"}
 
 
 @frozen
 class Mark:
-    """`why` is the comment above the line that does it, unless the description says the same."""
+    """Only a ruling can be without a `mod`. `why` is the comment above the line that does it."""
 
     verb: Verb
-    mod: Label
+    mod: Label | None
     why: str = ""
 
 
 @frozen(eq=False)
 class Article:
-    """`before` is how the game has it without mods, if they have changed it.
+    """`before` is how it read at first, if mods have changed it. `losses` are what it said then.
 
-    `place` is the file and line that first declared it.
+    `place` is the file and line that first declared it. `parts` has the description of each of its
+    actions, by title, and `traits` are those that a creature starts with.
     """
 
     key: Key
@@ -49,7 +56,9 @@ class Article:
     place: tuple[str, int]
     marks: tuple[Mark, ...] = ()
     before: Reading | None = None
-    is_removed: bool = False
+    losses: Sequence[outdated.Loss] = ()
+    parts: Mapping[str, str] = {}
+    traits: tuple[Article, ...] = ()
 
     @property
     def bundle(self) -> Bundle | None:
@@ -63,127 +72,163 @@ class Article:
     def is_card(self) -> bool:
         return self.bundle is not None and self.bundle.sort in (Sort.CREATURE, Sort.TRAIT)
 
+    @property
+    def is_out(self) -> bool:
+        """Whether it is no longer to be played with."""
+        return any(mark.verb in ("removed", "vetoed") for mark in self.marks)
+
 
 def articles_of(game: Game) -> list[Article]:
     """Everything in the game, and all that its mods have taken out."""
-    now, plain = _articles(game), _without_mods(game)
-    before = _articles(plain) if plain else {}
-    marking = _Marking(game)
+    editions = [_Edition(stage) for stage in stages_of(game)]
+    now, authors = editions[-1], mods_by_file(game)
+    marked = {key: _marked(editions, authors, key) for key in now.articles}
+    by_name = {each.thing.entry.name: each for each in marked.values() if each.bundle}
+    held = {name for each in now.ruleset.of_sort(Sort.CREATURE) for name in each.has}
     found = []
-    for key, article in now.items():
-        old = before.get(key)
-        marks = marking.marks(article, old)
-        was = old.reading if old and marks else None
-        found.append(evolve(article, marks=marks, place=(old or article).place, before=was))
-    for key, old in before.items():
-        if key not in now and (marks := marking.removal(old, plain)):
-            found.append(evolve(old, marks=marks, is_removed=True))
-    return found
-
-
-def mods_by_file(game: Game) -> dict[str, Label]:
-    paths = [[source.path for source in layer.sources] for layer in layers_in(game)[1:]]
-    mods = rules_in(game).mods
-    return {p: mod for mod in mods for own in paths if mod.span.source.path in own for p in own}
-
-
-def _without_mods(game: Game) -> Game | None:
-    """None if it has no mods, or if it is not whole without them."""
-    own = layers_in(game)[:1]
-    with suppress(RulesError):
-        return Game(ruleset_of(own), own) if game.mods else None
-    return None
-
-
-def _articles(game: Game) -> dict[Key, Article]:
-    glossary = Glossary(rules_in(game), narration=False)
-    files = {source.path: source for source in sources_in(game)}
-    held = {name for each in rules_in(game).of_sort(Sort.CREATURE) for name in each.has}
-    found = {}
-    for thing in things_in(rules_in(game)):
-        entry, node = thing.entry, thing.node
+    for article in marked.values():
+        entry = article.thing.entry
+        traits = (by_name[each.entry.name] for each in article.reading.traits)
         # A creature's card has its `resist(fire)` in full, and the template has an entry.
-        if is_from_template(entry) and entry.name in held:
-            continue
-        word = entry.name if thing.group == "settings" else _WORDS.get(entry.word, entry.word)
-        # What is written inside a trait is read with it, and what is built in has its own page.
-        is_part = entry.owner and isinstance(node, Event | Store)
-        source = next(sources_of(game, thing), None)
-        if source and not is_part and word not in _NOT_RULES:
-            key, reading = (word, entry.name), reading_of(game, thing, glossary)
-            if thing.group == "settings":
-                about = comment_above(files[source.file], source.line) or entry.about
-                reading = evolve(reading, entry=evolve(entry, about=about))
-            if word == "criteria" and all(each.topic == "trial" for each in reading.rules):
-                continue
-            found[key] = Article(key, thing, reading, (source.file, source.line))
+        if not (is_from_template(entry) and entry.name in held):
+            found.append(evolve(article, traits=tuple(traits)))
+    for key, old in editions[0].articles.items():
+        # A part that was removed along with its creature gets no mark of its own.
+        removals = [c for c in now.ruleset.changes if c.verb == "remove" and _key_of(c) == key]
+        if removals and key not in now.articles:
+            found.append(evolve(old, marks=tuple(now.mark("removed", c) for c in removals)))
     return found
 
 
-class _Marking:
-    def __init__(self, game: Game) -> None:
-        self._ruleset = ruleset = rules_in(game)
-        self._mods = {mod.name: mod for mod in ruleset.mods}
-        self._by_file = mods_by_file(game)
-
-    def marks(self, article: Article, old: Article | None) -> tuple[Mark, ...]:
-        author = self._by_file.get(article.place[0])
-        marks = [Mark("changed" if old else "added", author)] if author else []
-        changes = list(self._changes(article.key, self._ruleset))
-        if old and _differs(article.reading, old.reading):
-            changes += self._reaching(article, old)
-        for change in changes:
-            mark = self._mark("changed", change)
-            if mark.mod is not author:
-                is_own = change.name == article.key[1] and mark.why != article.reading.entry.about
-                marks.append(mark if is_own else Mark(mark.verb, mark.mod))
-        return tuple(dict.fromkeys(marks))
-
-    def removal(self, old: Article, plain: Game | None) -> tuple[Mark, ...]:
-        """A part that was removed along with its creature gets no mark of its own."""
-        changes = self._changes(old.key, rules_in(plain)) if plain else ()
-        removals = (self._mark("removed", c) for c in changes if c.verb == "remove")
-        return tuple(dict.fromkeys(removals))
-
-    def _mark(self, verb: Verb, change: Change) -> Mark:
-        why = comment_above(change.span.source, change.span.line)
-        return Mark(verb, self._mods[change.layer], why)
-
-    def _changes(self, key: Key, ruleset: Ruleset) -> Iterator[Change]:
-        """Those to a thing itself, to its table, and to what is written inside it."""
-        inside = (*ruleset.stores_of.get(key[1], ()), *ruleset.rules_of.get(key[1], ()))
-        holds = key[1] in ruleset.bundles and ruleset.bundles[key[1]].label.word == key[0]
-        parts = {
-            (x.label.word, x.label.name) for x in inside if holds and isinstance(x, Store | Event)
-        }
-        for change in self._ruleset.changes:
-            changed = _WORDS.get(change.word, change.word), change.name
-            if changed == key or (changed in parts and change.verb != "add"):
-                yield change
-
-    def _reaching(self, article: Article, old: Article) -> Iterator[Change]:
-        """The changes to other things that have made this one differ."""
-        was = old.bundle
-        now = dict(article.reading.stats)
-        stats = {title for title, value in old.reading.stats if now.get(title) != value}
-        related = {
-            store.key for store in self._ruleset.stores.values() if store.label.title in stats
-        }
-        related |= {*was.family[1:]} if was else set()
-        held = {*was.has, *(name for pick in was.picks for name in pick.options)} if was else set()
-        owned = {each.text.rstrip(":") for each in old.reading.rules if each.topic == "part"}
-        for change in self._ruleset.changes:
-            is_gone = change.verb == "remove" and (
-                change.name in held or title_of(change.name) in owned
-            )
-            if change.word not in _NOT_RULES and (is_gone or change.name in related):
-                yield change
+def _key_of(change: Change) -> Key:
+    return _WORDS.get(change.word, change.word), change.name
 
 
-def _differs(now: Reading, before: Reading) -> bool:
-    def parts(reading: Reading) -> object:
-        rules = [each for each in reading.rules if each.topic != "pointer"]
-        return rules, reading.picks, reading.tags, [each.entry.name for each in reading.traits]
+class _Edition:
+    """The articles of the game at one stage, with no marks yet."""
 
-    stats = dict(now.stats)
-    return parts(now) != parts(before) or any(stats.get(k) != v for k, v in before.stats)
+    def __init__(self, stage: Stage) -> None:
+        self.game, self.mods = stage.game, stage.mods
+        self.ruleset = rules_in(stage.game)
+        self.glossary = Glossary(self.ruleset, for_players=True)
+        self.things = {thing.node: thing for thing in things_in(self.ruleset) if thing.node}
+        self.articles = {each.key: each for each in self._articles()}
+
+    def _articles(self) -> Iterator[Article]:
+        files = {source.path: source for source in sources_in(self.game)}
+        for thing in things_in(self.ruleset):
+            entry, node = thing.entry, thing.node
+            word = entry.name if thing.group == "settings" else _WORDS.get(entry.word, entry.word)
+            # What is written inside a trait is read with it, and what is built in has its own page.
+            is_part = entry.owner and isinstance(node, Event | Store)
+            is_hidden = isinstance(node, Bundle) and entry.name in self.glossary.hidden
+            if is_part or is_hidden or word in _LEFT_OUT:
+                continue
+            reading = as_declared(self.game, thing, self.glossary)
+            if not reading.sources:
+                continue
+            source, about = reading.sources[0], entry.about
+            if thing.group == "settings":
+                about = comment_above(files[source.file], source.line) or about
+            elif word == "criteria":
+                # Its description is about the trials, which players need not know.
+                about = ""
+            thing = evolve(thing, entry=evolve(entry, about=about))
+            reading = evolve(reading, entry=thing.entry)
+            if word != "criteria" or any(each.topic != "trial" for each in reading.rules):
+                yield Article((word, entry.name), thing, reading, (source.file, source.line))
+
+    def mark(self, verb: Verb, change: Change) -> Mark:
+        (mod,) = (each for each in self.ruleset.mods if each.name == change.layer)
+        return Mark(verb, mod, comment_above(change.span.source, change.span.line))
+
+    def changes(self, article: Article) -> list[Change]:
+        """What this stage's mods do to it by name: to itself, its table or template, or a part."""
+        keys = names_for_mods(self.ruleset, article.key[1]) if article.bundle else set()
+        keys.add(article.key)
+        layers = {mod.name for mod in self.mods}
+        own = (each for each in self.ruleset.changes if each.layer in layers)
+        return [c for c in own if c.verb in ("change", "replace") and _key_of(c) in keys]
+
+    def model(self, article: Article) -> object:
+        """Its rules as the engine has them. Its words can also move with those of other things."""
+        family = article.bundle.family if article.bundle else ()
+        own = (n for n in family if n == family[0] or self.ruleset.bundles[n].sort != Sort.KIND)
+        rules, stores = self.ruleset.rules_of, self.ruleset.stores_of
+        inside = ((*rules.get(name, ()), *stores.get(name, ())) for name in own)
+        return shape((article.thing.node, *inside))
+
+    def stats(self, article: Article, like: _Edition) -> dict[str, str]:
+        """Its values for the stats that the other edition shows of it, under their titles there."""
+        bundle, other = article.bundle, like.articles[article.key].bundle
+        keys = stat_block.shown(like.ruleset, other) if other and article.is_creature else []
+        cells = ((k, stats_of(self.glossary, bundle, [k])) for k in keys if bundle)
+        return {like.ruleset.title(key): value for key, found in cells for _, value in found}
+
+
+def _marked(editions: Sequence[_Edition], authors: Mapping[str, Label], key: Key) -> Article:
+    having = [each for each in editions if key in each.articles]
+    first, last = having[0], having[-1]
+    oldest, article = first.articles[key], last.articles[key]
+    author = authors.get(oldest.place[0])
+    changes = [last.mark("changed", each) for each in first.changes(oldest)]
+    changes = [mark for mark in changes if mark.mod is not author]
+    for old, new in pairwise(having):
+        changes += _changes_between(old, new, authors, key)
+    marks = [*[Mark("added", author)] * bool(author), *changes, *_ruling(last, authors, article)]
+    stats = tuple(first.stats(oldest, like=last).items())
+    before = evolve(oldest.reading, stats=stats) if changes else None
+    losses = losses_of(last.game, article.thing, article.reading, last.glossary)
+    entry = evolve(article.thing.entry, about=_description(last, article.thing, losses))
+    return evolve(
+        article,
+        reading=evolve(article.reading, entry=entry),
+        place=oldest.place,
+        marks=tuple(dict.fromkeys(marks)),
+        before=before,
+        losses=losses,
+        parts=dict(_part_descriptions(last, article)),
+    )
+
+
+def _changes_between(
+    old: _Edition, new: _Edition, authors: Mapping[str, Label], key: Key
+) -> list[Mark]:
+    was, now = old.articles[key], new.articles[key]
+    if named := new.changes(now):
+        return [new.mark("changed", each) for each in named]
+    if was.place[0] != now.place[0]:
+        return [Mark("changed", authors.get(now.place[0]))]
+    is_reworded = _wording(was.reading) != _wording(now.reading)
+    differs = is_reworded and old.model(was) != new.model(now)
+    differs = differs or not old.stats(was, like=new).items() <= dict(now.reading.stats).items()
+    return [Mark("changed", mod) for mod in new.mods if differs]
+
+
+def _wording(reading: Reading) -> object:
+    rules = [each for each in reading.rules if each.topic not in ("pointer", "veto")]
+    return rules, reading.picks, reading.tags, [each.entry.name for each in reading.traits]
+
+
+def _ruling(edition: _Edition, authors: Mapping[str, Label], article: Article) -> Iterator[Mark]:
+    if article.bundle and (ruling := edition.ruleset.rulings.get(article.thing.entry.name)):
+        verb: Verb = "vetoed" if ruling.word == "veto" else "approved"
+        yield Mark(verb, authors.get(ruling.span.source.path), ruling.title)
+
+
+def _description(edition: _Edition, thing: Thing, losses: Sequence[outdated.Loss]) -> str:
+    """The comment above a `replace` is the reason for it, and the mark has that."""
+    entry = thing.entry
+    word = entry.name if thing.group == "settings" else entry.word
+    key = "replace", word, bare(entry.name)
+    is_replaced = any((c.verb, c.word, c.name) == key for c in edition.ruleset.changes)
+    return "" if is_replaced else outdated.marked(entry.about, losses)
+
+
+def _part_descriptions(edition: _Edition, article: Article) -> Iterator[tuple[str, str]]:
+    for part in parts_of(edition.ruleset, article.key[1]) if article.bundle else ():
+        if isinstance(part, Event) and part.label.about:
+            thing = edition.things[part]
+            reading = as_declared(edition.game, thing, edition.glossary)
+            losses = losses_of(edition.game, thing, reading, edition.glossary)
+            yield part.label.title, _description(edition, thing, losses)

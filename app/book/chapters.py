@@ -8,7 +8,9 @@ from collections.abc import Iterable
 from attrs import Factory, define
 
 from houserule.api.game import Game, rules_in, sources_in
-from houserule.book.articles import Article, mods_by_file
+from houserule.api.stages import mods_by_file
+from houserule.book.articles import Article
+from houserule.dsl.english import outdated
 from houserule.dsl.model.declarations import Label
 
 _NUMBER = re.compile(r"[0-9]+")
@@ -22,6 +24,11 @@ class Chapter:
     about: str = ""
     mod: Label | None = None
     articles: list[Article] = Factory(list)
+
+    @property
+    def description(self) -> str:
+        losses = [loss for article in self.articles for loss in article.losses]
+        return outdated.marked(self.about, losses, is_broad=True)
 
 
 def chapters_of(game: Game, articles: Iterable[Article]) -> list[Chapter]:

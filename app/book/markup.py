@@ -6,10 +6,13 @@ import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
+from houserule.dsl.english.outdated import LEAD
+
 Content = Element | str | None | Iterable["Content"]
 
 # A word in backticks, or a lone word and a colon that lead a sentence, as "Note:" does.
-_MARKED = re.compile(r"`([^`]+)`|(?:^|(?<=[.!?] ))([A-Z][a-z]+:)(?= )")
+_MARKED = re.compile(r"`([^`]+)`|(?:^|(?<=^ )|(?<=[.!?] ))([A-Z][a-z]+:)(?= )")
+_OUTDATED = re.compile(rf"\[{LEAD}(.*?)\](?!\S)")
 _CURLS = (
     (re.compile(r'(?:^|(?<=[\s(\[]))"'), "\u201c"),
     (re.compile('"'), "\u201d"),
@@ -46,7 +49,16 @@ def typeset(text: str) -> str:
 
 
 def prose(text: str) -> list[Content]:
-    """An author's comment."""
+    """An author's comment, in which what is out of date has been marked."""
+    return [
+        tag("span.outdated", "[", tag("b", LEAD), _stressed(part), "]")
+        if i % 2
+        else _stressed(part)
+        for i, part in enumerate(_OUTDATED.split(text))
+    ]
+
+
+def _stressed(text: str) -> list[Content]:
     parts = _MARKED.split(typeset(text))
     wrappers = ("", "code", "b")
     return [tag(wrappers[i % 3], p) if i % 3 else p for i, p in enumerate(parts) if p]

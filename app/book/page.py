@@ -20,6 +20,13 @@ from houserule.dsl.text.wording import capital, listed
 # A second guard: the browser is told to run nothing and fetch nothing.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _FEW = 3
+_LEADS = {
+    "changed": "Changes",
+    "removed": "Removes",
+    "vetoed": "Vetoes",
+    "added": "Adds",
+    "approved": "Approves",
+}
 
 
 def rulebook(game: Game) -> str:
@@ -34,7 +41,7 @@ def rulebook(game: Game) -> str:
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("meta", **{"http-equiv": "Content-Security-Policy", "content": _POLICY}),
         tag("title", game.title),
-        tag("style", f"{style}@page {{ @bottom-left {{ content: {css_string(game.title)}; }} }}"),
+        tag("style", style + _feet(game.title, chapters if is_long else ())),
     )
     body = tag(
         "body",
@@ -51,20 +58,46 @@ def rulebook(game: Game) -> str:
     return f"<!DOCTYPE html>\n{page}\n"
 
 
-def _about(label: Label | Chapter) -> Element | None:
-    return tag("p.about", prose(label.about)) if label.about else None
+def _feet(title: str, chapters: Sequence[Chapter]) -> str:
+    """Pages are numbered within each chapter, as in 4-2.
+
+    No browser can work out on which page of the whole a chapter starts, and that differs with the
+    paper. Each chapter starts a page, so the contents can give these numbers and be right.
+    """
+    feet = [f"@page {{ @bottom-left {{ content: {css_string(title)}; }} }}"]
+    feet += ["@page { @bottom-right { content: counter(page, lower-roman); } }"] * bool(chapters)
+    for number, chapter in enumerate(chapters, 1):
+        name, heading = f"chapter{number}", css_string(f"{title} \xb7 {chapter.title}")
+        feet.append(
+            f"#{name} {{ page: {name}; }} @page {name} {{ counter-increment: {name};"
+            f" @bottom-left {{ content: {heading}; }}"
+            f' @bottom-right {{ content: "{number}-" counter({name}); }} }}'
+        )
+    return "\n".join(feet)
+
+
+def _about(text: str) -> Element | None:
+    return tag("p.about", prose(text)) if text else None
 
 
 def _title(ruleset: Ruleset) -> Element:
     edition = "The rules as this table plays them" if ruleset.mods else "Rulebook"
     title = tag("h1", typeset(ruleset.label.title))
-    return tag("header.title", title, tag("p.edition", edition), _about(ruleset.label))
+    return tag("header.title", title, tag("p.edition", edition), _about(ruleset.label.about))
 
 
 def _contents(chapters: Sequence[Chapter], has_mods: bool) -> Element:
     house = tag("p", tag("a", "House rules at a glance", href="#house-rules")) if has_mods else None
     items = (
-        tag("li", tag("a", typeset(each.title), href=f"#chapter{number}"), _house(each))
+        tag(
+            "li",
+            tag(
+                "a",
+                tag("span", typeset(each.title), _house(each)),
+                tag("span.folio", f"{number}-1"),
+                href=f"#chapter{number}",
+            ),
+        )
         for number, each in enumerate(chapters, 1)
     )
     return tag("nav", tag("h3", "Contents"), house, tag("ol", items))
@@ -90,13 +123,13 @@ def _house_rules(ruleset: Ruleset, articles: Sequence[Article]) -> Element:
         tag("ins", "highlighted"),
         ", and what no longer holds is ",
         tag("del", "struck out"),
-        ".",
+        ". Where a description in italics disagrees with a rule, the rule counts.",
     ]
     mods = (
         tag(
             "article.entry",
             tag("header", tag("h4", typeset(mod.title))),
-            _about(mod),
+            _about(mod.about),
             _mod_changes(mod, articles),
         )
         for mod in ruleset.mods
@@ -112,7 +145,7 @@ def _house_rules(ruleset: Ruleset, articles: Sequence[Article]) -> Element:
 
 def _mod_changes(mod: Label, articles: Sequence[Article]) -> list[Element]:
     said = []
-    for verb, lead in (("changed", "Changes"), ("removed", "Removes"), ("added", "Adds")):
+    for verb, lead in _LEADS.items():
         marked = [a for a in articles if any((m.verb, m.mod) == (verb, mod) for m in a.marks)]
         marked.sort(key=lambda each: title_of(each).casefold())
         links = [tag("a", title_of(each), href=f"#{anchor(each)}") for each in marked]
@@ -131,8 +164,8 @@ def _chapter(ruleset: Ruleset, chapter: Chapter, number: int) -> Element:
     ]
     # The author's first declaration shows what the chapter is mainly about.
     if written and chapter.articles[0].is_card:
-        parts = [parts[1], tag("h3", "Rules that go with them"), parts[0]]
-    head = tag("header", title, _about(chapter))
+        parts = [parts[1], tag("header", tag("h3", "Rules that go with them")), parts[0]]
+    head = tag("header", title, _about(chapter.description))
     return tag("section.chapter", head, parts, id=f"chapter{number}")
 
 

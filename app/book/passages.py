@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
@@ -11,7 +11,6 @@ from attrs import evolve
 
 from houserule.book.markup import Content, joined, prose, tag, typeset
 from houserule.dsl.english.phrases import Passage
-from houserule.dsl.model.declarations import Event, Ruleset
 from houserule.dsl.text.wording import capital
 
 _ASIDES = ("timing", "default")
@@ -21,8 +20,8 @@ _ADDS = re.compile(r"(This|They|It) ")
 
 
 def shown(passages: Iterable[Passage], on_card: bool) -> list[Passage]:
-    """A card has its tags in its head, and tactics and trials are only for the program."""
-    hidden = ("pointer", "tactics", "trial", *["tags"] * on_card)
+    """A card has its tags in its head and a veto at its foot. The rest is for the program."""
+    hidden = ("pointer", "tactics", "trial", "veto", *["tags"] * on_card)
     kept = (each for each in passages if each.topic not in hidden)
     return [evolve(each, steps=tuple(shown(each.steps, on_card))) for each in kept]
 
@@ -35,28 +34,26 @@ def flat(passage: Passage) -> str:
     return typeset(" ".join((passage.text, *map(flat, passage.steps))))
 
 
-class Writer:
-    """Writes the rules of one thing. `owner` is its name."""
+def blocks(
+    passages: Sequence[Passage], old: Sequence[Passage], abouts: Mapping[str, str]
+) -> Iterator[Element]:
+    """`old` is how they read without house rules. `abouts` describe its actions, by title."""
+    # Actions that differ only in name are said once.
+    for steps, group in groupby(passages, key=lambda p: p.steps if p.topic == "part" else None):
+        same = list(group)
+        yield from _paragraphs(same, old) if steps is None else _parts(same, old, abouts)
 
-    def __init__(self, ruleset: Ruleset, owner: str) -> None:
-        parts = (each for each in ruleset.rules_of.get(owner, ()) if isinstance(each, Event))
-        self._abouts = {f"{capital(each.label.title)}:": each.label.about for each in parts}
 
-    def blocks(self, passages: Sequence[Passage], old: Sequence[Passage]) -> Iterator[Element]:
-        """`old` is how they read without house rules."""
-        # Actions that differ only in name are said once.
-        for steps, group in groupby(passages, key=lambda p: p.steps if p.topic == "part" else None):
-            same = list(group)
-            yield from _paragraphs(same, old) if steps is None else self._parts(same, old)
-
-    def _parts(self, same: Sequence[Passage], old: Sequence[Passage]) -> Iterator[Element]:
-        names: list[Content] = []
-        for each in same:
-            name = tag("b.part", new_if(each not in old, typeset(f"{each.text[:-1]}.")))
-            names.append([name, " ", tag("span.about", prose(self._abouts.get(each.text, "")))])
-        yield tag("p.lead", joined(names, " "))
-        steps = same[0].steps
-        yield from _paragraphs(steps, _old_steps(same[0], old))
+def _parts(
+    same: Sequence[Passage], old: Sequence[Passage], abouts: Mapping[str, str]
+) -> Iterator[Element]:
+    by_lead = {f"{capital(title)}:": about for title, about in abouts.items()}
+    names: list[Content] = []
+    for each in same:
+        name = tag("b.part", new_if(each not in old, typeset(f"{each.text[:-1]}.")))
+        names.append([name, " ", tag("span.about", prose(by_lead.get(each.text, "")))])
+    yield tag("p.lead", joined(names, " "))
+    yield from _paragraphs(same[0].steps, _old_steps(same[0], old))
 
 
 def _paragraphs(passages: Sequence[Passage], old: Sequence[Passage]) -> Iterator[Element]:
@@ -83,7 +80,19 @@ def _paragraphs(passages: Sequence[Passage], old: Sequence[Passage]) -> Iterator
 def _old_steps(passage: Passage, old: Sequence[Passage]) -> Sequence[Passage]:
     if passage in old:
         return passage.steps
-    return next((each.steps for each in old if each.text == passage.text), ())
+    alike = (each for each in old if each.text == passage.text or each.steps == passage.steps)
+    return next((each.steps for each in alike), ())
+
+
+def gone(passages: Sequence[Passage], old: Sequence[Passage]) -> Iterator[Passage]:
+    """No more of the old ones than what has changed. A table shows its own old rows."""
+    for each in (each for each in old if each not in passages):
+        same = next((new for new in passages if new.text == each.text and new.steps), None)
+        if same is None:
+            is_lead_alone = any(new.steps == each.steps for new in passages)
+            yield evolve(each, steps=()) if is_lead_alone else each
+        elif each.topic != "table" and (steps := tuple(gone(same.steps, each.steps))):
+            yield evolve(each, steps=steps)
 
 
 def _under(passage: Passage, old: Sequence[Passage]) -> Element:

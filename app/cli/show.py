@@ -37,11 +37,11 @@ def show(
     """List what a game holds, or read one thing back in plain English."""
     from houserule.api.game import full_title
     from houserule.api.listing import contents, group_called
-    from houserule.api.showing import describe
+    from houserule.api.showing import describe, up_to_date
 
     found, typed = loaded(game, mods), " ".join(name or ())
     group = group_called(found, typed) if typed else None
-    groups = contents(found, group) if group or not typed else ()
+    groups = up_to_date(found, contents(found, group)) if group or not typed else ()
     # A stat may share its name with a group, and then both are meant.
     named = any(entry.name == typed for each in contents(found) for entry in each.entries)
     readings = describe(found, typed) if named or not groups else ()

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from itertools import groupby
 
 from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Label
 from houserule.dsl.model.enums import Operator, WriteVerb
 from houserule.dsl.model.terms import Term, Type
 from houserule.dsl.text.source import Span
@@ -17,10 +18,9 @@ ALL_DICE = t.Local(Type.DICE, "(all dice)")
 
 def shape(item: object) -> Hashable:
     """Equal for nodes that say the same, wherever they are written."""
-    if isinstance(item, t.Node):
-        return type(item), *(
-            shape(each) for each in vars(item).values() if not isinstance(each, Span)
-        )
+    if isinstance(item, t.Node | Label):
+        parts = (shape(each) for each in vars(item).values() if not isinstance(each, Span))
+        return type(item).__qualname__, *parts
     return tuple(map(shape, item)) if isinstance(item, tuple) else item
 
 

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from houserule.dsl.english import as_written, conditions, rules, selections, statements, values
+from houserule.dsl.english import (
+    as_written,
+    conditions,
+    rules,
+    selections,
+    stat_block,
+    statements,
+    values,
+)
 from houserule.dsl.english.durations import lasting
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import (
@@ -233,7 +241,10 @@ def tag(glossary: Glossary, name: str) -> Iterator[Passage]:
     ruleset = glossary.ruleset
     events = [e for e in ruleset.events.values() if name in e.tags.union(*e.tag_choices)]
     marked = [b for b in ruleset.bundles.values() if name in b.tags]
-    titles = dict.fromkeys([e.label.title for e in events] + [b.label.title for b in marked])
+    titles = dict.fromkeys(
+        [each.label.title for each in events if each.owner not in glossary.hidden]
+        + [each.label.title for each in marked if each.label.name not in glossary.hidden]
+    )
     yield from [sentence(f"it marks {listed(titles)}")] * bool(titles)
     for owner, asking in groupby(glossary.asking_for({name}), key=lambda rule: rule.owner):
         said = rules.passages(glossary, asking)
@@ -247,9 +258,12 @@ def bundle(glossary: Glossary, node: Bundle) -> Iterator[Passage]:
         yield from _tactics(glossary, name)
         return
     if node.sort == Sort.TAG:
-        marked = [b.label.title for b in ruleset.of_sort(Sort.CREATURE) if name in b.family]
+        known = (b for b in ruleset.of_sort(Sort.CREATURE) if b.label.name not in glossary.hidden)
+        marked = [each.label.title for each in known if name in each.family]
         yield from [sentence(f"it marks {listed(marked)}")] * bool(marked)
         return
+    if glossary.is_vetoed(name):
+        yield sentence(f'the referee has vetoed it: "{ruleset.rulings[name].title}"', topic="veto")
     if node.parameters:
         yield from _template(glossary, node)
     yield from _own_rules(glossary, name, node)
@@ -297,6 +311,7 @@ def _own_rules(glossary: Glossary, name: str, heir: Bundle) -> Iterator[Passage]
     ruleset = glossary.ruleset
     for each in ruleset.stores_of.get(name, ()):
         yield from store(glossary, each)
+    yield from stat_block.bases(glossary, ruleset.bundles[name], heir)
     own = ruleset.rules_of.get(name, [])
     lines = (rule for rule in own if not isinstance(rule, Event))
     # A key ends in the number of its line, and the author's order reads best.
@@ -333,7 +348,9 @@ def _tactics(glossary: Glossary, name: str) -> Iterator[Passage]:
         yield sentence(f"these are not used, since {in_force.label.title} came later")
         return
     steps = []
-    for auto in (auto for auto in ruleset.tactics if not auto.never):
+    for auto in ruleset.tactics:
+        if auto.never or glossary.hidden & {auto.holder, ruleset.events[auto.subject].owner}:
+            continue
         borrowed = auto.holder and auto.holder != ruleset.events[auto.subject].owner
         deed, title = _deed(glossary, auto), ruleset.events[auto.subject].label.title
         if title.lower() == glossary.verb(auto.subject) and " " not in title:
@@ -354,7 +371,8 @@ def _tactics(glossary: Glossary, name: str) -> Iterator[Passage]:
 
 def pick(glossary: Glossary, node: Pick) -> str:
     number, kind = values.number_in(node.count), glossary.kind_of(node.options)
-    options = listed(map(glossary.trait, node.options), "or")
+    titles = (glossary.trait(n) + " (vetoed)" * glossary.is_vetoed(n) for n in node.options)
+    options = listed(titles, "or")
     if number is None:
         count = value(Voice(glossary), node.count)
         among = f"any {plural(kind)}" if kind and " tagged " not in kind else f"any of {options}"

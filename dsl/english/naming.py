@@ -8,6 +8,7 @@ from functools import cached_property
 from attrs import Factory, evolve, frozen
 
 from houserule.dsl.analysis.effects import Gives, effects
+from houserule.dsl.analysis.yardsticks import yardsticks
 from houserule.dsl.english.phrases import (
     IT,
     YOU,
@@ -37,11 +38,16 @@ _UNSPELT = {
 
 
 class Glossary:
-    """Without `narration`, a `say` is left out wherever it only tells of what is done beside it."""
+    """`for_players` leaves out the judge's yardsticks, and each `say` that only narrates."""
 
-    def __init__(self, ruleset: Ruleset, *, narration: bool = True) -> None:
+    def __init__(self, ruleset: Ruleset, *, for_players: bool = False) -> None:
         self.ruleset = ruleset
-        self.narration = narration
+        self.for_players = for_players
+
+    @cached_property
+    def hidden(self) -> frozenset[str]:
+        """The bundles that are not to be named."""
+        return yardsticks(self.ruleset) if self.for_players else frozenset()
 
     @cached_property
     def _gifts(self) -> list[tuple[str, Gives]]:
@@ -98,6 +104,9 @@ class Glossary:
         """Whether a trait or a tag of creatures reads as an adjective."""
         is_tag = self.ruleset.bundles[name].sort == Sort.TAG
         return not is_initials(name) if is_tag else name in self._conditions
+
+    def is_vetoed(self, name: str) -> bool:
+        return name in self.ruleset.rulings and self.ruleset.rulings[name].word == "veto"
 
     def is_species(self, name: str) -> bool:
         """Whether it is a noun that a creature can be."""

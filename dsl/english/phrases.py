@@ -62,6 +62,7 @@ Topic = Literal[
     "timing",  # the order among rules
     "default",  # what a field is unless it is given
     "tactics",  # what a creature that nobody plays does
+    "veto",
     "trial",  # how homebrew is tried out
 ]
 
@@ -188,8 +189,9 @@ def names_an_amount(word: str) -> bool:
 
 
 def first_sentence(text: str) -> str:
-    first, more, _ = text.partition(". ")
-    return first + "." * bool(more)
+    """With a bracket to close any that it opens."""
+    first = re.split(r"(?<=\.) |(?<=\.\]) ", text, maxsplit=1)[0]
+    return first + "]" * (first.count("[") > first.count("]"))
 
 
 def sentence(text: str, *steps: Passage, topic: Topic = "rule") -> Passage:

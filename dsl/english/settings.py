@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from houserule.dsl.english import selections, statements
+from houserule.dsl.english import declarations, selections, statements
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import Noun, Passage, a, sentence
 from houserule.dsl.model.declarations import PEERS, Criteria, Label, Test
@@ -79,6 +79,9 @@ def criteria(glossary: Glossary, node: Criteria) -> Iterator[Passage]:
         yield sentence(f"it may not directly inflict {titles}")
     if node.ceiling == PEERS:
         yield sentence("it is placed among the game's own of its kind", topic="trial")
+    elif node.ceiling in glossary.hidden:
+        like = declarations.bundle(glossary, glossary.ruleset.bundles[node.ceiling])
+        yield sentence("it may count for no more than this would", *like)
     elif node.ceiling:
         yield sentence(f'it may count for no more than "{glossary.trait(node.ceiling)}" does')
     if node.holder:

@@ -1,111 +1,103 @@
-"""A creature's stats as they are played: its own numbers, with every change that always holds."""
+"""Which of a creature's stats to show, and how to put the values that the engine gives them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
-from attrs import evolve
-
+from houserule.dsl.analysis.dependencies import CLOCK, Dependencies
+from houserule.dsl.english.as_written import shape
 from houserule.dsl.english.naming import Glossary, Voice
+from houserule.dsl.english.phrases import Noun, Passage, is_plural, sentence
 from houserule.dsl.english.values import value
-from houserule.dsl.model import dice
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Bundle, Modifier, Ruleset, Store
-from houserule.dsl.model.enums import ModifierVerb, Operator, Sort
-from houserule.dsl.model.terms import Const, Term, Type
+from houserule.dsl.model.enums import ModifierVerb, Sort
+from houserule.dsl.model.terms import Const, Type
 from houserule.dsl.text.wording import listed
 
 
-def _always_holds(ruleset: Ruleset, rule: Modifier) -> bool:
-    """Not one whose size changes in play, as with a counter."""
+def is_plain(store: Store) -> bool:
+    """Whether it has just one value, which means something outside a fight too."""
+    return not store.is_keyed and store.type not in (Type.CREATURE, Type.SIDE)
+
+
+def is_in_stat_blocks(ruleset: Ruleset, rule: Modifier) -> bool:
+    """Whether stat blocks count it without a word. They name the source of any other change."""
     is_steady = all(
         isinstance(each, Const | t.Symbol | t.Op | t.Lookup | t.Local)
         or (isinstance(each, t.Read) and not ruleset.stores[each.store].is_stored)
         for each in t.walk(rule.value)
     )
-    return is_steady and not (rule.condition or rule.others or rule.store_key)
+    is_sure = is_steady and not (rule.condition or rule.others)
+    is_common = "creature" in ruleset.bundles[rule.owner].family or ruleset.is_game_rule(rule.owner)
+    return is_sure and is_common and is_plain(ruleset.stores[rule.store])
 
 
-def is_in_stat_blocks(ruleset: Ruleset, rule: Modifier) -> bool:
-    """Whether stat blocks count it without a word. They name a trait that changes them."""
-    is_of_creatures = "creature" in ruleset.bundles[rule.owner].family
-    return _always_holds(ruleset, rule) and (is_of_creatures or ruleset.is_game_rule(rule.owner))
+def counted_unsaid(ruleset: Ruleset, creature: Bundle) -> Iterator[Modifier]:
+    """The changes that this creature's stat block counts without a word."""
+    for rule in ruleset.rules:
+        applies = rule.owner in creature.family or ruleset.is_game_rule(rule.owner)
+        if applies and isinstance(rule, Modifier) and is_in_stat_blocks(ruleset, rule):
+            yield rule
 
 
-def stats(glossary: Glossary, creature: Bundle) -> Iterator[tuple[str, str]]:
-    """The title and the value of each stat in which the game's creatures differ."""
-    ruleset, own = glossary.ruleset, dict(creature.bases)
+def shown(ruleset: Ruleset, creature: Bundle) -> list[str]:
+    """The keys of the stats in which the game's creatures differ, and of those changed for all."""
     varied = {key for each in ruleset.of_sort(Sort.CREATURE) for key, _ in each.bases}
     # If no stat differs between creatures, the card still shows their pools.
     varied = varied or {key for key, store in ruleset.stores.items() if store.is_pool}
-    changes = list(_changes(ruleset, creature))
-    for key, store in ruleset.stores.items():
-        found = [each for each in changes if each.store == key]
-        traits = [each.owner for each in found if not is_in_stat_blocks(ruleset, each)]
-        if key in own or len(traits) < len(found) or (key in varied and not store.owner):
-            played = _played(ruleset, store, own.get(key, store.base), found)
-            said = value(Voice(glossary).about(key), played)
-            said = played.name if isinstance(played, t.Symbol) and store.type is Type.TEXT else said
-            said += f" for each {glossary.key(key)}" if store.is_keyed else ""
-            titles = listed(dict.fromkeys(map(ruleset.title, traits)))
-            yield store.label.title, said + f" (with {titles})" * bool(traits)
+    own = {*dict(creature.bases), *(rule.store for rule in counted_unsaid(ruleset, creature))}
+    return [
+        key
+        for key, store in ruleset.stores.items()
+        if is_plain(store) and (key in own or (key in varied and not store.owner))
+    ]
 
 
-def _changes(ruleset: Ruleset, creature: Bundle) -> Iterator[Modifier]:
-    # Not all that its family has: it may have removed a trait, or have its own in that one's place.
-    held = {*creature.family, *(name for each in creature.has for name in ruleset.implied(each))}
-    for rule in ruleset.rules:
-        applies = rule.owner in held or ruleset.is_game_rule(rule.owner)
-        if applies and isinstance(rule, Modifier) and _always_holds(ruleset, rule):
-            stacks = "stacks" in ruleset.bundles[rule.owner].flags
-            copies = sum(rule.owner in ruleset.bundles[each].family for each in creature.has)
-            yield from [rule] * (max(copies, 1) if stacks else 1)
+def cell(
+    glossary: Glossary, creature: Bundle, key: str, played: t.Term, changes: Mapping[Modifier, int]
+) -> tuple[str, str]:
+    """A stat's title and value. `changes` are those in force, with what each adds or sets."""
+    ruleset, store = glossary.ruleset, glossary.ruleset.stores[key]
+    if isinstance(played, t.Symbol) and (store.type is Type.TEXT or not played.name):
+        said = played.name or "none"
+    else:
+        said = value(Voice(glossary).about(key), played)
+    sources = dict.fromkeys(
+        ("a rule of " * ("creature" in ruleset.bundles[rule.owner].family))
+        + ruleset.title(rule.owner)
+        for rule in changes
+        if _counts(rule, changes) and not is_in_stat_blocks(ruleset, rule)
+    )
+    notes = [f"with {listed(sources)}"] * bool(sources)
+    terms = (dict(creature.bases).get(key, store.base), *(rule.value for rule in changes))
+    notes += ["when alone, before a fight"] * _rests_on_the_fight(ruleset, terms)
+    return store.label.title, said + f" ({', '.join(notes)})" * bool(notes)
 
 
-def _played(ruleset: Ruleset, store: Store, base: Term, changes: Sequence[Modifier]) -> Term:
-    """The base or the last `set`, then what is added or stepped, then the bounds."""
-    played = next((e.value for e in changes[::-1] if e.verb == ModifierVerb.SET), base)
-    if added := _total([each for each in changes if each.verb == ModifierVerb.ADD]):
-        played = _worked_out(Operator.ADD, played, added)
-    if steps := _total([each for each in changes if each.verb == ModifierVerb.STEP]):
-        played = _stepped(ruleset.ladder, played, steps)
-    for operator, bound in ((Operator.MIN, store.most), (Operator.MAX, store.least)):
-        if isinstance(played, Const) and isinstance(bound, Const) and store.is_derived:
-            played = _worked_out(operator, played, bound)
-    return played
+def _counts(rule: Modifier, changes: Mapping[Modifier, int]) -> bool:
+    rivals = [amount for each, amount in changes.items() if each.group == rule.group]
+    is_outdone = rule.group and changes[rule] not in (max(0, *rivals), min(0, *rivals))
+    return rule.verb == ModifierVerb.SET or (changes[rule] != 0 and not is_outdone)
 
 
-def _total(changes: Sequence[Modifier]) -> Term | None:
-    amounts = [each.value for each in changes if not each.group]
-    for group in dict.fromkeys(each.group for each in changes if each.group):
-        rivals = [each.value for each in changes if each.group == group]
-        ends = (
-            _worked_out(o, Const(Type.NUMBER, 0), *rivals) for o in (Operator.MAX, Operator.MIN)
-        )
-        amounts += ends if rivals[1:] else rivals
-    total = None
-    for amount in amounts:
-        total = _worked_out(Operator.ADD, total, amount) if total else amount
-    return total
+def _rests_on_the_fight(ruleset: Ruleset, terms: tuple[t.Term, ...]) -> bool:
+    if all(isinstance(each, Const | t.Symbol) for each in terms):
+        return False
+    inputs = Dependencies(ruleset).of(terms)
+    return CLOCK in inputs.names or not inputs.own
 
 
-def _worked_out(operator: Operator, first: Term, *rest: Term) -> Term:
-    numbers = [each.value for each in rest if isinstance(each, Const)]
-    if not isinstance(first, Const) or len(numbers) < len(rest):
-        return t.Op(first.type, operator, (first, *rest))
-    if operator != Operator.ADD:
-        return evolve(
-            first, value=(min if operator == Operator.MIN else max)(first.value, *numbers)
-        )
-    added = dice.packed(0, 0, sum(numbers)) if first.type is Type.DICE else sum(numbers)
-    return evolve(first, value=first.value + added)
-
-
-def _stepped(ladder: Sequence[int], die: Term, steps: Term) -> Term:
-    if not (isinstance(die, Const) and isinstance(steps, Const)):
-        return t.Op(die.type, Operator.STEP, (die, steps))
-    sides = dice.unpacked(die.value)[1] if die.type is Type.DICE else die.value
-    is_up = steps.value > 0
-    ahead = sorted((n for n in ladder if n != sides and (n > sides) == is_up), reverse=not is_up)
-    reached = [sides, *ahead[: abs(steps.value)]][-1] if sides else 0
-    return evolve(die, value=die.value - sides + reached)
+def bases(glossary: Glossary, bundle: Bundle, heir: Bundle) -> Iterator[Passage]:
+    """Those that `bundle` sets and `heir` keeps, unless a stat block says all there is to say."""
+    ruleset, kept = glossary.ruleset, set(map(shape, heir.bases))
+    inherited = {shape(each) for name in bundle.family[1:] for each in ruleset.bundles[name].bases}
+    for key, base in bundle.bases:
+        store, name = ruleset.stores[key], glossary.store(key)
+        is_shown = isinstance(base, Const | t.Symbol) and is_plain(store)
+        if shape((key, base)) in kept - inherited and (bundle.sort == Sort.KIND or not is_shown):
+            each = f" for each {glossary.key(key)}" if store.is_keyed else ""
+            is_most = store.is_stored and store.is_derived
+            stat = Noun(f"your {'maximum ' * is_most}{name}{each}", is_plural(name))
+            verb = "be normally" if store.is_derived else "start at"
+            yield sentence(stat.does(f"{verb} {value(Voice(glossary).about(key), base)}"))

@@ -40,7 +40,7 @@ def _kept(voice: Voice, body: t.Body) -> t.Body:
     told = [each for each in body if isinstance(each, t.Say) and not each.is_note]
     rest = tuple(each for each in body if each not in told)
     only_tells = all(isinstance(each, t.Let) for each in rest)
-    return body if voice.glossary.narration or only_tells else rest
+    return rest if voice.glossary.for_players and not only_tells else body
 
 
 def attempt(voice: Voice, body: t.Body) -> str:

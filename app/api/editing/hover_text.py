@@ -101,22 +101,24 @@ def _of_thing(analysis: Analysis, thing: Thing, declared: Span) -> Iterator[str]
     is_named = isinstance(thing.node, Bundle | Event | State | Store)
     kind = f"{entry.word} {bare(entry.name)}" if is_named else entry.word
     yield f"**{_escaped(entry.title)}** ({_escaped(kind)})"
-    yield _escaped(entry.about)
     lines = (each for each in placed_lines(declared.source) if _is_in(declared, each.line.span))
     if any(_has_errors(analysis, each) for each in lines):
-        yield _FAULTY
+        yield from (_escaped(entry.about), _FAULTY)
     else:
-        yield from _safely(analysis, _read(analysis, thing))
+        yield from _safely(analysis, _read(analysis, thing)) or [_escaped(entry.about)]
     if entry.fields not in ((), ("actor",)):
         yield f"A rule on it can name {listed(f'`{each}`' for each in entry.fields)}."
 
 
 def _read(analysis: Analysis, thing: Thing) -> Iterator[str]:
-    reading = reading_of(analysis.game, thing)
+    reading = reading_of(analysis.game, thing, is_sound=not analysis.is_faulty)
+    yield _escaped(reading.entry.about)
     yield " \xb7 ".join(_escaped(f"{title} {value}") for title, value in reading.stats)
     yield from _blocks(map(_summary, reading.traits))
     yield from map(_escaped, reading.picks)
     yield from _blocks(reading.rules)
+    if places := [f"{each.file}:{each.line}" for each in reading.sources[1:]]:
+        yield _escaped(f"See also {listed(places)}.")
 
 
 def _summary(trait: Reading) -> Passage:

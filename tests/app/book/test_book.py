@@ -8,6 +8,7 @@ import houserule
 from houserule.api.files import SHIPPED, mods_of
 from houserule.api.game import rules_in
 from houserule.book import rulebook
+from houserule.dsl.analysis.yardsticks import yardsticks
 from support import run, text
 
 TABLE = """
@@ -98,6 +99,141 @@ def test_a_change_to_a_kind_is_in_the_numbers_of_its_creatures():
     orc = page.article("monster-orc")
     assert (each(orc, "ins"), each(orc, "del")) == (["2"], ["1"])
     assert "changed by Tough" in words(orc)
+
+
+def marks(element):
+    return [words(p) for p in element.iter("p") if p.get("class") == "mark"]
+
+
+def outdated(element):
+    return [words(span) for span in element.iter("span") if span.get("class") == "outdated"]
+
+
+@pytest.fixture(scope="module")
+def deadly():
+    rules = """
+        mod deadly "Deadly" for chits
+        change stat lethal_injuries: 3
+        remove strength grudge
+        veto weapon_master "Too dull."
+        approve die_hard "It was earned."
+        # It was too weak.
+        replace strength keen_edge:
+          on my battle: injury needs 2 less
+        change roll battle: d8
+    """
+    return book("chits", text(rules))
+
+
+def test_a_change_is_marked_on_every_creature_that_it_reaches_by_way_of_other_stats():
+    rules = """
+        game g
+        pool life: 3
+        stat size: 2
+        stat bulk: my size * 2
+        state standing if it.life > 0
+        creature ox:
+          life = 1 + my bulk
+    """
+    page = book(text(rules, "g.rules"), text("mod m for g\nchange stat size: 3\n"))
+    ox = page.article("creature-ox")
+    assert (each(ox, "ins"), each(ox, "del")) == (["7"], ["5"])
+    assert marks(ox) == ["House rule changed by M"]
+
+
+def test_a_changed_ability_is_marked_on_the_card_of_whoever_has_it():
+    rules = """
+        mod ours for hitdie
+        # Once was not enough.
+        change action fire_breath, twice per fight
+        monster wyrm:
+          has fire_breath
+    """
+    page = book("hitdie", text(rules))
+    for card in map(page.article, ("monster-dragon", "monster-wyrm")):
+        assert each(card, "ins") == ["Twice per fight, as an action, you may do this:"]
+        assert each(card, "del") == ["Once per fight, as an action, you may do this:"]
+        assert marks(card)[0] == "House rule Fire Breath: changed by Ours. Once was not enough."
+
+
+def test_each_mod_is_credited_with_its_own_changes():
+    tough = text("mod tough for hitdie\nrule hides:\n  armor +1 if I am npc\n", "tough.rules")
+    big = text("mod big for hitdie\nchange pool hp: 9\nremove monster giant\n", "big.rules")
+    page = book("hitdie", tough, big)
+    assert marks(page.article("monster-orc")) == ["House rule changed by Tough"]
+    assert marks(page.article("extra-soldier")) == ["House rule changed by Big"]
+    assert marks(page.article("class-thief")) == marks(page.article("tag-npc")) == []
+
+
+def test_a_ruling_that_still_holds_is_not_called_out_of_date(ours):
+    assert outdated(ours.article("ability-lead")) == []
+    page = book("hitdie", text("change event harm:\n  wound target by amount - armor\n"))
+    assert outdated(page.article("event-harm")) == [
+        "[Before the change: Ruling: neither the armor nor the damage goes under 0.]"
+    ]
+
+
+def test_a_description_that_a_change_elsewhere_made_false_says_so(deadly):
+    assert outdated(deadly.article("strength-die_hard")) == [
+        "[Before the change: It takes five injuries to kill you.]"
+    ]
+    assert outdated(deadly.root) == [
+        "[Before the change: Every roll is one d6.]",
+        "[Before the change: It takes five injuries to kill you.]",
+        "[Before the change: Three injuries kill you.]",
+    ]
+
+
+def test_removing_one_option_of_a_whole_kind_changes_no_creature(deadly):
+    assert marks(deadly.article("unit-pc")) == marks(deadly.article("kind-unit")) == []
+
+
+def test_a_ruling_is_on_the_card_that_it_is_about(deadly):
+    vetoed = deadly.article("strength-weapon_master")
+    assert marks(vetoed) == ["House rule vetoed by Deadly. Too dull."]
+    assert "removed" in vetoed.get("class") and "add 1" not in words(vetoed)
+    assert "approved by Deadly. It was earned." in words(deadly.article("strength-die_hard"))
+    assert "Vetoes Weapon Master." in words(deadly.root.find(".//*[@id='house-rules']"))
+
+
+def test_a_vetoed_option_is_not_offered_as_the_others_are():
+    fighter = book("hitdie", text('veto lead "No armies."')).article("class-fighter")
+    assert "Intimidate or Lead (vetoed)." in words(fighter)
+
+
+def test_the_comment_above_a_replace_is_its_reason(deadly):
+    card = deadly.article("strength-keen_edge")
+    assert marks(card) == ["House rule changed by Deadly. It was too weak."]
+    assert not [p for p in card.iter("p") if p.get("class") == "about"]
+
+
+def test_players_are_not_shown_the_yardsticks(deadly):
+    assert not re.search("Yardstick|Flat [+-]|Ritual|Merciless|panel", words(deadly.root))
+    assert "add 1 to the roll" in words(deadly.article("criteria-strength"))
+
+
+def test_a_ceiling_that_is_played_with_stays_in_the_book():
+    rules = """
+        game g
+        pool life: 3
+        state standing if it.life > 0
+        kind knack like trait
+        kind gear like trait
+        kind measure like trait
+        creature hero
+        knack tough: life +1
+        gear cloak: life +2
+        measure mighty: life +3
+        criteria knack:
+          ceiling tough
+          holder "hero(cloak)"
+          panel "holder vs hero"
+        criteria creature:
+          ceiling mighty
+          panel "holder vs hero"
+    """
+    titles = each(book(text(rules, "g.rules")).root, "h4")
+    assert {"Tough", "Cloak", "Mighty", "Measure"} & set(titles) == {"Tough", "Cloak"}
 
 
 def test_a_trait_with_values_is_on_the_card_and_links_to_one_entry():
@@ -199,7 +335,7 @@ def test_a_book_has_everything_in_it_and_needs_nothing_else(name, mods):
     assert not re.search(r"<script|<link|src=|url\(|@import", html)
     ruleset = rules_in(game)
     declared = [*ruleset.bundles.values(), *ruleset.events.values(), *ruleset.stores.values()]
-    for thing in declared:
+    for thing in (each for each in declared if each.label.name not in yardsticks(ruleset)):
         if thing.label.span.text and not getattr(thing, "owner", ""):
             # One entry stands for all that is made from a trait with parameters.
             word = thing.family[1] if getattr(thing, "parameters", ()) else thing.label.word

@@ -269,6 +269,8 @@ def test_what_is_built_in_or_unknown_leads_nowhere(asking, text):
         (BODY + "heal first standing |ally by 1", "Anyone else on my side."),
         (TEST + "|expect fighter.hp is 8", "Expect that Fighter's hit points are 8."),
         ("|change monster orc:\n  hp 2", "Hit points 2"),
+        ("change kind monster: armor +1\nmonster m like |orc", "a.rules:1."),
+        ("change roll |to_hit, needs 3+", r"\[Before the change: An attack hits on 4 or more.\]"),
         ("ability b:\n  after my (\nability |a:\n  armor +1", "Your armor goes up by 1."),
         ("ability |a:\n  armr +1", "Mend its errors"),
         (PROOF + "monster m: has |proof(fire)", "Proof (fire)"),
