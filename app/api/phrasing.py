@@ -47,7 +47,10 @@ def assumptions(found: Odds) -> list[str]:
 
 
 def styles_in(play: Sequence[str], tactics: str) -> Iterator[str]:
-    if {*play} - {"tactics"}:
+    if focus := next((style.partition(":")[2] for style in play if ":" in style), ""):
+        yield f"`{focus}` is played as well as a search could find."
+        play = ()
+    elif {*play} - {"tactics"}:
         styles = [_STYLES[style] for style in play]
         each = (f"side {number} {style}" for number, style in enumerate(styles, 1))
         yield f"Each side {styles[0]}." if len({*play}) == 1 else f"{capital(listed(each))}."

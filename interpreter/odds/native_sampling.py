@@ -32,6 +32,9 @@ class NativeSampler:
         # For trials: the seed, how many blocks there is room for and where, and the seed's key.
         self._trial_room: tuple[int, ...] = ()
 
+    def release(self) -> None:
+        self._program.release()
+
     def play(self, seed: int, task: Task) -> Tally:
         program, machine, scene = self._program, self._program.machine, self._scene
         sides, size, fates = (

@@ -54,6 +54,14 @@ class Sampler:
         self._native: NativeSampler | None = None
         self._python: _PythonSampler | None = None
 
+    def __enter__(self) -> Sampler:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._native:
+            self._native.release()
+        self._native = None
+
     def play(self, seed: int, task: Task) -> Tally:
         return self._run(lambda sampler: sampler.play(seed, task))
 

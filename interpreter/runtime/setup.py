@@ -62,7 +62,12 @@ def untold_program(ruleset: Ruleset, held: Iterable[str]) -> Program:
 
 def scene_of(ruleset: Ruleset, lineup: Lineup) -> Scene:
     """The creatures of a line-up, ready for a fight."""
-    program = untold_program(ruleset, named_in(lineup))
+    return scene_in(untold_program(ruleset, named_in(lineup)), lineup)
+
+
+def scene_in(program: Program, lineup: Lineup) -> Scene:
+    """The same, by an untold program that has all that the line-up names."""
+    program.load(Scene(program.symbols, [], [], []))
     with program.guarded():
         add_sides(program, lineup)
     return program.scene()

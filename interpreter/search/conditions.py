@@ -20,7 +20,7 @@ _MARGINS = range(-2, 4)
 class Conditions:
     def __init__(self, staging: Staging, group: Group) -> None:
         self._gauges, self._stores = staging.decisions.gauges, staging.ruleset.stores
-        self._sheets = staging.scene().creatures
+        self._sheets = staging.start.creatures
         self._everyone = range(len(self._sheets))
         self._own = group.creatures or self._everyone
         foes = sum(len(each.creatures) for each in staging.groups if each.side != group.side)

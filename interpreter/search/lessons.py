@@ -16,7 +16,7 @@ from houserule.interpreter.state.policy import BLANK, NO_TEST, Key, Setting, Set
 
 # Shares of the budget. The aim has its share twice.
 _FOR_THE_CLIMB, _FOR_PRUNING, _FOR_THE_AIM = 0.74, 0.12, 0.07
-_FEWEST_BLOCKS, _MOST_BLOCKS = 6, 4_000
+_FEWEST_BLOCKS, _MOST_BLOCKS, _FOR_A_LESSON = 6, 4_000, 200
 _Z_95 = 1.96
 
 
@@ -64,6 +64,22 @@ def good_play(staging: Staging, work: int, progress: Progress | None = None) -> 
     blocks = {block for side in good for block in staging.blocks_of(side)}
     own = {key: setting for key, setting in review.settings.items() if key[0] in blocks}
     return GoodPlay(own, tuple(lesson for lesson in review.lessons if lesson.side in good))
+
+
+def lessons_of(
+    staging: Staging, trials: Trials, settings: Settings, sides: Sequence[int]
+) -> tuple[Lesson, ...]:
+    """What each setting of those who were typed is worth, with none dropped."""
+    found = []
+    for side in sides:
+        keys = [k for k in settings for g in staging.groups if (g.number, g.side) == (k[0], side)]
+        others = [applied(settings, {key: BLANK._asdict()}) for key in keys]
+        compared = trials.compare(settings, others, side, _FOR_A_LESSON) if keys else []
+        found += (
+            Lesson(side, key, settings[key], BLANK, each.wins.mean, _Z_95 * each.wins.error)
+            for key, each in zip(keys, compared, strict=True)
+        )
+    return tuple(found)
 
 
 class _Review:

@@ -6,7 +6,7 @@ which actions and options it takes at all. The later ones are finer, and far mor
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
 from houserule.dsl.analysis.decisions import Line, Point, Question
@@ -38,13 +38,13 @@ def applied(settings: Settings, move: Move) -> Settings:
 
 
 class Moves:
-    """Those of one side."""
+    """Those of one side. With `only`, they leave all but those points to the tactics."""
 
-    def __init__(self, staging: Staging, side: int) -> None:
-        self.side, self.aims = side, Aims(staging, side)
+    def __init__(self, staging: Staging, side: int, only: Collection[int] | None = None) -> None:
+        self.side, self.aims, self._is_whole = side, Aims(staging, side), only is None
         # Those who join come first, since whether to bring them in rests on how they then play.
         groups = sorted(staging.deciders(side), key=lambda group: bool(group.creatures))
-        self._groups = [_GroupMoves(staging, group, self.aims) for group in groups]
+        self._groups = [_GroupMoves(staging, group, self.aims, only) for group in groups]
 
     def start(self) -> Settings:
         """The tactics, but with targets in an order of their own, and not as they were typed."""
@@ -53,7 +53,7 @@ class Moves:
         return dict.fromkeys((self.aims.common, *keys), setting)
 
     def neighbourhoods(self, level: int) -> Iterator[Neighbourhood]:
-        if level == 0:
+        if level == 0 and self._is_whole:
             yield lambda now: self._together(now, self.aims.orders(now[self.aims.common]))
             yield lambda now: self._together(now, self.aims.keys())
             yield lambda now: self._together(now, self.aims.pairs(now[self.aims.common]))
@@ -66,7 +66,9 @@ class Moves:
 
 
 class _GroupMoves:
-    def __init__(self, staging: Staging, group: Group, aims: Aims) -> None:
+    def __init__(
+        self, staging: Staging, group: Group, aims: Aims, only: Collection[int] | None
+    ) -> None:
         self._decisions, self._aims = staging.decisions, aims
         self._conditions = Conditions(staging, group)
         self._points = {
@@ -75,6 +77,7 @@ class _GroupMoves:
         self._main = {k: p for k, p in self._points.items() if isinstance(p, Line) and p.is_main}
         # One who has changed sides may do best to do nothing, and so has a choice with one action.
         self._may_hold_back = not group.creatures or len({p.event for p in self._main.values()}) > 1
+        self._points = {k: p for k, p in self._points.items() if only is None or k[1] in only}
 
     def by_the_lineup(self) -> Iterator[Key]:
         for key, point in self._points.items():
@@ -120,7 +123,8 @@ class _GroupMoves:
 
     def _is_on(self, key: Key, settings: Settings) -> bool:
         when = settings.get(key, BLANK).when
-        return when == When.ALWAYS if _is_spare(self._points[key]) else when != When.NEVER
+        point = self._decisions.points[key[1]]
+        return when == When.ALWAYS if _is_spare(point) else when != When.NEVER
 
     def _in_order(self, settings: Settings) -> list[Key]:
         """The lines for the turn's action that are on, as they are tried."""

@@ -15,7 +15,7 @@ from houserule.interpreter import state
 from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.methods import USUAL, Effort
 from houserule.interpreter.odds.report import Odds, StageOdds, is_prose, is_unused, odds_of
-from houserule.interpreter.search.staging import Staging, read_styles, sides_in
+from houserule.interpreter.search.staging import Staging, read_focus, read_styles, sides_in
 from houserule.interpreter.state import Scene, Style
 
 if TYPE_CHECKING:
@@ -42,7 +42,12 @@ class Plan:
         self._staging = Staging(ruleset, encounter, self.styles, measure)
         self.is_searched = Style.GOOD in self.styles
         self._found: GoodPlay | None = None
-        if self.is_searched:
+        self._focus = read_focus(ruleset, play)
+        if self._focus:
+            from houserule.interpreter.search.focus import good_use
+
+            self._found = good_use(self._staging, self._focus, progress=progress)
+        elif self.is_searched:
             from houserule.interpreter.search.lessons import good_play
 
             self._found = good_play(self._staging, effort.search, progress)
@@ -81,11 +86,16 @@ class Plan:
 
     def report(self, found: Estimate, with_mod: bool = False) -> Odds:
         odds = odds_of(self.ruleset, self.scene, str(self.encounter), found, self.seed)
-        odds = evolve(odds, play=tuple(map(str, self.styles)), advice=self.advice)
+        focus = f":{self._focus}" * bool(self._focus)
+        play = tuple(f"{style}{focus * (style is Style.GOOD)}" for style in self.styles)
+        odds = evolve(odds, play=play, advice=self.advice)
         if self.is_searched:
             odds = evolve(odds, mod=self.mod if with_mod else None)
-        if {Style.GOOD, Style.BEST} & {*self.styles}:
+        if {Style.GOOD, Style.BEST} & {*self.styles} and not self._focus:
             odds = evolve(odds, unused=self._unused())
+        elif self._focus:
+            title = self.ruleset.title(self._focus)
+            odds = evolve(odds, unused=tuple(each for each in odds.unused if each != title))
         return (
             self._of_chain(odds, found)
             if self.encounter.later and not self.scene.scenario.measure

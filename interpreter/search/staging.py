@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -24,9 +24,11 @@ from houserule.interpreter.runtime.setup import scene_of
 from houserule.interpreter.state import Scenario, Scene, Style, policy
 from houserule.interpreter.state.outline import outline_of
 from houserule.interpreter.state.policy import Aim, Setting, Settings
+from houserule.interpreter.state.scene import Outline
 
 # A search has no time for more. The rest of a side decide as newcomers do.
 _MOST_GROUPS = 12
+_FOCUS = re.compile(r":\s*([\w.]*(?:\([^:]*\))?)")
 
 
 class Group(NamedTuple):
@@ -48,7 +50,7 @@ class Group(NamedTuple):
 
 def read_styles(play: str | Sequence[str], sides: int) -> tuple[Style, ...]:
     """One for each side. `best` alone is the first side's, against the tactics."""
-    typed = re.findall(r"[^\s,]+", play if isinstance(play, str) else ",".join(map(str, play)))
+    typed = re.findall(r"[^\s,]+", _FOCUS.sub("", _as_text(play)))
     words, known = [word.lower() for word in typed if word.lower() != "vs"], [*map(str, Style)]
     for word in words or [""]:
         if word not in known:
@@ -68,6 +70,26 @@ def read_styles(play: str | Sequence[str], sides: int) -> tuple[Style, ...]:
             " Try --play best,good or --play good."
         )
     return tuple(styles)
+
+
+def read_focus(ruleset: Ruleset, play: str | Sequence[str]) -> str:
+    """The NAME of `good:NAME`, or "" if there is none."""
+    text = _as_text(play)
+    names = {re.sub(r"\s", "", found).lower() for found in _FOCUS.findall(text)}
+    if not names:
+        return ""
+    words = [word.lower() for word in re.findall(r"[^\s,]+", _FOCUS.sub(":", text))]
+    if len(names) > 1 or {*words} - {"good:", "tactics", "vs"}:
+        raise UsageError("`good:NAME` takes one name, and all else then follows the tactics.")
+    bundles = ruleset.bundles.items()
+    known = {n.lower(): n for n, each in bundles if each.sort in (Sort.TRAIT, Sort.CREATURE)}
+    if (name := names.pop()) not in known:
+        raise UsageError(f"There is no trait or creature called `{name}`. {suggest(name, known)}")
+    return known[name]
+
+
+def _as_text(play: str | Sequence[str]) -> str:
+    return play if isinstance(play, str) else ",".join(map(str, play))
 
 
 def sides_in(encounter: Encounter) -> int:
@@ -93,10 +115,11 @@ class Staging:
         encounter: Encounter,
         styles: Sequence[Style] = (),
         measure: t.Term | None = None,
+        scene_of: Callable[[Ruleset, Lineup], Scene] = scene_of,
     ) -> None:
         self.ruleset, self.encounter, self.measure = ruleset, encounter, measure
         self.styles = tuple(styles) or (Style.TACTICS,) * sides_in(encounter)
-        self._scene = scene = _scene_of(ruleset, encounter)
+        self._scene = scene = _scene_of(ruleset, encounter, scene_of)
         breaks = tuple(self._actions(stage.actions) for stage in encounter.later)
         best = self.sides_that_play(Style.BEST)
         scene.scenario = Scenario(
@@ -133,9 +156,22 @@ class Staging:
                 found.append(Group(number, side, member, tuple(own)))
         return found
 
+    def share(self, outline: Outline) -> None:
+        """Run on the code of an outline that covers other scenes too."""
+        if outline is not self._scene.outline:
+            self._scene = evolve(self._scene, outline=outline)
+            for name in ("decisions", "_spread"):
+                vars(self).pop(name, None)
+
+    @property
+    def start(self) -> Scene:
+        """With no policy yet."""
+        return self._scene
+
     @cached_property
     def decisions(self) -> Decisions:
-        scenario, held = self._scene.scenario, outline_of(self.ruleset, self._scene).held
+        scenario, outline = self._scene.scenario, self._scene.outline
+        held = (outline or outline_of(self.ruleset, self._scene)).held
         between = (key for each in scenario.breaks for key in each)
         return Decisions(reachable_in(self.ruleset, held, scenario), between)
 
@@ -211,7 +247,9 @@ def can_be_aimed(point: Point) -> bool:
     return point.event.target is not None and (named is None or is_first_creature(named))
 
 
-def _scene_of(ruleset: Ruleset, encounter: Encounter) -> Scene:
+def _scene_of(
+    ruleset: Ruleset, encounter: Encounter, scene_of: Callable[[Ruleset, Lineup], Scene]
+) -> Scene:
     """The foes of later fights are in it from the start, though not yet in the line-up."""
     first, *later = encounter.fights()
     scene, party = scene_of(ruleset, first), sum(member.count for member in first[0])
