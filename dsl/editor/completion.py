@@ -28,7 +28,10 @@ _NAMED = r'\w+ (\(\) )?(" )?'
 _IN_LIST = r"(\w+ (\(\) )?(,|or) )*"
 _ON = rf"(action|event) ({_NAMED})?(like \w+ (\(\) )?)?on "
 
-_CRITERION = "holder panel probe mechanics integers direction ceiling affects reserved tiebreak"
+_CRITERION = (
+    "holder panel probe situation mechanics integers direction ceiling leeway bite cost extras "
+    "affects reserved tiebreak"
+)
 
 
 def _words(words: str) -> list[str]:

@@ -35,14 +35,16 @@ from houserule.dsl.text.source import Span
 
 if TYPE_CHECKING:
     from attrs import frozen as node
+
+    from houserule.dsl.model.encounter import Encounter
 else:
     from houserule.dsl.model.terms import node
 
 # The trait of a newcomer that stays only for a while. No ruleset can spell this name.
 VISITOR = "(visitor)"
 CHANGE_OF_SIDE = "change side"
-# In criteria: the creature that is judged or holds what is, and the ceiling that is no one trait.
-HOLDER, PEERS = "holder", "peers"
+# In criteria: who is judged or holds what is, what is judged, and two ceilings that are no trait.
+HOLDER, IT, PEERS, PICKS = "holder", "it", "peers", "picks"
 
 
 @node
@@ -394,6 +396,11 @@ class Member:
 Lineup = tuple[tuple[Member, ...], ...]
 
 
+def is_holder(member: Member) -> bool:
+    """In a line-up of some criteria."""
+    return member.kind == HOLDER or IT in member.traits
+
+
 @node
 class Test(Node):
     label: Label
@@ -422,6 +429,17 @@ class Criteria:
     tiebreak: str
     # Events and traits that a trait may not inflict directly.
     reserved: frozenset[str]
+    # Further ordinary fights. In them, whoever has the trait IT holds what is judged, too.
+    situations: tuple[Encounter, ...] = ()
+    # In points: how far it may pass the ceiling in any one fight, and the least that it must cost.
+    leeway: int = 10
+    bite: int = 1
+    # The kind whose members are its peers, if that is not its own.
+    peers: str = ""
+    # The stat that says what a creature costs.
+    cost: str = ""
+    # With the ceiling PICKS: how many picks' worth it may have besides its picks.
+    extras: int = 0
 
 
 @node

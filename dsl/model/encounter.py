@@ -51,7 +51,7 @@ def read_encounter(
     ruleset: Ruleset, text: str, *, ranges: bool = False, is_opposed: bool = True
 ) -> Encounter:
     whole = typed_span(text)
-    first, *rest = _parts(whole)
+    first, *rest = steps_of(whole)
     try:
         # `then` may be part of a name.
         lineup = lineup_in(ruleset, whole, ranges)
@@ -102,7 +102,8 @@ def _opposed(lineup: Lineup) -> Lineup:
     return lineup
 
 
-def _parts(whole: Span) -> Iterator[Span]:
+def steps_of(whole: Span) -> Iterator[Span]:
+    """What stands between one `then` and the next."""
     start, depth = whole.start, 0
     for word in words_in(whole.source, whole.start, whole.end):
         depth += (word.text == "(") - (word.text == ")") if word.sort == "mark" else 0

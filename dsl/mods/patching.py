@@ -121,7 +121,9 @@ class Catalogue:
         definition = self._with_local_names(_named(definition, entry.owner))
         entry = evolve(entry, definition=definition)
         key = self._key(definition, entry.owner)
-        if key in self.entries and not self._yields_as_stock(key, entry):
+        old = self.entries.get(key)
+        overrules = old and key[0] == "ruling" and old.layer is self.layers[0] is not entry.layer
+        if old and not overrules and not self._yields_as_stock(key, entry):
             return
         self.entries[key] = entry
         self.removed.forget(definition.name.text)

@@ -6,8 +6,21 @@ import re
 from collections.abc import Iterator, Mapping
 
 from houserule.dsl.checker.environment.names import Names, label_of
-from houserule.dsl.model.declarations import HOLDER, PEERS, Bundle, Criteria, Label, Lineup, Store
+from houserule.dsl.model.declarations import (
+    HOLDER,
+    IT,
+    PEERS,
+    PICKS,
+    Bundle,
+    Criteria,
+    Label,
+    Lineup,
+    Store,
+    is_holder,
+)
+from houserule.dsl.model.encounter import Encounter, Stage, steps_of
 from houserule.dsl.model.enums import Sort
+from houserule.dsl.model.terms import Type
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.source import NOWHERE, Span
@@ -17,10 +30,15 @@ _FORMS = {
     "holder": 'holder "CREATURE"',
     "panel": 'panel "holder vs CREATURE"',
     "probe": 'probe "holder, CREATURE vs CREATURE"',
+    "situation": 'situation "3 holder vs 5 CREATURE", or situation "CREATURE(it) vs CREATURE"',
     "mechanics": "mechanics 1",
     "integers": "integers 1",
     "direction": "direction better, direction worse or direction either",
-    "ceiling": "ceiling TRAIT, or ceiling peers",
+    "ceiling": "ceiling TRAIT, ceiling KIND, ceiling peers or ceiling picks",
+    "leeway": "leeway 10",
+    "bite": "bite 1",
+    "cost": "cost STAT",
+    "extras": "extras 1",
     "affects": "affects holder, or affects anyone",
     "reserved": "reserved EVENT, or reserved TRAIT",
     "tiebreak": "tiebreak CONDITION, where the game has a line `report CONDITION`",
@@ -32,11 +50,11 @@ def criteria(
     names: Names, bundles: Mapping[str, Bundle], stores: Mapping[str, Store]
 ) -> dict[str, Criteria]:
     holder = Bundle(Label("creature", HOLDER, "Holder", "", NOWHERE), Sort.CREATURE, (HOLDER,))
-    found = {}
+    found, known = {}, {*names.kinds, *names.of_sort("creature")}
     for kind, entry in names.catalogue.of("criteria").items():
-        if kind not in names.kinds and kind not in names.catalogue.removed:
+        if kind not in known and kind not in names.catalogue.removed:
             names.unknown(entry.definition.name, "kind", names.kinds, "kinds")
-        elif kind in names.kinds:
+        elif kind in known:
             found[kind] = _Reader(
                 names, {**bundles, HOLDER: holder}, stores, entry.definition
             ).criteria()
@@ -47,6 +65,8 @@ def rulings(names: Names) -> dict[str, Label]:
     found = {}
     for name, entry in names.catalogue.of("ruling").items():
         ruling = entry.definition
+        if name in names.catalogue.removed and entry.layer is names.catalogue.layers[0]:
+            continue
         if name not in names.of_sort("trait", "creature"):
             names.unknown(ruling.name, "trait or creature", names.of_sort("trait", "creature"))
         elif not ruling.title or ruling.details or getattr(ruling, "members", ()):
@@ -108,6 +128,10 @@ class _Reader:
         fates = names.catalogue.entries.get(("report", "report"))
         reported = [name.text for name in getattr(fates and fates.definition, "names", ())]
         holders = self._lineups("holder")
+        ceiling = self._word("ceiling", [PEERS, PICKS, *names.of_sort("trait"), *names.kinds])
+        is_kind = ceiling in names.kinds and ceiling not in (PEERS, PICKS)
+        numbers = {word: self._number(word) for word in ("leeway", "bite", "extras")}
+        costs = [key for key, each in self._stores.items() if each.type is Type.NUMBER]
         made = Criteria(
             label_of(self._definition),
             holders[-1][0][0] if holders else None,
@@ -116,10 +140,14 @@ class _Reader:
             self._number("mechanics"),
             self._number("integers"),
             _DIRECTIONS[self._word("direction", list(_DIRECTIONS)) or "either"],
-            self._word("ceiling", [PEERS, *names.of_sort("trait")]),
+            PEERS if is_kind else ceiling,
             self._word("affects", ["holder", "anyone"]) == "holder",
             self._word("tiebreak", reported),
             frozenset(self._words("reserved", [*names.events, *names.of_sort("trait")])),
+            tuple(filter(None, map(self._situation, self._lines["situation"]))),
+            peers=ceiling * is_kind,
+            cost=self._word("cost", costs),
+            **{word: number for word, number in numbers.items() if number is not None},
         )
         for word in ("panel", "holder"):
             if not self._lines[word] and (
@@ -154,20 +182,43 @@ class _Reader:
             elif value.span.text not in self._names.catalogue.removed:
                 self._wrong(word, value, suggest(value.span.text, known))
 
+    def _sides(self, span: Span, bundles: Mapping[str, Bundle]) -> Lineup | None:
+        """None if it is faulty, or names what a mod has removed."""
+        try:
+            return self._names.lineup(bundles, self._stores, span)
+        except UsageError as error:
+            words = re.findall(r"\w+", span.text.lower())
+            if not any(self._names.was_removed_later(t.Name(span, word)) for word in words):
+                self._names.report.add(*error.diagnostics)
+            return None
+
+    def _situation(self, value: t.Value) -> Encounter | None:
+        if not isinstance(value, t.Text):
+            self._wrong("situation", value)
+            return None
+        it = Bundle(Label("trait", IT, "It", "", NOWHERE), Sort.TRAIT, (IT,))
+        whole: Lineup = ()
+        later, actions = list[Stage](), list[str]()
+        for step in steps_of(_inside(value)):
+            if whole and self._names.is_action(step.text):
+                actions.append(step.text)
+                continue
+            if (sides := self._sides(step, {**self._bundles, IT: it})) is None:
+                return None
+            later += [Stage(tuple(actions), len(whole))] * bool(whole)
+            whole, actions = whole + sides, []
+        holding = [at for at, side in enumerate(whole) if any(map(is_holder, side))]
+        is_opposed = (later[0].first_side if later else len(whole)) > 1
+        if actions or not is_opposed or len(holding) != 1 or (later and holding != [0]):
+            self._wrong("situation", value)
+            return None
+        return Encounter(whole, tuple(later))
+
     def _lineups(self, word: str) -> tuple[Lineup, ...]:
         found = []
         for value in self._lines[word]:
-            inside = Span(value.span.source, value.span.start + 1, value.span.end - 1)
-            try:
-                lineup = (
-                    self._names.lineup(self._bundles, self._stores, inside)
-                    if isinstance(value, t.Text)
-                    else ()
-                )
-            except UsageError as error:
-                words = re.findall(r"\w+", inside.text.lower())
-                if not any(self._names.was_removed_later(t.Name(inside, word)) for word in words):
-                    self._names.report.add(*error.diagnostics)
+            lineup = self._sides(_inside(value), self._bundles) if isinstance(value, t.Text) else ()
+            if lineup is None:
                 continue
             kinds = [member.kind for side in lineup for member in side for _ in range(member.count)]
             fits = (
@@ -180,3 +231,7 @@ class _Reader:
             else:
                 self._wrong(word, value)
         return tuple(found)
+
+
+def _inside(text: t.Text) -> Span:
+    return Span(text.span.source, text.span.start + 1, text.span.end - 1)
