@@ -30,6 +30,8 @@ def warn_of_pitfalls(ruleset: Ruleset, report: Report) -> None:
             _warn_of_ending_with_the_fight(ruleset, rule, report)
         if isinstance(rule, Hook) and rule.role is Role.GAME:
             _warn_of_shared_uses(rule, report)
+        if isinstance(rule, Hook) and rule.role is Role.TARGET:
+            _warn_of_holder_as_target(rule, report)
     warn_of_roll_pitfalls(ruleset, report)
     _warn_of_dice_that_cannot_explode(ruleset, report)
     _warn_of_stopped_clocks(ruleset, report)
@@ -106,6 +108,22 @@ def _warn_of_shared_uses(hook: Hook, report: Report) -> None:
             " and write `costs uses` here."
         )
         report.warn(hook.span, "whose", message, hint)
+
+
+def _warn_of_holder_as_target(hook: Hook, report: Report) -> None:
+    """In `after hit against me: wound target by 1`, the author means whoever struck."""
+    nodes = list(t.walk(hook.body))
+    is_redirected = any(isinstance(n, t.Write) and t.mentions(n, "target") for n in nodes)
+    if is_redirected or t.mentions(hook.body, "actor"):
+        return
+    starts = (n for n in nodes if isinstance(n, t.Start) and t.is_local(n.actor, "me"))
+    gifts = (n for n in nodes if isinstance(n, t.Give))
+    done = [n.span for n in starts if t.is_local(n.target, "target")]
+    done += (n.span for n in gifts if t.is_local(n.who, "target"))
+    if done and hook.timing is not Timing.INSTEAD:
+        message = "In a rule `against me`, the `target` is the holder itself."
+        hint = f"Write `actor` for whoever does the `{bare(hook.event)}`, or `me` for the holder."
+        report.warn(done[0], "whose", message, hint)
 
 
 def _has_plain_dice(term: t.Term) -> bool:

@@ -13,6 +13,13 @@ _COPY = "A copy is added to a side, like any newcomer."
 _AT_THE_END = r"^(?:at|wait until|wait for) (?:the )?end of (?:the |this )?<event>"
 # The same, bar `at the end of the round:`, which can be the head of a rule.
 _NO_HEAD = rf"(?=wait |at (?:the )?end of this ){_AT_THE_END}(?=:)"
+_LIMIT = r"(?:once|twice|\d+ times) per \w+"
+_DURATION = r"(?:for \w+ \w+|until [\w ]+)"
+_CHANGE = r"(?P<change>[+-] ?\d+)"
+_FOR_A_WHILE = (
+    "Put `{head}` in a trait of its own, and hand that out in a rule:\n"
+    "give TRAIT to me, for 2 turns"
+)
 
 TURN_IDIOMS = (
     # Turns, and what waits
@@ -42,6 +49,33 @@ TURN_IDIOMS = (
         r"(?:dead|down|fallen|unconscious)" + HEAD_END,
         "A rule that works for the fallen says so after a comma.",
         ", even if fallen",
+    ),
+    Idiom(
+        r"^(?:at |on |in )?(?:each|every) <event:turn>(?=,|:| if )",
+        "Say whose turn, and whether as it starts or as it ends.",
+        "at the start of my turn",
+    ),
+    # Limits and durations that have nothing to count
+    Idiom(
+        rf"^(?P<head>{_LIMIT}):",
+        "A limit does not say when the rule fires.",
+        hint="For something that its holder chooses to do, write `action, {head}: ...`\n"
+        "For something that just happens, write `after my EVENT, {head}: ...`",
+    ),
+    Idiom(
+        rf"^<roll> {_CHANGE}, (?P<head>{_LIMIT})$",
+        "A limit goes in the head of a rule.",
+        "on my {roll}, {head}: {change}",
+    ),
+    Idiom(
+        rf"(?P<head>^<stat> {_CHANGE}),? (?:{_LIMIT}|{_DURATION})$",
+        "A passive rule holds all the time, so it has no limit or duration.",
+        hint=_FOR_A_WHILE,
+    ),
+    Idiom(
+        rf"(?<=: )(?:my )?(?P<head><stat> {_CHANGE}),? {_DURATION}$",
+        "A stat changes for as long as a trait is held.",
+        hint=_FOR_A_WHILE,
     ),
     # Targets, copies and shapes
     Idiom(
@@ -108,6 +142,16 @@ TURN_IDIOMS = (
         "{head}, {test}",
     ),
     Idiom(r"^never <action>", "What is never chosen is an `auto` line.", "auto {action} never"),
+    Idiom(
+        r"^auto <action> (?:on )?(?:the )?<unknown:weakest|strongest|toughest>\b.*",
+        "Say which number picks the target.",
+        hint="Write `auto {action} with least it.NAME`, or `with most`. NAME is a stat or a pool.",
+    ),
+    Idiom(
+        r"^answer (?P<given>yes|no)$",
+        "An answer names what asks for it.",
+        hint="Write `answer {given} to NAME`, with the name of the trait whose rule is `optional`.",
+    ),
     Idiom(r"^auto <action>, never", "`never` takes no comma.", "auto {action} never"),
     Idiom(
         r"^(?:has )?<template> (?:to )?<value>$",

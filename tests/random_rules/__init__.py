@@ -7,7 +7,7 @@ are about the same things and meet one another.
     expressions   values, by type
     statements    statements and blocks
     heads         what a rule can be on, and what it sees there
-    members       the rules, actions and standing lines of a creature or a trait
+    members       the rules, actions and passive rules of a creature or a trait
     declarations  stats, counters, rolls and events, each written only if it is named
     game          a whole game, and its line-up
 """

@@ -158,7 +158,7 @@ class Members(Statements):
         tag = self.sometimes(0.2, ", loud", ", sharp")
         return f"auto {action}{aim}{self.condition(place, 0.4)}{tag}{answer}"
 
-    # ------------------------------------------------------------ Standing rules
+    # ------------------------------------------------------------ Passive rules
 
     def _turns(self):
         lines = ("has a turn", "has a whole turn", "counts for my home")

@@ -34,7 +34,7 @@ def is_switched_off(scope, who, owner):
 
 
 def applies(scope, who, owner):
-    """Whether the standing rules, actions and `auto` lines written in `owner` hold for it."""
+    """Whether the passive rules, actions and `auto` lines written in `owner` hold for it."""
     if not owner or scope.rules.bundles[owner].sort in (Sort.RULE, Sort.TACTICS):
         return True
     return holds(scope, who, owner) and not is_switched_off(scope, who, owner)
@@ -168,7 +168,7 @@ def _total(groups):
 
 
 def _amounts(scope, rule, who, key):
-    """What a standing change does to this creature: by its own holding, or by each lender's."""
+    """What a passive rule does to this creature: by its own holding, or by each lender's."""
     for holder in [who] if rule.others is None else scope.world.lineup:
         inner = _working_out(scope, holder, key).bind(it=who)
         if rule.store_key and values.key_of(inner, rule.store_key) != key:

@@ -93,7 +93,7 @@ def _warn_of_idle_price(names: Names, name: str) -> None:
     for detail in names.bundles[name].definition.details:
         if isinstance(detail, t.Period | t.Cost) or detail.span.text.lower() == "optional":
             message = f"`{detail.span.text}` does nothing here: no rule or action uses it."
-            hint = "A standing change holds all the time. For a while, `give` a trait that has it."
+            hint = "A passive rule holds all the time. For a while, `give` a trait that has it."
             names.report.warn(detail.span, "no-effect", message, hint)
 
 

@@ -25,7 +25,7 @@ from houserule.dsl.model.terms import (
     Type,
 )
 from houserule.dsl.syntax import tree as t
-from houserule.dsl.text.vocabulary import RELATIONS
+from houserule.dsl.text.vocabulary import ARTICLES, RELATIONS
 from houserule.dsl.text.wording import bare, quoted, singulars
 
 LAST = 1000
@@ -189,8 +189,9 @@ def _role(scope: Scope, trigger: t.Trigger, subjects: t.Names) -> tuple[Role, tu
             clauses.append(Clause(values.value(scope, t.Inside(name.span, how, name)), span))
     plain = not (trigger.whose or subjects or against or " " in scope.event)
     if plain and role == Role.ANY and ACTOR in scope.locals.values():
-        said = span.text.rpartition(trigger.words[-1].span.text)[0]
-        hint = f"Write `{said}my {scope.event}` for the holder's, or `{said}any {scope.event}`."
+        *timing, last = span.text.rpartition(trigger.words[-1].span.text)[0].split()
+        said = " ".join(timing if last.lower() in ARTICLES else [*timing, last])
+        hint = f"Write `{said} my {scope.event}` for the holder's, or `{said} any {scope.event}`."
         scope.names.report.warn(span, "whose", f"This fires on anyone's `{scope.event}`.", hint)
     return role, tuple(clauses)
 

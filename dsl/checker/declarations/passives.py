@@ -27,7 +27,7 @@ from houserule.dsl.text.wording import bare
 
 
 def passive_rules(names: Names, owner: str, key: str, member: t.Member) -> list[Rule]:
-    scope = participants.holder_scope(names, owner, "A standing change")
+    scope = participants.holder_scope(names, owner, "A passive rule")
     match member:
         case t.Setting() if member.condition or member.key or names.root(owner) != "creature":
             return _modifier(scope, key, member)

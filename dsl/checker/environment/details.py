@@ -22,7 +22,7 @@ _BELONGS = {
     t.Bound: "A bound goes on a stat, a counter or a roll.",
     t.Needs: "A target number goes on a roll.",
     t.Counts: "It goes on a roll, where that is declared.",
-    t.Unstacked: "It goes on a rule, a standing change or a trait.",
+    t.Unstacked: "It goes on a rule, a passive rule or a trait.",
     t.TagValue: "A tag that is kept somewhere goes on what a statement starts, or after `tag`.",
 }
 _FLAGS = {

@@ -249,7 +249,10 @@ def _of_creature(scope: Scope, who: Term, node: t.Dot, keyless: bool) -> Term:
         message = f"{owners} each have their own `{text}`."
         return scope.error(node.name.span, "ambiguous", message, "Rename one of them.")
     subject = node.owner.span.text
-    hint = f"To add it to the game, write: stat {text}: 0"
+    hint = (
+        f"To add it to the game, write `stat {text}: 0`. If rules are to change it or spend it,\n"
+        f"write `counter {text}: 0`, or `pool {text}: 3` for one that starts full."
+    )
     if describes(scope, text):
         hint = f"Write `{'I am' if subject == 'my' else f'{subject} is'} {text}`."
         if text in names.bundles and "stacks" in names.flagged(text):

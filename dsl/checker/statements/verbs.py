@@ -200,7 +200,7 @@ def _warn_if_nothing_is_ignored(scope: Scope, node: t.Call, ignored: str) -> Non
     events = {word.text for each in triggers for word in (*each.words, *each.others)}
     if owners and not triggers:
         message = f"`{ignored}` has no rule on an event, and only those are ignored."
-        hint = "Standing changes still hold. Change a field of the event instead."
+        hint = "Passive rules still hold. Change a field of the event instead."
         names.report.warn(node.span, "no-effect", message, hint)
     elif owners and scope.event in FIGHT_PERIODS and scope.event not in {*events, *names.events}:
         message = f"This does not reach what is done in the {scope.event}."

@@ -38,7 +38,7 @@ _COLUMNS = {
 
 
 def touched(rule: Rule, value: Expr = fold.TRUE) -> Expr:
-    """The same value, tracing as it is read that a standing rule had a hand in it."""
+    """The same value, tracing as it is read that a passive rule had a hand in it."""
     return fold.trace(Point.TOUCH, (fold.ref(rule), value), value.type)
 
 
@@ -129,7 +129,7 @@ def _switched_off(scope: Scope, owner: str, who: Expr) -> Expr:
 
 
 def in_force(scope: Scope, who: Expr, rule: Rule, condition: t.Condition) -> Expr:
-    """Whether a standing rule of this creature's holds now. `scope` has the event's names."""
+    """Whether a passive rule of this creature's holds now. `scope` has the event's names."""
     held = applies(scope, who, rule.owner)
     return fold.and_(held, terms.all_hold(scope.bind({"me": who}), condition))
 

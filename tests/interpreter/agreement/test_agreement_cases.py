@@ -195,7 +195,7 @@ def test_a_win_that_the_turn_order_rules_out_is_a_draw():
     assert_always(loaded, lineup, winner=None, rounds=told.rounds)
 
 
-# ------------------------------------------------------------ Standing changes as a round opens
+# ------------------------------------------------------------ Passive rules as a round opens
 
 
 def test_everyone_drops_as_round_4_opens():
