@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +12,7 @@ from attrs import frozen
 
 from houserule.api.files import RuleText, existing, files_beside, files_in
 from houserule.api.loading import keep_the_parser
-from houserule.api.writing import replace_file
+from houserule.api.writing import replace_file, with_line_ends_of
 from houserule.dsl.text import limits
 from houserule.dsl.text.decode import read
 from houserule.dsl.text.diagnostics import Diagnostic, RulesError, UsageError, diagnose
@@ -68,7 +69,7 @@ def _format_file(path: Path, check: bool) -> Formatted:
         with path.open("rb") as file:
             old = file.read(limits.FILE_BYTES + 1)
         source = read(str(path), old)
-        new = _laid_out(source).encode()
+        new = _saved_like(old, _laid_out(source))
         if new == old:
             return Formatted(str(path), "tidy")
         if source.text.count(_UNREADABLE) > old.count(_UNREADABLE.encode()):
@@ -82,6 +83,13 @@ def _format_file(path: Path, check: bool) -> Formatted:
         message = f"This file cannot be formatted: {error.strerror}."
         fault = diagnose(Span(Source(str(path), ""), 0, 0), "file", message)
         return Formatted(str(path), "refused", (fault,))
+
+
+def _saved_like(old: bytes, text: str) -> bytes:
+    """Always in UTF-8, but with the same line ends, and any byte order mark of UTF-8."""
+    # Without its zeros, UTF-16 shows its line ends too.
+    text = with_line_ends_of(old.replace(b"\0", b"").decode("latin-1"), text)
+    return text.encode("utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8")
 
 
 def _would_lose(source: Source) -> RulesError:

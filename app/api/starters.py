@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from pathlib import Path
 from string import Template
 
@@ -19,6 +18,7 @@ from houserule.api.files import SHIPPED, SUFFIX, RuleText, mods_of, read_file, s
 from houserule.api.formatting import format_text
 from houserule.api.game import Game, layers_in, load, rules_in
 from houserule.api.listing import contents
+from houserule.api.shell import as_typed
 from houserule.api.testing import run_tests
 from houserule.api.writing import write_new
 from houserule.dsl.model.enums import Sort
@@ -67,7 +67,7 @@ def starter(
         blanks |= {"game": loaded.name, **_example(loaded, template)}
     rows = read_file(template).text.split("\n")
     text = Template("\n".join(r for r in rows if not r.startswith(">"))).safe_substitute(blanks)
-    blanks |= {"game": shlex.quote(game or file), "file": shlex.quote(file)}
+    blanks |= {"game": as_typed(game or file), "file": as_typed(file)}
     commands = (Template(r[1:].strip()).safe_substitute(blanks) for r in rows if r.startswith(">"))
     text = _proved(RuleText(text, file), game, name, kind)
     return Starter(kind, name, title, game or file, file, text, tuple(commands))

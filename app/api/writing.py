@@ -5,10 +5,19 @@ from __future__ import annotations
 import errno
 import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from houserule.dsl.text.diagnostics import UsageError
+
+# In seconds, between tries. A sync or antivirus program holds a file just after it is written.
+_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
+
+
+def with_line_ends_of(old: str, text: str) -> str:
+    """`text`, which has plain line ends, with those that most lines of `old` have."""
+    return text.replace("\n", "\r\n") if 2 * old.count("\r\n") > old.count("\n") else text
 
 
 def write_new(name: str, text: str, mend: str) -> None:
@@ -36,11 +45,24 @@ def replace_file(path: Path, content: bytes, scratch: Path | None = None) -> Non
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(scratch, path)
+        _replace(scratch, path)
     finally:
         with suppress(OSError):
             scratch.unlink(missing_ok=True)
     _sync(path.parent)
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    """Windows refuses while another program has either file open."""
+    for wait in _WAITS:
+        with suppress(PermissionError):
+            return os.replace(scratch, path)
+        time.sleep(wait)
+    try:
+        return os.replace(scratch, path)
+    except PermissionError as error:
+        reason = f"{error.strerror} (another program may have it open)"
+        raise PermissionError(errno.EACCES, reason, str(path)) from None
 
 
 def _sync(folder: Path) -> None:

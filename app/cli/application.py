@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from houserule.cli import COMMANDS, output
+from houserule.cli.wildcards import expanded
 from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 
 
@@ -50,7 +51,7 @@ def run(arguments: list[str]) -> None:
     output.prepare()
     try:
         try:
-            _application(arguments)(arguments, prog_name="houserule")
+            _application(arguments)(list(expanded(arguments)), prog_name="houserule")
         finally:
             sys.stdout.flush()
     except HouseruleError as error:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
-import subprocess
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from importlib import metadata
@@ -14,6 +12,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from houserule.api.shell import as_typed
 from houserule.dsl.text.diagnostics import UsageError
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ def require(extra: str, *modules: str, purpose: str) -> None:
         return
     arguments = _same_source_again(extra)
     where = "" if arguments else ", in your copy of houserule's source"
-    command = _quoted([*_installer(), *(arguments or [f".[{extra}]"])])
+    command = as_typed(*_installer(), *(arguments or [f".[{extra}]"]))
     raise UsageError(
         f"{purpose} needs the `{extra}` extra, which is not installed. To add it, run this{where}:"
         f"\n\n  {command}"
@@ -69,7 +68,3 @@ def _same_source_again(extra: str) -> list[str]:
         editable = ["-e"] if record.get("dir_info", {}).get("editable") else []
         return [*editable, f"{path}[{extra}]"] if os.path.exists(path) else []
     return [f"houserule[{extra}] @ {url}" + (f"#subdirectory={inner}" if inner else "")]
-
-
-def _quoted(command: list[str]) -> str:
-    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)

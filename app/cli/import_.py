@@ -38,9 +38,8 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Turn a spreadsheet of creatures into rules."""
-    import shlex
-
     from houserule.api.importing.importer import import_sheet
+    from houserule.api.shell import as_typed
 
     try:
         made = import_sheet(
@@ -73,4 +72,4 @@ def import_(
     output.line("Try:")
     added = [word for mod in (*(mods or ()), path) for word in ("--with", mod)]
     lineup = f'"{made.creatures[0]} vs {made.creatures[-1]}"'
-    output.line((f"  houserule fight {shlex.quote(game)} {lineup} {shlex.join(added)}", "cyan"))
+    output.line((f"  houserule fight {as_typed(game)} {lineup} {as_typed(*added)}", "cyan"))

@@ -6,6 +6,7 @@ import codecs
 import io
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -30,7 +31,28 @@ def prepare() -> None:
         if getattr(sys, name) is None:
             setattr(sys, name, io.StringIO())
         elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
-            stream.reconfigure(errors="houserule")
+            # Windows gives a file the old code page of its region, which lacks most letters.
+            stream.reconfigure(encoding="utf-8" if _is_file(stream) else None, errors="houserule")
+
+
+def _is_file(stream: TextIO) -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except (OSError, ValueError):
+        return False
+
+
+def prepare_for_csv(sample: str) -> None:
+    """A program is to read it, so no letter may be swapped for another, even in a pipe.
+
+    Excel takes a file for UTF-8 only if it starts with a mark. That can trip other readers, so it
+    is written only on Windows, and if `sample` is more than ASCII.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        is_for_excel = sys.platform == "win32" and _is_file(sys.stdout) and not sample.isascii()
+        sys.stdout.reconfigure(
+            encoding="utf-8-sig" if is_for_excel else "utf-8", errors="houserule"
+        )
 
 
 def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:

@@ -159,6 +159,8 @@ def _print_csv(rows: Iterable["SweepRow"]) -> None:
     """A cell that starts with a line-up starts with a name or a count, so it is never a formula."""
     for index, row in enumerate(rows):
         odds = row.odds
+        if index == 0:
+            output.prepare_for_csv(row.family + odds.lineup)
         cells: dict[str, object] = {"lineup": odds.lineup}
         cells |= {f"win_{side}": share for side, share in enumerate(odds.win)}
         cells |= {"draw": odds.draw, "error": odds.error, "rounds": odds.rounds}

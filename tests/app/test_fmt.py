@@ -1,3 +1,4 @@
+import codecs
 import json
 import os
 
@@ -79,3 +80,20 @@ def test_a_missing_file_stops_the_call_before_any_change(tmp_path):
 def test_text_in_an_editor_loses_no_character_either():
     with pytest.raises(RulesError, match="formatting would lose it"):
         format_text("creature a : # \x01\n  hp 1\n")
+
+
+@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
+def test_a_file_from_windows_keeps_its_line_ends_and_its_mark(tmp_path, mark):
+    file, tidy = tmp_path / "a.rules", mark + TIDY.replace("\n", "\r\n").encode()
+    file.write_bytes(tidy)
+    assert run("fmt", "--check", file).status == 0
+    file.write_bytes(mark + MESSY.replace("\n", "\r\n").encode())
+    assert (run("fmt", file).status, file.read_bytes()) == (0, tidy)
+
+
+@pytest.mark.parametrize(("usual", "stray"), [("\n", "\r\n"), ("\r\n", "\n")])
+def test_mixed_line_ends_become_the_commoner_one(tmp_path, usual, stray):
+    file = tmp_path / "a.rules"
+    file.write_bytes(f"# a{usual}# b{stray}# c{usual}".encode())
+    run("fmt", file)
+    assert file.read_bytes() == f"# a{usual}# b{usual}# c{usual}".encode()

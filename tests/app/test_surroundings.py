@@ -1,11 +1,15 @@
 """Odd paths, poor terminals and closed pipes."""
 
+import codecs
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from houserule.api import shell
+from houserule.cli import main, output
 from support import run
 
 RULES = 'monster troll "Tr\xf4ll \u2014 \u9b3c":\n  hp 9\n'
@@ -65,9 +69,51 @@ def test_a_closed_pipe_changes_no_status(arguments, status):
 
 
 def test_there_may_be_no_standard_output_at_all(monkeypatch):
-    from houserule.cli import main
-
     monkeypatch.setattr(sys, "stdout", None)
     with pytest.raises(SystemExit) as caught:
         main(["check", "duel"])
     assert caught.value.code == 0
+
+
+def test_a_wildcard_that_the_shell_left_is_expanded(folder):
+    (folder / "imp.rules").write_text("monster imp:\n  hp 2\n")
+    (folder / "notes.txt").write_text("Not rules.")
+    assert "2 files already tidy" in run("fmt", "--check", folder / "*.rules").out
+    assert "2 files already tidy" in run("fmt", "--check", folder / "*").out
+    assert run("check", "hitdie", folder / "i??.rules").status == 0
+    assert run("fight", "hitdie", "--with", folder / "*.rules", "troll vs imp").status == 0
+    assert run("fight", "hitdie", "troll vs imp", f"--with={folder / '*.rules'}").status == 0
+    ran = run("fmt", folder / "z*.rules")
+    assert ran.status == 2 and "z*.rules" in ran.err
+
+
+def test_the_star_in_a_line_up_is_no_wildcard(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "fighter(old)").mkdir()
+    ran = run("sweep", "hitdie", "fighter(*)", "vs", "orc", "--fights", 1, "--jobs", 1, "--csv")
+    assert ran.status == 0 and len(ran.out.splitlines()) > 2
+
+
+@pytest.mark.parametrize(("platform", "mark"), [("linux", b""), ("win32", codecs.BOM_UTF8)])
+def test_redirected_csv_is_utf_8_whatever_the_code_page(tmp_path, monkeypatch, platform, mark):
+    file = tmp_path / "odds.csv"
+    with file.open("w", encoding="cp1252") as stream:
+        monkeypatch.setattr(sys, "stdout", stream)
+        monkeypatch.setattr(output, "sys", SimpleNamespace(**vars(sys) | {"platform": platform}))
+        with pytest.raises(SystemExit):
+            main(["sweep", "duel", 'duellist "\u03a9" vs duellist', "--fights", "1", "--csv"])
+    assert file.read_bytes().startswith(mark + b"lineup,")
+    assert "\u03a9" in file.read_text(encoding="utf-8")
+
+
+def test_a_story_that_is_sent_to_a_file_keeps_its_letters(tmp_path, monkeypatch):
+    with (tmp_path / "story.txt").open("w", encoding="cp1252") as stream:
+        monkeypatch.setattr(sys, "stdout", stream)
+        with pytest.raises(SystemExit):
+            main(["fight", "duel", 'duellist "\u03a9" vs duellist'])
+    assert "\u03a9" in (tmp_path / "story.txt").read_text(encoding="utf-8")
+
+
+def test_a_command_to_copy_is_quoted_as_cmd_reads_it(monkeypatch):
+    monkeypatch.setattr(shell, "sys", SimpleNamespace(platform="win32"))
+    assert shell.as_typed(r"mods\imp.rules", "my imp.rules") == r'mods\imp.rules "my imp.rules"'
