@@ -20,4 +20,4 @@ def lsp(
     require("lsp", "pygls", purpose="The language server")
     from houserule.lsp.server import serve
 
-    serve(game, mods or [])
+    raise typer.Exit(serve(game, mods or []))

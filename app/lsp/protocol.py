@@ -67,6 +67,24 @@ def markup(markdown: str, client: types.ClientCapabilities) -> types.MarkupConte
     return types.MarkupContent(types.MarkupKind.PlainText, plain)
 
 
+def outline_for(
+    client: types.ClientCapabilities, uri: str, nested: Sequence[types.DocumentSymbol]
+) -> Sequence[types.DocumentSymbol] | Sequence[types.SymbolInformation]:
+    """As a flat list, unless the client says that it can nest symbols."""
+    outline = client.text_document and client.text_document.document_symbol
+    can_nest = outline and outline.hierarchical_document_symbol_support
+    return nested if can_nest else list(_flattened(uri, nested, None))
+
+
+def _flattened(
+    uri: str, symbols: Sequence[types.DocumentSymbol], parent: str | None
+) -> Iterator[types.SymbolInformation]:
+    for each in symbols:
+        place = types.Location(uri, each.range)
+        yield types.SymbolInformation(place, each.name, each.kind, container_name=parent)
+        yield from _flattened(uri, each.children or (), each.name)
+
+
 class Translator:
     """Places in one text. The client counts from 0, and its columns are in the agreed units."""
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping
+import os
+import sys
+from collections.abc import Mapping, Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from urllib.parse import quote
@@ -18,8 +20,9 @@ from houserule.api.editing.files import real
 from houserule.api.editing.workspace import Workspace
 from houserule.api.files import SUFFIX
 from houserule.api.formatting import format_text
+from houserule.api.writing import with_line_ends_of
 from houserule.dsl.text.diagnostics import RulesError
-from houserule.lsp.protocol import LEGEND, SOURCE, Translator, markup
+from houserule.lsp.protocol import LEGEND, SOURCE, Translator, markup, outline_for
 
 # Seconds without a keystroke before the rules are checked.
 _PAUSE = 0.15
@@ -39,6 +42,7 @@ class Server(LanguageServer):
         super().__init__(SOURCE, _version(), types.TextDocumentSyncKind.Full)
         self.rules = Workspace(Settings())
         self.uris: dict[Path, str] = {}
+        self.is_shut_down = self.is_told_to_exit = False
         self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
         self._waiting: asyncio.TimerHandle | None = None
 
@@ -105,9 +109,22 @@ class Server(LanguageServer):
 server = Server()
 
 
-def serve(game: str, mods: list[str]) -> None:
+def serve(game: str, mods: list[str]) -> int:
+    """Gives the exit status that the protocol asks for, which pygls drops."""
     server.rules.settings = Settings(game, tuple(mods), real("."))
-    server.start_io()
+    # pygls closes the stream that it is given, and the command still has to flush its own.
+    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
+    return int(server.is_told_to_exit and not server.is_shut_down)
+
+
+@server.feature(types.SHUTDOWN)
+def shutdown(ls: Server, params: None) -> None:
+    ls.is_shut_down = True
+
+
+@server.feature(types.EXIT)
+def exiting(ls: Server, params: None) -> None:
+    ls.is_told_to_exit = True
 
 
 @server.feature(types.INITIALIZE)
@@ -199,10 +216,9 @@ def formatting(ls: Server, params: types.DocumentFormattingParams) -> list[types
     path = ls.path(params.text_document.uri)
     old = ls.rules.files.buffer(path).text
     try:
-        new = format_text(old)
+        new = with_line_ends_of(old, format_text(old))
     except RulesError:
         return []
-    new = new.replace("\n", "\r\n") if "\r\n" in old else new
     return [] if new == old else [types.TextEdit(ls.translator(path).whole(), new)]
 
 
@@ -212,8 +228,11 @@ def tokens(ls: Server, params: types.SemanticTokensParams) -> types.SemanticToke
 
 
 @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def outline(ls: Server, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-    return list(ls.translator(ls.path(params.text_document.uri)).outline())
+def outline(
+    ls: Server, params: types.DocumentSymbolParams
+) -> Sequence[types.DocumentSymbol] | Sequence[types.SymbolInformation]:
+    uri = params.text_document.uri
+    return outline_for(ls.client_capabilities, uri, ls.translator(ls.path(uri)).outline())
 
 
 @server.feature(

@@ -41,11 +41,18 @@ class Editor:
 
         self.wait(telling())
 
-    def start(self, folder, *arguments, options=None, encoding="utf-16", markup="markdown"):
+    def start(
+        self, folder, *arguments, options=None, encoding="utf-16", markup="markdown", nests=True
+    ):
         self.wait(self.client.start_io(sys.executable, "-m", "houserule", "lsp", *arguments))
         general = self.types.GeneralClientCapabilities(position_encodings=[encoding])
         hover = self.types.HoverClientCapabilities(content_format=[self.types.MarkupKind(markup)])
-        features = self.types.TextDocumentClientCapabilities(hover=hover)
+        outline = self.types.DocumentSymbolClientCapabilities(
+            hierarchical_document_symbol_support=True
+        )
+        features = self.types.TextDocumentClientCapabilities(
+            hover=hover, document_symbol=outline if nests else None
+        )
         params = self.types.InitializeParams(
             capabilities=self.types.ClientCapabilities(general=general, text_document=features),
             root_uri=folder.as_uri(),

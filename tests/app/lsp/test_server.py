@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -137,6 +140,32 @@ def test_the_outline_nests_what_is_declared(editor, uri):
     imp, test = editor.ask("textDocument/documentSymbol", params)
     assert (imp.name, imp.range.end.line, test.name) == ("imp", 2, "sly")
     assert imp.children[0].children[0].name == "guile"
+
+
+def test_the_outline_is_flat_for_an_editor_that_cannot_nest_it(start_editor, tmp_path, uri):
+    editor = start_editor(tmp_path, nests=False)
+    editor.type(uri, "monster imp:\n  ability sly:\n    counter guile: 0\n")
+    found = editor.ask(
+        "textDocument/documentSymbol", types.DocumentSymbolParams(editor.document(uri))
+    )
+    assert [(each.name, each.container_name, each.location.range.start.line) for each in found] == [
+        ("imp", None, 0),
+        ("sly", "imp", 1),
+        ("guile", "sly", 2),
+    ]
+    assert found[0].location.uri == uri
+
+
+@pytest.mark.parametrize(("requests", "status"), [(["shutdown"], 0), ([], 1)])
+def test_the_status_at_exit_says_whether_it_was_shut_down_first(requests, status):
+    messages = [{"id": 0, "method": "initialize", "params": {"capabilities": {}}}]
+    messages += [*({"id": 1, "method": each} for each in requests), {"method": "exit"}]
+    bodies = (json.dumps({"jsonrpc": "2.0", **each}) for each in messages)
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    command = sys.executable, "-m", "houserule", "lsp"
+    ran = subprocess.run(command, input=sent, capture_output=True, timeout=60)
+    assert (ran.returncode, ran.stderr) == (status, b"")
+    assert ran.stdout.count(b"Content-Length") == 1 + len(requests)
 
 
 def test_every_feature_counts_columns_in_utf_16(editor, uri):
