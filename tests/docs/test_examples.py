@@ -38,6 +38,10 @@ class Fence:
     body: str
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def fences(page):
     for match in FENCE.finditer(page):
         kind, *words = match[3].split() or [""]
@@ -140,10 +144,15 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_examples_run_as_shown(page):
     if found := list(faults(page.read_text(encoding="utf-8"))):
-        pytest.fail("\n\n".join(f"{page.name}, {fault}" for fault in found), pytrace=False)
+        pytest.fail("\n\n".join(f"{name_of(page)}, {fault}" for fault in found), pytrace=False)
+
+
+def test_what_the_prose_claims_is_so():
+    claims = Path(__file__).with_name("claims.rules").read_text(encoding="utf-8")
+    assert list(faults(f"```rules hitdie claims.rules\n{claims}```\n")) == []
 
 
 @pytest.mark.parametrize(

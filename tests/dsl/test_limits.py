@@ -93,7 +93,7 @@ def test_the_reference_states_every_limit():
     page = (
         (ROOT / "docs" / "reference" / "language.md")
         .read_text(encoding="utf-8")
-        .partition("## Limits")[2]
+        .partition("## Size limits")[2]
     )
     stated = set(re.findall(r"\d[\d,]*\d|\d", page))
     assert {f"{getattr(limits, name):,}" for name in (*SIZES, *OF_A_FIGHT)} <= stated

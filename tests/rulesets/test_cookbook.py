@@ -192,13 +192,13 @@ def lines_in(game, item):
     return sum(line.strip()[:1] not in ("", "#") and line[:8] != "chapter " for line in lines)
 
 
-def test_the_page_lists_every_item_and_states_their_length():
+def test_the_page_lists_every_item():
     page = (ROOT / "docs" / "guide" / "cookbook.md").read_text(encoding="utf-8")
-    lengths = [lines_in(*each) for each in ITEMS]
     assert [item for _, item in ITEMS if f"| `{item}` |" not in page] == []
-    assert f"The median item is {median(lengths):g} lines" in page
-    assert f"from {min(lengths)} to {max(lengths)}" in page
-    assert median(lengths) <= 5
+
+
+def test_the_items_are_short():
+    assert median(lines_in(*each) for each in ITEMS) <= 5
 
 
 @pytest.mark.parametrize("game", GAMES)
