@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from houserule.api.testing import TestReport, run_tests
     from houserule.api.tuning import TunedValue, Tuning
     from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
+    from houserule.interpreter.campaign.hints import Hint
+    from houserule.interpreter.campaign.journal import LogEntry
     from houserule.interpreter.campaign.status import Character, Status, Uses
     from houserule.interpreter.judging.examples import Example
     from houserule.interpreter.judging.verdict import Verdict
@@ -41,8 +43,10 @@ __all__ = [
     "Example",
     "FightResult",
     "Game",
+    "Hint",
     "HouseruleError",
     "Imported",
+    "LogEntry",
     "Odds",
     "Option",
     "Origin",
@@ -78,6 +82,8 @@ _HOMES = {
     "api.testing": ("TestReport", "run_tests"),
     "api.tuning": ("TunedValue", "Tuning"),
     "dsl.text.diagnostics": ("Diagnostic", "HouseruleError", "RulesError", "UsageError"),
+    "interpreter.campaign.hints": ("Hint",),
+    "interpreter.campaign.journal": ("LogEntry",),
     "interpreter.campaign.status": ("Character", "Status", "Uses"),
     "interpreter.runtime.ports": ("Option", "Question"),
     "interpreter.judging.examples": ("Example",),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,15 +12,18 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from attrs import evolve, frozen
 
 from houserule.api import campaign_rules as places
+from houserule.api import campaign_setup as setup
 from houserule.api.files import Rules, files_of
-from houserule.api.game import Game, as_list, layers_in, new_seed, rules_in
+from houserule.api.game import Game, as_list, layers_in, rules_in
 from houserule.api.save_file import SaveFile
 from houserule.api.saves import MOST_UNDONE, UNTOUCHED, Save, Step
 from houserule.dsl.model.lineup import MissingInstanceError
 from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.dsl.text.wording import counted, quoted
+from houserule.interpreter.campaign.commands import UnknownVerbError
+from houserule.interpreter.campaign.foes import NewKindError
+from houserule.interpreter.campaign.journal import WRITTEN, LogEntry, entries_of
 from houserule.interpreter.campaign.restoring import MisfitError
-from houserule.interpreter.campaign.saved import Moment, version_of
 from houserule.interpreter.campaign.status import Status, status_of
 from houserule.interpreter.campaign.table import Outcome, Table
 from houserule.interpreter.campaign.words import squashed, tidied
@@ -28,10 +32,12 @@ from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.session.results import story_of
 
 if TYPE_CHECKING:
+    from houserule.interpreter.campaign.hints import Hint
     from houserule.interpreter.campaign.live_state import LiveState
     from houserule.interpreter.odds.report import Odds
 
 _MOST_JUDGED_AT_ONCE = 3
+_GUIDED = re.compile(r"/?guided(?: (on|off))?", re.IGNORECASE)
 _T = TypeVar("_T")
 
 
@@ -52,7 +58,10 @@ class Campaign:
 
     If that file exists it is opened, and knows its own game and mods. A call that raises a
     `HouseruleError` has changed nothing. `close` it, or use it in a `with`, to let go of the file.
+    A new campaign that is `guided` asks and tells as suits people, and not scripts of release 1.0.
     """
+
+    _save: Save
 
     def __init__(
         self,
@@ -61,41 +70,43 @@ class Campaign:
         *,
         save: str | os.PathLike[str] | None = None,
         seed: int | None = None,
+        guided: bool = False,
     ) -> None:
         self._lock, self._is_closed = threading.RLock(), False
         self._file = SaveFile(save) if save is not None else None
         try:
-            self._open(game, as_list(mods), seed)
+            old = self._read()
+            shown = self._file.shown if self._file else ""
+            new = setup.opened(old, game, as_list(mods), seed, guided, shown)
+            kept = f"A campaign keeps its seed, and this one's is {new.seed}."
+            self._open(new, setup.game_of(new), None, *[kept] * (seed not in (None, new.seed)))
+            if self._file and new != old:
+                self._save = self._file.write(self._save)
         except BaseException:
             self.close()
             raise
 
-    def _open(self, game: Rules | None, mods: list[Rules], seed: int | None) -> None:
-        old = self._file.read() if self._file else None
-        shown = self._file.shown if self._file else ""
-        save = _with_rules(old, game, mods, seed, shown)
+    def _read(self) -> Save | None:
+        return self._file.read() if self._file else None
+
+    def _open(self, save: Save, game: Game, table: Table | None, *notes: str) -> None:
+        table = table or Table(rules_in(game), save.guided)
         try:
-            self._game = _game_of(save)
-            self._table = Table(rules_in(self._game))
-            outcome = self._table.play(save.now, save.seed)
+            outcome = table.play(save.now, save.seed)
         except MisfitError as error:
             raise UsageError(
-                f"`{shown}` no longer fits the rules:\n{error}\n"
+                f"`{file_of(self)}` no longer fits the rules:\n{error}\n"
                 f"  Put that back into the rules, or edit it in the save. {UNTOUCHED}"
             ) from None
-        digest = places.digest_of(self._game)
-        notes = []
-        if old and old.digest != digest:
+        digest = places.digest_of(game)
+        if save.game and save.digest != digest:
             again = " What was under way is played again under them." * bool(save.now.pending)
-            notes.append(f"The rules have changed since this was saved.{again}")
-        if seed not in (None, save.seed):
-            notes.append(f"A campaign keeps its seed, and this one's is {save.seed}.")
-        self._save = evolve(save, game=self._game.name, digest=digest, now=outcome.moment)
-        self._save = _versioned(self._save, self._game)
-        self._is_live_current, self._question = True, outcome.question
-        self._opening: Reply | None = _reply(outcome, *notes, *_heading(outcome))
-        if self._file and (old is None or save != old):
-            self._save = self._file.write(self._save)
+            notes = f"The rules have changed since this was saved.{again}", *notes
+        log = (*save.log, *entries_of(outcome.finished))
+        self._save = evolve(save, game=game.name, digest=digest, now=outcome.moment, log=log)
+        self._game, self._table, self._outcome, self._is_live_current = game, table, outcome, True
+        notes += (*setup.lacks_guided_mod(save, game), *_heading(outcome))
+        self._opening: Reply | None = _reply(outcome, *notes)
 
     def __enter__(self) -> Self:
         return self
@@ -120,7 +131,7 @@ class Campaign:
     @property
     def question(self) -> Question | None:
         """What is waiting for an answer."""
-        return self._question
+        return self._outcome.question
 
     # ------------------------------------------------------------ Playing
 
@@ -129,14 +140,19 @@ class Campaign:
         said = tidied(line)
         if said.lower() in ("undo", "/undo"):
             return self.undo()
+        if switch := _GUIDED.fullmatch(said):
+            return self._guide((switch[1] or "on").lower() == "on")
         with self._operation():
-            usual = self._question.default if self._question else ""
+            usual = self.question.default if self.question else ""
             if not said and not usual:
                 return Reply((), None)
-            outcome, save, rules = self._making_instances(
-                lambda table: table.play(self._save.now, self.seed, said)
-            )
-            return self._keep(outcome, said or usual, save, rules)
+            try:
+                outcome, save, rules, notes = self._making_up(
+                    lambda table: table.play(self._save.now, self.seed, said)
+                )
+            except UnknownVerbError as error:
+                raise setup.naming_mod(error, self._game) from None
+            return self._keep(outcome, said or usual, save, rules, *notes)
 
     def undo(self) -> Reply:
         """Take back the last line that changed anything. The turn under way is told again."""
@@ -145,9 +161,9 @@ class Campaign:
                 raise UsageError("There is nothing more to take back.")
             *earlier, step = self._save.undo
             save = evolve(self._save, now=step.before, mods=step.mods, undo=tuple(earlier))
-            save = evolve(save, instances=step.instances)
-            is_same = (step.mods, step.instances) == (self._save.mods, self._save.instances)
-            game = self._game if is_same else _game_of(save)
+            save = evolve(save, instances=step.instances, guided=step.guided)
+            save = evolve(save, log=save.log[: step.logged])
+            game = self._game if _rules_of(save) == _rules_of(self._save) else setup.game_of(save)
             table, outcome = self._replay(save, game)
             notes = f"Taken back: {step.said}", *_heading(outcome)
             return self._keep(outcome, "", save, (game, table), *notes)
@@ -155,7 +171,7 @@ class Campaign:
     def reload(self) -> Reply:
         """Read the rules again. The turn under way is played again under them."""
         with self._operation():
-            game = _game_of(self._save)
+            game = setup.game_of(self._save)
             is_same = places.digest_of(game) == self._save.digest
             note = "The rules have not changed." if is_same else "The rules have been read again."
             return self._switch_rules(self._save, game, "", note)
@@ -165,7 +181,7 @@ class Campaign:
         with self._operation():
             place = places.mod_place(self._save.rules, mod)
             save = evolve(self._save, mods=places.merged(self._save.mods, [place]))
-            game = _game_of(save)
+            game = setup.game_of(save)
             paths = files_of(place.rules(), layers_in(game)[0])
             bundles = rules_in(game).bundles.items()
             own = [name for name, each in bundles if each.label.span.source.path in paths]
@@ -177,6 +193,7 @@ class Campaign:
                 outcome = table.play(outcome.moment, self.seed, picked[0])
             judged = [n for n in own if n not in picked and table.approval.has_criteria(n)]
             notes = [f"`{place.stem}` is now part of the rules.", *rewritten]
+            notes += setup.lacks_guided_mod(save, game)
             if len(judged) > _MOST_JUDGED_AT_ONCE:
                 notes.append(f"`houserule validate` can judge its {counted(len(judged), 'part')}.")
                 judged = []
@@ -185,6 +202,8 @@ class Campaign:
             return evolve(reply, events=(reply.events[0], *verdicts, *reply.events[1:]))
 
     def remove_mod(self, name: str) -> Reply:
+        if name.lower() == setup.GUIDED and self._save.guided:
+            return self._guide(False)
         with self._operation():
             typed = squashed(os.path.basename(name).removesuffix(".rules"))
             left = tuple(mod for mod in self._save.mods if squashed(mod.stem) != typed)
@@ -193,7 +212,13 @@ class Campaign:
                 raise UsageError(f"This campaign has no mod `{name}`. {known}")
             save = evolve(self._save, mods=left)
             note = f"`{name}` is no longer in the rules."
-            return self._switch_rules(save, _game_of(save), f"without {name}", note)
+            return self._switch_rules(save, setup.game_of(save), f"without {name}", note)
+
+    def _guide(self, is_on: bool) -> Reply:
+        with self._operation():
+            save, word = evolve(self._save, guided=is_on), "on" if is_on else "off"
+            note = f"The table is {'now' if is_on else 'no longer'} guided."
+            return self._switch_rules(save, setup.game_of(save), f"guided {word}", note)
 
     def save_as(self, path: str | os.PathLike[str]) -> None:
         """Keep the campaign in a new file from now on. The old one stays as it is."""
@@ -230,9 +255,21 @@ class Campaign:
         from houserule.api.campaign_odds import odds_at
 
         with self._operation():
-            return self._making_instances(
+            return self._making_up(
                 lambda table: odds_at(table, self._save.now, self.seed, tidied(lineup), progress)
             )[0]
+
+    def hint(self, *, progress: Callable[[int, int], None] | None = None) -> tuple[Hint, ...]:
+        """Each answer to the waiting question with its side's chance to win, the best first."""
+        from houserule.interpreter.campaign.hints import hints_at
+
+        with self._operation():
+            return tuple(hints_at(self._table, self._save.now, self.seed, progress))
+
+    def log(self) -> tuple[LogEntry, ...]:
+        """All that has happened and has not been taken back, up to this very moment."""
+        with self._lock:
+            return (*self._save.log, *entries_of(self._outcome.under_way))
 
     # ------------------------------------------------------------ Inside
 
@@ -255,28 +292,29 @@ class Campaign:
                 raise
             except BaseException:
                 # Ctrl-C can leave a function half compiled.
-                self._table = Table(rules_in(self._game))
+                self._table = Table(rules_in(self._game), self._save.guided)
                 raise
 
-    def _making_instances(self, work: Callable[[Table], _T]) -> tuple[_T, Save, tuple[Game, Table]]:
-        """Try again under rules that have each `resist(fire)` which is named for the first time."""
+    def _making_up(
+        self, work: Callable[[Table], _T]
+    ) -> tuple[_T, Save, tuple[Game, Table], list[str]]:
+        """Try again under rules that have each trait or foe which is named for the first time."""
         save, game, table = self._save, self._game, self._table
         made: list[str] = []
+        notes: list[str] = []
         while True:
             try:
-                return work(table), save, (game, table)
-            except MissingInstanceError as missing:
+                return work(table), save, (game, table), notes
+            except (MissingInstanceError, NewKindError) as missing:
                 if missing.name in made:
                     raise
                 made.append(missing.name)
-                known = (*save.instances, *_held_instances(save))
-                kept = (name for name in known if name in rules_in(game).bundles)
-                save = evolve(save, instances=(*kept, missing.name))
-                game = places.with_instances(game, save.instances)
-                table = Table(rules_in(game))
+                notes += [missing.remark] if isinstance(missing, NewKindError) else []
+                save, game = setup.with_made(save, game, missing)
+                table = Table(rules_in(game), save.guided)
 
     def _replay(self, save: Save, game: Game) -> tuple[Table, Outcome]:
-        table = self._table if game is self._game else Table(rules_in(game))
+        table = self._table if game is self._game else Table(rules_in(game), save.guided)
         try:
             return table, table.play(save.now, save.seed)
         except MisfitError as error:
@@ -287,13 +325,14 @@ class Campaign:
 
     def _switch_rules(self, save: Save, game: Game, said: str, note: str) -> Reply:
         table, outcome = self._replay(save, game)
-        notes = note, *self._rewritten(outcome), *_heading(outcome)
+        lacking = setup.lacks_guided_mod(save, game)
+        notes = note, *lacking, *self._rewritten(outcome), *_heading(outcome)
         return self._keep(outcome, said, save, (game, table), *notes)
 
     def _rewritten(self, outcome: Outcome) -> list[str]:
         """New rules apply from the start of the turn, so they can change what was narrated."""
         old, new = (
-            [event.text for event in each.events if event.kind not in ("table", "verdict")]
+            [event.text for event in each.events if event.kind not in ("table", "tie", "verdict")]
             for each in (self._table.play(self._save.now, self.seed), outcome)
         )
         if old == new[: len(old)]:
@@ -315,13 +354,16 @@ class Campaign:
         new = evolve(save or old, now=outcome.moment)
         game, table = rules or (self._game, self._table)
         new = new if game is self._game else evolve(new, digest=places.digest_of(game))
-        new = _versioned(new, game)
-        if said and (new.now, new.mods) != (old.now, old.mods):
-            step = Step(said, old.now, old.mods, old.instances)
+        new = evolve(new, log=(*new.log, *entries_of(outcome.finished)))
+        is_written = any(event.kind in WRITTEN for event in outcome.finished)
+        if said and (
+            is_written or (new.now, new.mods, new.guided) != (old.now, old.mods, old.guided)
+        ):
+            step = Step(said, old.now, *_rules_of(old), len(old.log))
             new = evolve(new, undo=(*old.undo, step)[-MOST_UNDONE:])
         self._save = self._file.write(new) if self._file else new
         self._game, self._table = game, table
-        self._question, self._is_live_current, self._opening = outcome.question, True, None
+        self._outcome, self._is_live_current, self._opening = outcome, True, None
         return _reply(outcome, *notes)
 
 
@@ -342,26 +384,9 @@ def history_of(campaign: Campaign) -> list[str]:
     return [step.said for step in campaign._save.undo]
 
 
-def _with_rules(
-    old: Save | None, game: Rules | None, mods: list[Rules], seed: int | None, shown: str
-) -> Save:
-    """A new save, or the old one with any new place for its game and any more mods."""
-    if game is not None:
-        rules, first = places.game_places(game)
-        if old and (name := places.loaded(rules, ()).name) != old.game:
-            raise UsageError(f"`{shown}` is a campaign of {old.game}, not of {name}. {UNTOUCHED}")
-    elif old:
-        rules, first = old.rules, ()
-    else:
-        start = f"There is no campaign in `{shown}` yet. " if shown else ""
-        raise UsageError(f"{start}Say which game to play.")
-    more = (*first, *(places.mod_place(rules, mod) for mod in mods))
-    save = old or Save(
-        game="", rules=rules, seed=new_seed() if seed is None else seed, now=Moment()
-    )
-    # Opening is not a line, so `undo` does not take back these mods.
-    undo = tuple(evolve(step, mods=places.merged(step.mods, more)) for step in save.undo)
-    return evolve(save, rules=rules, mods=places.merged(save.mods, more), undo=undo)
+def _rules_of(save: Save) -> tuple[tuple[places.Place, ...], tuple[str, ...], bool]:
+    """What a line can change of them."""
+    return save.mods, save.instances, save.guided
 
 
 def _heading(outcome: Outcome) -> list[str]:
@@ -369,24 +394,6 @@ def _heading(outcome: Outcome) -> list[str]:
     if all(event.kind == "round" for event in outcome.events):
         return []
     return ["So far this turn:" if outcome.moment.fight else "So far:"]
-
-
-def _versioned(save: Save, game: Game) -> Save:
-    """It never goes back, since the steps that can be undone are in the file too."""
-    needed = 2 if save.instances else version_of(save.now, rules_in(game))
-    return evolve(save, version=max(save.version, needed))
-
-
-def _game_of(save: Save) -> Game:
-    """An instance that someone holds is made even if no rule names it any more."""
-    game = places.loaded(save.rules, save.mods, save.instances)
-    lacking = [name for name in _held_instances(save) if name not in rules_in(game).bundles]
-    return places.loaded(save.rules, save.mods, (*save.instances, *lacking)) if lacking else game
-
-
-def _held_instances(save: Save) -> list[str]:
-    held = (name for creature in save.now.creatures for name in creature.traits)
-    return [name for name in dict.fromkeys(held) if "(" in name and name not in save.instances]
 
 
 def _reply(outcome: Outcome, *notes: str) -> Reply:

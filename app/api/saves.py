@@ -1,13 +1,14 @@
 """The save format: readable JSON with a version, which is read strictly.
 
-Version 2 only adds to version 1, so a save stays at 1 until it holds something that needs more.
+Version 2 only adds to version 1, and each of its additions has a default. So a save of version 1 is
+read as it stands, and is written as version 2 with its next line.
 """
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import cattrs
@@ -16,12 +17,15 @@ from attrs import evolve, frozen
 from houserule.api.campaign_rules import Place
 from houserule.dsl.text.decode import clean
 from houserule.dsl.text.diagnostics import UsageError
+from houserule.interpreter.campaign.journal import LogEntry
 from houserule.interpreter.campaign.saved import Moment
 
 FORMAT, VERSION = "houserule campaign", 2
 UNTOUCHED = "The file has not been touched."
 MOST_UNDONE = 100
 _WIDTH = 100
+# The whole log is written with every line.
+_MOST_ENTRIES_REMEMBERED = 1 << 17
 
 
 @frozen
@@ -32,24 +36,29 @@ class Step:
     before: Moment
     mods: tuple[Place, ...] = ()
     instances: tuple[str, ...] = ()
+    guided: bool = False
+    # How many entries the log had.
+    logged: int = 0
 
 
 @frozen(kw_only=True)
 class Save:
     """`game` is the game's name, `rules` where it is, and `digest` tells if it has been edited.
 
-    `instances` are the traits such as `resist(fire)` that were first named at the table.
+    `instances` are the traits such as `resist(fire)` that were first named at the table. The `log`
+    has the story of every step that has ended.
     """
 
-    version: int = 1
     game: str
     rules: Place
     mods: tuple[Place, ...] = ()
     instances: tuple[str, ...] = ()
+    guided: bool = False
     digest: str = ""
     seed: int
     now: Moment
     undo: tuple[Step, ...] = ()
+    log: tuple[LogEntry, ...] = ()
 
 
 def _exactly(wanted: type, words: str) -> Callable[[object, object], object]:
@@ -111,7 +120,7 @@ def decode(content: bytes, shown: str) -> Save:
         raise damaged("it cannot be read as JSON.") from None
     if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
         raise foreign
-    version = data.get("version")
+    version = data.pop("version", None)
     if type(version) is not int or version < 1:
         raise damaged("its `version` should be a whole number, from 1.")
     if version > VERSION:
@@ -145,13 +154,19 @@ def _laid_out(value: object, indent: str = "", lead: int = 0) -> str:
 
 def encode(save: Save, undo: Sequence[str]) -> bytes:
     """`undo` stands in for the save's own: it has a line from `encode_step` for each step."""
-    plain = _converter().unstructure(evolve(save, undo=()))
+    plain = _converter().unstructure(evolve(save, undo=(), log=()))
     now = plain.pop("now")
-    text = _laid_out({"format": FORMAT, "version": save.version, **plain, "now": now})
-    if undo:
-        steps = ",\n    ".join(undo)
-        text = f'{text[:-1].rstrip()},\n  "undo": [\n    {steps}\n  ]\n}}'
+    text = _laid_out({"format": FORMAT, "version": VERSION, **plain, "now": now})
+    for name, lines in (("log", [*map(_encoded_entry, save.log)]), ("undo", undo)):
+        if lines:
+            items = ",\n    ".join(lines)
+            text = f'{text[:-1].rstrip()},\n  "{name}": [\n    {items}\n  ]\n}}'
     return f"{text}\n".encode(errors="backslashreplace")
+
+
+@lru_cache(maxsize=_MOST_ENTRIES_REMEMBERED)
+def _encoded_entry(entry: LogEntry) -> str:
+    return _flat(_converter().unstructure(entry))
 
 
 def encode_step(step: Step) -> str:

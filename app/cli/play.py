@@ -24,6 +24,14 @@ def play(
     ] = None,
     mods: Mods = None,
     seed: Seed = None,
+    guided: Annotated[
+        bool | None,
+        typer.Option(
+            "--guided/--no-guided",
+            help="Whether a new campaign asks and tells as suits people. At a keyboard, it does.",
+            show_default=False,
+        ),
+    ] = None,
 ) -> None:
     """Run a campaign at the table, and come back to it."""
     from houserule.api.campaign import Campaign
@@ -31,7 +39,7 @@ def play(
     from houserule.cli.odds_report import print_odds
     from houserule.cli.story import print_story
     from houserule.cli.validate import print_verdict
-    from houserule.table.console import Console
+    from houserule.table.console import Console, is_at_a_keyboard
     from houserule.table.screens import Printer, Screens
 
     printer = Printer(
@@ -47,7 +55,8 @@ def play(
     )
     if game is not None and save is None and game.lower().endswith(".json"):
         game, save = None, game
-    with Campaign(game, mods or (), save=save, seed=seed) as campaign:
+    guided = is_at_a_keyboard() if guided is None else guided
+    with Campaign(game, mods or (), save=save, seed=seed, guided=guided) as campaign:
         raise typer.Exit(Console(campaign, Screens(printer)).run())
 
 

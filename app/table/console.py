@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import io
+import os
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from threading import Timer
 
 from houserule.api.campaign import Campaign, Reply, file_of, history_of, live_state_of
+from houserule.api.campaign_log import account, this_evening
 from houserule.api.files import SUFFIX
 from houserule.api.game import full_title
 from houserule.api.save_file import NotSavedError
-from houserule.dsl.text.diagnostics import HouseruleError, UsageError
+from houserule.api.writing import write_new
+from houserule.dsl.text.decode import encoding_of
+from houserule.dsl.text.diagnostics import HouseruleError, RulesError, UsageError
 from houserule.interpreter.campaign.commands import command_in
 from houserule.interpreter.campaign.dice import about_dice
+from houserule.interpreter.campaign.enemies import assumed
+from houserule.interpreter.campaign.orders import afterwards
 from houserule.interpreter.campaign.saved import DiceState
 from houserule.interpreter.campaign.status import background, character
 from houserule.interpreter.campaign.words import Words, tidied
@@ -21,19 +28,26 @@ from houserule.table import helping
 from houserule.table.screens import Screens
 
 _NOTICE_DELAY = 1.5
+_SNIFFED = 4096
 
 
 class _Quit(Exception):
     pass
 
 
+def is_at_a_keyboard() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
 class Console:
     def __init__(self, campaign: Campaign, screens: Screens) -> None:
         self._campaign, self._screens, self._out = campaign, screens, screens.out
-        self._is_person = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        self._is_person = is_at_a_keyboard()
         self._was_warned = False
         self._own: dict[str, Callable[[Words], Reply | None]] = {
             "odds": self._odds,
+            "hint": self._hint,
+            "log": self._log,
             "with": lambda words: self._with_wait_notice(
                 campaign.add_mod, _path(words, "with FILE")
             ),
@@ -63,6 +77,8 @@ class Console:
             self._out.paragraph(live_state_of(campaign).how_to_start())
         if self._is_person:
             self._out.paragraph("`help` lists what can be said, and Tab completes.", 0, "dim")
+        if self._is_person and not live_state_of(campaign).is_guided:
+            self._out.paragraph("For fuller prompts and open targets, type: guided on", 0, "dim")
         self._tell(campaign.recap())
         sys.stdout.flush()
 
@@ -89,10 +105,8 @@ class Console:
 
     def _follow_script(self) -> int:
         """A faulty line is reported and skipped. Only a save that fails stops the script."""
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(encoding="utf-8", errors="replace")
         status = 0
-        for number, line in enumerate(sys.stdin or (), 1):
+        for number, line in enumerate(_script(), 1):
             try:
                 said = tidied(line)
                 if said and not said.startswith("#"):
@@ -144,6 +158,8 @@ class Console:
             self._screens.question(reply.question)
             if helping.takes_homebrew(live_state_of(self._campaign), reply.question):
                 self._out.paragraph("For a new one, answer with its file: mine.rules", 2, "dim")
+            if later := afterwards(live_state_of(self._campaign), reply.question):
+                self._out.paragraph(f"To {later[0]} afterwards, add: then {later[0]}", 2, "dim")
 
     # ------------------------------------------------------------ The console's own commands
 
@@ -159,7 +175,9 @@ class Console:
             return
         is_usual = (live.dice.typed, live.dice.given) == (DiceState().typed, ())
         asked = campaign.question.who if campaign.question else ""
-        self._screens.status(status, asked, "" if is_usual else about_dice(live))
+        loot = ", ".join(live.pack(live.program.game).in_words())
+        remarks = f"Loot: {loot}." * bool(loot), about_dice(live) * (not is_usual)
+        self._screens.status(status, asked, *remarks)
 
     def _odds(self, words: Words) -> None:
         with self._out.progress("Working out the odds") as progress:
@@ -167,7 +185,29 @@ class Console:
         lead = "Odds for" if found.lineup.startswith("the") else "Odds"
         self._out.paragraph(f"{lead} {found.lineup}", 0, "bold")
         self._out.odds(found)
-        self._out.paragraph("This takes it that the tactics play everyone from here on.", 2)
+        self._out.paragraph(assumed(live_state_of(self._campaign).style), 2)
+
+    def _hint(self, words: Words) -> None:
+        words.finish("hint")
+        with self._out.progress("Weighing each answer") as progress:
+            hints = self._campaign.hint(progress=progress)
+        self._out.paragraph("The chance to win after each answer", 0, "bold")
+        self._screens.rows((hint.answer, hint.in_words()) for hint in hints)
+        self._out.paragraph(assumed(live_state_of(self._campaign).style), 2)
+
+    def _log(self, words: Words) -> None:
+        typed = re.sub(r"(?i)^(save|to)( |$)", "", words.as_typed)
+        first, _, rest = typed.partition(" ")
+        is_whole = first.lower() == "all"
+        name = (rest if is_whole else typed).strip('"')
+        log = self._campaign.log()
+        if not name or name.isdecimal():
+            self._screens.log(log[-int(name) :] if name else log if is_whole else this_evening(log))
+            return
+        name += ".md" * (not os.path.splitext(name)[1])
+        text = account(self._campaign, is_whole=is_whole, is_markdown=name.lower().endswith(".md"))
+        write_new(os.path.expanduser(name), text, "Give a new name.")
+        self._out.paragraph(f"The account is in {name}.", 2)
 
     def _show(self, words: Words) -> None:
         live, trial = live_state_of(self._campaign), words.copy()
@@ -203,6 +243,9 @@ class Console:
         return self._campaign.undo()
 
     def _save(self, words: Words) -> None:
+        if words.first.lower() == "log" and words.as_typed.lower().startswith("log "):
+            self._log(Words(words.as_typed))
+            return
         if words or file_of(self._campaign) is None:
             self._campaign.save_as(_path(words, "save FILE"))
         self._out.paragraph(f"Every line is saved in {file_of(self._campaign)} at once.", 2)
@@ -214,6 +257,20 @@ class Console:
             self._was_warned = True
             raise UsageError("This campaign is not saved. Type `save FILE` first, or `quit` again.")
         raise _Quit
+
+
+def _script() -> Iterable[str]:
+    """Standard input, however it was saved. A program may be waiting on the reply to each line."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        buffer = sys.stdin.buffer
+        start = buffer.peek(_SNIFFED)[:_SNIFFED] if isinstance(buffer, io.BufferedReader) else b""
+        try:
+            encoding = encoding_of("The script", start)
+        except RulesError as error:
+            raise UsageError(f"{error.diagnostics[0].message} Save the script as text.") from None
+        errors = "surrogateescape" if encoding == "utf-8" else "replace"
+        sys.stdin.reconfigure(encoding=encoding, errors=errors, newline=None)
+    return sys.stdin or ()
 
 
 def _path(words: Words, form: str) -> str:

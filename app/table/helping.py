@@ -12,6 +12,7 @@ from houserule.dsl.text.wording import bare
 from houserule.interpreter.campaign import deeds
 from houserule.interpreter.campaign.actions import own_action
 from houserule.interpreter.campaign.commands import COMMANDS
+from houserule.interpreter.campaign.enemies import STYLES
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.runtime.ports import Question
@@ -22,9 +23,17 @@ from houserule.table.screens import Screens
 _MORE = {
     "new": 'Say as much as you know: `new`, `new KIND`, `new KIND "Name", PICK, PICK`.',
     "party": 'A line-up is such as: KIND "Name"(PICK, COUNTER=3), 2 KIND',
-    "fight": "With no line-up, the party fights those who were brought in with `add`.",
+    "fight": "A count can be dice: `fight 1d4 KIND`. Make a foe up with `NAME(STAT=5)` or"
+    " `NAME like KIND`. With no line-up, the party fights those who were brought in with `add`.",
+    "first": "Also `first party`, `first enemies` and `first nobody`. It holds for one fight.",
+    "enemies": "With `spread` they pick their targets at random, and with `good` they play to win.",
+    "hint": "It is for the question that waits in a fight, and never looks at the dice to come.",
+    "loot": "Such as `loot 2d6 gold, a rope`. Then `NAME take THING`, `NAME drop THING`,"
+    " `NAME give THING to NAME`, `NAME buy THING for 5 gold` and `NAME spend 5 gold`.",
+    "log": "`log 20` shows the last 20 paragraphs, and `log all` every evening."
+    " A FILE is Markdown, unless its name has another ending, such as .txt.",
     "auto": "The program rolls all the dice, after any that were given beforehand.",
-    "odds": "It assumes that the tactics play everyone from here on.",
+    "odds": "It assumes that the tactics play the party from here on.",
     "add": "`add LINEUP to party` brings help. In a fight, newcomers first act in the next round.",
     "flee": "It is out of this fight. One of the party comes back when the fight is over.",
     "control": "`control enemies` also holds for those of later fights.",
@@ -80,7 +89,9 @@ def overview(screens: Screens, live: LiveState) -> None:
     if actions := usable(live):
         out.line((live.ruleset.label.title, "bold"))
         screens.rows({form_of(each): first_sentence(each.label.about) for each in actions}.items())
-    if events := deeds.plain_events(live):
+    # A quiet event that asks something is only a step of another rule.
+    steps = [e for e in deeds.plain_events(live) if "quiet" in e.flags and deeds.asks(e)]
+    if events := [each for each in deeds.plain_events(live) if each not in steps]:
         out.line(("Events that the referee can start", "bold"))
         screens.rows((form_of(each), first_sentence(each.label.about)) for each in events)
     out.paragraph(
@@ -118,13 +129,15 @@ def candidates(
         yield from actions + names if not question else actions * bool(live.fight)
         yield from ((name, command.about) for name, command in COMMANDS.items())
         yield from ((e.key, first_sentence(e.label.about)) for e in deeds.plain_events(live))
-    elif first in ("party", "fight", "add", "odds", "new"):
+    elif first in ("party", "fight", "ambush", "add", "odds", "new"):
         yield from traits + stores if before.count("(") > before.count(")") else kinds
     elif first in ("show", "help"):
         yield from ((name, c.about) for name, c in COMMANDS.items() if first == "help")
         yield from kinds + traits + [(bare(key), e.label.word) for key, e in ruleset.events.items()]
     elif first == "dice":
         yield from ((mode, "") for mode in ("typed", "players", "rolled"))
+    elif first in ("enemies", "guided"):
+        yield from STYLES.items() if first == "enemies" else (("on", ""), ("off", ""))
     elif first == "set":
         yield from stores if len(words) == 2 else names
     elif first in ("give", "take"):

@@ -13,11 +13,13 @@ from houserule.api.game import Game, rules_in
 from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError
 from houserule.dsl.text.wording import counted, spaced
 from houserule.interpreter.campaign import answers
+from houserule.interpreter.campaign.journal import LogEntry
+from houserule.interpreter.campaign.packs import amount
 from houserule.interpreter.campaign.prompter import DIE
 from houserule.interpreter.campaign.status import Character, Status, Uses, with_maximum
 from houserule.interpreter.campaign.words import squashed
 from houserule.interpreter.narration.record import Event
-from houserule.interpreter.runtime.ports import Question
+from houserule.interpreter.runtime.ports import Option, Question
 
 if TYPE_CHECKING:
     from houserule.interpreter.odds.report import Odds
@@ -53,6 +55,15 @@ class Screens:
             for event in group if is_verdict else ():
                 self.out.verdict(event.details["verdict"])
 
+    def log(self, entries: Sequence[LogEntry]) -> None:
+        for entry in entries:
+            if entry.kind in ("story", "note"):
+                self.out.paragraph(entry.text, 2, "italic" if entry.kind == "note" else "")
+            else:
+                self.out.paragraph(entry.text, 0, "bold")
+        if not entries:
+            self.out.paragraph("Nothing has happened yet.", 2)
+
     def failure(self, error: HouseruleError, place: str = "") -> None:
         """A fault in the line itself is put in a sentence, and one in the rules is shown there."""
         found = error.diagnostics
@@ -87,11 +98,11 @@ class Screens:
             return
         digits = len(str(len(keys)))
         options = enumerate(question.options, 1)
-        self.rows((f"{number:>{digits}} {each.key}", each.about) for number, each in options)
+        self.rows((f"{number:>{digits}} {each.key}", _about(each)) for number, each in options)
 
     # ------------------------------------------------------------ Status
 
-    def status(self, status: Status, asked: str, dice: str) -> None:
+    def status(self, status: Status, asked: str, *remarks: str) -> None:
         if status.round is None:
             self.out.line(("Between fights", "bold"))
         else:
@@ -117,7 +128,7 @@ class Screens:
         shown = (
             text for name in status.values for text in _said(status.values, name, spaced(name))
         )
-        for remark in filter(None, (", ".join(shown), dice)):
+        for remark in filter(None, (", ".join(shown), *remarks)):
             self.out.paragraph(remark, 2, "dim")
 
     def character(self, each: Character, status: Status, game: Game, usual: set[str]) -> None:
@@ -139,10 +150,19 @@ class Screens:
             if name not in ruleset.bundles[each.kind].family
         )
         own = (text for name, text in values.items() if name not in usual)
-        rows = (("Values", own), ("Traits", traits), ("Uses", map(_uses, each.uses)))
+        rows: tuple[tuple[str, Iterable[str]], ...] = (
+            ("Values", own),
+            ("Traits", traits),
+            ("Uses", map(_uses, each.uses)),
+        )
+        rows += (("Carries", (amount(count, name) for name, count in each.things.items())),)
         self.rows((name, text) for name, parts in rows if (text := ", ".join(parts)))
         if rest := ", ".join(text for name, text in values.items() if name in usual):
             self.out.hanging(["  "], (f"As usual: {rest}", "dim"))
+
+
+def _about(option: Option) -> str:
+    return option.about or option.label * (squashed(option.label) != squashed(option.key))
 
 
 def _said(values: Mapping[str, object], name: str, shown: str) -> list[str]:

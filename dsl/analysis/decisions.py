@@ -16,8 +16,8 @@ from houserule.dsl.model.declarations import Auto, Event, Field, Hook, Role, Rul
 from houserule.dsl.model.enums import Quantifier, WriteVerb
 from houserule.dsl.model.terms import Type
 
-# Each gauge is code in every policy, and a search has no time for more.
-_MOST_STORES, _MOST_TRAITS = 5, 8
+# Of stores and of traits. Each gauge is code in every policy, and a search has no time for more.
+_MOST_GAUGES = 5, 8
 MOST_NUMBERS = 3
 # A counter with more values than this multiplies the states of a fight beyond solving.
 _WIDE = 100
@@ -107,6 +107,8 @@ class Decisions:
         for event in (events[key] for key in dict.fromkeys(between)):
             own = [*map(evolve, reachable.autos(event.key))] or [_bare(event)]
             self.lines += (Line(each, event, is_between_fights=True) for each in own)
+            if all(each.where or each.target for each in own):
+                self.lines.append(Line(_bare(event), event, is_spare=True, is_between_fights=True))
         self.questions = list(self._questions())
         self.points: list[Point] = [*self.lines, *self.questions]
         in_play = (event for event in events.values() if event.key in reachable.events)
@@ -190,8 +192,10 @@ class Decisions:
         }
         vital = {r.store for r in fx.readings(ruleset.states["standing"]) if isinstance(r, t.Read)}
         stores = [s for s in reachable.stores if s.key in changing and self._is_telling(s)]
+        # Code for the whole ruleset has to follow what was found for any part of it.
+        most_stores, most_traits = (None, None) if reachable.is_whole else _MOST_GAUGES
         yield Gauge(Reading.STANDING)
-        for store in sorted(stores, key=lambda store: store.key not in vital)[:_MOST_STORES]:
+        for store in sorted(stores, key=lambda store: store.key not in vital)[:most_stores]:
             yield Gauge(Reading.STORED, store.key)
             if store.is_pool:
                 yield Gauge(Reading.MISSING, store.key)
@@ -203,7 +207,7 @@ class Decisions:
         ending = {name for name, _ in ruleset.fates}
         traits = [name for name in reachable.traits() if name in self.given - ending]
         told = (name for name in traits if "quiet" not in ruleset.bundles[name].flags)
-        yield from [Gauge(Reading.HOLDS, name) for name in told][:_MOST_TRAITS]
+        yield from [Gauge(Reading.HOLDS, name) for name in told][:most_traits]
 
     def _is_telling(self, store: Store) -> bool:
         is_own = not (store.is_keyed or self._ruleset.is_game_rule(store.owner))

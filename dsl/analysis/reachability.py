@@ -37,7 +37,7 @@ _GIVABLE = (Sort.TRAIT, Sort.TAG)
 class Reachable:
     def __init__(self, ruleset: Ruleset, held: Iterable[str] | None, extra: object = ()) -> None:
         """`held` are the bundles in play at the start; None is for everything there is."""
-        self.ruleset = ruleset
+        self.ruleset, self.is_whole = ruleset, held is None
         self.bundles: set[str] = set()
         self.events: set[str] = set()
         # The context that some rule asks about: "tag X", "from X", "during X", "ignore X".

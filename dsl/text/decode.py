@@ -56,11 +56,16 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub(_CONTROLS, "\ufffd", text))
 
 
-def _decode(path: str, data: bytes) -> str:
-    for start, what in _NOT_TEXT:
-        if data[: len(start)].lower() == start:
+def encoding_of(path: str, start: bytes) -> str:
+    """Of a file that starts so. In UTF-8, `clean` recovers any stray bytes of Windows-1252."""
+    for mark, what in _NOT_TEXT:
+        if start[: len(mark)].lower() == mark:
             raise _not_text(path, f"This file is {what}, not plain text.")
-    if encoding := _wide_encoding(data):
+    return _wide_encoding(start) or "utf-8"
+
+
+def _decode(path: str, data: bytes) -> str:
+    if (encoding := encoding_of(path, data)) != "utf-8":
         # A file that was cut short ends in half a character.
         text = codecs.getincrementaldecoder(encoding)("replace").decode(data)
     else:

@@ -66,6 +66,8 @@ def by_number(question: Question, words: Words) -> str | None:
     keys, number = [option.key for option in question.options], number_in(words.first)
     if number is None or not 0 < number <= len(keys) or not is_numbered(question):
         return None
+    if not words.first.isdecimal():
+        return None
     words.pop()
     return keys[number - 1]
 

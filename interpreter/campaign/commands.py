@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from attrs import frozen
 
+from houserule.dsl.model.declarations import Event
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import bare, closest, quoted, singulars
 from houserule.interpreter.campaign import (
@@ -13,17 +15,29 @@ from houserule.interpreter.campaign import (
     company,
     deeds,
     dice,
+    enemies,
     fights,
+    journal,
+    loot,
+    orders,
     rulings,
     setting,
 )
-from houserule.interpreter.campaign.actions import actions_by_name
+from houserule.interpreter.campaign.actions import actions_by_name, events_by_name
 from houserule.interpreter.campaign.dice_source import ROLL
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.prompter import DIE, NAME, Prompter
 from houserule.interpreter.campaign.words import Words, squashed
 from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.runtime.program import Row
+
+
+class UnknownVerbError(UsageError):
+    """`words` are the verb and all after it, since a mod that is not in play may have it."""
+
+    def __init__(self, message: str, words: str = "") -> None:
+        super().__init__(message)
+        self.words = words
 
 
 def _cancel(prompter: Prompter, words: Words) -> None:
@@ -43,6 +57,7 @@ class Command:
 
 
 _PEOPLE, _FIGHTS, _REFEREE, _TABLE = "Characters", "Fights", "The referee", "The table"
+_THINGS, _LOG = "Things and money", "The log"
 _ALL = (
     Command(_PEOPLE, "new [KIND] [NAME]", "Make a character, pick by pick.", company.new),
     Command(_PEOPLE, "party LINEUP", "Add several to the party at once.", company.party),
@@ -50,6 +65,12 @@ _ALL = (
     Command(_PEOPLE, "rename NAME to NEW", "Give a creature another name.", company.rename),
     Command(_PEOPLE, "remove NAME", "Take a creature out of the game.", company.remove),
     Command(_FIGHTS, "fight LINEUP", "Start a fight against the party.", fights.fight),
+    Command(
+        _FIGHTS, "ambush LINEUP", "Start one in which the enemies strike first.", fights.ambush
+    ),
+    Command(_FIGHTS, "first NAME", "Say who strikes first.", enemies.first),
+    Command(_FIGHTS, "enemies tactics|spread|good", "Say how enemies play.", enemies.set_style),
+    Command(_FIGHTS, "hint", "Weigh each answer by its chance to win."),
     Command(_FIGHTS, "auto [round]", "Let the tactics play out the rest, or a round.", fights.auto),
     Command(_FIGHTS, "odds [LINEUP]", "Who wins from here, or against a line-up."),
     Command(_FIGHTS, "add LINEUP [to NAME]", "Bring in enemies, or NAME's allies.", company.add),
@@ -57,8 +78,14 @@ _ALL = (
     Command(_FIGHTS, "control NAME", "Take a creature over from the tactics.", company.control),
     Command(_FIGHTS, "release NAME", "Leave a creature to the tactics.", company.release),
     Command(_FIGHTS, "end", "Break off the fight.", fights.end),
+    Command(_THINGS, "loot [THINGS]", "Add to what the party has found, or list it.", loot.loot),
+    Command(_THINGS, "share [MONEY]", "Divide money from the loot among the party.", loot.share),
+    Command(_THINGS, "inventory [NAME]", "List who carries what.", loot.inventory),
+    Command(_LOG, "note TEXT", "Put a note in the log.", journal.note),
+    Command(_LOG, "evening [TITLE]", "Start a new evening in the log.", journal.evening),
+    Command(_LOG, "log [FILE]", "Read this evening's log, or save it as an account."),
     Command(_REFEREE, "set NAME VALUE to N", "Set any stat, counter or link.", setting.set_value),
-    Command(_REFEREE, "give TRAIT to NAME", "Give a trait, or some of a counter.", rulings.give),
+    Command(_REFEREE, "give TRAIT to NAME", "Give a trait, a counter or a thing.", rulings.give),
     Command(_REFEREE, "take TRAIT from NAME", "Take one away.", rulings.take),
     Command(_REFEREE, "roll 2d6", "Roll dice, or one of the game's rolls.", dice.roll),
     Command(_REFEREE, "dice typed|players|rolled", "Say who rolls the dice.", dice.dice),
@@ -69,6 +96,7 @@ _ALL = (
     Command(_TABLE, "show NAME", "Read a rule in plain English."),
     Command(_TABLE, "undo [NUMBER]", "Take back the last line, or several."),
     Command(_TABLE, "cancel", "Give up a command or an action that is half said.", _cancel),
+    Command(_TABLE, "guided on|off", "Ask and tell as for people, or as for scripts."),
     Command(_TABLE, "save FILE", "Keep the campaign in a new file from now on."),
     Command(_TABLE, "help [WORD]", "List what can be said, or explain one word."),
     Command(_TABLE, "quit", "Leave."),
@@ -81,17 +109,28 @@ _ALIASES = {
     "name": "rename",
     "reinforce": "add",
     "look": "status",
+    "inv": "inventory",
+    "split": "share",
+    "play": "enemies",
+    "tactics": "enemies",
 }
+# These came after release 1.0, so they give way to whatever else the line could mean.
+_YIELDING = frozenset((
+    "ambush", "first", "enemies", "play", "tactics", "hint", "loot", "inventory", "inv", "note",
+    "evening", "log", "guided", "share", "split",
+))  # fmt: skip
+_WHO_FIRST = re.compile(r"(.+?) (?:(?:go|goes|strike|strikes) )?first", re.IGNORECASE)
 # Only suggested, since each could as well be the answer to a question.
 _AKIN = dict.fromkeys(("run", "escape", "retreat"), "flee")
 # These leave the creatures as they are, so a choice that is half made can go on.
-_HARMLESS = ("auto", "dice", "roll")
+_HARMLESS = ("auto", "dice", "roll", "note", "evening", "loot", "share")
 
 
 def command_in(live: LiveState, said: str, question: Question | None) -> tuple[str, Words]:
     """The name of the command that a line starts with, or "", and the words after it."""
     is_marked = said.startswith("/")
-    words = Words(said.removeprefix("/"))
+    said = _first_things_first(live, said.removeprefix("/"), question)
+    words = Words(said)
     first = words.first.lower() if not words.rest.startswith('"') else ""
     name = first if first in COMMANDS else _ALIASES.get(first, "")
     if name and not is_marked and _is_the_games(live, words, question, first):
@@ -101,12 +140,29 @@ def command_in(live: LiveState, said: str, question: Question | None) -> tuple[s
     return name, words
 
 
+def _first_things_first(live: LiveState, said: str, question: Question | None) -> str:
+    """`party first` is `first party`."""
+    found = _WHO_FIRST.fullmatch(said)
+    if not found or (question and answers.is_text(question)):
+        return said
+    who = Words(found[1])
+    is_who = who.skip("party", "enemies", "nobody") or live.find_all(who)
+    is_action = Words("first").take(actions_by_name(live))
+    return f"first {found[1]}" if is_who and not who and not is_action else said
+
+
 def _is_the_games(live: LiveState, words: Words, question: Question | None, first: str) -> bool:
     """Whether a line that starts as a command does is better read as a word of the game's."""
     theirs: dict[str, object] = {**actions_by_name(live)}
     theirs |= answers.spellings(question) if question else {}
     theirs |= {squashed(live.name(row)): row for row in live.program.line}
     trial = words.copy()
+    if question and question.name == "action" and orders.is_end_of_turn(live, words.rest):
+        return True
+    if first in _YIELDING:
+        theirs |= events_by_name(deeds.plain_events(live))
+        if words.copy().take(theirs) or (question and answers.take(question, words.copy())):
+            return True
     if trial.take(theirs) is not None:
         is_whole = not trial and question is not None and first in answers.spellings(question)
         is_option = is_whole and first in COMMANDS and COMMANDS[first].run is not None
@@ -122,6 +178,16 @@ def _is_the_games(live: LiveState, words: Words, question: Question | None, firs
     return bool(actors and event) and not is_kind
 
 
+def _read_verb(live: LiveState, words: Words) -> tuple[list[Row], Event | None]:
+    """`NAME drop THING` is about what NAME carries, even in a game that has an event `drop`."""
+    trial = words.copy()
+    actors = live.find_all(trial)
+    event = deeds.read_verb(live, words.copy())[1]
+    if actors and event and not event.is_action and loot.is_about_own(live, actors, trial):
+        return live.find_all(words), None
+    return deeds.read_verb(live, words)
+
+
 class Dispatcher:
     def is_command(self, prompter: Prompter, said: str, question: Question) -> bool:
         live = prompter.live
@@ -133,9 +199,13 @@ class Dispatcher:
         if trial.take(answers.spellings(question)) and not trial:
             return False
         rest = Words(said)
-        actors, event = deeds.read_verb(live, rest)
+        actors, event = _read_verb(live, rest)
         is_turn = live.session.asking.offer is not None and question.name == "action"
         if event is None:
+            if is_turn and orders.is_end_of_turn(live, said):
+                return False
+            if actors and loot.is_verb(live, rest) and not answers.take(question, rest.copy()):
+                return True
             _hint_at_command(said, question)
             if is_turn and _is_far_from(question, rest):
                 hint = _verb_hint(live, rest, actors) or "`?` lists what can be done."
@@ -144,7 +214,7 @@ class Dispatcher:
         if deeds.is_referees(event) and (live.fight or not event.is_action):
             return True
         is_option = len(trial) < len(Words(said)) and not live.find(Words(said))
-        if is_turn or is_option:
+        if is_turn or is_option or orders.is_said_again(live, question, Words(said)):
             return False
         raise _waiting(question)
 
@@ -157,11 +227,14 @@ class Dispatcher:
                 raise UsageError(
                     f"`{name}` is not a line of play. It is for whoever hosts the table."
                 )
-            if name in ("fight", "new", "pick") and prompter.suspended and not live.fight:
+            if name in ("fight", "ambush", "new", "pick") and prompter.suspended and not live.fight:
                 raise _waiting(prompter.suspended[-1])
             command.run(prompter, words)
             return name not in _HARMLESS
-        actors, event = deeds.read_verb(live, words)
+        actors, event = _read_verb(live, words)
+        if event is None and actors and loot.is_verb(live, words):
+            loot.by_verb(prompter, actors, words)
+            return True
         if event is None:
             raise _unknown(live, words, actors)
         deeds.carry_out(prompter, actors, event, words)
@@ -229,4 +302,4 @@ def _unknown(live: LiveState, words: Words, actors: list[Row]) -> UsageError:
     if not likely or word in _AKIN:
         hint = _verb_hint(live, words, actors) or hint
     what = "action" if has_actor else "command, action or name"
-    return UsageError(f"There is no {what} `{words.first or words.rest}`. {hint}")
+    return UnknownVerbError(f"There is no {what} `{words.first or words.rest}`. {hint}", words.rest)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from attrs import evolve
 
 from houserule.dsl.model.declarations import Member, Pick
-from houserule.dsl.model.lineup import read_lineup
 from houserule.dsl.model.terms import Start, walk
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.source import NOWHERE
 from houserule.dsl.text.wording import a, capital, closest, listed, spaced
 from houserule.interpreter import state
+from houserule.interpreter.campaign import enemies, foes, loot
 from houserule.interpreter.campaign.live_state import (
     ENEMIES,
     FLED,
@@ -46,6 +46,7 @@ def enlist(live: LiveState, members: tuple[Member, ...], side: int) -> list[Row]
     for row in rows:
         _check_unique(live, live.name(row), row)
         live.put(row, PLAYED, int(side == PARTY or live.enemies_played))
+    live.follow_style()
     return rows
 
 
@@ -78,6 +79,7 @@ def _join(live: LiveState, members: tuple[Member, ...], side: int) -> list[Row]:
         if live.program.clock[state.PHASE] == state.FIGHTING:
             live.program.function(entries.arrive)(rows)
         live.changed(rows[0])
+        enemies.plan_anew(live)
     elif side == PARTY:
         live.say(f"{names} {'join' if several else 'joins'} the party.", "join")
     else:
@@ -85,17 +87,17 @@ def _join(live: LiveState, members: tuple[Member, ...], side: int) -> list[Row]:
     return rows
 
 
-def _one_side(live: LiveState, text: str, form: str) -> tuple[Member, ...]:
+def _one_side(prompter: Prompter, text: str, form: str) -> tuple[Member, ...]:
     if not text:
         raise UsageError(f"Say who. The form is: {form}")
-    first, *others = read_lineup(live.ruleset, text)
+    first, *others = foes.read(prompter, text)
     if others:
         raise UsageError(f"This takes one side, so leave out `vs`. The form is: {form}")
     return first
 
 
 def party(prompter: Prompter, words: Words) -> None:
-    _join(prompter.live, _one_side(prompter.live, words.rest, "party LINEUP"), PARTY)
+    _join(prompter.live, _one_side(prompter, words.rest, "party LINEUP"), PARTY)
 
 
 def add(prompter: Prompter, words: Words) -> None:
@@ -111,7 +113,7 @@ def add(prompter: Prompter, words: Words) -> None:
             side = live.get(live.several(whose, form)[0], state.SIDE)
         whose.skip("side")
         whose.finish(form)
-    _join(live, _one_side(live, text, form), side)
+    _join(live, _one_side(prompter, text, form), side)
 
 
 def new(prompter: Prompter, words: Words) -> None:
@@ -140,7 +142,7 @@ def _partial_character(prompter: Prompter, words: Words) -> tuple[Member, Words]
     """As much of a character as the command says, and the words that are left for its picks."""
     live, form = prompter.live, "new [KIND] [NAME]"
     if "(" in words.rest:
-        member, *more = _one_side(live, words.rest, form)
+        member, *more = _one_side(prompter, words.rest, form)
         if more or member.count > 1:
             raise UsageError("`new` makes one character. For several, use `party`.")
         return member, Words("")
@@ -217,6 +219,7 @@ def remove(prompter: Prompter, words: Words) -> None:
     words.finish("remove NAME")
     for row in rows:
         live.say(f"{live.name(row)} leaves the game.", "leave", actor=row)
+        loot.gather(live, row)
         leave(live, row)
 
 
@@ -247,11 +250,11 @@ def _set_played(live: LiveState, words: Words, verb: str, is_played: bool) -> No
         live.enemies_played = is_played
         rows = live.others() if words.skip("enemies") else live.program.line
         who = "Everyone is" if words else "Enemies are"
-        live.say(f"{who} played by {whom} from now on.")
+        live.mention(f"{who} played by {whom} from now on.")
     else:
         rows = live.several(words, f"{verb} NAME")
         words.finish(f"{verb} NAME")
         who = f"{listed(map(live.name, rows))} {'are' if len(rows) > 1 else 'is'}"
-        live.say(f"{who} now played by {whom}.")
+        live.mention(f"{who} now played by {whom}.")
     for row in rows:
         live.put(row, PLAYED, int(is_played))

@@ -7,8 +7,8 @@ from houserule.dsl.model.declarations import Event
 from houserule.dsl.model.terms import Type, mentions
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.vocabulary import LOOP_EVENTS, YIELDING_EVENTS
-from houserule.dsl.text.wording import bare, listed
-from houserule.interpreter.campaign import orders, refusals
+from houserule.dsl.text.wording import bare, closest, listed, spaced
+from houserule.interpreter.campaign import company, loot, orders, refusals
 from houserule.interpreter.campaign import targets as several
 from houserule.interpreter.campaign.actions import (
     actions_by_name,
@@ -56,6 +56,10 @@ def read_verb(live: LiveState, words: Words) -> tuple[list[Row], Event | None]:
     return actors, event and _as_action(live, actors, event, words)
 
 
+def asks(event: Event) -> bool:
+    return any(field.options for field in event.fields)
+
+
 def is_referees(event: Event) -> bool:
     return not event.is_action or "referee" in event.flags
 
@@ -70,8 +74,10 @@ def carry_out(prompter: Prompter, actors: list[Row], event: Event, words: Words)
     if not live.program.line and (event.target or not is_referees(event)):
         raise live.nobody_called(words, "")
     words = _target_first(live, event, words)
+    _bring_in(prompter, event, words)
     tags = orders.take_tags(event, words)
     first = [] if actors and not event.target else live.find_all(words)
+    said = _description(live, event, words, bool(actors or first))
     if event.target:
         words.skip(*orders.AT)
     targets = live.find_all(words) if event.target else []
@@ -91,7 +97,7 @@ def carry_out(prompter: Prompter, actors: list[Row], event: Event, words: Words)
         actors = actors or first
     tags |= orders.take_tags(event, words)
     is_nameless = not (targets if event.target else actors)
-    if words and not any(field.options for field in event.fields):
+    if words and not asks(event):
         if is_nameless:
             error = live.nobody_called(words, f"{bare(event.key)} NAME")
             raise UsageError(f"{error}{refusals.instead(live, event, actors or live.party())}")
@@ -101,6 +107,14 @@ def carry_out(prompter: Prompter, actors: list[Row], event: Event, words: Words)
                 f" say: {live.key(meant[0])} {bare(event.key)}"
             )
     actors = actors or _ask_who(prompter, event, targets, tags)
+    if loot.offering(live, event) and len(actors) == 1 and len(targets) < 2:
+        found = loot.lots_for(prompter, event, actors[0], words)
+        if isinstance(found, list):
+            _take_on_things(prompter, event, actors[0], targets, tags, found)
+            return
+        words = found
+    if said:
+        live.say(f"{listed(map(live.name, actors))}: {spaced(bare(event.key))} {said}.")
     groups = [targets] if event.most_targets and targets else [[target] for target in targets]
     turns = [(actor, group) for actor in actors for group in groups]
     turns = (turns or [(actor, []) for actor in actors]) * _how_many(event, words)
@@ -112,6 +126,53 @@ def carry_out(prompter: Prompter, actors: list[Row], event: Event, words: Words)
             live.say(refusal)
     if len(refused) == len(turns):
         raise UsageError(" ".join(dict.fromkeys(refused)))
+
+
+def _description(live: LiveState, event: Event, words: Words, has_actor: bool) -> str:
+    """Takes what a player says of a deed, and leaves what could answer a rule's question."""
+    if not orders.takes_words(event) or is_referees(event):
+        return ""
+    trial, text = words.copy(), words.rest
+    names = live.titled((*live.ruleset.bundles, *live.ruleset.tags))
+    while trial.skip("yes", "no", "y", "n", "with", "by", "on", "and") or (
+        trial.number() is not None or live.find(trial) or trial.take(names) is not None
+    ):
+        pass
+    is_misspelt = not has_actor and closest(text.lower(), map(live.key, live.party()))
+    return words.pop_all() if trial and not is_misspelt else ""
+
+
+def _take_on_things(
+    prompter: Prompter,
+    event: Event,
+    actor: Row,
+    targets: list[Row],
+    tags: set[str],
+    lots: list[loot.Lot],
+) -> None:
+    live = prompter.live
+
+    def deed() -> None:
+        own = own_action(live, actor, event)
+        if refusal := _take(prompter, own, actor, targets, tags, Words(live.nameable)):
+            raise UsageError(refusal)
+
+    for lot in lots:
+        loot.by_action(live, event, lot, actor, targets[0] if targets else None, deed)
+
+
+def _bring_in(prompter: Prompter, event: Event, words: Words) -> None:
+    """Between fights, an action on an enemy can name the kind of one who is not yet here."""
+    live, trial = prompter.live, words.copy()
+    fits = (each.adjective for each in t.walk(event.target) if isinstance(each, t.Fits))
+    if live.fight or "enemy" not in fits:
+        return
+    trial.skip(*orders.AT)
+    trial.skip("a", "an", "the")
+    if not live.find(trial.copy()) and (kind := trial.take(live.titled(live.kinds()))):
+        company.add(prompter, Words(kind))
+        words.skip(*orders.AT)
+        words.skip("a", "an")
 
 
 def _target_first(live: LiveState, event: Event, words: Words) -> Words:

@@ -15,6 +15,7 @@ from houserule.interpreter.campaign.dice_source import faces_in
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.saved import Typed
+from houserule.interpreter.campaign.throws import Throw
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.lowering import entries
 
@@ -34,7 +35,7 @@ def dice(prompter: Prompter, words: Words) -> None:
     elif words:
         live.dice = evolve(live.dice, given=(*live.dice.given, *faces_in(words.rest)))
         prompter.dice_source.is_fresh = False
-    live.say(about_dice(live))
+    live.mention(about_dice(live))
 
 
 def about_dice(live: LiveState) -> str:
@@ -49,8 +50,7 @@ def about_dice(live: LiveState) -> str:
 
 def roll(prompter: Prompter, words: Words) -> None:
     live, form = prompter.live, "roll 2d6, or roll ROLL for NAME [against NAME]"
-    if plain := _DICE.fullmatch(words.rest.replace(" ", "")):
-        _plain_roll(prompter, int(plain[1] or 1), int(plain[2]), int(plain[3] or 0))
+    if total_of(prompter, words.rest.replace(" ", "")) is not None:
         return
     rolls = [event for event in live.ruleset.events.values() if event.throwing]
     event = words.take(events_by_name(rolls))
@@ -65,16 +65,29 @@ def roll(prompter: Prompter, words: Words) -> None:
             live.carry_out(entries.roll, (event,), row, target)
 
 
-def _plain_roll(prompter: Prompter, count: int, sides: int, bonus: int) -> None:
+def count_in(prompter: Prompter, text: str) -> int | None:
+    """How many there are, if the text is dice. There is at least one."""
+    total = total_of(prompter, text, is_left=prompter.live.dice.typed != "all")
+    return None if total is None else max(1, total)
+
+
+def total_of(prompter: Prompter, text: str, is_left: bool = False) -> int | None:
+    """Roll them, if the text is dice. Those that are left to the program are not asked for."""
+    if (plain := _DICE.fullmatch(text)) is None:
+        return None
+    count, sides, bonus = int(plain[1] or 1), int(plain[2]), int(plain[3] or 0)
     if not (0 < count <= limits.DICE_IN_A_THROW and 0 < sides <= limits.DIE_SIDES):
         raise UsageError(
             f"Roll from 1 to {limits.DICE_IN_A_THROW:,} dice,"
             f" of 1 to {limits.DIE_SIDES:,} sides each."
         )
-    faces = [prompter.roll(sides, "the referee") for _ in range(count)]
+    with prompter.live.throwing(throw := Throw(sides, count, is_left=is_left)):
+        faces = [prompter.roll(sides, "the referee") for _ in range(count)]
+    faces = [sum(faces)] if throw.totals else faces
     extra = f" {'+' if bonus > 0 else '-'} {abs(bonus)}" * bool(bonus)
     worked, total = " + ".join(map(str, faces)) + extra, sum(faces) + bonus
-    worked += f" = {total}" * (count > 1 or bool(bonus))
+    worked += f" = {total}" * (len(faces) > 1 or bool(bonus))
     prompter.live.say(
         f"{count}d{sides}{extra} comes up {worked}.", "roll", faces=faces, total=total
     )
+    return total

@@ -52,8 +52,13 @@ class DiceSource:
         if dice.given:
             live.dice = evolve(dice, given=dice.given[1:])
             return dice.given[0]
-        live.dice = evolve(dice, rolled=dice.rolled + 1)
-        return int(self._fraction(dice.rolled) * sides) + 1
+        return self.drawn(live, sides)
+
+    def drawn(self, live: LiveState, sides: int) -> int:
+        """From the seed, whatever faces have been typed."""
+        rolled = live.dice.rolled
+        live.dice = evolve(live.dice, rolled=rolled + 1)
+        return int(self._fraction(rolled) * sides) + 1
 
     def _fraction(self, place: int) -> float:
         if place != self._place or not place % _RUN:

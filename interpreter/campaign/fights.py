@@ -6,11 +6,10 @@ import re
 
 from attrs import evolve
 
-from houserule.dsl.model.lineup import read_lineup
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import listed
 from houserule.interpreter import state
-from houserule.interpreter.campaign import company
+from houserule.interpreter.campaign import company, enemies, foes, loot
 from houserule.interpreter.campaign.live_state import ENEMIES, FLED, PARTY, PLAYED, LiveState
 from houserule.interpreter.campaign.prompter import TO_THE_END, Prompter
 from houserule.interpreter.campaign.recording import record
@@ -23,6 +22,7 @@ from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.session import AT_THE_LIMIT
 
 _VERSUS = re.compile(r"^(vs\.?|versus|against) ", re.IGNORECASE)
+_FIRST = re.compile(r"(?:^|,? )(?:the )?(party|enemies) (?:go |goes )?first$", re.IGNORECASE)
 
 
 class CalledOff(Exception):
@@ -33,18 +33,27 @@ def fight(prompter: Prompter, words: Words) -> None:
     live = prompter.live
     if live.fight:
         raise UsageError("A fight is going on. Bring more into it with `add`, or `end` it.")
-    line_up(live, words.rest)
+    line_up(prompter, words.rest)
     standing = [row for row in live.program.line if live.stands(row)]
     sides: dict[int, list[str]] = {}
     for row in standing:
         sides.setdefault(live.get(row, state.SIDE), []).append(live.name(row))
     live.say(f"{' against '.join(map(listed, sides.values()))}.", "fight")
+    if first := [live.name(row) for row in standing if live.get(row, state.FIRST)]:
+        live.say(f"{listed(first)} {'strike' if first[1:] else 'strikes'} first.")
 
 
-def line_up(live: LiveState, text: str) -> None:
+def ambush(prompter: Prompter, words: Words) -> None:
+    words.skip("by")
+    fight(prompter, Words(f"{words.rest} enemies first"))
+
+
+def line_up(prompter: Prompter, text: str) -> None:
     """Set the party against a line-up, or with none, against those who are here."""
-    text = _VERSUS.sub("", text)
-    lineup = read_lineup(live.ruleset, text) if text else ()
+    live, text = prompter.live, _VERSUS.sub("", text)
+    if first := _FIRST.search(text):
+        text, live.enemies_first = text[: first.start()], first[1].lower() != "party"
+    lineup = foes.read(prompter, text) if text else ()
     if not live.party() and len(lineup) < 2:
         raise UsageError(f"There is no party yet. {live.how_to_start()}")
     strangers = [row for row in live.others() if live.get(row, state.HOME) != PARTY]
@@ -60,7 +69,10 @@ def line_up(live: LiveState, text: str) -> None:
     if not any(map(live.stands, live.others())):
         example = f"2 {live.kinds()[-1]}"
         raise UsageError(f"There is nobody to fight. Give a line-up, such as: fight {example}")
-    live.fight = Clock("opening")
+    if first or live.enemies_first:
+        enemies.put_first(live, live.others() if live.enemies_first else live.party())
+    live.fight, live.enemies_first = Clock("opening"), False
+    enemies.plan_anew(live)
 
 
 def auto(prompter: Prompter, words: Words) -> None:
@@ -68,7 +80,7 @@ def auto(prompter: Prompter, words: Words) -> None:
     is_round = words.skip("round")
     words.finish("auto [round]")
     if not prompter.suspended:
-        live.say("No fight is going on, so there is nothing to play out.")
+        live.mention("No fight is going on, so there is nothing to play out.")
         return
     prompter.auto_until = max(1, live.program.clock[state.ROUND]) if is_round else TO_THE_END
 
@@ -137,7 +149,10 @@ class Steps:
         session.fight.close(winner)
         live.fight = None
         for row in program.line:
+            live.put(row, state.FIRST, 0)
             if not self._stays(row):
+                if not live.stands(row) or live.get(row, state.SIDE) == PARTY:
+                    loot.gather(live, row)
                 live.put(row, state.GONE, 1)
             elif live.get(row, state.HOME) != PARTY and live.get(row, state.PLACE):
                 live.say(f"{live.name(row)} goes along with the party.", "join", actor=row)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, cast
 
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model.declarations import Ruleset
@@ -11,7 +13,11 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import bare, plural, quoted, suggest
 from houserule.interpreter import state
 from houserule.interpreter.campaign.glossary import Glossary
-from houserule.interpreter.campaign.saved import Clock, DiceState
+from houserule.interpreter.campaign.packs import NAMEABLE, Pack
+from houserule.interpreter.campaign.saved import Clock, DiceState, EnemyStyle
+from houserule.interpreter.campaign.styles import TableProgram
+from houserule.interpreter.campaign.table_story import TableStory
+from houserule.interpreter.campaign.throws import Throw
 from houserule.interpreter.campaign.words import Words, by_name, squashed
 from houserule.interpreter.lowering import entries
 from houserule.interpreter.runtime.names import key_of
@@ -19,7 +25,7 @@ from houserule.interpreter.runtime.ports import SeededDice
 from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.asking import Offer
 from houserule.interpreter.session.session import Session
-from houserule.interpreter.state import Cell, Column
+from houserule.interpreter.state import Cell, Column, Scenario
 
 PARTY, ENEMIES = 0, 1
 # Columns that only the table has: whether a person chooses for it, and whether it ran away.
@@ -29,18 +35,34 @@ GROUPS = ("party", "all", "everyone", "enemies")
 
 
 class LiveState:
-    def __init__(self, ruleset: Ruleset) -> None:
-        self.ruleset = ruleset
-        self.session = Session(Reachable(ruleset, None), SeededDice(0))
+    def __init__(self, ruleset: Ruleset, is_guided: bool, scenario: Scenario) -> None:
+        """A table that `is_guided` asks and tells more than a script of release 1.0 expects."""
+        self.ruleset, self.is_guided = ruleset, is_guided
+        self.session = Session(
+            Reachable(ruleset, None),
+            SeededDice(0),
+            scenario=scenario,
+            new_program=TableProgram.general,
+            new_story=partial(TableStory, self),
+        )
         self.session.asking.asks_all = True
-        self.program = self.session.program
+        self.session.asking.on_declared = cast(TableStory, self.session.story).declared
+        self.program = cast(TableProgram, self.session.program)
         self.roster = self.session.story.roster
         self.glossary = Glossary(self.program.reachable)
+        tagged = (n for n in self.program.reachable.traits() if NAMEABLE in ruleset.bundles[n].tags)
+        self.nameable = next((name for name in tagged if state.stacks(ruleset, name)), "")
         self.dice = DiceState()
         self.fight: Clock | None = None
-        self.enemies_played = False
+        self.enemies_played = self.enemies_first = False
+        self.style: EnemyStyle = "tactics"
+        # By the creature's number, and the loot under 0.
+        self.packs: dict[int, Pack] = {}
         # What may be done in the turn that the last run stopped at.
         self.offer: Offer | None = None
+        self.unlogged: set[str] = set()
+        # The dice that are being thrown.
+        self.throw: Throw | None = None
 
     def get(self, row: Row, column: Column) -> Any:
         return row[self.program.place(column)]
@@ -63,6 +85,31 @@ class LiveState:
     def others(self) -> list[Row]:
         return [row for row in self.program.line if self.get(row, state.SIDE) != PARTY]
 
+    def pack(self, row: Row) -> Pack:
+        return self.packs.setdefault(row[0], Pack())
+
+    def unnamed(self, row: Row, trait: str) -> int:
+        """How many copies of a trait it has, less any that stand for named things."""
+        named = sum(self.pack(row).things.values()) if trait == self.nameable else 0
+        copies: int = self.get(row, state.holds(trait))
+        return max(0, copies - named)
+
+    def follow_style(self) -> None:
+        self.program.follow(state.Style(self.style), self.fight.plan if self.fight else ())
+
+    def follow_side(self, row: Row) -> None:
+        """One who comes over to the party takes its orders, until it goes back."""
+        if self.is_guided and self.get(row, state.HOME) != PARTY:
+            self.put(row, PLAYED, int(self.get(row, state.SIDE) == PARTY or self.enemies_played))
+
+    @contextmanager
+    def throwing(self, throw: Throw) -> Iterator[None]:
+        outer, self.throw = self.throw, throw
+        try:
+            yield
+        finally:
+            self.throw = outer
+
     def changed(self, row: Row) -> None:
         """Notify the rules that a command changed a creature directly."""
         self.program.function(entries.changed)(row)
@@ -73,6 +120,11 @@ class LiveState:
         story.new_paragraph()
         story.tell(kind, text, **details)
         story.new_paragraph()
+
+    def mention(self, text: str) -> None:
+        """Say how the table is run, which is no part of the story that the log keeps."""
+        self.unlogged.add(text)
+        self.say(text)
 
     def carry_out(self, entry: entries.Entry, key: tuple[Hashable, ...], *args: object) -> None:
         """Call an entry point of the program, in a new paragraph."""

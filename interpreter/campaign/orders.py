@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
@@ -23,6 +24,9 @@ VERBS = ("does", "do", "uses", "use", "casts")
 AT = ("on", "at", "against", "to", "toward")
 # Among the answers that a line settles: the targets after the first.
 FURTHER = "(further)"
+# And what a player said of an action that only the referee can judge.
+SAID = "(said)"
+_ENDS = ("done", "end turn", "end my turn", "end the turn", "nothing", "nothing else")
 
 
 def take_tags(event: Event, words: Words) -> set[str]:
@@ -44,11 +48,60 @@ def turn_question(live: LiveState, question: Question, offer: Offer) -> Question
     return evolve(question, prompt=prompt, default=default)
 
 
+def is_end_of_turn(live: LiveState, said: str) -> bool:
+    return said.lower() in _ENDS and not Words(said).take(actions_by_name(live))
+
+
+def is_said_again(live: LiveState, question: Question, words: Words) -> bool:
+    """Takes the action's name, if it is repeated in front of the target that is asked for."""
+    trial, asking = words.copy(), live.session.asking
+    event = trial.take(actions_by_name(live)) if asking.offer else None
+    is_same = event and question.name == "target" and bare(event.key) == bare(asking.choosing)
+    return bool(
+        is_same and trial and not live.find(words.copy()) and words.take(actions_by_name(live))
+    )
+
+
+def takes_words(event: Event) -> bool:
+    """Whether it is a deed that a player puts in words, though no rule reads them."""
+    is_bare = not (event.target or any(field.options for field in event.fields))
+    return is_bare and "manual" in event.flags
+
+
+def split_then(live: LiveState, said: str) -> tuple[str, str | None]:
+    """`ACTION then ACTION`. With nothing after the `then`, the second is to be asked for."""
+    for found in re.finditer(r"(?i),? (?:and )?then\b,? ?", said):
+        rest = said[found.end() :]
+        is_action = not rest or Words(rest).take(actions_by_name(live)) is not None
+        if is_action and said.count('"', 0, found.start()) % 2 == 0:
+            return said[: found.start()], rest
+    return said, None
+
+
+def afterwards(live: LiveState, question: Question) -> list[str]:
+    """The free actions that a guided table does not offer after the turn's own, unless told to."""
+    offer, events = live.offer, live.ruleset.events
+    if not (live.is_guided and offer and offer.has_main and question.name == "action"):
+        return []
+    return [offer.names[key] for key in offer.ways if {"free", "manual"} <= events[key].flags]
+
+
+def every_turn(live: LiveState, offer: Offer) -> Iterator[str]:
+    """Each whole order that can make a difference to the fight, as it would be typed."""
+    useful = {event.key for event in live.program.unit.decisions.actions}
+    for key in (key for key in offer.ways if key in useful):
+        yield from (_written(live, offer.names[key], *way) for way in offer.ways[key])
+    yield offer.names[PASS]
+
+
 def read_turn(
     live: LiveState, question: Question, offer: Offer, words: Words
 ) -> tuple[str, dict[str, str], str]:
     """The action; the answers that were given with it, by question; and all that in plain form."""
     table = actions_by_name(live)
+    if is_end_of_turn(live, words.rest):
+        words.pop_all()
+        return PASS, {}, PASS
     if not words.copy().take(table) and (named := live.find(words)):
         if not any(row is offer.actor for row in named):
             raise UsageError(f"It is {question.who}'s turn. To let it go by, type `{PASS}`.")
@@ -56,7 +109,8 @@ def read_turn(
     if not words.copy().take(table):
         words.skip(*VERBS)
     line = words.rest
-    if event := words.take(table):
+    is_named = bool(event := words.take(table))
+    if event:
         key = own_action(live, offer.actor, event, words.read_since(line)).key
     elif name := answers.by_number(question, words) or answers.take(question, words):
         key = next(key for key, each in offer.names.items() if each == name)
@@ -77,6 +131,7 @@ def read_turn(
     ways = [(one, way) for one, way in ways if not targets or any(one is t for t in targets)]
     if not ways:
         raise UsageError(_refusal(live, event, offer, targets, tags))
+    said = words.pop_all() if is_named and takes_words(event) else ""
     _check_rest(event, words)
     settled: dict[str, str] = {}
     target = ways[0][0] if targets and all(one is ways[0][0] for one, _ in ways) else None
@@ -91,6 +146,8 @@ def read_turn(
     if event.tag_choices and (tags or target is not None):
         left = [way for _, way in ways]
         settled[bare(key)] = " ".join(live.session.asking.usual_tags(left, offer.mask))
+    if said:
+        settled[SAID] = said
     name = offer.names[key]
     # A name that two of the creature's actions share could not be read again.
     return name, settled, " ".join((key if "(" in key else name, *settled.values()))

@@ -45,28 +45,35 @@ class _HypotheticalDice(DiceSource):
         if not self._prompter.script.is_fresh:
             return super().next_face(live, sides)
         live.dice = evolve(live.dice, given=())
+        return self.drawn(live, sides)
+
+    def drawn(self, live: LiveState, sides: int) -> int:
+        if not self._prompter.script.is_fresh:
+            return super().drawn(live, sides)
         return int(self._other() * sides) + 1
 
 
 def scene_against(table: Table, moment: Moment, seed: int, lineup: str) -> Scene:
     """The party as it is, about to fight a line-up."""
-    live = table.live
     table.play(moment, seed)
+    live = table.live
     if not lineup and not live.others():
         raise UsageError("No fight is going on. Say against whom: odds LINEUP")
     prompter = table.prompter_at(record(live), DiceSource(seed))
     prompter.auto_until = TO_THE_END
     with live.program.guarded():
-        fights.line_up(live, lineup)
+        fights.line_up(prompter, lineup)
+    if prompter.thrown:
+        raise UsageError("The odds are for one line-up. Give a number in place of the dice.")
     return live.program.scene()
 
 
 def scene_before_step(table: Table, moment: Moment, seed: int) -> Scene | None:
     """A scene between slots that leads to this very moment with no die or choice, if any does."""
-    live = table.live
     if any(line.asked for line in moment.pending):
         return None
     table.play(moment, seed)
+    live = table.live
     now = record(live)
     prompter = table.prompter_at(evolve(moment, pending=()), DiceSource(seed))
     with suppress(UsageError, StaleError, Waiting), live.program.guarded():
@@ -89,8 +96,8 @@ def sampled(
     table: Table, moment: Moment, seed: int, progress: Progress | None
 ) -> tuple[Scene, Estimate]:
     """The scene as it is, and how it went on under the tactics with other dice each time."""
-    live = table.live
     table.play(moment, seed)
+    live = table.live
     scene, told = live.program.scene(), 0
     tally: Tally | None = None
     try:

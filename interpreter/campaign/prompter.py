@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NoReturn, Protocol
 
 from attrs import evolve
@@ -22,10 +23,12 @@ from houserule.interpreter.campaign.dice_source import ROLL, DiceSource, faces_i
 from houserule.interpreter.campaign.live_state import PLAYED, LiveState
 from houserule.interpreter.campaign.saved import Line
 from houserule.interpreter.campaign.script import Script, StaleError
+from houserule.interpreter.campaign.throws import Throw
 from houserule.interpreter.campaign.words import Words
+from houserule.interpreter.narration.rolls import AIMING
 from houserule.interpreter.runtime.ports import Question, Reconsider
 from houserule.interpreter.runtime.program import Row
-from houserule.interpreter.session.asking import is_further_target
+from houserule.interpreter.session.asking import PASS, Offer, is_further_target
 
 DIE, NAME = "(die)", "(name)"
 TO_THE_END = limits.ROUNDS + 1
@@ -42,6 +45,10 @@ class Cancelled(Exception):
 
     def __init__(self, start: int) -> None:
         self.start = start
+
+
+class Shown(Exception):
+    """A command has only these paragraphs to show, and is no part of what has been said."""
 
 
 class Commands(Protocol):
@@ -63,6 +70,8 @@ class Prompter:
         )
         # Until the end of this round, the tactics choose and the seed rolls, without asking.
         self.auto_until: int | None = None
+        # Whether to go on so, in place of waiting, once the script has run out.
+        self.goes_on_alone = False
         # The questions that commands have interrupted, outermost first.
         self.suspended: list[Question] = []
         self.thrown = 0
@@ -75,6 +84,10 @@ class Prompter:
         self._settled: dict[str, str] = {}
         # By creature, the targets that it named after the first. It is then asked for no more.
         self._further: dict[int, list[str]] = {}
+        # By each creature that has had an order in this step, what came after a `then` in it.
+        self._then: dict[int, str | None] = {}
+        # Words that followed an option's number, and the error if no question takes them.
+        self._doubted: tuple[Words, UsageError] | None = None
         live.session.story.dice = live.session.asking.chooser = self
 
     @property
@@ -87,7 +100,9 @@ class Prompter:
         self.script.kept.append(line)
         try:
             with self.script.reporting_stale(line):
-                return self._commands.run(self, line.said)
+                starts_again = self._commands.run(self, line.said)
+            self._check_doubted()
+            return starts_again
         finally:
             self._ahead = outer
             self._command_starts.pop()
@@ -106,10 +121,17 @@ class Prompter:
         raise Cancelled(start)
 
     def next_step(self) -> None:
+        self._check_doubted()
         self.script.next_step()
+        self._then.clear()
         self._ahead.clear()
         self._further.clear()
         self.thrown, self._chosen = 0, (0, -1, 0)
+
+    def _check_doubted(self) -> None:
+        """`2 goblins please` is not option 2."""
+        if self._doubted and _is_left_over(self._doubted[0].copy()):
+            raise self._doubted[1]
 
     @contextmanager
     def answering(self, words: Words) -> Iterator[None]:
@@ -117,10 +139,8 @@ class Prompter:
         self._ahead[_ANYONE] = words.copy(), self.script.is_fresh
         yield
         left, is_fresh = self._ahead.pop(_ANYONE, (Words(""), False))
-        # Whether an optional rule comes up can depend on the dice.
-        while left.skip("yes", "no", "y", "n"):
-            pass
-        if left and is_fresh:
+        if _is_left_over(left) and is_fresh:
+            self._check_doubted()
             raise UsageError(f"Nothing here asks for `{left.rest}`. Leave it out.")
 
     # ------------------------------------------------------------ Choices
@@ -151,32 +171,60 @@ class Prompter:
         is_action = offer is not None and question.name == "action"
         if offer and is_action:
             shown = orders.turn_question(live, shown, offer)
-
-        def read(said: str) -> tuple[str, str]:
-            words = Words(shown.default if said.lower() in ("", answers.USUAL) else said)
-            if _is_free_text(shown) and self.script.is_fresh:
-                texts.check(live, words)
-            if offer and is_action:
-                answer, self._settled, whole = orders.read_turn(live, shown, offer, words)
-                self._chosen = len(self.script.kept), question.creature, self.thrown
-            elif (found := answers.by_number(shown, words) or answers.take(shown, words)) is None:
-                raise self._misfit(shown, words)
-            else:
-                answer, whole = found, f'"{found}"' if answers.is_text(shown) else found
-                if offer:
-                    whole += orders.read_rest(live, offer, question, found, words, self._settled)
-            if offer and question.name in ("action", "target"):
-                self.aim_at(question.creature, orders.further_in(self._settled))
-            if words:
-                whose = _ANYONE if self._in_command else question.creature
-                self._ahead[whose] = words, self.script.is_fresh
-            return answer, f"{whole} {words.rest}".strip()
+            if (settled := self._as_foreseen(shown, offer)) is not None:
+                return settled
 
         def is_wanted() -> bool:
             return not self.is_auto and (self._in_command or self.plays(question.creature))
 
-        answer = self._reply(shown, read, is_wanted)
+        answer = self._reply(shown, partial(self._read, shown, offer), is_wanted)
         return question.default if answer is None else self._as_meant(question, answer)
+
+    def _read(self, question: Question, offer: Offer | None, said: str) -> tuple[str, str]:
+        live, is_fresh, then = self.live, self.script.is_fresh, None
+        if offer and question.name == "action":
+            said, then = orders.split_then(live, said) if live.is_guided else (said, None)
+            self._then[question.creature] = then
+        words = Words(question.default if said.lower() in ("", answers.USUAL) else said)
+        orders.is_said_again(live, question, words)
+        is_by_number = is_fresh and bool(question.options) and words.first.isdecimal()
+        misfit = self._misfit(question, words) if is_by_number else None
+        if _is_free_text(question) and is_fresh:
+            texts.check(live, words)
+        if offer and question.name == "action":
+            answer, self._settled, whole = orders.read_turn(live, question, offer, words)
+            self._chosen = len(self.script.kept), question.creature, self.thrown
+            if self._settled.pop(orders.SAID, None):
+                live.say(f"{question.who}: {said}.")
+        elif (found := answers.by_number(question, words) or answers.take(question, words)) is None:
+            raise self._misfit(question, words)
+        else:
+            answer, whole = found, f'"{found}"' if answers.is_text(question) else found
+            if offer:
+                whole += orders.read_rest(live, offer, question, found, words, self._settled)
+        if offer and question.name in ("action", "target"):
+            self.aim_at(question.creature, orders.further_in(self._settled))
+        if words:
+            self._ahead[_ANYONE if self._in_command else question.creature] = words, is_fresh
+            self._doubted = (words, misfit) if misfit else None
+        later = "" if then is None else f"then {then}"
+        return answer, " ".join(filter(None, (whole, words.rest, later))).strip()
+
+    def _as_foreseen(self, question: Question, offer: Offer) -> str | None:
+        """A guided table asks for more of a turn only if there is likely to be more."""
+        live = self.live
+        if not live.is_guided or question.creature not in self._then:
+            return None
+        if then := self._then[question.creature]:
+            try:
+                chosen, answer = self._chosen, self._read(question, offer, then)[0]
+                self._chosen = chosen
+                return answer
+            except UsageError as error:
+                self._then[question.creature] = ""
+                live.mention(f"{question.who} cannot go on to `{then}`. {error}")
+        is_idle = all("manual" in live.ruleset.events[key].flags for key in offer.ways)
+        return offer.names[PASS] if then is None and is_idle and not offer.has_main else None
 
     def _is_further_target(self, question: Question) -> bool:
         return is_further_target(self.live.session.asking.asker, question.name)
@@ -214,7 +262,11 @@ class Prompter:
     # ------------------------------------------------------------ Dice
 
     def roll(self, sides: int, purpose: str) -> int:
-        live, roller = self.live, self.live.session.story.roller()
+        live = self.live
+        if purpose == AIMING:
+            self.thrown += 1
+            return self.dice_source.drawn(live, sides)
+        throw, roller = live.throw or Throw(sides), live.session.story.roller()
         is_invalid = bool(live.dice.given) and not 1 <= live.dice.given[0] <= max(sides, 1)
         if is_invalid:
             message = f"{live.dice.given[0]} is not a face of the d{sides} for {purpose}."
@@ -222,28 +274,32 @@ class Prompter:
                 raise UsageError(message)
             live.dice = evolve(live.dice, given=())
             with live.session.aside():
-                live.say(f"{message} The dice that were waiting are set aside.")
+                live.mention(f"{message} The dice that were waiting are set aside.")
 
         def read(said: str) -> tuple[str, str]:
             if said.lower() in ("", answers.USUAL, ROLL):
+                throw.is_left = live.is_guided
                 return ROLL, ROLL
-            faces = faces_in(said, sides)
+            total = throw.total_in(said, is_asked_for=live.is_guided)
+            faces = faces_in(said, sides) if total is None else throw.faces_for(total)
             live.dice = evolve(live.dice, given=faces)
             self.dice_source.is_fresh = self.script.is_fresh
-            return said, " ".join(map(str, faces))
+            return said, " ".join(map(str, [total] if total else faces))
 
         def is_wanted() -> bool:
-            is_typed = is_invalid or self._is_typed(roller)
+            is_typed = is_invalid or (self._is_typed(roller) and not throw.is_left)
             return is_typed and sides > 1 and not self.is_auto and not live.dice.given
 
         if is_wanted():
             who = live.name(roller) if roller[0] else ""
-            prompt = f"Roll a d{sides} for {purpose}"
-            question = Question(DIE, prompt, roller[0], ROLL, numbers=range(1, sides + 1), who=who)
+            asked = throw if live.is_guided else Throw(sides)
+            prompt = asked.prompt(purpose)
+            question = Question(DIE, prompt, roller[0], ROLL, numbers=asked.numbers(), who=who)
             self._reply(question, read, is_wanted)
             if live.dice.given and not 1 <= live.dice.given[0] <= sides:
                 return self.roll(sides, purpose)
         self.thrown += 1
+        throw.drawn += 1
         return self.dice_source.next_face(live, sides)
 
     def _is_typed(self, roller: Row) -> bool:
@@ -267,6 +323,10 @@ class Prompter:
             if script.old:
                 line = script.old.popleft()
             elif (said := script.take_new()) is None:
+                if self.goes_on_alone:
+                    self.auto_until = TO_THE_END
+                    continue
+                self._check_doubted()
                 self.live.offer = self.live.session.asking.offer
                 raise Waiting(question)
             else:
@@ -292,6 +352,13 @@ class Prompter:
         if starts_again and self.live.session.asking.offer:
             self._settled.clear()
             raise Reconsider
+
+
+def _is_left_over(words: Words) -> bool:
+    """Whether an optional rule comes up can depend on the dice, so a yes or a no is not."""
+    while words.skip("yes", "no", "y", "n"):
+        pass
+    return bool(words)
 
 
 def _is_free_text(question: Question) -> bool:

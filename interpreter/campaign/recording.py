@@ -50,6 +50,9 @@ def record(live: LiveState) -> Moment:
         fight,
         live.dice,
         live.enemies_played,
+        live.style,
+        live.enemies_first,
+        dict(live.pack(program.game)),
         tuple(_waiting_body(live, *each) for each in waits.queued(live, fight)),
     )
 
@@ -159,6 +162,9 @@ def _saved_creature(live: LiveState, row: Row) -> SavedCreature:
         fled=bool(live.get(row, FLED)),
         gained=tuple(name for _, name in ages),
         former=_former(live, sheet),
+        things=dict(live.pack(row).things),
+        purse=dict(live.pack(row).purse),
+        first=bool(live.get(row, state.FIRST)),
     )
 
 

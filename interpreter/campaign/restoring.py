@@ -19,6 +19,7 @@ from houserule.dsl.text.wording import closest, counted
 from houserule.interpreter import state
 from houserule.interpreter.campaign import waits
 from houserule.interpreter.campaign.live_state import FLED, PLAYED, LiveState
+from houserule.interpreter.campaign.packs import Pack, is_money
 from houserule.interpreter.campaign.saved import (
     FULL,
     OTHER_KEY,
@@ -46,8 +47,14 @@ class MisfitError(UsageError):
 def restore(live: LiveState, moment: Moment) -> None:
     live.session.load(_Reader(live, moment).scene())
     live.dice, live.fight, live.enemies_played = moment.dice, moment.fight, moment.enemies_played
+    live.style, live.enemies_first = moment.style, moment.enemies_first
+    live.packs = {0: Pack()}
+    for name, count in moment.loot.items():
+        live.packs[0].add(name, count, is_light=is_money(name) or not live.nameable)
     for row, creature in zip(live.program.rows[1:], moment.creatures, strict=True):
         _fit_pools(live, row, creature)
+        live.packs[row[0]] = Pack(dict(creature.things), dict(creature.purse))
+    live.follow_style()
 
 
 def _fit_pools(live: LiveState, row: Row, creature: SavedCreature) -> None:
@@ -84,6 +91,13 @@ class _Reader:
         )
         self._check("The number of creatures", sum(not b.gone for b in moment.creatures))
         self._check("The number of dice rolled", moment.dice.rolled, 2**62)
+        packs = (moment.loot, *(p for b in moment.creatures for p in (b.things, b.purse)))
+        self._faults += (
+            f"There cannot be {count} of a thing called `{name}`."
+            for pack in packs
+            for name, count in pack.items()
+            if not (0 < count <= limits.NUMBER and name.strip())
+        )
         creatures = [self._creature(creature) for creature in moment.creatures]
         sides = [self._counts("A side", counts) for counts in moment.sides]
         game, clock = self._counts("The game", moment.game), state.new_clock()
@@ -151,6 +165,7 @@ class _Reader:
             **dict(zip(state.ranks(ruleset), creature.rank, strict=False)),
             state.NEWCOMER: int(creature.newcomer),
             state.GONE: int(creature.gone),
+            state.FIRST: int(creature.first),
             PLAYED: int(creature.played),
             FLED: int(creature.fled),
         }

@@ -8,9 +8,8 @@ from __future__ import annotations
 from houserule.dsl.model import terms as t
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.wording import bare, suggest
 from houserule.interpreter import state
-from houserule.interpreter.campaign import setting, traits
+from houserule.interpreter.campaign import loot, setting, traits
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.stores import store_for, stores_by_name
@@ -41,7 +40,10 @@ def _give_or_take(prompter: Prompter, words: Words, gains: bool) -> None:
     # `give wolf fury` names a creature first, and `give wolf fury to ann` a trait.
     trial = words.copy()
     is_thing_first = trial.take(things) and (trial or not live.find(words.copy()))
-    rows = [] if is_thing_first else live.find_all(words)
+    rows = [] if is_thing_first else _named_first(live, words, link)
+    if _is_loot(live, words, things):
+        loot.give_or_take(prompter, rows, words.rest, gains, is_forced)
+        return
     count = words.number()
     words.skip("a", "an", "the")
     line = words.rest
@@ -51,13 +53,7 @@ def _give_or_take(prompter: Prompter, words: Words, gains: bool) -> None:
             raise UsageError(
                 f"`{store.label.name}` is changed with `set`: set NAME {name} to VALUE"
             )
-        if not words:
-            raise UsageError(f"Say what. The form is: {form}")
-        names = [*map(bare, known), *(store.label.name for store in counters.values())]
-        hint = suggest(words.first.lower(), [*names, *map(live.key, live.program.line)])
-        raise UsageError(
-            f"There is no trait or counter called `{words.first}`. {hint or f'The form is: {form}'}"
-        )
+        raise UsageError(f"Say what. The form is: {form}")
     typed = words.read_since(line)
     if thing in live.ruleset.bundles:
         traits.check_whole(live, thing)
@@ -81,6 +77,30 @@ def _give_or_take(prompter: Prompter, words: Words, gains: bool) -> None:
         stacks = "stacks" in live.ruleset.bundles[trait].flags
         for _ in range(count if stacks else 1):
             _change(live, row, trait, gains, is_forced, is_alone=len(rows) == 1)
+
+
+def _named_first(live: LiveState, words: Words, link: str) -> list[Row]:
+    """In `give orc head to ann`, the orc is no one who is given anything."""
+    trial = words.copy()
+    rows = live.find_all(trial)
+    whom = Words(trial.rest.lower().rpartition(f" {link} ")[2])
+    is_thing = rows and f" {link} " in trial.rest.lower() and live.find_all(whom) and not whom
+    return [] if is_thing else live.find_all(words)
+
+
+def _is_loot(live: LiveState, words: Words, known: dict[str, str]) -> bool:
+    """Whether the words name something that the rules do not, though it may start as one does."""
+    trial = words.copy()
+    trial.number()
+    trial.skip("a", "an", "the")
+    if not trial or traits.with_values(live, trial.copy()):
+        return False
+    if trial.rest.startswith('"') and not trial.copy().take(known):
+        return True
+    if not (trial.take(known) or trial.take(stores_by_name(live))):
+        return True
+    is_over = not trial or trial.first.lower() in ("to", "from", "for", "until")
+    return not (is_over or "(" in words.rest or live.find(trial)) and len(trial) > 2
 
 
 def _change(

@@ -9,9 +9,6 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
-from houserule.dsl.model.declarations import Field, Ruleset
-from houserule.dsl.model.terms import OPTIONAL_PARTS, Type
-
 # In a counter with keys, the start of a key that is not of the usual type, such as "(number) 2".
 OTHER_KEY = "({}) "
 # What is written for a pool that is at its maximum, whatever that is.
@@ -19,10 +16,10 @@ FULL = "full"
 # A number, a yes or no, dice or a name; for a counter with keys, its number for each. A pool with
 # keys leaves out those that are full.
 Values = dict[str, object]
-_LATER_TYPES = (Type.DICE, Type.TAG)
 
 # Whose dice are typed in.
 Typed = Literal["none", "players", "all"]
+EnemyStyle = Literal["tactics", "spread", "good"]
 
 
 @frozen
@@ -84,6 +81,11 @@ class SavedCreature:
     # The traits that it has gained, oldest first, where a rule asks which is newest.
     gained: tuple[str, ...] = ()
     former: Shape | None = None
+    # What it carries by name: things that take room, and money and the like that do not.
+    things: dict[str, int] = Factory(dict)
+    purse: dict[str, int] = Factory(dict)
+    # Whether it acts ahead of the rest, in this fight or the next.
+    first: bool = False
 
 
 @frozen
@@ -105,6 +107,8 @@ class Clock:
     reorder: bool = False
     # Why it is ending as a draw, if there are still sides that could fight.
     called_off: str = ""
+    # For good play: the line-up of each side that it was searched for.
+    plan: tuple[str, ...] = ()
 
 
 @frozen
@@ -138,29 +142,10 @@ class Moment:
     dice: DiceState = Factory(DiceState)
     # Whether the referee plays the enemies that come, in place of the tactics.
     enemies_played: bool = False
+    style: EnemyStyle = "tactics"
+    # Whether the enemies of the next fight strike first.
+    enemies_first: bool = False
+    # What the party has found, and nobody carries.
+    loot: dict[str, int] = Factory(dict)
     waiting: tuple[WaitingBody, ...] = ()
     pending: tuple[Line, ...] = ()
-
-
-def version_of(moment: Moment, ruleset: Ruleset) -> int:
-    """The oldest version of the format that has all that is in a moment."""
-    creatures = moment.creatures
-    keepers: tuple[SavedCreature | Counts, ...] = (*creatures, *moment.sides, moment.game)
-    keys = {key for each in keepers for key in each.values}
-    keys |= {key for each in creatures for key in each.bases}
-    stores = (store for key, store in ruleset.stores.items() if key in keys)
-    parts = {(roll, part) for each in creatures for roll in each.rolls for part in each.rolls[roll]}
-    fields = (f for roll, part in parts for f in _fields(ruleset, roll) if f.name == part)
-    is_later = (
-        moment.waiting
-        or any(each.gained or each.former for each in creatures)
-        or any(timer.of is not None for each in creatures for timer in each.timers)
-        or any(s.type in _LATER_TYPES or (s.is_keyed and s.is_derived) for s in stores)
-        or any(part in OPTIONAL_PARTS for _, part in parts)
-        or any(field.type in _LATER_TYPES for field in fields)
-    )
-    return 2 if is_later else 1
-
-
-def _fields(ruleset: Ruleset, roll: str) -> tuple[Field, ...]:
-    return ruleset.events[roll].fields if roll in ruleset.events else ()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Store, Timing
@@ -42,7 +42,8 @@ class Character:
 
     `values` has all that it keeps, with "NAME.max" for a pool. `summary` has, in words, the values
     and traits that matter just now. `durations` says how long each passing trait lasts. `slot` is
-    its place in the turn order, or 0. `played` is whether a person chooses for it.
+    its place in the turn order, or 0. `played` is whether a person chooses for it. `things` are
+    what it carries by name, money too.
     """
 
     name: str
@@ -57,16 +58,22 @@ class Character:
     durations: Mapping[str, str]
     uses: tuple[Uses, ...]
     summary: tuple[str, ...]
+    things: Mapping[str, int] = Factory(dict)
 
 
 @frozen
 class Status:
-    """`round` is None between fights, and 0 as one opens. `values` are the game's own counters."""
+    """`round` is None between fights, and 0 as one opens. `values` are the game's own counters.
+
+    `loot` is what the party has found and nobody carries. `style` is how the enemies play.
+    """
 
     round: int | None
     slot: int
     characters: tuple[Character, ...]
     values: Mapping[str, object]
+    loot: Mapping[str, int] = Factory(dict)
+    style: str = "tactics"
 
 
 def status_of(live: LiveState) -> Status:
@@ -77,6 +84,8 @@ def status_of(live: LiveState) -> Status:
         clock[state.SLOT],
         tuple(character(live, row) for row in rows),
         _values(live, program.game),
+        dict(live.pack(program.game)),
+        live.style,
     )
 
 
@@ -96,6 +105,7 @@ def character(live: LiveState, row: Row, in_full: bool = False) -> Character:
         _durations(live, row),
         tuple(_uses(live, row, in_full)),
         summary(live, row),
+        dict(live.pack(row)),
     )
 
 
@@ -152,14 +162,15 @@ def summary(live: LiveState, row: Row) -> tuple[str, ...]:
     if former := live.get(row, state.former(state.KIND)) if reverts else 0:
         said.append(f"changed from {ruleset.title(live.program.symbols.name(former))}")
     for name in live.program.reachable.traits():
-        copies = live.get(row, state.holds(name))
+        copies = live.unnamed(row, name)
         is_plain = name in usual or "quiet" in ruleset.bundles[name].flags
         if copies and (not is_plain or name in durations):
             lasts = f" ({durations[name]})" if name in durations else ""
             said.append(f"{ruleset.title(name)}{f' x{copies}' * (copies > 1)}{lasts}")
-        elif not copies and name in own.has:
+        elif name in own.has and not live.get(row, state.holds(name)):
             said.append(f"no {ruleset.title(name)}")
     said += [f"here {durations['']}"] if "" in durations else []
+    said += [] if live.fight else live.pack(row).in_words()
     open_picks = live.session.picks.open(row) if not live.fight else {}
     said += (f"{counted(n, spaced(pick.name))} to pick" for pick, n in open_picks.items())
     return tuple(said)
@@ -186,16 +197,16 @@ def _worth_saying(live: LiveState, row: Row, store: Store) -> str:
         cell = live.get(keeper_of(live, row, store), state.stored(store.key))
         shown = f"({in_words(value)})" if isinstance(value, Mapping) else in_words(value)
         return f"{name} {shown}" if cell else ""
-    kinds = list(ruleset.of_sort("creature"))
-    is_common = 2 * sum(store.key in dict(kind.bases) for kind in kinds) > len(kinds)
-    column = state.base(store.key)
+    column, glossary = state.base(store.key), live.glossary
     start = sheet_of(ruleset, live.program.symbols, live.roster.kind(row), with_picks=False)
     usual = start.get(column, state.blank(ruleset, column))
-    if usual == state.BY_FORMULA == live.get(row, column) or store.type is Type.CREATURE:
+    is_formula = usual == state.BY_FORMULA == live.get(row, column)
+    if store.type is Type.CREATURE or (is_formula and store.key not in glossary.key_stats):
         return ""
-    is_changed = value != recording.written(live, store.type, usual)
+    is_changed = is_formula or value != recording.written(live, store.type, usual)
     is_dice = store.type is Type.DIE or (store.type is Type.DICE and column in start)
-    return f"{name} {in_words(value)}" if is_common or is_changed or is_dice else ""
+    is_key = store.key in glossary.key_stats or (is_dice and not glossary.has_many_stats)
+    return f"{name} {in_words(value)}" if is_key or is_changed else ""
 
 
 def background(live: LiveState, row: Row) -> set[str]:

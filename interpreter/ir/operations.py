@@ -164,6 +164,9 @@ class Point(StrEnum):
     ACTION = auto()
     OPEN_ROLL = auto()
     ADJUST = auto()
+    # What the throw that comes next has to reach, and that the next draw picks a target.
+    GOAL = auto()
+    AIM = auto()
     SIFT = auto()
     SETTLE_ROLL = auto()
     CLOSE_ROLL = auto()

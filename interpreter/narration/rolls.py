@@ -17,8 +17,13 @@ from houserule.interpreter.narration.sums import Sum
 from houserule.interpreter.runtime import dice
 from houserule.interpreter.runtime.program import Row
 
+# The purpose of a draw that stands for no die on the table.
+AIMING = "the choice of a target"
+
 
 class Rolls(Recorder):
+    _is_aiming = False
+
     def _roll(self) -> Sum | None:
         """The current roll, or the one that the current rule is on."""
         return next((scope.sum for scope in self._scopes[:-3:-1] if scope.sum), None)
@@ -108,8 +113,15 @@ class Rolls(Recorder):
         """Whose die is about to be thrown."""
         return self._scopes[-1].holder if self._scopes else self._program.nobody
 
+    def aim(self, options: int) -> None:
+        self._is_aiming = options > 1
+
+    def goal(self, reads_faces: int, bonus: int, is_under: int, needs: int, *lows: int) -> None:
+        """`lows` are where the rows of its table start. Only one who rolls by hand is told."""
+
     def draw(self, sides: int) -> int:
-        return self.dice.roll(sides, self.purpose())
+        is_aiming, self._is_aiming = self._is_aiming, False
+        return self.dice.roll(sides, AIMING if is_aiming else self.purpose())
 
     def throw(self, sides: int, count: int, advantage: int, explodes: int) -> tuple[int, ...]:
         tries = dice.throws(self.draw, sides, count, advantage, explodes)

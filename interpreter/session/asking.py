@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
@@ -54,6 +54,8 @@ class Asking:
         self.choosing = ""
         # The rule or event whose own choice was the last to be asked for.
         self.asker: Rule | None = None
+        # Hears of each action that a person has chosen, with its actor and its target.
+        self.on_declared: Callable[[Row, Event, Row], None] = lambda *_: None
         self.story = story
         self._program, self._roster = program, story.roster
 
@@ -194,6 +196,7 @@ class Asking:
         tags = self.pick_tags(event, actor, [t for each, t in ways if each is target], offer.mask)
         mask = program.unit.mask(f"tag {tag}" for tag in tags)
         self._write_plan(actor, (number(name), target[0], actor[program.place(state.SIDE)], mask))
+        self.on_declared(actor, event, target)
         return event
 
     def pick_tags(self, event: Event, actor: Row, ways: list[Tags], mask: int = 0) -> Tags:

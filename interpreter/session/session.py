@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -56,10 +56,13 @@ class Session:
         symbols: Symbols | None = None,
         watched: str = "",
         scenario: Scenario = PLAIN,
+        *,
+        new_program: Callable[[General], Program] = Program.general,
+        new_story: Callable[[Program, Dice], Story] = Story,
     ) -> None:
         code = General(reachable, symbols or Symbols(), watched, scenario)
-        self.program = program = Program.general(code)
-        self.story = Story(program, dice)
+        self.program = program = new_program(code)
+        self.story, self._new_story = new_story(program, dice), new_story
         self.asking = Asking(program, self.story)
         self.picks = Picks(program, self.story, self.asking)
         self.chooser = _Chooser(self.asking, self.picks)
@@ -82,7 +85,7 @@ class Session:
     def aside(self) -> Iterator[None]:
         """Narrate in a separate story while a question has a roll or event suspended."""
         story, start = self.story, len(self.story.events)
-        apart = Story(self.program, story.dice)
+        apart = self._new_story(self.program, story.dice)
         apart.events = story.events
         offer, self.asking.offer = self.asking.offer, None
         self.story = self.asking.story = self.program.globals["STORY"] = apart

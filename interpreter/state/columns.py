@@ -37,6 +37,8 @@ PAST_ROUNDS: Column = ("past_rounds",)
 MEASURE: Column = ("measure",)
 # Creatures that were typed alike share a number, by which a policy tells them from others.
 GROUP: Column = ("group",)
+# Whether the referee has it act ahead of those who do not have this, whatever their ranks.
+FIRST: Column = ("first",)
 
 # In GONE: its fight is yet to come, so nothing has touched its row.
 UNMET = 2

@@ -15,7 +15,7 @@ def outline_of(ruleset: Ruleset, *scenes: Scene) -> Outline:
     """One that covers them all. They have the same symbols."""
     symbols, creatures = scenes[0].symbols, [s for scene in scenes for s in scene.creatures]
     common = (sheet for scene in scenes for sheet in (scene.game, *scene.sides))
-    variable = {columns.SIDE, columns.HOME, columns.GROUP}
+    variable = {columns.SIDE, columns.HOME, columns.GROUP, columns.FIRST}
     variable |= {column for sheet in common for column in sheet}
     for key in (key for key, store in ruleset.stores.items() if store.is_pool):
         variable |= {columns.stored(key), columns.base(key)}

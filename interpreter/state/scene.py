@@ -85,6 +85,8 @@ class Scenario(NamedTuple):
     steps: Body | None = None
     # The side that plays BEST, if any does.
     best_side: int = 0
+    # Whether anyone may be marked FIRST.
+    has_first: bool = False
 
     @property
     def is_measured(self) -> bool:

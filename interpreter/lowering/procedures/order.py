@@ -70,19 +70,24 @@ def _leader(scope: Scope, one: Expr) -> Expr:
 
 def arrange(scope: Scope) -> None:
     """If any rank has changed, sort the line-up by them and number the slots."""
-    out, columns = scope.out, state.ranks(scope.unit.ruleset)
+    out, ranks = scope.out, state.ranks(scope.unit.ruleset)
+
+    def sort_key(one: Expr) -> list[Expr]:
+        first = [fold.negate(fold.load(one, state.FIRST))] * scope.unit.scenario.has_first
+        return [*first, *(fold.load(one, column) for column in ranks)]
+
     with out.if_(fold.nonzero(nodes.Get(Register.UNSORTED))):
         out.put(Register.UNSORTED, 0)
         with out.for_(fold.ORDER) as one:
             out.store(one, state.PLACE, fold.ZERO)
         keys = out.new_list(INTS)
         with out.for_(fold.LINEUP) as one:
-            for column in columns:
-                out.push(keys, fold.load(one, column))
+            for key in sort_key(one):
+                out.push(keys, key)
         out.do(Instruction.SET_ORDER, fold.primitive(ROWS, Op.SORTED, fold.LINEUP, keys))
         place, last = out.variable(fold.ZERO), out.variable(fold.NOBODY)
         with out.for_(fold.ORDER) as one:
-            same = (fold.eq(fold.load(one, each), fold.load(last, each)) for each in columns)
+            same = map(fold.eq, sort_key(one), sort_key(last))
             shares = fold.boolean("together" in scope.unit.ruleset.order_flags)
             with out.if_(fold.not_(fold.and_(shares, fold.nonzero(last), *same))):
                 out.assign(place, fold.add(place, fold.ONE))

@@ -88,6 +88,10 @@ class _Roll:
             and not (self._reacts or self._is_fixable or self._knows_dice)
             and not (self._added or mentions(rules, "natural", "total", "faces"))
         )
+        readers = (*rules, self._throwing.sifting, scope.unit.ruleset.tells.get(event.key))
+        self._reads_faces = bool(
+            request.wanted == "faces" or self._throwing.counts or mentions(readers, "faces")
+        )
         self._more: list[tuple[Expr, Expr]] = []
         self._scope = self._set_up(scope)
         self._controls = self._scope.event.controls
@@ -210,6 +214,9 @@ class _Roll:
                 return mixed_dice.throw(scope, lots, advantage, explodes)
             return dice.throw(scope, *lots[0], advantage, explodes, cut)
 
+        lows = (controls[at, row.outcome] for at, row in enumerate(self._throwing.rows))
+        goal = controls[Adjustment.BONUS], controls["under"], scope.names[t.NEEDS], *lows
+        out.trace(Point.GOAL, fold.boolean(self._reads_faces), *goal)
         thrown = self._fixed_or(throw) if self._is_fixable else throw()
         kept = (Adjustment.BONUS, Adjustment.DOUBLE)
         now = scope.with_event(controls={how: controls[how] for how in kept if how in controls})

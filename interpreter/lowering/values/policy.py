@@ -10,7 +10,7 @@ from houserule.dsl.model.terms import Facet, Type
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold, nodes
 from houserule.interpreter.ir.nodes import Expr, Var
-from houserule.interpreter.ir.operations import INT, ROW, ROWS, Op
+from houserule.interpreter.ir.operations import INT, ROW, ROWS, Op, Point
 from houserule.interpreter.lowering.context import calls
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.values import creatures, dice, selections
@@ -90,6 +90,7 @@ class Setting:
         out = scope.out
         found = out.variable(fold.NOBODY)
         with out.if_(self.is_random):
+            out.trace(Point.AIM, fold.length(options))
             out.assign(found, dice.draw_one(scope, options))
         with out.else_(), out.if_(fold.nonzero(fold.length(options))):
             first = fold.item(options, fold.ZERO)

@@ -86,6 +86,65 @@ def test_a_campaign_with_no_save_can_get_one():
         assert len(campaign.status().characters) == 2
 
 
+@pytest.mark.parametrize(
+    ("encoding", "end"),
+    [("utf-16", "\r\n"), ("utf-16-be", "\n"), ("utf-8", "\r"), ("cp1252", "\r\n")],
+)
+def test_a_script_is_read_however_it_was_saved(encoding, end):
+    script = end.join(('party fighter "Zo\xeb"', "set zo\xeb hp 3", "")).encode(encoding)
+    with mock.patch("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(script)))):
+        assert run("play", "hitdie", "--save", "save.json").status == 0
+    with Campaign(save="save.json") as campaign:
+        (zoe,) = campaign.status().characters
+    assert (zoe.name, zoe.values["hp"]) == ("Zo\xeb", 3)
+
+
+def test_the_log_is_read_and_saved_as_an_account_of_the_evening(play):
+    ran = play(
+        """
+        party fighter "Ann"
+        note Last week.
+        evening The *crypt*
+        note The door is ajar.
+        fight goblin
+        auto
+        give 9 gold to ann
+        note A slip.
+        undo
+        log
+        log tonight
+        log all whole.txt
+        log tonight
+        """,
+        *("hitdie", "--seed", 1),
+    )
+    shown = ran.out.partition("> log\n")[2]
+    assert "The door is ajar." in shown and "Last week" not in shown and "A slip" not in shown
+    account = Path("tonight.md").read_text()
+    assert "## The \\*crypt\\*\n\n> The door is ajar.\n\n### Ann against Goblin." in account
+    assert "Goblin is dead." in account and account.endswith("9 gold.\n")
+    assert "Note: Last week." in Path("whole.txt").read_text()
+    assert "line 13" in ran.err and "Give a new name." in ran.err
+
+
+def test_only_a_new_campaign_at_a_keyboard_is_guided_unless_told(play):
+    assert "+ guided" not in play("", "hitdie").out
+    assert "+ guided" not in play("", "--guided").out
+    assert "+ guided" in play("", "hitdie", "--guided", save="told.json").out
+    assert "+ guided" in play("", save="told.json").out
+    with (
+        mock.patch("houserule.table.console.is_at_a_keyboard", return_value=True),
+        mock.patch("houserule.table.keyboard.Keyboard") as keyboard,
+    ):
+        keyboard.return_value.read.side_effect = ["hint", "quit"]
+        assert "+ guided" in play("", "hitdie", save="typed.json").out
+
+
+def test_a_hint_is_printed_with_what_it_assumes(play):
+    out = play("party duellist\nfight duellist\nhint", "duel", "--seed", 1).out
+    assert "The chance to win after each answer" in out and "the tactics play everyone" in out
+
+
 def completions(campaign, text):
     return [
         c.text for c in WordCompleter(campaign).get_completions(Document(text), CompleteEvent())

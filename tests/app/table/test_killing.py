@@ -39,7 +39,7 @@ def test_no_confirmed_line_is_lost():
             content = path.read_bytes()
             assert content in saves[confirmed : confirmed + 2]
             done = saves.index(content, confirmed)
-    assert done >= KILLS and json.loads(content)["version"] == 1
+    assert done >= KILLS and json.loads(content)["version"] == 2
 
 
 def kill_during(lines, chance):

@@ -49,6 +49,38 @@ def test_a_version_1_save_of_chits_opens_and_plays_on():
         assert characters(campaign)["Bob"].standing
 
 
+@pytest.mark.parametrize("old", sorted(KEPT.glob("*_1.json")), ids=lambda path: path.name)
+def test_a_version_1_save_becomes_version_2_with_its_next_line_and_loses_nothing(old):
+    shutil.copy(old, SAVE)
+    with Campaign(save=SAVE) as campaign:
+        assert SAVE.read_bytes() == old.read_bytes()
+        status, question = campaign.status(), campaign.question
+        assert status.style == "tactics" and not campaign.game.mods.count("guided")
+        campaign.send("note We go on.")
+        campaign.undo()
+    before, after = json.loads(old.read_text()), json.loads(SAVE.read_text())
+    assert (before.pop("version"), after.pop("version")) == (1, 2)
+    assert after | {"digest": ""} == before | {"digest": ""}
+    with Campaign(save=SAVE) as campaign:
+        assert (campaign.status(), campaign.question) == (status, question)
+
+
+def test_all_that_version_2_adds_outlasts_reopening():
+    with Campaign("hitdie", save=SAVE, seed=1, guided=True) as campaign:
+        for line in (
+            *('party fighter "Ann"', "ann carry rope", "give 5 gold to ann", "loot 2 gems"),
+            *("note A storm.", "enemies good", "ambush bog troll(hp=9)"),
+        ):
+            campaign.send(line)
+        was = campaign.status(), campaign.question, campaign.log()
+        ending = campaign.send("auto").story()
+        campaign.undo()
+    with Campaign(save=SAVE) as campaign:
+        assert (campaign.status(), campaign.question, campaign.log()) == was
+        assert campaign.send("auto").story() == ending
+    assert was[0].style == "good" and was[0].characters[0].things == {"rope": 1, "gold": 5}
+
+
 def refused(play, *arguments):
     """The message, once it is known that the file is as it was."""
     before = SAVE.read_bytes()
@@ -196,7 +228,7 @@ def test_undo_outlasts_reopening_and_is_bounded(play, monkeypatch):
     assert "dice 3/121" in play("undo 2\nstatus").out.partition("> status")[2]
     monkeypatch.setattr(save_file, "_MOST_UNDO_BYTES", 1_000)
     play("party duellist")
-    assert SAVE.stat().st_size < 2_000
+    assert len(json.dumps(json.loads(SAVE.read_text())["undo"])) < 1_100
     assert "nothing more to take back" in play("undo\n" * 20).err
 
 

@@ -29,8 +29,8 @@ class Host(Campaign):
 
 @pytest.fixture
 def host():
-    def start(game, *lines, mods=()):
-        campaign = Host(game, mods, seed=1)
+    def start(game, *lines, mods=(), guided=False, seed=1):
+        campaign = Host(game, mods, seed=seed, guided=guided)
         campaign.say(*lines)
         return campaign
 

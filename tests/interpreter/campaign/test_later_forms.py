@@ -94,17 +94,6 @@ def test_reopening_after_every_line_tells_the_unattended_fight(law, party, enemi
         events += reply.events
     assert told(events) == told(alone.events)
     assert any(kept in moment for moment in moments)
-    assert saved(path)["version"] == 2
-
-
-def test_a_save_is_of_version_1_until_it_needs_more(tmp_path):
-    path = tmp_path / "save.json"
-    with Campaign(LAB, mods(17), save=path) as campaign:
-        campaign.send("party ann, golem")
-        assert saved(path)["version"] == 1
-        campaign.send("set ann element to loud")
-        campaign.undo()
-        assert saved(path)["version"] == 2
 
 
 def test_an_instance_that_no_rule_names_is_made_kept_and_undone(host, tmp_path):

@@ -26,7 +26,6 @@ def test_between_fights_in_hitdie(host):
         "ann intimidate": "d6 or smaller, and there is none. There is also `scare_off`",
         "intimidate the guard": "`scare_off`",
         "pip drop thieves tools": "`discard`",
-        "ann carry rope": "such as a rope, is gear",
         "ann carry 0 gear": "from 1 to 20",
         "hurt ann 3": "`wound NAME by N`",
         "ann flees": "`flee ann`",
