@@ -29,15 +29,24 @@ def ruleset_of(
     path = cache.path_for((str(tests_from), *parts, *(instances or ())))
     if ruleset := cache.fetch(path):
         return ruleset
+    ruleset = built(found, tests_from, instances)
+    cache.keep(path, ruleset)
+    return ruleset
+
+
+def built(
+    found: Sequence[Found],
+    tests_from: int | None = None,
+    instances: Mapping[str, Span] | None = None,
+) -> Ruleset:
+    """The same, without the cache."""
     # Lark and the checker take longer to import than a cached ruleset takes to load.
     from houserule.dsl.build import build
 
     game, *mods = (
         layer(each, tests_from is not None and i >= tests_from) for i, each in enumerate(found)
     )
-    ruleset = build(game, mods, instances)
-    cache.keep(path, ruleset)
-    return ruleset
+    return build(game, mods, instances)
 
 
 def layer(found: Found, with_tests: bool) -> Layer:

@@ -39,6 +39,14 @@ def parts_of(ruleset: Ruleset, name: str) -> Parts:
                         admit(option)
 
     admit(name)
+    # A rule of the game's that a mod has made to go by it is as good as one of its own.
+    rules += (
+        rule
+        for rule in ruleset.rules
+        if rule.span.source.path in paths and rule.owner not in bundles
+        if not rule.owner or ruleset.bundles[rule.owner].sort in (Sort.RULE, Sort.KIND)
+        if name in names_asked(rule)
+    )
     for rule in rules:
         for each in _handed_out(rule):
             admit(each)

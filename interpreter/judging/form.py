@@ -5,11 +5,12 @@ This looks only at the checked tree, so two spellings of one thing have one form
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
 from attrs import evolve, frozen
 
+from houserule.dsl.analysis.parts import parts_of
 from houserule.dsl.english.as_written import ALL_DICE, lines, shape
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import (
@@ -17,6 +18,7 @@ from houserule.dsl.model.declarations import (
     Ban,
     Event,
     Hook,
+    Label,
     LoopRule,
     Modifier,
     Permit,
@@ -65,8 +67,28 @@ class MechanicChange:
     inflicts: str = ""
 
 
-def changes_of(ruleset: Ruleset, trait: str) -> list[MechanicChange]:
-    return list(_Reader(ruleset).trait(trait, (), ()))
+def changes_of(ruleset: Ruleset, name: str, left_out: Iterable[str] = ()) -> list[MechanicChange]:
+    return list(_Reader(ruleset, name, left_out).trait(name, (), ()))
+
+
+def only_acts(changes: Sequence[MechanicChange]) -> bool:
+    return bool(changes) and all(isinstance(change.rule, Event) for change in changes)
+
+
+def is_same(changes: Sequence[MechanicChange], others: Sequence[MechanicChange]) -> bool:
+    """Whether both change the same things in the same cases, by whatever amounts."""
+    forms = [
+        {
+            (each.mechanic.rpartition("which changes ")[2], frozenset(map(shape, each.tests)))
+            for each in own
+        }
+        for own in (changes, others)
+    ]
+    is_plain = all(
+        each.amount and not (isinstance(each.rule, Hook | Event) and each.rule.price.limit)
+        for each in (*changes, *others)
+    )
+    return bool(changes) and is_plain and forms[0] == forms[1]
 
 
 def mechanics(changes: list[MechanicChange]) -> dict[str, MechanicChange]:
@@ -94,17 +116,21 @@ def _taking_in(base: MechanicChange, *counts: t.Term | None) -> MechanicChange:
 
 
 class _Reader:
-    def __init__(self, ruleset: Ruleset) -> None:
-        self._ruleset = ruleset
-        self._open: list[str] = []
+    def __init__(self, ruleset: Ruleset, name: str, left_out: Iterable[str]) -> None:
+        self._ruleset, self._own = ruleset, parts_of(ruleset, name).own
+        self._open, self._entered = list(left_out), list[str]()
 
     def trait(
         self, name: str, tests: tuple[t.Term, ...], extents: tuple[str, ...]
     ) -> Iterator[MechanicChange]:
+        bundles = self._ruleset.bundles
         own = [
-            n for n in self._ruleset.implied(name) if self._ruleset.bundles[n].sort == Sort.TRAIT
+            each
+            for each in self._ruleset.implied(name)
+            if each not in self._open
+            if bundles[each].sort in (Sort.TRAIT, Sort.CREATURE)
+            or self._is_new(bundles[each].label)
         ]
-        own = [each for each in own if each not in self._open]
         self._open += own
         for rule in _as_written(
             [r for owner in own for r in self._ruleset.rules_of.get(owner, ())]
@@ -114,8 +140,27 @@ class _Reader:
                 MechanicChange(rule, rule.span, "", (*tests, *conditions), None, extents)
             )
 
+    def _is_new(self, label: Label) -> bool:
+        return any(change.span.source is label.span.source for change in self._ruleset.changes)
+
+    def _is_bookkeeping(self, key: str) -> bool:
+        """Whether only its own rules go by this store, so that it is no mechanic of the game's."""
+        ruleset, store = self._ruleset, self._ruleset.stores[key]
+        if store.owner or not self._is_new(store.label):
+            return bool(store.owner) and (self._is_new(store.label) or store.owner in self._open)
+        rules = (
+            rule for rule in (*ruleset.rules, *ruleset.events.values()) if rule not in self._own
+        )
+        common = (
+            r for r in rules if not r.owner or ruleset.bundles[r.owner].sort is not Sort.TRAIT
+        )
+        readers = t.walk((*common, *ruleset.stores.values(), *ruleset.states.values()))
+        return not any(isinstance(each, t.Read) and each.store == key for each in readers)
+
     def _rule(self, base: MechanicChange) -> Iterator[MechanicChange]:
         match rule := base.rule:
+            case Modifier() if self._is_bookkeeping(rule.store):
+                pass
             case Modifier():
                 is_amount = rule.value.type in (t.Type.NUMBER, t.Type.DICE)
                 amount = plain(rule.value) if is_amount else None
@@ -195,6 +240,7 @@ class _Reader:
             case t.If():
                 yield from self._branches(base, statement, subject)
             case t.Loop():
+                base = _taking_in(base, _count(statement.over))
                 yield from self._repeated(base, statement.last, statement.body, subject)
             case t.While():
                 inner = evolve(base, tests=(*base.tests, statement.test))
@@ -212,7 +258,7 @@ class _Reader:
             case t.Write():
                 yield from self._written(base, statement, subject)
             case t.Start():
-                yield self._started(acting, statement)
+                yield from self._started(acting, statement)
             case t.Give():
                 yield from self._given(acting, statement)
             case t.Take():
@@ -262,8 +308,8 @@ class _Reader:
                 amount = None if verb == WriteVerb.SET else delta
                 yield evolve(base, mechanic=mechanic, amount=amount)
             case t.Read():
-                # A trait's own counters are its bookkeeping, not a mechanic of the game.
-                if not self._ruleset.stores[place.store].owner:
+                if not self._is_bookkeeping(place.store):
+                    base = _taking_in(base, _count(place.who))
                     mechanic = self._store(place.store, place.who, place.key)
                     amount = delta if verb in (WriteVerb.ADD, WriteVerb.TAKE) else None
                     yield evolve(base, mechanic=mechanic, amount=amount, on_others=False)
@@ -272,15 +318,24 @@ class _Reader:
             case _:
                 assert_never(place)
 
-    def _started(self, base: MechanicChange, start: t.Start) -> MechanicChange:
-        amount = dict(start.fields).get(self._ruleset.events[start.event].amount)
-        whom = start.target or start.actor
+    def _started(self, base: MechanicChange, start: t.Start) -> Iterator[MechanicChange]:
+        """Starting an event that is written for it counts as doing what that event does."""
+        event, whom = self._ruleset.events[start.event], start.target or start.actor
+        base = _taking_in(base, _count(whom))
+        amount = dict(start.fields).get(event.amount)
+        if event in self._own and self._is_new(event.label) and event.key not in self._entered:
+            self._entered.append(event.key)
+            for each in self._body(base, event.body, f"its {event.label.title.lower()}"):
+                is_handed_on = amount and t.is_local(each.amount, event.amount)
+                yield evolve(each, amount=plain(amount)) if amount and is_handed_on else each
+            self._entered.pop()
+            return
         # With no `by`, any dice that it is handed say how much.
         amount = amount or next(
             (term for _, term in start.fields if term.type is t.Type.DICE), None
         )
-        return evolve(
-            _taking_in(base, _count(whom)),
+        yield evolve(
+            base,
             mechanic=f"`{bare(start.event)}` on {_whom(whom)}",
             amount=plain(amount or t.ONE),
             inflicts=_if_other(whom, start.event),

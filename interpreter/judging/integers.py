@@ -32,8 +32,10 @@ def integers(changes: list[MechanicChange]) -> list[str]:
         elif isinstance(change.amount, t.Const):
             key = change.mechanic, frozenset(map(shape, change.tests)), change.extents
             totals[key] = totals.get(key, 0) + change.amount.value
-        elif change.amount and any(
-            isinstance(each, t.Const) and each.value for each in t.walk(change.amount)
+        elif (
+            change.amount
+            and change.amount.type in (t.Type.NUMBER, t.Type.DICE)
+            and _is_a_number(change.amount)
         ):
             found[shape(change.amount)] = f"how much ({_quoted(change)})"
     found |= {abs(total): f"how much ({abs(total)})" for total in totals.values() if total}
@@ -44,7 +46,33 @@ def integers(changes: list[MechanicChange]) -> list[str]:
         # A limit on uses counts as a number only if the change itself is bigger than 1.
         if limit and isinstance(limit.times, t.Const) and limit.times.value > 1 and not is_least:
             found["uses"] = f"how many times ({limit.times.value})"
+        # So does how many creatures it needs.
+        for count in _head_counts(change) if not is_least else ():
+            found["heads"] = f"how many creatures ({count})"
     return list(found.values())
+
+
+def _is_a_number(amount: t.Term) -> bool:
+    """Not if it only hands on what the event in hand came with, or some dice that one has."""
+    return any(
+        (isinstance(each, t.Const) and each.value != 0)
+        or (isinstance(each, t.Read) and each.type is t.Type.NUMBER)
+        or (isinstance(each, t.Selection | t.World))
+        for each in t.walk(amount)
+    )
+
+
+def _head_counts(change: MechanicChange) -> Iterator[int]:
+    for test in t.walk(change.tests):
+        match test:
+            case t.Op(
+                operands=(
+                    t.Op(operator=Operator.COUNT, operands=(t.Selection() as among,)),
+                    t.Const(value=count),
+                )
+            ):
+                least = count + (test.operator is Operator.MORE)
+                yield from [least] * (among.among is t.Type.CREATURES and least > 1)
 
 
 def _quoted(change: MechanicChange) -> str:

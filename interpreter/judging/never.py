@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, LoopRule, Ruleset
 from houserule.dsl.model.enums import Adjustment, LoopEffect
 from houserule.dsl.text.wording import spaced
+from houserule.interpreter import state
 from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.partial_evaluation import may_hold
+from houserule.interpreter.judging.subject import WITHOUT, places_in
 from houserule.interpreter.judging.trials import Trials
 from houserule.interpreter.runtime.setup import evaluate
 
@@ -95,9 +99,9 @@ def _by_counter(trials: Trials, change: MechanicChange, key: str) -> str:
     )
     if most - least > _WIDEST or (store.least and not isinstance(store.least, t.Const)):
         return ""
-    lineup = trials.criteria.panel[0]
-    program = trials.set_up(lineup, change.rule.owner)[0].program
-    holder = program.rows[trials.filled(lineup)[2] + 1]
+    situation, program = trials.subject.panel[0], trials.bench.program
+    program.load(trials.scene(situation))
+    holder = program.rows[places_in(situation.lineup)[0] + 1]
 
     def holds_at(value: int) -> bool:
         def known(term: t.Term) -> int | None:
@@ -123,6 +127,18 @@ def _by_counter(trials: Trials, change: MechanicChange, key: str) -> str:
     if not values:
         return f"no number of {title} makes its condition true"
     only_standing = not _may_outlast_a_fall(trials.ruleset, change)
-    if only_standing and not any(trials.stands_with(key, value) for value in values):
+    if only_standing and not any(_stands_with(trials, key, value) for value in values):
         return f"with {values[0]} or more {title}, this holder is no longer standing"
     return ""
+
+
+def _stands_with(trials: Trials, store: str, value: int) -> bool:
+    """Whether the holder is still standing once a fight has opened, with a counter set so."""
+    situation = trials.subject.panel[0]
+    session, scene = trials.told(situation, WITHOUT)
+    place = places_in(situation.lineup)[0]
+    sheets = [dict(sheet) for sheet in scene.creatures]
+    sheets[place][state.stored(store)] = value
+    session.load(evolve(scene, creatures=sheets))
+    session.open(renew=False)
+    return bool(session.program.standing(session.program.rows[place + 1]))

@@ -1,35 +1,14 @@
-"""The same rules with one trait altered, to measure what ordinary fights do not show."""
+"""The same rules with some altered, to measure what the fights that were tried do not show."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from typing import Any
 
 from attrs import evolve
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import (
-    Auto,
-    Event,
-    Hook,
-    LoopRule,
-    Modifier,
-    Permit,
-    Rule,
-    Ruleset,
-)
-from houserule.dsl.model.enums import Sort, Timing
-from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as
-
-
-def _modified(ruleset: Ruleset, trait: str, modify: Callable[[Rule], Rule]) -> Ruleset:
-    own = {name for name in ruleset.implied(trait) if ruleset.bundles[name].sort == Sort.TRAIT}
-    rules = tuple(modify(rule) if rule.owner in own else rule for rule in ruleset.rules)
-    modified = {name: modify(event) for name, event in ruleset.events.items() if event.owner in own}
-    events = {
-        **ruleset.events,
-        **{name: each for name, each in modified.items() if isinstance(each, Event)},
-    }
-    return evolve(ruleset, rules=rules, events=events)
+from houserule.dsl.model.declarations import Auto, Event, Ruleset
 
 
 def always_taken(ruleset: Ruleset, trait: str) -> Ruleset:
@@ -47,49 +26,20 @@ def always_taken(ruleset: Ruleset, trait: str) -> Ruleset:
     return ruleset if tactics == ruleset.tactics else evolve(ruleset, tactics=tactics)
 
 
-def with_empty_actions(ruleset: Ruleset, trait: str) -> Ruleset:
-    """Its actions cost all that they did, and do nothing."""
-    return _modified(
-        ruleset, trait, lambda rule: evolve(rule, body=()) if isinstance(rule, Event) else rule
-    )
+def settled(ruleset: Ruleset, truths: Mapping[t.Term, bool]) -> Ruleset:
+    """Each of these tests is always true, or always false."""
 
+    def replaced(item: Any) -> Any:
+        if isinstance(item, tuple):
+            parts = tuple(map(replaced, item))
+            return item if parts == item else parts
+        if not isinstance(item, t.Node):
+            return item
+        if item in truths:
+            return t.YES if truths[item] else t.NO  # type: ignore[index]
+        changed = {k: new for k, old in vars(item).items() if (new := replaced(old)) is not old}
+        return evolve(item, **changed) if changed else item  # type: ignore[misc]
 
-def unconditional(ruleset: Ruleset, trait: str) -> Ruleset:
-    """Its rules apply in any circumstances. They still ask what was rolled, and who rolled it."""
-
-    def modify(rule: Rule) -> Rule:
-        if isinstance(rule, Hook) and rule.timing != Timing.WHEN:
-            return evolve(rule, condition=_kept(rule.condition), body=_body(rule.body))
-        return (
-            evolve(rule, condition=()) if isinstance(rule, Modifier | Permit | LoopRule) else rule
-        )
-
-    return _modified(ruleset, trait, modify)
-
-
-def _is_about_the_roll(test: t.Term) -> bool:
-    is_about_roles = evaluate(holder_as("others"), test) == 0
-    return (
-        is_about_roles
-        or t.has_chance(test)
-        or t.mentions(test, "total", "natural", "outcome", "faces", t.NEEDS)
-    )
-
-
-def _kept(condition: t.Condition) -> t.Condition:
-    return tuple(clause for clause in condition if _is_about_the_roll(clause.test))
-
-
-def _body(body: t.Body) -> t.Body:
-    def unguarded(statement: t.Statement) -> t.Statement:
-        if isinstance(statement, t.Wait):
-            return evolve(statement, body=_body(statement.body))
-        if not isinstance(statement, t.If):
-            return statement
-        branches = tuple(
-            (test if _is_about_the_roll(test) else t.YES, _body(inner))
-            for test, inner in statement.branches
-        )
-        return evolve(statement, branches=branches)
-
-    return tuple(map(unguarded, body))
+    # An action is among the events alone, and a test is in one rule alone.
+    events = {name: replaced(event) for name, event in ruleset.events.items()}
+    return evolve(ruleset, rules=replaced(ruleset.rules), events=events)

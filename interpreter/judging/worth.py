@@ -1,278 +1,160 @@
-"""The findings on what a trait is worth: whether it applies, helps or harms, and how much."""
+"""The findings on what a trait is worth when it is used well: which way it works, and how far."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from houserule.dsl.model.declarations import PEERS, Event, Hook, Lineup
-from houserule.dsl.model.enums import Timing
-from houserule.dsl.model.lineup import written
 from houserule.dsl.text.wording import a
-from houserule.interpreter.judging import never, variants
-from houserule.interpreter.judging.form import MechanicChange
-from houserule.interpreter.judging.trials import Shift, Trials, margin, mean
-from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, points
+from houserule.interpreter.judging.outliers import Outlier
+from houserule.interpreter.judging.survey import Survey
+from houserule.interpreter.judging.trials import Shift, margin, mean
+from houserule.interpreter.judging.verdict import (
+    ACCEPT,
+    REFER,
+    REJECT,
+    Finding,
+    Remedy,
+    points,
+    where,
+)
 
-_LOOSER = "Loosen the condition. Or judge it with --for, for a character to whom it can apply."
-_SMALLER = "Make its number smaller, or add a condition or `once per fight`."
+TOO_MUCH = (Remedy.SMALLER, Remedy.LIMIT, Remedy.FEWER_LINES)
+# So many times the leeway is past anything that a referee need think over.
+_FAR_BEYOND = 3
 
 
-class Worth:
-    def __init__(self, trials: Trials, trait: str, changes: list[MechanicChange]) -> None:
-        self._trials, self._trait, self._changes = trials, trait, changes
-        self._criteria = trials.criteria
-        self._kind = a(self._criteria.label.name)
-        self.panel = trials.shifts(self._criteria.panel, trait)
-        self.is_measured = True
+def on_the_panel(survey: Survey) -> Finding | None:
+    return _direction(survey) or _size(survey)
 
-    @property
-    def shows(self) -> bool:
-        return _moves(self.panel) or only_acts(self._changes)
 
-    def findings(self) -> Iterator[Finding]:
-        trials, trait, criteria = self._trials, self._trait, self._criteria
-        if only_acts(self._changes):
-            yield from self._of_an_action()
-            yield from self._when_unattended()
-        elif _moves(self.panel):
-            yield from self._measured(trials, self.panel, "on the panel")
-        elif _moves(probes := trials.shifts(criteria.probes, trait)):
-            yield from self._measured(trials, probes, "only in the probes")
-        else:
-            yield from self._unseen()
+def elsewhere(survey: Survey) -> Iterator[Finding]:
+    criteria, wanted = survey.criteria, survey.criteria.direction
+    if wanted >= 0 and survey.rivals and (fault := excess(survey, survey.standout)):
+        yield fault
+    by_fate = not any(shift.sign() for shift in survey.panel)
+    wrong = survey.furthest(-wanted, by_fate) if wanted else None
+    if wrong and -wanted * (wrong.merit if by_fate else wrong.win) > criteria.leeway / 200:
+        does = "harms" if wanted > 0 else "helps"
+        reason = f"In some fights it {does} its holder: {_both(survey, wrong)}."
+        yield Finding(REFER, reason, (Remedy.REVERSE, Remedy.LIMIT), wrong)
 
-    def _measured(self, trials: Trials, shifts: list[Shift], where: str) -> Iterator[Finding]:
-        by_fate = not any(shift.sign() for shift in shifts)
-        if (
-            (fault := self._direction(shifts, by_fate))
-            or (fault := self._size(trials, shifts))
-            or (by_fate and (fault := self._size_by_fate(shifts)))
-        ):
-            yield fault
-        elif by_fate:
-            best = max(shifts, key=lambda shift: abs(shift.fate))
-            more = "less" if best.fate > 0 else "more"
-            yield Finding(
-                ACCEPT,
-                "It wins no more and no fewer fights, "
-                f"but its holder ends up {self._criteria.tiebreak} {more} often, {where}: "
-                f"{_at(best, by_fate=True)}.",
-            )
-        elif shifts is self.panel:
-            yield Finding(ACCEPT, f"It is worth {points(mean(shifts))} {where}.")
-        else:
-            yield Finding(
-                ACCEPT, f"It shows {where}: {_at(max(shifts, key=lambda s: abs(s.win)))}."
-            )
 
-    def _direction(self, shifts: list[Shift], by_fate: bool) -> Finding | None:
-        wanted = self._criteria.direction
-        right = [shift for shift in shifts if shift.sign(by_fate) == wanted]
-        wrong = [shift for shift in shifts if shift.sign(by_fate) == -wanted]
-        if not wanted or not wrong:
-            return None
-        does, should = ("harms", "help") if wanted > 0 else ("helps", "harm")
-        worst = max(wrong, key=lambda shift: abs(shift.fate if by_fate else shift.win))
-        if right:
-            best = max(right, key=lambda shift: abs(shift.win))
-            reason = (
-                f"It {should}s against some opponents ({_at(best, by_fate)}) and {does} against "
-                f"others ({_at(worst, by_fate)})."
-            )
-            return Finding(
-                REFER,
-                reason,
-                f"Add a condition that keeps it from where it {does}.",
-                (worst.lineup,),
-                -wanted,
-            )
-        reason = f"It {does} its holder ({_at(worst, by_fate)}), and {self._kind} must {should}."
-        return Finding(REJECT, reason, self._reversal_hint(), (worst.lineup,), -wanted)
+def excess(survey: Survey, found: Outlier) -> Finding | None:
+    leeway, own = survey.criteria.leeway / 100, found.own
+    if found.sure_excess <= leeway:
+        return None
+    is_far = survey.criteria.direction > 0 and found.sure_excess > _FAR_BEYOND * leeway
+    title = survey.trials.ruleset.title(found.rival)
+    if found.rival and found.rival != survey.criteria.ceiling and found.times == 1:
+        title = f"the best that it is compared with, {title},"
+    if not own.old:
+        chances = f"{own.change(found.by_fate):.0%}", f"{found.most(found.by_fate):.0%}"
+        does = f"leaves {{}} of its foes {survey.criteria.tiebreak}" if found.by_fate else "wins {}"
+        told = f'It {does.format(chances[0])} in "{own.new.encounter}"'
+        limit = f"{title} {does.format(chances[1])}"
+    else:
+        moves = f"moves its holder's chance to end up {survey.criteria.tiebreak} by"
+        told = f"It {moves if found.by_fate else 'is worth'} {where(own, found.by_fate)}"
+        most = points(found.most(found.by_fate) * (-1 if found.by_fate else 1))
+        limit = f"{f'{found.times} times ' * (found.times != 1)}{title} gives {most}"
+    reason = f"{told}, where {limit}." if found.rival else f"{told}."
+    return Finding(REJECT if is_far else REFER, reason, TOO_MUCH, own)
 
-    def _reversal_hint(self) -> str:
-        opposites = [
-            n
-            for n, c in self._trials.ruleset.criteria.items()
-            if c.direction == -self._criteria.direction
-        ]
-        offer = f"offer it as {a(opposites[0])}" if opposites else "turn it round"
-        text = " ".join(self._changes[0].span.text.split()) if len(self._changes) == 1 else ""
-        swaps = {
-            "+": "-",
-            "-": "+",
-            "less": "more",
-            "more": "less",
-            "best": "worst",
-            "worst": "best",
-        }
-        turned = re.sub(
-            r"[+-]|\b(less|more|best|worst)\b", lambda found: swaps[found[0]], text, count=1
+
+def summary(survey: Survey) -> Finding:
+    """For something that has no fault."""
+    panel, own = survey.panel, survey.standout.own
+    used = "Used well, it" if survey.trials.has_choices else "It"
+    if any(shift.sign() for shift in panel):
+        return Finding(ACCEPT, f"{used} is worth {points(mean(panel))} on the panel.")
+    if any(shift.sign(by_fate=True) for shift in panel):
+        best = max(panel, key=lambda shift: abs(shift.fate))
+        more = "less" if best.fate > 0 else "more"
+        return Finding(
+            ACCEPT,
+            "It wins no more and no fewer fights on the panel, but its holder ends up "
+            f"{survey.criteria.tiebreak} {more} often: {where(best, by_fate=True)}.",
         )
-        return (
-            f"Was `{turned}` meant? If not, {offer}."
-            if turned != text
-            else f"{offer.capitalize()}."
-        )
+    if own.sign() or own.sign(by_fate=True):
+        return Finding(ACCEPT, f"It shows only off the panel: {_both(survey, own)}.")
+    return Finding(ACCEPT, "It changes some fights, but too little to measure.")
 
-    def _size(self, trials: Trials, shifts: list[Shift]) -> Finding | None:
-        ceiling, wanted = self._criteria.ceiling, self._criteria.direction or 1
-        if ceiling in ("", PEERS):
-            return None
-        title = self._trials.ruleset.title(ceiling)
-        if shifts is self.panel:
-            most = self._trials.shifts(self._criteria.panel, ceiling)
-            if wanted * (mean(shifts) - mean(most)) <= margin(shifts) + margin(most):
-                return None
-            reason = (
-                f"It is not slight: it is worth {points(mean(shifts))} on the panel, "
-                f"and the limit is {title}, at {points(mean(most))}."
-            )
-            return Finding(REJECT, reason, _SMALLER, _biggest(shifts), wanted)
-        # Off the panel there is no agreed scale, so the referee decides.
-        moved = [shift for shift in shifts if shift.sign()]
-        most = self._trials.shifts([shift.lineup for shift in moved], ceiling)
-        there = "there"
-        if not any(shift.sign() for shift in most):
-            most, there = self._trials.shifts(self._criteria.panel, ceiling), "on the panel"
-        if not moved or wanted * (mean(moved) - mean(most)) <= margin(moved) + margin(most):
-            return None
+
+def _both(survey: Survey, shift: Shift) -> str:
+    fate = f"{points(-shift.fate)} to end up {survey.criteria.tiebreak}"
+    wins = f"{points(shift.win)} to win"
+    parts = [wins] * bool(shift.sign()) + [fate] * bool(shift.sign(by_fate=True))
+    return f'{" and ".join(parts or [wins])} in "{shift.new.encounter}"'
+
+
+def _direction(survey: Survey) -> Finding | None:
+    shifts, criteria, wanted = survey.panel, survey.criteria, survey.criteria.direction
+    by_fate = not any(shift.sign() for shift in shifts)
+    right = [shift for shift in shifts if shift.sign(by_fate) == wanted]
+    wrong = [shift for shift in shifts if shift.sign(by_fate) == -wanted]
+    does, should = ("harms", "help") if wanted > 0 else ("helps", "harm")
+    if not wanted:
+        return None
+    if not wrong:
+        return _outweighed(survey, does)
+    worst = max(wrong, key=lambda shift: abs(shift.change(by_fate)))
+    if right:
+        best = max(right, key=lambda shift: abs(shift.change(by_fate)))
         reason = (
-            f"Where it applies it is worth {points(mean(moved))}, "
-            f"and {title} is worth {points(mean(most))} {there}."
+            f"It {should}s against some opponents ({where(best, by_fate)}) and {does} against "
+            f"others ({where(worst, by_fate)})."
         )
-        return Finding(REFER, reason, _SMALLER, _biggest(moved), wanted)
+        return Finding(REFER, reason, (Remedy.REVERSE,), worst)
+    kind = a(criteria.label.name)
+    reason = f"It {does} its holder ({where(worst, by_fate)}), and {kind} must {should}."
+    return Finding(REJECT, reason, (Remedy.REVERSE,), worst)
 
-    def _size_by_fate(self, shifts: list[Shift]) -> Finding | None:
-        criteria, wanted = self._criteria, self._criteria.direction or 1
-        if criteria.ceiling in ("", PEERS) or shifts is not self.panel:
-            return None
-        ceiling = self._trials.shifts(criteria.panel, criteria.ceiling)
-        own, most = (fmean(shift.fate for shift in each) for each in (shifts, ceiling))
-        if wanted * (own - most) <= margin(shifts) + margin(ceiling):
-            return None
-        reason = (
-            "It wins no more fights, but it moves its holder's chance to end up "
-            f"{criteria.tiebreak} "
-            f"by {points(-own)}, and {self._trials.ruleset.title(criteria.ceiling)} "
-            f"by only {points(-most)}."
-        )
-        return Finding(REFER, reason, _SMALLER, criteria.panel)
 
-    def _when_unattended(self) -> Iterator[Finding]:
-        loss = self._trials.shifts(self._criteria.panel, self._trait)
-        if mean(loss) < -margin(loss) and self._criteria.direction >= 0:
-            yield Finding(
-                ACCEPT,
-                f"In unattended fights it is used even where it does harm: {points(mean(loss))}.",
-                "Say when to use it with an `auto` line, or mark the action `manual`.",
-            )
+def _outweighed(survey: Survey, does: str) -> Finding | None:
+    """The wins go the right way, but the fates go further the other way."""
+    shifts, wanted = survey.panel, survey.criteria.direction
+    net = fmean(shift.merit for shift in shifts)
+    if wanted * net >= -(margin(shifts) + margin(shifts, by_fate=True)):
+        return None
+    reason = (
+        f"On the whole it {does} its holder. On the panel it is worth {points(mean(shifts))} "
+        f"in wins, but it moves the chance to end up {survey.criteria.tiebreak} by "
+        f"{points(-mean(shifts, by_fate=True))}."
+    )
+    return Finding(REFER, reason, (Remedy.REVERSE,), min(shifts, key=lambda s: wanted * s.fate))
 
-    def _of_an_action(self) -> Iterator[Finding]:
-        """An action is optional, so it is compared with one of the same cost that does nothing."""
-        if self._criteria.direction < 0:
-            yield Finding(
-                REJECT,
-                "It only grants an action, which nobody has to take.",
-                "Have it change a roll or a stat.",
-            )
-            return
-        always_acting = self._trials.under(variants.always_taken(self._trials.ruleset, self._trait))
-        idle = always_acting.under(variants.with_empty_actions(always_acting.ruleset, self._trait))
-        self.panel = at_best(always_acting.shifts(self._criteria.panel, self._trait))
-        for lineups in (self._criteria.panel, self._criteria.probes):
-            gains = always_acting.shifts(lineups, self._trait, against=idle)
-            if not _moves(gains):
-                continue
-            by_fate = not any(gain.sign() for gain in gains)
-            is_panel = lineups is self._criteria.panel
-            used = self.panel if is_panel else at_best(always_acting.shifts(lineups, self._trait))
-            helps = any(gain.sign(by_fate) > 0 for gain in gains)
-            fault = self._size(always_acting, used) if helps else self._direction(gains, by_fate)
-            best = max(used, key=lambda shift: shift.win)
-            gain = (
-                f"At best it gains {_at(best)}."
-                if best.sign()
-                else "In these fights it is no better than the usual action."
-            )
-            if not fault and not best.sign() and self._criteria.ceiling == PEERS:
-                fault = Finding(REFER, gain, "Make it stronger, or make it `free`.", lineups)
-            yield fault or Finding(
-                ACCEPT,
-                f"It grants one action, with one effect. {gain}"
-                if self._criteria.mechanics
-                else gain,
-            )
-            return
-        self.is_measured = False
-        reason = "It grants an action that changes none of these fights, so it cannot be measured."
-        yield Finding(ACCEPT, reason)
 
-    def _unseen(self) -> Iterator[Finding]:
-        trials, trait, criteria = self._trials, self._trait, self._criteria
-        everywhere = (*criteria.panel, *criteria.probes)
-        proofs = [never.proof(trials, change) for change in self._changes]
-        if proofs and all(proofs):
-            yield Finding(
-                REJECT, f"It can never apply, and that is proved: {proofs[0]}.", _LOOSER, everywhere
-            )
-            return
-        forced = trials.under(variants.unconditional(trials.ruleset, trait))
-        for lineups in (criteria.panel, criteria.probes):
-            if _moves(shifts := forced.shifts(lineups, trait)):
-                by_fate = not any(shift.sign() for shift in shifts)
-                fault = self._direction(shifts, by_fate) or self._size(forced, shifts)
-                reason = (
-                    "It was not seen to apply in any fight tried, "
-                    "but nothing proves that it cannot. "
-                    f"If it always applied it would be worth {points(mean(shifts))}."
-                )
-                # With peers as the ceiling, form says nothing, so having no effect is flagged.
-                unseen = Finding(REFER, reason, _LOOSER, everywhere)
-                yield fault or (unseen if criteria.ceiling == PEERS else Finding(ACCEPT, reason))
-                return
-        rules = [change.rule for change in self._changes]
-        if any(isinstance(rule, Hook) and rule.timing != Timing.ON for rule in rules):
-            reason = (
-                "No fight tried shows it changing anything, though that is only not seen, "
-                "not proved."
-            )
-            yield Finding(
-                REFER,
-                reason,
-                "If it works outside fights, approve it. If not, see `fight --why`.",
-                everywhere,
-            )
+def _size(survey: Survey) -> Finding | None:
+    if survey.subject.is_among_peers or not survey.rivals:
+        return None
+    trials, shifts, wanted = survey.trials, survey.panel, survey.criteria.direction or 1
+    for by_fate in (False, True):
+        limits = ((rival, trials.shifts(survey.subject.panel, rival)) for rival in survey.rivals)
+        exceeded = []
+        for rival, most in limits:
+            if not _exceeds(shifts, most, wanted, by_fate, survey.criteria.leeway / 200 * by_fate):
+                break
+            exceeded.append((wanted * mean(most, by_fate), rival))
         else:
-            reason = (
-                "It changes nothing: wherever it applies, "
-                "every fight tried has the same odds without it."
-            )
-            yield Finding(
-                REJECT,
-                reason,
-                "Have it move a result into another row, or change another number.",
-                everywhere,
-            )
+            return _not_slight(survey, by_fate, *max(exceeded))
+    return None
 
 
-def _moves(shifts: Sequence[Shift]) -> bool:
-    return any(shift.sign() or shift.sign(by_fate=True) for shift in shifts)
+def _exceeds(
+    own: Sequence[Shift], most: Sequence[Shift], wanted: int, by_fate: bool, leeway: float
+) -> bool:
+    over = wanted * (mean(own, by_fate) - mean(most, by_fate))
+    return over > margin(own, by_fate) + margin(most, by_fate) + leeway
 
 
-def only_acts(changes: list[MechanicChange]) -> bool:
-    return bool(changes) and all(isinstance(change.rule, Event) for change in changes)
-
-
-def at_best(shifts: list[Shift]) -> list[Shift]:
-    """What an action is worth to a player who leaves it alone where it does harm."""
-    return [s if s.win > 0 else Shift(s.lineup, 0.0, 0.0, s.error) for s in shifts]
-
-
-def _biggest(shifts: Sequence[Shift]) -> tuple[Lineup, ...]:
-    return (max(shifts, key=lambda shift: abs(shift.win)).lineup,)
-
-
-def _at(shift: Shift, by_fate: bool = False) -> str:
-    return f'{points(-shift.fate if by_fate else shift.win)} in "{written(shift.lineup)}"'
+def _not_slight(survey: Survey, by_fate: bool, most: float, rival: str) -> Finding:
+    sign = (survey.criteria.direction or 1) * (-1 if by_fate else 1)
+    own = points(mean(survey.panel, by_fate) * (-1 if by_fate else 1))
+    used = "used well, " * survey.trials.has_choices
+    does = f"moves the chance to end up {survey.criteria.tiebreak} by" if by_fate else "is worth"
+    reason = (
+        f"It is not slight: {used}it {does} {own} on the panel, "
+        f"and the limit is {survey.trials.ruleset.title(rival)}, at {points(sign * most)}."
+    )
+    return Finding(REFER if by_fate else REJECT, reason, TOO_MUCH)

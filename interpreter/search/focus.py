@@ -22,6 +22,8 @@ from houserule.interpreter.state.policy import Setting, Settings, When
 
 # In turns of a duel. There is little to decide, so it takes a small part of a whole search.
 WORK = 2_500_000
+# What a fate weighs against a win. It is little, since one who drops early is seldom killed.
+A_FATE = 0.25
 # So much work buys one fight of each way to start.
 _A_FIRST_FIGHT = 1_000
 _SEED, _FIRST_BATCH = 0, 1 << 30
@@ -81,7 +83,11 @@ def good_use(
     if not (points and sides):
         return GoodPlay({})
     starts = [{}, *(always(staging, name, when) for when in (When.ALWAYS, When.NEVER))]
-    start = max(starts, key=lambda each: _merit(staging, each, sides[0], work // _A_FIRST_FIGHT))
+    merits = [_merit(staging, each, sides[0], work // _A_FIRST_FIGHT) for each in starts]
+    if len({*merits}) == 1 and work < WORK:
+        # The choice seldom or never comes up here.
+        return GoodPlay(starts[1])
+    start = starts[merits.index(max(merits))]
     trials = Trials(staging, staging.scene(), Budget(work, progress), start)
     settings = climb(trials, [Moves(staging, side, points) for side in sides], start, work)
     return GoodPlay(settings, lessons_of(staging, trials, settings, sides) if work >= WORK else ())
@@ -105,4 +111,4 @@ def _merit(staging: Staging, settings: Settings, side: int, fights: int) -> floa
     fates = [at for at, (fate, _) in enumerate(ruleset.fates) if fate in counted]
     own = [at for at, sheet in enumerate(scene.creatures) if sheet.get(state.SIDE, 0) == side]
     met = sum(found.fates[place][at] for place in own for at in fates) / len(own)
-    return found.win[side] - met / 2
+    return found.win[side] - met * A_FATE

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -172,8 +172,7 @@ class Staging:
     def decisions(self) -> Decisions:
         scenario, outline = self._scene.scenario, self._scene.outline
         held = (outline or outline_of(self.ruleset, self._scene)).held
-        between = (key for each in scenario.breaks for key in each)
-        return Decisions(reachable_in(self.ruleset, held, scenario), between)
+        return _decisions(self.ruleset, held, scenario)
 
     @property
     def block_count(self) -> int:
@@ -232,6 +231,12 @@ class Staging:
 
     def scene(self, searched: Settings | None = None) -> Scene:
         return evolve(self._scene, policy=self.policy(searched or {}))
+
+
+@lru_cache(maxsize=8)
+def _decisions(ruleset: Ruleset, held: frozenset[str], scenario: Scenario) -> Decisions:
+    between = (key for each in scenario.breaks for key in each)
+    return Decisions(reachable_in(ruleset, held, scenario), between)
 
 
 def _owners(point: Point) -> tuple[str, ...]:

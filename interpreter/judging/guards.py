@@ -1,0 +1,158 @@
+"""Judges what lies behind a condition that no fight made true, as if it were always true."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Hook, Rule
+from houserule.dsl.model.enums import Operator, Timing
+from houserule.dsl.text.source import Span
+from houserule.interpreter.judging import examples, never, peers, variants, worth
+from houserule.interpreter.judging.form import MechanicChange
+from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as
+from houserule.interpreter.judging.survey import Survey
+from houserule.interpreter.judging.trials import GLANCE, mean
+from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, Remedy, points
+
+# Each takes a compilation.
+_MOST_GUARDS = 12
+Path = tuple[tuple[t.Term, bool], ...]
+
+
+class Guard(NamedTuple):
+    """Something happens only if each test of the `path` comes out so."""
+
+    path: Path
+    span: Span
+
+
+def guards_of(rules: Sequence[Rule]) -> list[Guard]:
+    found: dict[Path, Guard] = {}
+    for rule in rules:
+        clauses = getattr(rule, "condition", ())
+        path = tuple((clause.test, True) for clause in clauses)
+        inner = (getattr(rule, name, None) for name in ("body", "value", "count"))
+        for guard in (Guard(path, rule.span), *_within(tuple(inner), path, rule.span)):
+            found.setdefault(guard.path, guard)
+    return [each for each in found.values() if each.path]
+
+
+def _within(item: object, path: Path, span: Span) -> Iterator[Guard]:
+    span = item.span if isinstance(item, t.BaseStatement) else span
+    match item:
+        case t.If():
+            ways = [*item.branches, (t.YES, item.otherwise)]
+        case t.While():
+            ways = [(item.test, item.body)]
+        case t.Op(operator=Operator.IF, operands=(test, then, otherwise)):
+            ways = [(test, (then,)), (t.YES, (otherwise,))]  # type: ignore[list-item]
+        case _:
+            parts = vars(item).values() if isinstance(item, t.Node) else item
+            for each in parts if isinstance(item, t.Node | tuple) else ():  # type: ignore[attr-defined]
+                yield from _within(each, path, span)
+            return
+    for test, body in ways:
+        is_fixed = isinstance(test, t.Const)
+        own = path if is_fixed else (*path, (test, True))
+        yield from [Guard(own, span)] * bool(body)
+        yield from _within(body, own, span)
+        path = path if is_fixed else (*path, (test, False))
+
+
+def forced(survey: Survey, guards: Sequence[Guard], with_dice: bool = False) -> Survey:
+    """Unless `with_dice`, it still asks what was rolled. It always asks who rolled it."""
+    truths: dict[t.Term, bool] = {}
+    whens = (r for r in survey.subject.parts.own if isinstance(r, Hook) and r.timing is Timing.WHEN)
+    turning = {clause.test for rule in whens for clause in rule.condition}
+    for test, truth in (step for guard in guards for step in guard.path):
+        is_kept = _is_about_roles(test) or (not with_dice and _is_about_the_roll(test))
+        if not (is_kept or isinstance(test, t.Const) or (test in turning and not with_dice)):
+            truths.setdefault(test, truth)
+    trials = survey.trials
+    return (
+        survey.under(trials.under(variants.settled(trials.ruleset, truths))) if truths else survey
+    )
+
+
+def _is_about_roles(test: t.Term) -> bool:
+    return evaluate(holder_as("others"), test) == 0
+
+
+def _is_about_the_roll(test: t.Term) -> bool:
+    return t.has_chance(test) or t.mentions(test, "total", "natural", "outcome", "faces", t.NEEDS)
+
+
+def hidden(survey: Survey) -> Iterator[Finding]:
+    """For something that shows in some fights: each part of it that shows in none."""
+    trials, own = survey.trials, survey.subject.parts.own
+    guards = guards_of(own)
+    is_whole = len(guards) == 1 and len({r.key for r in own}) == 1 and guards[0].span is own[0].span
+    if is_whole and not survey.subject.is_creature:
+        return
+    if len(guards) > _MOST_GUARDS:
+        reason = f"It has {len(guards)} conditions, which is too many to try each one."
+        yield Finding(REFER, reason, (Remedy.FEWER_LINES,))
+        return
+    for guard in guards:
+        test, truth = guard.path[-1]
+        if isinstance(test, t.Const):
+            continue
+        blocked = trials.under(variants.settled(trials.ruleset, {test: not truth}))
+        blocked.expect(survey.everywhere)
+        if all(
+            blocked.result(each, trials.name, GLANCE).is_like(
+                trials.result(each, trials.name, GLANCE)
+            )
+            for each in survey.everywhere
+        ) and (fault := _too_much(forced(survey, [guard], with_dice=True))):
+            reason = (
+                f"No fight that was tried shows what line {guard.span.line} does, and it would be "
+                f"too much if it always applied. {fault.reason}"
+            )
+            yield Finding(REFER, reason, (Remedy.FEWER_LINES, Remedy.SMALLER))
+            return
+
+
+def _too_much(survey: Survey) -> Finding | None:
+    if survey.criteria.direction < 0:
+        return worth.on_the_panel(survey)
+    found = peers.outclassing(survey) if survey.subject.is_among_peers else None
+    found = found or (None if survey.subject.is_creature else worth.on_the_panel(survey))
+    return found or next(worth.elsewhere(survey), None)
+
+
+def unseen(survey: Survey, changes: Sequence[MechanicChange]) -> Finding:
+    """For a trait that shows in no fight."""
+    trials, criteria = survey.trials, survey.criteria
+    proofs = [never.proof(trials, change) for change in changes]
+    if proofs and all(proofs):
+        reason = f"It can never apply, and that is proved: {proofs[0]}."
+        return Finding(REJECT, reason, (Remedy.NO_CONDITION, Remedy.SMALLER))
+    fires = examples.firing(trials, survey.everywhere) is not None
+    always = forced(survey, guards_of(survey.subject.parts.own))
+    if not fires and always is not survey and always.shows:
+        reason = (
+            "It was not seen to apply in any fight tried, but nothing proves that it cannot. "
+            f"If it always applied it would be worth {points(mean(always.panel))} on the panel."
+        )
+        fault = _too_much(always)
+        is_fine = criteria.direction > 0 and not fault
+        reason += f" {fault.reason}" if fault else ""
+        return Finding(ACCEPT if is_fine else REFER, reason, (Remedy.NO_CONDITION, Remedy.SMALLER))
+    if trials.has_choices and criteria.direction >= 0:
+        reason = "In no fight tried does a player gain by using it."
+        if fault := _too_much(always) if always is not survey else None:
+            return Finding(REFER, f"{reason} {fault.reason}", (Remedy.SMALLER,))
+        return Finding(ACCEPT if criteria.direction else REFER, reason)
+    rules = [change.rule for change in changes]
+    if not fires and any(isinstance(r, Hook) and r.timing is not Timing.ON for r in rules):
+        reason = (
+            "No fight tried shows it changing anything, though that is only not seen, not proved."
+        )
+        return Finding(REFER, reason, (Remedy.NO_CONDITION,))
+    reason = (
+        "It changes nothing: wherever it applies, every fight tried has the same odds without it."
+    )
+    return Finding(REJECT, reason, (Remedy.NO_CONDITION,))

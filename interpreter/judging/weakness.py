@@ -1,0 +1,125 @@
+"""The findings on what must harm its holder: that it bites in ordinary play, and goes on biting."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from houserule.dsl.analysis import effects as fx
+from houserule.dsl.analysis.parts import events_within, names_asked
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import Event, Hook, Ruleset
+from houserule.dsl.text.wording import a, spaced
+from houserule.interpreter.judging import guards, situations
+from houserule.interpreter.judging.subject import Situation, Subject, counted_for_picks
+from houserule.interpreter.judging.survey import Survey
+from houserule.interpreter.judging.trials import CLOSE, GLANCE, Shift, margin, mean
+from houserule.interpreter.judging.verdict import REFER, REJECT, Finding, Remedy, points, where
+from houserule.interpreter.judging.wishes import Has, Whom, Wishes
+
+_WITHIN_A_FIGHT = ("turn", "round", "fight")
+_STRONGER = (Remedy.NO_CHOICE, Remedy.NO_CONDITION)
+
+
+def no_bite(survey: Survey) -> Finding | None:
+    trials, criteria = survey.trials, survey.criteria
+    least, costs = criteria.bite / 100, []
+    for sort in (survey.subject.panel, survey.ordinary, _probes_that_count(survey)):
+        shifts = survey.panel if not costs else [trials.shift(each, CLOSE) for each in sort]
+        costs.append(_cost(shifts))
+        if costs[-1] >= least:
+            return None
+    kind = a(criteria.label.name)
+    reason = (
+        f"It does not bite in ordinary play: there it is worth {points(-max(costs) or 0.0)}, "
+        f"and {kind} must cost at least {criteria.bite}."
+    )
+    if any(isinstance(r, Event) or getattr(r, "optional", False) for r in survey.subject.parts.own):
+        reason += " A player need never choose what harms."
+    if rare := survey.furthest(-1):
+        return Finding(
+            REFER, f"{reason} It bites most here: {where(rare, not rare.sign())}.", _STRONGER
+        )
+    return Finding(REJECT, reason, _STRONGER)
+
+
+def _cost(shifts: Sequence[Shift]) -> float:
+    """The mean loss in wins or in fates, less what may be luck."""
+    if not shifts:
+        return 0.0
+    wins, fates = (max(0.0, -mean(shifts, each) - margin(shifts, each)) for each in (False, True))
+    return max(wins, fates) if fmean(shift.merit for shift in shifts) < 0 else 0.0
+
+
+def _probes_that_count(survey: Survey) -> Iterator[Situation]:
+    """Those in which it shows, if it is on a mechanic that the panel lacks and anyone can meet."""
+    own = survey.subject.parts.own
+    tests = tuple(test for guard in guards.guards_of(own) for test, _ in guard.path)
+    is_choosy = names_asked(tests) or any(
+        isinstance(each, t.Local) and each.type is t.Type.TEXT for each in t.walk(tests)
+    )
+    if is_choosy or any(
+        each.differs for each in guards.forced(survey, guards.guards_of(own)).panel
+    ):
+        return
+    yield from (each for each in survey.probes if survey.trials.shift(each, GLANCE).differs)
+
+
+def lapses(survey: Survey) -> Finding | None:
+    why = next(_ends(survey.subject), "") or next(_escapes(survey), "")
+    return Finding(REFER, f"Its holder can be rid of it: {why}.", _STRONGER) if why else None
+
+
+def _ends(subject: Subject) -> Iterator[str]:
+    ruleset, parts = subject.ruleset, subject.parts
+    held = ruleset.implied(subject.name)
+    if any(ruleset.bundles[name].durations for name in held):
+        yield "it lasts only for a while"
+    effects = list(fx.effects(parts.own))
+    if any(isinstance(each, fx.Takes) and each.trait in (None, *held) for each in effects):
+        yield "its own rules take it away"
+    usual = {
+        *_WITHIN_A_FIGHT,
+        *(s.period for s in ruleset.stores.values() if not subject.is_new(s)),
+    }
+    for rule in (each for each in parts.own if isinstance(each, Hook | Event)):
+        limit = rule.price.limit
+        if limit and (limit.period not in usual - {""} or limit.every > 1):
+            yield "its uses seldom or never come back"
+    tests = tuple(test for guard in guards.guards_of(parts.own) for test, _ in guard.path)
+    asked = {each.store for each in t.walk(tests) if isinstance(each, t.Read)}
+    asked |= {
+        cost.store for r in parts.own if isinstance(r, Hook | Event) for cost in r.price.costs
+    }
+    for key in (each.store for each in effects if isinstance(each, fx.WritesStore)):
+        store = ruleset.stores[key]
+        if key in asked and subject.is_new(store) and store.period not in usual - {""}:
+            yield f"it rests on `{store.label.name}`, which is never reset"
+    given = {each.trait for each in effects if isinstance(each, fx.Gives) and not each.durations}
+    for name in sorted(filter(None, given & names_asked(tests))):
+        if not any(ruleset.bundles[each].durations for each in ruleset.implied(name)):
+            yield f"it rests on `{name}`, which it gives for good"
+
+
+def _escapes(survey: Survey) -> Iterator[str]:
+    """By growing, by a pick, or by what anyone can do in a fight, such as to move."""
+    trials, subject, ruleset = survey.trials, survey.subject, survey.trials.ruleset
+    options = {o for pick in ruleset.bundles[subject.holder.kind].picks for o in pick.options}
+    stores = {*counted_for_picks(ruleset, subject.holder.kind), *_moved_at_will(ruleset)}
+    wishes = Wishes(subject)
+    clauses = ((r, c) for r in subject.parts.own for c in getattr(r, "condition", ()))
+    for way in (way for rule, clause in clauses for way in wishes.against(rule, clause.test)):
+        if not all(w.whom is Whom.HOLDER and w.name in (*options, *stores) for w in way):
+            continue
+        # The foe does likewise, so that the fight is as ordinary as it was.
+        alike = (wish._replace(whom=Whom.FOE) for wish in way if wish.has is not Has.TRAIT)
+        situation = situations.granted(trials, (*way, *alike))
+        if situation and not trials.shift(situation, GLANCE).differs:
+            names = " and ".join(spaced(wish.name) for wish in way)
+            yield f'by its {names}, it changes nothing in "{subject.cast(situation, subject.name)}"'
+
+
+def _moved_at_will(ruleset: Ruleset) -> set[str]:
+    free = (e for e in ruleset.events.values() if e.is_action and not e.owner and "free" in e.flags)
+    bodies = tuple(ruleset.events[n].body for e in free for n in events_within(ruleset, e.key))
+    return {each.store for each in fx.effects(bodies) if isinstance(each, fx.WritesStore)}
