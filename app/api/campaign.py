@@ -62,6 +62,7 @@ class Campaign:
     """
 
     _save: Save
+    _file_type = SaveFile
 
     def __init__(
         self,
@@ -73,7 +74,7 @@ class Campaign:
         guided: bool = False,
     ) -> None:
         self._lock, self._is_closed = threading.RLock(), False
-        self._file = SaveFile(save) if save is not None else None
+        self._file = self._file_type(save) if save is not None else None
         try:
             old = self._read()
             shown = self._file.shown if self._file else ""

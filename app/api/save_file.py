@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve
@@ -36,17 +37,26 @@ class SaveFile:
             if not self.path.parent.is_dir():
                 raise UsageError(f"There is no folder `{Path(self.shown).parent}` to save in.")
             self._lock = FileLock(self._beside("lock"), thread_local=False)
+        except (OSError, ValueError) as error:
+            raise self._unopened(error) from None
+        self._hold()
+        # What the file may hold without anyone else having written to it.
+        self._known: tuple[bytes | None, ...] = (None,)
+        self._lines: dict[int, tuple[Step, str]] = {}
+
+    def _hold(self) -> None:
+        try:
             self._lock.acquire(blocking=False)
         except Timeout:
             raise UsageError(
                 f"`{self.shown}` is open in another console. Quit that one first. {UNTOUCHED}"
             ) from None
         except (OSError, ValueError) as error:
-            why = getattr(error, "strerror", None) or error
-            raise UsageError(f"`{self.shown}` cannot be opened for saving: {why}.") from None
-        # What the file may hold without anyone else having written to it.
-        self._known: tuple[bytes | None, ...] = (None,)
-        self._lines: dict[int, tuple[Step, str]] = {}
+            raise self._unopened(error) from None
+
+    def _unopened(self, error: Exception) -> UsageError:
+        why = getattr(error, "strerror", None) or error
+        return UsageError(f"`{self.shown}` cannot be opened for saving: {why}.")
 
     def _beside(self, ending: str) -> Path:
         return self.path.with_name(f".{self.path.name}.{ending}")
@@ -115,3 +125,28 @@ class SaveFile:
             )
         self._known = (None, there, content)
         replace_file(self.path, content, self._beside("new"))
+
+
+class SharedSaveFile(SaveFile):
+    """Holds the file only while it writes, so that a console can take it over at any time."""
+
+    def _hold(self) -> None:
+        pass
+
+    @property
+    def content(self) -> bytes:
+        """As it was last read or written."""
+        return self._known[-1] or b""
+
+    @property
+    def is_current(self) -> bool:
+        with suppress(OSError):
+            return self._content() == self._known[-1]
+        return False
+
+    def write(self, save: Save) -> Save:
+        super()._hold()
+        try:
+            return super().write(save)
+        finally:
+            self.close()

@@ -17,14 +17,14 @@ from houserule.api.save_file import NotSavedError
 from houserule.api.writing import write_new
 from houserule.dsl.text.decode import encoding_of
 from houserule.dsl.text.diagnostics import HouseruleError, RulesError, UsageError
-from houserule.interpreter.campaign.commands import command_in
+from houserule.interpreter.campaign import guidance
+from houserule.interpreter.campaign.commands import COMMANDS, command_in, lines_to_undo, path_in
 from houserule.interpreter.campaign.dice import about_dice
 from houserule.interpreter.campaign.enemies import assumed
 from houserule.interpreter.campaign.orders import afterwards
 from houserule.interpreter.campaign.saved import DiceState
 from houserule.interpreter.campaign.status import background, character
 from houserule.interpreter.campaign.words import Words, tidied
-from houserule.table import helping
 from houserule.table.screens import Screens
 
 _NOTICE_DELAY = 1.5
@@ -49,9 +49,9 @@ class Console:
             "hint": self._hint,
             "log": self._log,
             "with": lambda words: self._with_wait_notice(
-                campaign.add_mod, _path(words, "with FILE")
+                campaign.add_mod, path_in(words, "with FILE")
             ),
-            "without": lambda words: campaign.remove_mod(_path(words, "without MOD")),
+            "without": lambda words: campaign.remove_mod(path_in(words, "without MOD")),
             "reload": self._reload,
             "status": self._status,
             "show": self._show,
@@ -156,7 +156,7 @@ class Console:
         self._screens.events(reply.events)
         if reply.question:
             self._screens.question(reply.question)
-            if helping.takes_homebrew(live_state_of(self._campaign), reply.question):
+            if guidance.takes_homebrew(live_state_of(self._campaign), reply.question):
                 self._out.paragraph("For a new one, answer with its file: mine.rules", 2, "dim")
             if later := afterwards(live_state_of(self._campaign), reply.question):
                 self._out.paragraph(f"To {later[0]} afterwards, add: then {later[0]}", 2, "dim")
@@ -220,11 +220,13 @@ class Console:
     def _help(self, words: Words) -> None:
         name, _ = command_in(live_state_of(self._campaign), f"/{words.rest}", None)
         if name:
-            helping.about_command(self._screens, name)
+            self._screens.rows([(COMMANDS[name].form, COMMANDS[name].about)], 0)
+            if name in guidance.MORE:
+                self._out.paragraph(guidance.MORE[name], 2)
         elif words:
             self._out.rules(self._campaign.game, words.rest)
         else:
-            helping.overview(self._screens, live_state_of(self._campaign))
+            self._screens.help(guidance.help_sections(live_state_of(self._campaign)))
             if self._campaign.question:
                 self._screens.question(self._campaign.question, in_full=True)
 
@@ -234,11 +236,7 @@ class Console:
         return self._campaign.reload()
 
     def _undo(self, words: Words) -> Reply:
-        count = words.number() if words.first.isdecimal() else 1
-        words.finish("undo [NUMBER]")
-        if not count:
-            raise UsageError("Say how many lines to take back, from 1. The form is: undo [NUMBER]")
-        for _ in range(count - 1):
+        for _ in range(lines_to_undo(words) - 1):
             self._screens.events(self._campaign.undo().events[:1])
         return self._campaign.undo()
 
@@ -247,7 +245,7 @@ class Console:
             self._log(Words(words.as_typed))
             return
         if words or file_of(self._campaign) is None:
-            self._campaign.save_as(_path(words, "save FILE"))
+            self._campaign.save_as(path_in(words, "save FILE"))
         self._out.paragraph(f"Every line is saved in {file_of(self._campaign)} at once.", 2)
 
     def _quit(self, words: Words) -> None:
@@ -271,9 +269,3 @@ def _script() -> Iterable[str]:
         errors = "surrogateescape" if encoding == "utf-8" else "replace"
         sys.stdin.reconfigure(encoding=encoding, errors=errors, newline=None)
     return sys.stdin or ()
-
-
-def _path(words: Words, form: str) -> str:
-    if not words.as_typed:
-        raise UsageError(f"Say which. The form is: {form}")
-    return words.as_typed.strip('"')

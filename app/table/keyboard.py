@@ -17,9 +17,9 @@ from prompt_toolkit.styles import Style
 
 from houserule.api.campaign import Campaign, live_state_of
 from houserule.dsl.text.diagnostics import HouseruleError
-from houserule.interpreter.campaign.status import Status
-from houserule.table import helping
-from houserule.table.screens import colour, in_turn_order
+from houserule.interpreter.campaign.guidance import candidates
+from houserule.interpreter.campaign.status import Status, in_turn_order
+from houserule.table.screens import colour
 
 _STYLE = Style.from_dict(
     {
@@ -51,9 +51,7 @@ class WordCompleter(Completer):
         before = _LAST_WORD.sub("", text, count=1)
         typed = text[len(before) :].lower()
         try:
-            found = dict(
-                helping.candidates(live_state_of(self._campaign), self._campaign.question, before)
-            )
+            found = dict(candidates(live_state_of(self._campaign), self._campaign.question, before))
         except HouseruleError:
             return
         fitting = [word for word in found if word.startswith(typed)]

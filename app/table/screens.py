@@ -11,12 +11,20 @@ from attrs import frozen
 
 from houserule.api.game import Game, rules_in
 from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError
-from houserule.dsl.text.wording import counted, spaced
+from houserule.dsl.text.wording import spaced
 from houserule.interpreter.campaign import answers
 from houserule.interpreter.campaign.journal import LogEntry
 from houserule.interpreter.campaign.packs import amount
 from houserule.interpreter.campaign.prompter import DIE
-from houserule.interpreter.campaign.status import Character, Status, Uses, with_maximum
+from houserule.interpreter.campaign.status import (
+    Character,
+    Status,
+    Uses,
+    in_turn_order,
+    marks_of,
+    uses_in_words,
+    with_maximum,
+)
 from houserule.interpreter.campaign.words import squashed
 from houserule.interpreter.narration.record import Event
 from houserule.interpreter.runtime.ports import Option, Question
@@ -63,6 +71,17 @@ class Screens:
                 self.out.paragraph(entry.text, 0, "bold")
         if not entries:
             self.out.paragraph("Nothing has happened yet.", 2)
+
+    def help(self, sections: Iterable[tuple[str, list[tuple[str, str]]]]) -> None:
+        for heading, rows in sections:
+            self.out.line((heading, "bold"))
+            self.rows(rows)
+        self.out.paragraph(
+            "NAME can also be `party`, `enemies` or `all`. Answer a question with a word or its"
+            " number; Enter, or `ok`, takes the suggestion.",
+            0,
+            "dim",
+        )
 
     def failure(self, error: HouseruleError, place: str = "") -> None:
         """A fault in the line itself is put in a sentence, and one in the rules is shown there."""
@@ -119,7 +138,7 @@ class Screens:
                 "  ",
             ]
             kind = [] if squashed(each.kind) in squashed(each.name) else [spaced(each.kind)]
-            self.out.hanging(label, ", ".join((*kind, *_marks(each, status), *each.summary)))
+            self.out.hanging(label, ", ".join((*kind, *marks_of(each, status), *each.summary)))
             if each.uses and each.standing:
                 room = " " * (4 + len(slot) + width)
                 self.out.hanging([room], (", ".join(map(_uses, each.uses)), "dim"))
@@ -134,7 +153,7 @@ class Screens:
     def character(self, each: Character, status: Status, game: Game, usual: set[str]) -> None:
         ruleset = rules_in(game)
         title = ruleset.title
-        marks = ", ".join((title(each.kind).lower(), *_marks(each, status)))
+        marks = ", ".join((title(each.kind).lower(), *marks_of(each, status)))
         self.out.line((each.name, f"bold {colour(each)}"), (f"  ({marks})", "dim"))
         said = {name: _said(each.values, name, name) for name in each.values}
         values = {
@@ -171,26 +190,10 @@ def _said(values: Mapping[str, object], name: str, shown: str) -> list[str]:
     return [] if name.endswith(".max") else with_maximum(shown, values[name], most)
 
 
-def in_turn_order(status: Status) -> list[Character]:
-    """Those who have no slot yet come last."""
-    return sorted(status.characters, key=lambda each: (not each.slot, each.slot))
-
-
 def colour(each: Character) -> str:
     return "dim" if not each.standing else "red" if each.side else "green"
 
 
-def _marks(each: Character, status: Status) -> list[str]:
-    marks = []
-    if each.side:
-        has_more = any(other.side > 1 for other in status.characters)
-        marks.append(f"side {each.side + 1}" if has_more else "enemy")
-    if each.played == bool(each.side):
-        marks.append("played by the referee" if each.played else "left to the tactics")
-    return marks + ([] if each.standing else ["fled" if each.fled else "down"])
-
-
 def _uses(uses: Uses) -> str:
-    if uses.wait:
-        return f"{uses.name} back in {counted(uses.wait, spaced(uses.per))}".replace(" ", "\xa0")
-    return f"{uses.name}\xa0{uses.left}/{uses.most}\xa0per\xa0{spaced(uses.per)}"
+    """A line is broken only within the name."""
+    return uses.name + f" {uses_in_words(uses)}".replace(" ", "\xa0")

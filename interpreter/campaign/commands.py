@@ -140,6 +140,20 @@ def command_in(live: LiveState, said: str, question: Question | None) -> tuple[s
     return name, words
 
 
+def lines_to_undo(words: Words) -> int:
+    count = words.number() if words.first.isdecimal() else 1
+    words.finish("undo [NUMBER]")
+    if not count:
+        raise UsageError("Say how many lines to take back, from 1. The form is: undo [NUMBER]")
+    return count
+
+
+def path_in(words: Words, form: str) -> str:
+    if not words.as_typed:
+        raise UsageError(f"Say which. The form is: {form}")
+    return words.as_typed.strip('"')
+
+
 def _first_things_first(live: LiveState, said: str, question: Question | None) -> str:
     """`party first` is `first party`."""
     found = _WHO_FIRST.fullmatch(said)

@@ -89,6 +89,27 @@ def status_of(live: LiveState) -> Status:
     )
 
 
+def in_turn_order(status: Status) -> list[Character]:
+    """Those who have no slot yet come last."""
+    return sorted(status.characters, key=lambda each: (not each.slot, each.slot))
+
+
+def marks_of(each: Character, status: Status) -> list[str]:
+    marks = []
+    if each.side:
+        has_more = any(other.side > 1 for other in status.characters)
+        marks.append(f"side {each.side + 1}" if has_more else "enemy")
+    if each.played == bool(each.side):
+        marks.append("played by the referee" if each.played else "left to the tactics")
+    return marks + ([] if each.standing else ["fled" if each.fled else "down"])
+
+
+def uses_in_words(uses: Uses) -> str:
+    if uses.wait:
+        return f"back in {counted(uses.wait, spaced(uses.per))}"
+    return f"{uses.left}/{uses.most} per {spaced(uses.per)}"
+
+
 def character(live: LiveState, row: Row, in_full: bool = False) -> Character:
     """`in_full`, it also has between fights the uses that the next fight will bring."""
     traits = live.program.reachable.traits()
@@ -154,26 +175,39 @@ def in_words(value: object) -> str:
 
 def summary(live: LiveState, row: Row) -> tuple[str, ...]:
     """Pools first, then the other values that are worth a look, then the traits that have come."""
+    said = [*key_values(live, row).values()]
+    said += (name + f" ({lasts})" * bool(lasts) for name, lasts in statuses(live, row))
+    said += [] if live.fight else live.pack(row).in_words()
+    return (*said, *open_picks(live, row))
+
+
+def key_values(live: LiveState, row: Row) -> dict[str, str]:
+    """Those that are worth a look, in words, by their keys."""
     stores = sorted(stores_of(live, row), key=lambda s: not s.is_pool)
-    said = [text for store in stores if (text := _worth_saying(live, row, store))]
+    return {store.key: text for store in stores if (text := _worth_saying(live, row, store))}
+
+
+def statuses(live: LiveState, row: Row) -> Iterator[tuple[str, str]]:
+    """How it differs from others of its kind, each with how long that lasts, if it ends."""
     ruleset, durations = live.ruleset, _durations(live, row)
     own, reverts = ruleset.bundles[live.roster.kind(row)], live.program.reachable.reverts
     usual = {*own.has, *own.family, *(o for p in own.picks if not p.optional for o in p.options)}
     if former := live.get(row, state.former(state.KIND)) if reverts else 0:
-        said.append(f"changed from {ruleset.title(live.program.symbols.name(former))}")
+        yield f"changed from {ruleset.title(live.program.symbols.name(former))}", ""
     for name in live.program.reachable.traits():
         copies = live.unnamed(row, name)
         is_plain = name in usual or "quiet" in ruleset.bundles[name].flags
         if copies and (not is_plain or name in durations):
-            lasts = f" ({durations[name]})" if name in durations else ""
-            said.append(f"{ruleset.title(name)}{f' x{copies}' * (copies > 1)}{lasts}")
+            yield ruleset.title(name) + f" x{copies}" * (copies > 1), durations.get(name, "")
         elif name in own.has and not live.get(row, state.holds(name)):
-            said.append(f"no {ruleset.title(name)}")
-    said += [f"here {durations['']}"] if "" in durations else []
-    said += [] if live.fight else live.pack(row).in_words()
-    open_picks = live.session.picks.open(row) if not live.fight else {}
-    said += (f"{counted(n, spaced(pick.name))} to pick" for pick, n in open_picks.items())
-    return tuple(said)
+            yield f"no {ruleset.title(name)}", ""
+    if "" in durations:
+        yield f"here {durations['']}", ""
+
+
+def open_picks(live: LiveState, row: Row) -> list[str]:
+    picks = live.session.picks.open(row) if not live.fight else {}
+    return [f"{counted(n, spaced(pick.name))} to pick" for pick, n in picks.items()]
 
 
 def _worth_saying(live: LiveState, row: Row, store: Store) -> str:

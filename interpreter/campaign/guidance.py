@@ -17,10 +17,9 @@ from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.session.results import held_by
-from houserule.table.screens import Screens
 
 # More about a command than fits on its line. NAME is a creature, or `party`, `enemies` or `all`.
-_MORE = {
+MORE = {
     "new": 'Say as much as you know: `new`, `new KIND`, `new KIND "Name", PICK, PICK`.',
     "party": 'A line-up is such as: KIND "Name"(PICK, COUNTER=3), 2 KIND',
     "fight": "A count can be dice: `fight 1d4 KIND`. Make a foe up with `NAME(STAT=5)` or"
@@ -81,31 +80,21 @@ def form_of(action: Event) -> str:
     return " ".join((*who, bare(action.key), *whom, *rest))
 
 
-def overview(screens: Screens, live: LiveState) -> None:
-    out = screens.out
+def help_sections(live: LiveState) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    """Under each heading, the form of each line and what it does."""
     for group, commands in groupby(COMMANDS.values(), key=lambda command: command.group):
-        out.line((group, "bold"))
-        screens.rows((command.form, command.about) for command in commands)
-    if actions := usable(live):
-        out.line((live.ruleset.label.title, "bold"))
-        screens.rows({form_of(each): first_sentence(each.label.about) for each in actions}.items())
-    # A quiet event that asks something is only a step of another rule.
-    steps = [e for e in deeds.plain_events(live) if "quiet" in e.flags and deeds.asks(e)]
-    if events := [each for each in deeds.plain_events(live) if each not in steps]:
-        out.line(("Events that the referee can start", "bold"))
-        screens.rows((form_of(each), first_sentence(each.label.about)) for each in events)
-    out.paragraph(
-        "NAME can also be `party`, `enemies` or `all`. Answer a question with a word or its number;"
-        " Enter, or `ok`, takes the suggestion.",
-        0,
-        "dim",
-    )
+        yield group, [(command.form, command.about) for command in commands]
+    for heading, events in (
+        (live.ruleset.label.title, usable(live)),
+        ("Events that the referee can start", startable(live)),
+    ):
+        if forms := {form_of(each): first_sentence(each.label.about) for each in events}:
+            yield heading, list(forms.items())
 
 
-def about_command(screens: Screens, name: str) -> None:
-    screens.rows([(COMMANDS[name].form, COMMANDS[name].about)], 0)
-    if name in _MORE:
-        screens.out.paragraph(_MORE[name], 2)
+def startable(live: LiveState) -> list[Event]:
+    """Those to tell the referee of. A quiet one that asks something is a step of another rule."""
+    return [e for e in deeds.plain_events(live) if not ("quiet" in e.flags and deeds.asks(e))]
 
 
 def candidates(
