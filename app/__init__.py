@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from houserule.interpreter.campaign.journal import LogEntry
     from houserule.interpreter.campaign.status import Character, Status, Uses
     from houserule.interpreter.judging.examples import Example
-    from houserule.interpreter.judging.verdict import Verdict
+    from houserule.interpreter.judging.verdict import Verdict, WorstCase
     from houserule.interpreter.narration.record import Event, Origin
     from houserule.interpreter.odds.chances import Chances
     from houserule.interpreter.odds.report import CreatureOdds, Odds, StageOdds
@@ -64,6 +64,7 @@ __all__ = [
     "UsageError",
     "Uses",
     "Verdict",
+    "WorstCase",
     "check",
     "games",
     "import_sheet",
@@ -87,7 +88,7 @@ _HOMES = {
     "interpreter.campaign.status": ("Character", "Status", "Uses"),
     "interpreter.runtime.ports": ("Option", "Question"),
     "interpreter.judging.examples": ("Example",),
-    "interpreter.judging.verdict": ("Verdict",),
+    "interpreter.judging.verdict": ("Verdict", "WorstCase"),
     "interpreter.odds.chances": ("Chances",),
     "interpreter.odds.report": ("CreatureOdds", "Odds", "StageOdds"),
     "interpreter.narration.record": ("Event", "Origin"),

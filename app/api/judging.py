@@ -18,8 +18,9 @@ from houserule.dsl.model.lineup import read_lineup
 from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.dsl.text.source import Source, Span
 from houserule.dsl.text.wording import listed, plural
-from houserule.interpreter.judging.judge import Judge, criteria_for
+from houserule.interpreter.judging.judge import Judge
 from houserule.interpreter.judging.offer import Offer
+from houserule.interpreter.judging.subject import criteria_for
 from houserule.interpreter.judging.verdict import Verdict
 
 if TYPE_CHECKING:

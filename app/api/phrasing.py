@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from houserule.api import precision
+from houserule.api.shell import as_typed
 from houserule.dsl.text.wording import capital, listed
+from houserule.interpreter.odds.estimate import half_width
 
 if TYPE_CHECKING:
     from houserule.interpreter.judging.examples import Example
@@ -70,6 +72,34 @@ def illustration(example: Example) -> tuple[str, list[str]]:
     if not example.without:
         return lead, [example.text]
     return lead, [f"With it: {example.text}", f"Without: {example.without}"]
+
+
+def worst_case_lines(verdict: Verdict, game: str = "", mods: Sequence[str] = ()) -> list[str]:
+    """The fight that decided it and the figures there. With a `game`, the command for them too."""
+    if (case := verdict.worst_case) is None:
+        return []
+
+    def chance(share: float) -> str:
+        error = half_width(share, case.fights) if case.fights else 0.0
+        return precision.percent(precision.Interval(share, error, error, bool(case.fights)))
+
+    others = ((case.win_without, "without it"), (case.ceiling, f"with {case.ceiling_name}"))
+    beside = [f"{chance(share)} {how}" for share, how in others if share is not None]
+    if case.without is None and case.ceiling is not None:
+        beside = [f"{chance(case.ceiling)} for {case.ceiling_name}"]
+    told = f'In "{case.lineup}", its side wins {chance(case.win)}'
+    told += f", against {listed(beside)}." if beside else "."
+    fates = case.fate_chance, case.fate_chance_without
+    if fates[0] is not None and fates[1] is not None and chance(fates[0]) != chance(fates[1]):
+        told += f" Its holder ends up {case.fate} {chance(fates[0])} of the time"
+        told += f", against {chance(fates[1])} without it."
+    if not game:
+        return [told]
+    words = ["houserule", "odds", game, case.lineup, *(w for mod in mods for w in ("--with", mod))]
+    words += ["--play", case.play] * (case.play != "tactics")
+    words += ["--fights", str(case.fights)] * bool(case.fights)
+    words += ["--seed", str(case.seed)] * bool(case.fights)
+    return [told, as_typed(*words)]
 
 
 def mends(verdict: Verdict) -> list[str]:

@@ -35,7 +35,8 @@ Play = Annotated[
     str,
     typer.Option(
         metavar="STYLE",
-        help="How the sides choose: tactics, spread, good or best. One for all, or one a side.",
+        help="How the sides choose: tactics, spread, good, good:TRAIT or best. "
+        "One for all, or one a side.",
     ),
 ]
 Exact = Annotated[bool, typer.Option("--exact", help="Solve it, or say that it is too big.")]

@@ -1,5 +1,6 @@
 """`houserule validate`"""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,8 +8,9 @@ import typer
 from houserule.api import phrasing
 from houserule.cli import output
 from houserule.cli.charts import bar, table
-from houserule.cli.options import AsJson, GameName, Mods, loaded
+from houserule.cli.options import AsJson, GameName, Jobs, Mods, loaded
 from houserule.cli.output import Piece
+from houserule.dsl.text.wording import listed
 
 if TYPE_CHECKING:
     from houserule.interpreter.judging.verdict import Verdict
@@ -26,32 +28,33 @@ def validate(
             "--for", metavar="CHARACTER", help='Judge it for this character: "NAME(TRAIT, STAT=2)".'
         ),
     ] = None,
+    jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> None:
     """Judge homebrew by the criteria that the game states."""
-    from houserule.api.judging import validate as verdicts
+    from houserule.api import judging, workers
 
-    loaded(game, [*(mods or ()), *files])
+    layers = [*(mods or ()), *files]
+    loaded(game, layers)
+    homebrew = judging.homebrew_of(game, files, mods or (), holder)
     results: list[Verdict] = []
-    for verdict in verdicts(game, files, mods=mods or (), holder=holder):
+    for verdict in judging.verdicts_on(homebrew, workers.cores() if jobs is None else jobs, None):
         if not as_json:
             if results:
                 output.line()
-            print_verdict(verdict)
+            print_verdict(verdict, game, layers)
             output.flush()
         results.append(verdict)
+    left_out = judging.not_judged(homebrew)
     if as_json:
-        output.document({"results": results})
-    elif any(each.verdict != "accept" and not each.ruling for each in results):
+        output.document({"results": results, "not_judged": left_out})
+    elif left_out:
         output.line()
-        output.paragraph(
-            'A referee can overrule a verdict with a line in the file: approve NAME "The reason"',
-            style="dim",
-        )
+        output.paragraph(f"Not judged, since the game has no criteria for it: {listed(left_out)}.")
     raise typer.Exit(0 if all(each.verdict == "accept" for each in results) else 1)
 
 
-def print_verdict(verdict: "Verdict") -> None:
+def print_verdict(verdict: "Verdict", game: str = "", mods: Sequence[str] = ()) -> None:
     style = _STYLES[verdict.verdict]
     place = f"  ({verdict.kind}, {verdict.file}:{verdict.line})"
     output.line((f"{verdict.title}: ", "bold"), (verdict.verdict, f"bold {style}"), (place, "dim"))
@@ -62,6 +65,10 @@ def print_verdict(verdict: "Verdict") -> None:
         output.paragraph(lead, 2)
         for line in lines:
             output.paragraph(line, 4)
+    if lines := phrasing.worst_case_lines(verdict, game, mods):
+        output.paragraph(lines[0], 2)
+        for command in lines[1:]:
+            output.line((f"    {command}", "dim"))
     for mend in phrasing.mends(verdict):
         output.paragraph(mend, 2, "cyan")
     worth, limit = phrasing.gauges(verdict)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from houserule.dsl.english import declarations, selections, statements
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import Noun, Passage, a, sentence
-from houserule.dsl.model.declarations import PEERS, Criteria, Label, Test
+from houserule.dsl.model.declarations import PEERS, PICKS, Criteria, Label, Test
 from houserule.dsl.model.imports import NUMBERED
 from houserule.dsl.model.lineup import written
-from houserule.dsl.text.wording import counted, listed, spaced
+from houserule.dsl.text.wording import counted, listed, plural, spaced
 
 
 def telling(glossary: Glossary, event: str) -> Passage:
@@ -78,27 +78,38 @@ def criteria(glossary: Glossary, node: Criteria) -> Iterator[Passage]:
         titles = listed(map(glossary.ruleset.title, sorted(node.reserved)), "or")
         yield sentence(f"it may not directly inflict {titles}")
     if node.ceiling == PEERS:
-        yield sentence("it is placed among the game's own of its kind", topic="trial")
+        among = plural(glossary.word(node.peers)) if node.peers else "of its kind"
+        yield sentence(f"it is placed among the game's own {among}", topic="trial")
+    elif node.ceiling == PICKS:
+        yield sentence("it may have no more picks than the game's own, and each is judged")
+        besides = f"at most {counted(node.extras, 'mechanic')}" if node.extras else "nothing"
+        yield sentence(f"besides them it may change {besides}")
     elif node.ceiling in glossary.hidden:
         like = declarations.bundle(glossary, glossary.ruleset.bundles[node.ceiling])
         yield sentence("it may count for no more than this would", *like)
     elif node.ceiling:
         yield sentence(f'it may count for no more than "{glossary.trait(node.ceiling)}" does')
+    if node.ceiling and node.direction >= 0:
+        leeway = counted(node.leeway, "point")
+        yield sentence(f"in any one fight it may pass that by {leeway}", topic="trial")
+    if node.direction < 0:
+        yield sentence(f"in ordinary fights it must cost at least {counted(node.bite, 'point')}")
+    if node.cost:
+        title = glossary.ruleset.stores[node.cost].label.title
+        yield sentence(f"its {title} must fit how it fares beside the game's own")
     if node.holder:
         yield sentence(
             f"it is tried out on this holder: {spaced(written(((node.holder,),)))}", topic="trial"
         )
-    leads = (f"{kind} is weighed in these fights", "if those show nothing, these are tried")
-    for lead, lineups in zip(leads, (node.panel, node.probes), strict=True):
-        if lineups:
-            yield sentence(
-                lead, *(Passage(spaced(written(each))) for each in lineups), topic="trial"
-            )
+    trials = {
+        f"{kind} is weighed in these fights": map(written, node.panel),
+        "it is also tried in these": (*map(str, node.situations), *map(written, node.probes)),
+    }
+    for lead, lineups in trials.items():
+        if passages := [Passage(spaced(each)) for each in lineups]:
+            yield sentence(lead, *passages, topic="trial")
     if node.tiebreak:
-        yield sentence(
-            f"if it changes no wins, the chance to end up {spaced(node.tiebreak)} counts",
-            topic="trial",
-        )
+        yield sentence(f"the chance to end up {spaced(node.tiebreak)} counts too", topic="trial")
 
 
 def ruling(glossary: Glossary, label: Label) -> Iterator[Passage]:

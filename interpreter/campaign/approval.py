@@ -1,14 +1,17 @@
-"""Judges each trait as a player picks it. The referee can override the verdict."""
+"""Judges each trait that a player picks or gains. The referee can override the verdict."""
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from houserule.dsl.model.declarations import Member
-from houserule.dsl.model.terms import Read, walk
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.source import NOWHERE
 from houserule.interpreter import state
 from houserule.interpreter.campaign.live_state import LiveState
-from houserule.interpreter.campaign.prompter import Prompter
-from houserule.interpreter.judging.judge import Judge, criteria_for
+from houserule.interpreter.campaign.prompter import Commands, Prompter
+from houserule.interpreter.judging.judge import Judge
+from houserule.interpreter.judging.subject import counted_for_picks, criteria_for, is_the_games
 from houserule.interpreter.judging.verdict import ACCEPT, Verdict
 from houserule.interpreter.narration.record import Event
 from houserule.interpreter.runtime.ports import Option, Question
@@ -23,6 +26,8 @@ class Approval:
     def __init__(self, live: LiveState) -> None:
         self._live, self._judge = live, Judge(live.ruleset)
         self._verdicts: dict[tuple[object, ...], Verdict] = {}
+        # By the number of each member of the party, what it has that has been looked at.
+        self._known: dict[int, set[str]] = {}
 
     def has_criteria(self, name: str) -> bool:
         return criteria_for(self._live.ruleset, name) is not None
@@ -30,18 +35,57 @@ class Approval:
     def approves(self, prompter: Prompter, who: Row, trait: str) -> bool:
         if not self.has_criteria(trait):
             return True
-        verdict = self._verdict(trait, self._holder(who))
-        self._live.say(_text(verdict), "verdict", name=trait, verdict=verdict)
-        if verdict.verdict == ACCEPT:
-            return True
-        prompt = f"Does the referee allow {verdict.title} all the same?"
-        if prompter.answer(Question("allow", prompt, 0, "no", _YES_NO)) == "yes":
+        verdict = self._told(who, trait)
+        if verdict.verdict == ACCEPT or _is_allowed(prompter, verdict):
+            self._known.setdefault(who[0], set()).add(trait)
             return True
         self._live.say(
             f"{verdict.title} is not taken. It stays on the list, so that it can be mended and"
             " judged again. `without MOD` takes homebrew out of the campaign."
         )
         return False
+
+    def begin(self) -> None:
+        """Whatever the party has by now is not judged again."""
+        self._known = {who[0]: {*self._held(who)} for who in self._live.party()}
+
+    def review(self) -> list[Verdict]:
+        """Tells the verdict on all that the party has gained since, by whatever route."""
+        ruleset, found = self._live.ruleset, []
+        for who in self._live.party():
+            is_newcomer, known = who[0] not in self._known, self._known.setdefault(who[0], set())
+            gained = [name for name in self._held(who) if name not in known]
+            known.update(gained)
+            for name in gained:
+                if not (is_newcomer and is_the_games(ruleset, name)):
+                    found.append(self._told(who, name))
+        return found
+
+    @cached_property
+    def _watched(self) -> list[str]:
+        """All homebrew, and the game's own of the kinds that must help or harm."""
+        ruleset = self._live.ruleset
+        return [
+            name
+            for name, bundle in ruleset.bundles.items()
+            if (criteria := criteria_for(ruleset, name)) and not bundle.durations
+            if criteria.direction or not is_the_games(ruleset, name)
+        ]
+
+    def _held(self, who: Row) -> list[str]:
+        live = self._live
+        return [
+            name
+            for name in self._watched
+            if name == live.roster.kind(who)
+            or (live.ruleset.bundles[name].sort is Sort.TRAIT and live.get(who, state.holds(name)))
+        ]
+
+    def _told(self, who: Row, name: str) -> Verdict:
+        is_trait = self._live.ruleset.bundles[name].sort is Sort.TRAIT
+        verdict = self._verdict(name, self._holder(who, name) if is_trait else None)
+        self._live.say(_text(verdict), "verdict", name=name, verdict=verdict)
+        return verdict
 
     def event(self, name: str) -> Event:
         """The verdict on something that is for nobody in particular."""
@@ -54,20 +98,44 @@ class Approval:
             self._verdicts[key] = self._judge.verdict(name, holder)
         return self._verdicts[key]
 
-    def _holder(self, who: Row) -> Member:
-        """This character as it is built, and not as the last fight left it."""
+    def _holder(self, who: Row, trait: str) -> Member:
+        """This character as it is built, and not as the last fight left it, without the trait."""
         live, ruleset = self._live, self._live.ruleset
         kind = live.roster.kind(who)
-        picks = ruleset.bundles[kind].picks
-        counts = {n.store for n in walk(tuple(p.count for p in picks)) if isinstance(n, Read)}
         values = tuple(
             (key, "value", live.get(who, state.stored(key)))
-            for key in sorted(counts)
+            for key in counted_for_picks(ruleset, kind)
             if not ruleset.stores[key].is_derived
         )
-        picked = dict.fromkeys(option for pick in picks for option in pick.options)
-        traits = tuple(trait for trait in picked if live.get(who, state.holds(trait)))
-        return Member(kind, NOWHERE, traits=traits, values=values)
+        options = (option for pick in ruleset.bundles[kind].picks for option in pick.options)
+        picked = (option for option in options if live.get(who, state.holds(option)))
+        others = (name for name in (*picked, *self._held(who)) if name != trait)
+        traits = (name for name in others if name not in ruleset.implied(kind))
+        return Member(kind, NOWHERE, traits=tuple(dict.fromkeys(traits)), values=values)
+
+
+class Reviewed:
+    """Commands whose gains are judged. At a guided table, the referee can refuse them."""
+
+    def __init__(self, commands: Commands, approval: Approval) -> None:
+        self._commands, self._approval = commands, approval
+
+    def is_command(self, prompter: Prompter, said: str, question: Question) -> bool:
+        return self._commands.is_command(prompter, said, question)
+
+    def run(self, prompter: Prompter, said: str) -> bool:
+        self._approval.review()
+        starts_again = self._commands.run(prompter, said)
+        for verdict in self._approval.review():
+            is_doubtful = verdict.verdict != ACCEPT and prompter.live.is_guided
+            if is_doubtful and not prompter.is_auto and not _is_allowed(prompter, verdict):
+                prompter.give_up()
+        return starts_again
+
+
+def _is_allowed(prompter: Prompter, verdict: Verdict) -> bool:
+    prompt = f"Does the referee allow {verdict.title} all the same?"
+    return prompter.answer(Question("allow", prompt, 0, "no", _YES_NO)) == "yes"
 
 
 def _text(verdict: Verdict) -> str:

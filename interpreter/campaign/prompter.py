@@ -120,6 +120,10 @@ class Prompter:
             raise UsageError("There is nothing to give up here. `undo` takes back the last line.")
         raise Cancelled(start)
 
+    def give_up(self) -> NoReturn:
+        """Called by a command that has asked something, to cancel itself."""
+        raise Cancelled(self._command_starts[-1])
+
     def next_step(self) -> None:
         self._check_doubted()
         self.script.next_step()

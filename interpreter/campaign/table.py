@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from houserule.dsl.model.declarations import Ruleset
 from houserule.interpreter import state
 from houserule.interpreter.campaign import fights
-from houserule.interpreter.campaign.approval import Approval
+from houserule.interpreter.campaign.approval import Approval, Reviewed
 from houserule.interpreter.campaign.commands import Dispatcher
 from houserule.interpreter.campaign.dice_source import DiceSource
 from houserule.interpreter.campaign.live_state import LiveState
@@ -86,7 +86,8 @@ class Table:
         live.offer = None
         live.session.story.events.clear()
         script = Script(moment.pending, said, live.session.story.events)
-        prompter = Prompter(live, script, dice_source, Dispatcher())
+        prompter = Prompter(live, script, dice_source, Reviewed(Dispatcher(), self.approval))
+        self.approval.begin()
         live.session.picks.approves = partial(self.approval.approves, prompter)
         return prompter
 
@@ -97,12 +98,14 @@ class Table:
         try:
             with live.program.guarded():
                 while self._go_on(prompter, steps):
+                    self.approval.review()
                     prompter.next_step()
                     self._stop_auto(prompter)
                     if not prompter.is_auto:
                         # Every step starts from what a save would hold, so a replay cannot differ.
                         moment, ended = record(live), len(live.session.story.events)
                         restore(live, moment)
+                        self.approval.begin()
         except Waiting as waiting:
             question = described(live, waiting.question)
         told = tuple(live.session.story.events)

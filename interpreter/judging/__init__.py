@@ -1,8 +1,12 @@
 """Judging: a verdict on homebrew, by its game's criteria.
 
-`form` reads off the checked model which mechanics a trait changes, and by how many numbers, and
-`form_findings` checks that against the criteria. `trials` gets the odds of the criteria's line-ups
-with the trait and without it, and `worth` turns the differences into findings on direction and
-size, using `variants` of the rules where ordinary fights show nothing. `judge` takes the most
-severe findings as the verdict, and `examples` finds a roll that shows them.
+`offer` says what a file puts up for judging. For each thing, `form` reads off the checked model
+which mechanics it changes, and by how many numbers. Then it is played. `wishes` reads from its
+rules what would make their conditions true or their numbers large, `situations` turns that and the
+criteria into line-ups, and `trials` plays each with the thing, used well, and without it.
+`outliers` glances at them all, and measures the few that stand out again with other dice, beside
+the ceiling or the best peer. `worth`, `weakness`, `peers`, `costs` and `sheets` make findings of
+those figures. `guards` tries what no fight showed, and `growth` looks for gains without bound.
+`judge` takes the most severe findings as the verdict, `examples` finds a roll that shows them, and
+`mends` edits the text until the judge accepts it.
 """

@@ -47,6 +47,7 @@ def worst_case(survey: Survey, found: Outlier) -> WorstCase:
     trials = survey.trials
     shift = trials.reproducible(found.own)
     new, old, fate = shift.new, shift.old, trials.criteria.tiebreak
+    limit = found.limit if found.times == 1 else None
     return WorstCase(
         str(new.encounter),
         trials.style_in(shift.situation) if new.is_searched else "tactics",
@@ -61,6 +62,6 @@ def worst_case(survey: Survey, found: Outlier) -> WorstCase:
         fate,
         new.fate if fate else None,
         old.fate if old and fate else None,
-        found.limit.new.win if found.limit else None,
-        trials.ruleset.title(found.rival),
+        limit.new.win if limit else None,
+        trials.ruleset.title(found.rival) if limit else "",
     )

@@ -29,8 +29,7 @@ from houserule.interpreter.judging.mends import Edit, Mender
 from houserule.interpreter.judging.offer import Offer
 from houserule.interpreter.judging.outliers import Outlier
 from houserule.interpreter.judging.sheets import Sheet, plain_twin
-from houserule.interpreter.judging.subject import Subject, is_the_games
-from houserule.interpreter.judging.subject import criteria_for as criteria_for
+from houserule.interpreter.judging.subject import Subject, criteria_for, is_the_games
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.trials import GLANCE, Trials, moves
 from houserule.interpreter.judging.verdict import (
@@ -179,6 +178,10 @@ class Case:
         survey = self.survey
         is_brief = self._unmeasured or self._is_taken_as_fair
         shift = deciding.shift or (survey.panel[0] if is_brief else None)
+        fitted = shift and self.trials.fitted(shift.situation)
+        if shift and fitted and fitted is not shift.situation:
+            # The panel's holder may have more picks than a line-up allows.
+            shift = self.trials.shift(fitted, self.trials.usual)
         return survey.beside_rival(shift) if shift else survey.standout
 
     @property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple, assert_never
 
 from houserule.dsl.model import terms as t
@@ -76,7 +76,7 @@ class Mender:
             case Remedy.REVERSE:
                 edits = self._reversed()
             case Remedy.FEWER_LINES:
-                edits = self._without_a_line()
+                edits = chain(self._without_a_name(), self._without_a_line())
             case Remedy.NO_CONDITION:
                 edits = self._unconditional()
             case Remedy.NO_CHOICE:
@@ -135,6 +135,17 @@ class Mender:
                 and word.text == subject.criteria.label.name
             ):
                 yield Edit(span, kind, f"Offer it as {a(kind)}.")
+
+    def _without_a_name(self) -> Iterator[Edit]:
+        """The last name of a list of what it has, and then the first."""
+        has = self._subject.ruleset.bundles[self._subject.name].has
+        pairs = [
+            (first, second)
+            for first, second in pairwise(self._words())
+            if first[0].text in (*has, ",") and second[0].text in (*has, ",")
+        ]
+        for (_, first), (_, second) in dict.fromkeys((*pairs[-1:], *pairs[:1])):
+            yield Edit(first.to(second), "")
 
     def _without_a_line(self) -> Iterator[Edit]:
         """Each line of a declaration goes with those that are indented under it."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from houserule.dsl.analysis import effects as fx
 from houserule.dsl.english.as_written import shape
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Criteria, Member, Ruleset
@@ -58,13 +59,8 @@ class Sheet:
 
     def _judged(self, name: str, seen: set[str]) -> Iterator[str]:
         ruleset, bundle = self._ruleset, self._ruleset.bundles[name]
-        given = (
-            s.name
-            for s in t.walk(tuple(ruleset.rules_of.get(name, ())))
-            if isinstance(s, t.Give)
-            for s in [s.trait]
-            if isinstance(s, t.Symbol)
-        )
+        effects = fx.effects(tuple(ruleset.rules_of.get(name, ())))
+        given = (each.trait for each in effects if isinstance(each, fx.Gives) and each.trait)
         picked = (o for pick in bundle.picks if not pick.optional for o in pick.options)
         for each in (*bundle.has, *given, *picked, *bundle.family[1:]):
             if each not in seen:

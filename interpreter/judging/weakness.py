@@ -8,7 +8,7 @@ from statistics import fmean
 from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.parts import events_within, names_asked
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Hook, Ruleset
+from houserule.dsl.model.declarations import Event, Hook, Ruleset, is_holder
 from houserule.dsl.text.wording import a, spaced
 from houserule.interpreter.judging import guards, situations
 from houserule.interpreter.judging.subject import Situation, Subject, counted_for_picks
@@ -58,11 +58,13 @@ def _probes_that_count(survey: Survey) -> Iterator[Situation]:
     is_choosy = names_asked(tests) or any(
         isinstance(each, t.Local) and each.type is t.Type.TEXT for each in t.walk(tests)
     )
-    if is_choosy or any(
-        each.differs for each in guards.forced(survey, guards.guards_of(own)).panel
-    ):
+    if any(each.differs for each in guards.forced(survey, guards.guards_of(own)).panel):
         return
-    yield from (each for each in survey.probes if survey.trials.shift(each, GLANCE).differs)
+    for probe in survey.probes:
+        # What asks for one deed or foe must meet it with what its holder has of its own.
+        is_lent = any(m.traits for side in probe.lineup for m in side if is_holder(m))
+        if not (is_choosy and (is_lent or not survey.subject.is_given)):
+            yield from [probe] * survey.trials.shift(probe, GLANCE).differs
 
 
 def lapses(survey: Survey) -> Finding | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice, product
 from typing import NamedTuple
@@ -242,12 +242,14 @@ class Wishes:
             self._extreme(each, high, people) for each in _terms_in(tuple(vars(term).values()))
         )
 
-    def _formula(self, read: t.Read, ways_of, people: People) -> Ways:  # type: ignore[no-untyped-def]
+    def _formula(
+        self, read: t.Read, ways_of: Callable[[t.Term, People], Ways], people: People
+    ) -> Ways:
         store = self._ruleset.stores[read.store]
         if store.is_stored or self._depth > _DEEPEST:
             return _ANY
         self._depth += 1
-        found: Ways = ways_of(store.base, {"me": _whom(read.who, people)})
+        found = ways_of(store.base, {"me": _whom(read.who, people)})
         self._depth -= 1
         return found
 

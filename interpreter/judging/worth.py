@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from houserule.dsl.model.declarations import PICKS
 from houserule.dsl.text.wording import a
 from houserule.interpreter.judging.outliers import Outlier
 from houserule.interpreter.judging.survey import Survey
@@ -46,7 +47,7 @@ def excess(survey: Survey, found: Outlier) -> Finding | None:
         return None
     is_far = survey.criteria.direction > 0 and found.sure_excess > _FAR_BEYOND * leeway
     title = survey.trials.ruleset.title(found.rival)
-    if found.rival and found.rival != survey.criteria.ceiling and found.times == 1:
+    if found.rival and survey.criteria.ceiling not in (found.rival, PICKS):
         title = f"the best that it is compared with, {title},"
     if not own.old:
         chances = f"{own.change(found.by_fate):.0%}", f"{found.most(found.by_fate):.0%}"
