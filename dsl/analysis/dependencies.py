@@ -202,6 +202,8 @@ class Dependencies:
                 )
             case Selection():
                 return (LINEUP, ANY_TRAIT) if term.traits else (LINEUP,)
+            case Fits(adjective="arriving"):
+                return SIDES, LINEUP, CLOCK
             case Fits():
                 return SIDES, LINEUP
             case Attribute(name=AttributeName.SOURCE):

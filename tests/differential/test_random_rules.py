@@ -202,3 +202,19 @@ def test_a_pick_that_comes_open_in_the_aftermath_counts_toward_a_fate():
         ann = game.odds("ann vs bob", exact=exact, fights=None if exact else 10).creatures[0]
         assert dict(ann.fates) == {"medal": 1, "pension": 0}
     assert {"sampled on python", "sampled on wasm"} <= Case(game, "ann vs bob").sampled(1, 2)
+
+
+def test_a_pool_falls_while_its_maximum_is_lowered_by_an_arrival():
+    game = engine.load(
+        "game welcome\n"
+        "pool life: 2\n"
+        "counter bows: 0\n"
+        "state standing if it.life > 0\n"
+        "creature ann:\n"
+        "  life +1 unless any arriving enemy\n"
+        "creature bob:\n"
+        "  before my arrival: add 1 to my bows\n"
+        "  after round: take 9 from my life\n"
+    )
+    assert engine.tell(game, "ann vs bob", seed=1).creatures[0]["value life"] == 2
+    assert Case(game, "ann vs bob").told(1)
