@@ -36,6 +36,8 @@ if TYPE_CHECKING:
     from houserule.interpreter.campaign.live_state import LiveState
     from houserule.interpreter.odds.report import Odds
 
+# The heading of what is told again: between fights, and in one.
+RECAPS = ("So far:", "So far this turn:")
 _MOST_JUDGED_AT_ONCE = 3
 _GUIDED = re.compile(r"/?guided(?: (on|off))?", re.IGNORECASE)
 _T = TypeVar("_T")
@@ -62,7 +64,6 @@ class Campaign:
     """
 
     _save: Save
-    _file_type = SaveFile
 
     def __init__(
         self,
@@ -74,7 +75,7 @@ class Campaign:
         guided: bool = False,
     ) -> None:
         self._lock, self._is_closed = threading.RLock(), False
-        self._file = self._file_type(save) if save is not None else None
+        self._file = self._file_at(save) if save is not None else None
         try:
             old = self._read()
             shown = self._file.shown if self._file else ""
@@ -86,6 +87,9 @@ class Campaign:
         except BaseException:
             self.close()
             raise
+
+    def _file_at(self, path: str | os.PathLike[str]) -> SaveFile:
+        return SaveFile(path)
 
     def _read(self) -> Save | None:
         return self._file.read() if self._file else None
@@ -226,7 +230,7 @@ class Campaign:
         with self._operation():
             if os.path.exists(os.path.expanduser(path)):
                 raise UsageError(f"`{os.fspath(path)}` is there already. Give a new name.")
-            file = SaveFile(path)
+            file = self._file_at(path)
             try:
                 self._save = file.write(self._save)
             except BaseException:
@@ -394,7 +398,7 @@ def _heading(outcome: Outcome) -> list[str]:
     """A heading for events that are told again, so that they are not taken for new ones."""
     if all(event.kind == "round" for event in outcome.events):
         return []
-    return ["So far this turn:" if outcome.moment.fight else "So far:"]
+    return [RECAPS[bool(outcome.moment.fight)]]
 
 
 def _reply(outcome: Outcome, *notes: str) -> Reply:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 
@@ -20,15 +21,16 @@ def this_evening(log: Sequence[LogEntry]) -> Sequence[LogEntry]:
     return log[starts[-1] :] if starts else log
 
 
-def account(campaign: Campaign, *, is_whole: bool, is_markdown: bool) -> str:
-    """The log, and how the party stands at the end of it."""
+def account(campaign: Campaign, name: str, *, is_whole: bool) -> tuple[str, str]:
+    """The file's name with its ending, and its text: the log, and then how the party stands."""
+    name += ".md" * (not os.path.splitext(name)[1])
     log = campaign.log() if is_whole else this_evening(campaign.log())
     party = LogEntry("The party", "evening"), *map(LogEntry, _party(campaign))
-    if not is_markdown:
+    if not name.lower().endswith(".md"):
         lines = (_PLAIN[entry.kind].format(entry.text) for entry in (*log, *party))
-        return "\n".join((campaign.game.title, *lines)) + "\n"
+        return name, "\n".join((campaign.game.title, *lines)) + "\n"
     lines = (_MARKDOWN.get(e.kind, "{}").format(_escaped(e.text)) for e in (*log, *party))
-    return "\n\n".join((f"# {_escaped(campaign.game.title)}", *lines)) + "\n"
+    return name, "\n\n".join((f"# {_escaped(campaign.game.title)}", *lines)) + "\n"
 
 
 def _party(campaign: Campaign) -> Iterator[str]:

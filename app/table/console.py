@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import io
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable
 from threading import Timer
 
 from houserule.api.campaign import Campaign, Reply, file_of, history_of, live_state_of
 from houserule.api.campaign_log import account, this_evening
-from houserule.api.files import SUFFIX
 from houserule.api.game import full_title
+from houserule.api.host_commands import host_command_in, lines_to_undo, log_asked_for, path_in
 from houserule.api.save_file import NotSavedError
 from houserule.api.writing import write_new
 from houserule.dsl.text.decode import encoding_of
 from houserule.dsl.text.diagnostics import HouseruleError, RulesError, UsageError
 from houserule.interpreter.campaign import guidance
-from houserule.interpreter.campaign.commands import COMMANDS, command_in, lines_to_undo, path_in
+from houserule.interpreter.campaign.commands import COMMANDS, command_in
+from houserule.interpreter.campaign.details import details_of
 from houserule.interpreter.campaign.dice import about_dice
 from houserule.interpreter.campaign.enemies import assumed
 from houserule.interpreter.campaign.orders import afterwards
 from houserule.interpreter.campaign.saved import DiceState
-from houserule.interpreter.campaign.status import background, character
 from houserule.interpreter.campaign.words import Words, tidied
 from houserule.table.screens import Screens
 
@@ -128,13 +127,9 @@ class Console:
         if said == "?" and campaign.question:
             self._screens.question(campaign.question, in_full=True)
             return
-        name, words = command_in(live_state_of(campaign), said, campaign.question)
-        if name == "party" and not words:
-            name = "status"
+        name, words = host_command_in(live_state_of(campaign), said, campaign.question)
         if name in self._own:
             reply = self._own[name](words)
-        elif not name and campaign.question and said.strip('"').lower().endswith(SUFFIX):
-            reply = self._with_wait_notice(campaign.add_mod, said.strip('"'))
         else:
             reply = self._with_wait_notice(campaign.send, said)
         if reply and name in ("with", "reload"):
@@ -170,8 +165,7 @@ class Console:
             rows = live.several(words, "status [NAME]")
             words.finish("status [NAME]")
             for row in rows:
-                each = character(live, row, in_full=True)
-                self._screens.character(each, status, campaign.game, background(live, row))
+                self._screens.character(details_of(live, row), status)
             return
         is_usual = (live.dice.typed, live.dice.given) == (DiceState().typed, ())
         asked = campaign.question.who if campaign.question else ""
@@ -196,26 +190,17 @@ class Console:
         self._out.paragraph(assumed(live_state_of(self._campaign).style), 2)
 
     def _log(self, words: Words) -> None:
-        typed = re.sub(r"(?i)^(save|to)( |$)", "", words.as_typed)
-        first, _, rest = typed.partition(" ")
-        is_whole = first.lower() == "all"
-        name = (rest if is_whole else typed).strip('"')
+        is_whole, name = log_asked_for(words)
         log = self._campaign.log()
         if not name or name.isdecimal():
             self._screens.log(log[-int(name) :] if name else log if is_whole else this_evening(log))
             return
-        name += ".md" * (not os.path.splitext(name)[1])
-        text = account(self._campaign, is_whole=is_whole, is_markdown=name.lower().endswith(".md"))
+        name, text = account(self._campaign, name, is_whole=is_whole)
         write_new(os.path.expanduser(name), text, "Give a new name.")
         self._out.paragraph(f"The account is in {name}.", 2)
 
     def _show(self, words: Words) -> None:
-        live, trial = live_state_of(self._campaign), words.copy()
-        is_kind = bool(words.copy().take(live.titled(live.kinds())))
-        if not words or (live.find(trial) and not trial and not is_kind):
-            self._status(words)
-        else:
-            self._out.rules(self._campaign.game, words.rest)
+        self._out.rules(self._campaign.game, words.rest)
 
     def _help(self, words: Words) -> None:
         name, _ = command_in(live_state_of(self._campaign), f"/{words.rest}", None)
@@ -241,9 +226,6 @@ class Console:
         return self._campaign.undo()
 
     def _save(self, words: Words) -> None:
-        if words.first.lower() == "log" and words.as_typed.lower().startswith("log "):
-            self._log(Words(words.as_typed))
-            return
         if words or file_of(self._campaign) is None:
             self._campaign.save_as(path_in(words, "save FILE"))
         self._out.paragraph(f"Every line is saved in {file_of(self._campaign)} at once.", 2)

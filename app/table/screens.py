@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
-from houserule.api.game import Game, rules_in
+from houserule.api.game import Game
 from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError
 from houserule.dsl.text.wording import spaced
 from houserule.interpreter.campaign import answers
+from houserule.interpreter.campaign.details import Details, values_in_words
 from houserule.interpreter.campaign.journal import LogEntry
-from houserule.interpreter.campaign.packs import amount
 from houserule.interpreter.campaign.prompter import DIE
 from houserule.interpreter.campaign.status import (
     Character,
@@ -23,7 +23,6 @@ from houserule.interpreter.campaign.status import (
     in_turn_order,
     marks_of,
     uses_in_words,
-    with_maximum,
 )
 from houserule.interpreter.campaign.words import squashed
 from houserule.interpreter.narration.record import Event
@@ -144,39 +143,21 @@ class Screens:
                 self.out.hanging([room], (", ".join(map(_uses, each.uses)), "dim"))
         if not characters:
             self.out.line("  Nobody is here yet.")
-        shown = (
-            text for name in status.values for text in _said(status.values, name, spaced(name))
-        )
-        for remark in filter(None, (", ".join(shown), *remarks)):
+        for remark in filter(None, (values_in_words(status.values), *remarks)):
             self.out.paragraph(remark, 2, "dim")
 
-    def character(self, each: Character, status: Status, game: Game, usual: set[str]) -> None:
-        ruleset = rules_in(game)
-        title = ruleset.title
-        marks = ", ".join((title(each.kind).lower(), *marks_of(each, status)))
+    def character(self, details: Details, status: Status) -> None:
+        each = details.character
+        marks = ", ".join((details.kind, *marks_of(each, status)))
         self.out.line((each.name, f"bold {colour(each)}"), (f"  ({marks})", "dim"))
-        said = {name: _said(each.values, name, name) for name in each.values}
-        values = {
-            name: ", ".join(text.replace(" ", "\xa0") for text in texts)
-            for name, texts in said.items()
-            if texts
-        }
-        traits = (
-            title(name)
-            + f" x{each.traits.count(name)}" * (each.traits.count(name) > 1)
-            + (f" ({each.durations[name]})" if name in each.durations else "")
-            for name in dict.fromkeys(each.traits)
-            if name not in ruleset.bundles[each.kind].family
-        )
-        own = (text for name, text in values.items() if name not in usual)
         rows: tuple[tuple[str, Iterable[str]], ...] = (
-            ("Values", own),
-            ("Traits", traits),
+            ("Values", map(_unbroken, details.values)),
+            ("Traits", details.traits),
             ("Uses", map(_uses, each.uses)),
+            ("Carries", details.things),
         )
-        rows += (("Carries", (amount(count, name) for name, count in each.things.items())),)
         self.rows((name, text) for name, parts in rows if (text := ", ".join(parts)))
-        if rest := ", ".join(text for name, text in values.items() if name in usual):
+        if rest := ", ".join(map(_unbroken, details.usual)):
             self.out.hanging(["  "], (f"As usual: {rest}", "dim"))
 
 
@@ -184,10 +165,8 @@ def _about(option: Option) -> str:
     return option.about or option.label * (squashed(option.label) != squashed(option.key))
 
 
-def _said(values: Mapping[str, object], name: str, shown: str) -> list[str]:
-    """A maximum is said with its pool."""
-    most = values.get(f"{name}.max")
-    return [] if name.endswith(".max") else with_maximum(shown, values[name], most)
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\xa0")
 
 
 def colour(each: Character) -> str:
@@ -196,4 +175,4 @@ def colour(each: Character) -> str:
 
 def _uses(uses: Uses) -> str:
     """A line is broken only within the name."""
-    return uses.name + f" {uses_in_words(uses)}".replace(" ", "\xa0")
+    return uses.name + _unbroken(f" {uses_in_words(uses)}")

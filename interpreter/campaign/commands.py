@@ -17,6 +17,7 @@ from houserule.interpreter.campaign import (
     dice,
     enemies,
     fights,
+    inventory,
     journal,
     loot,
     orders,
@@ -52,7 +53,7 @@ class Command:
     group: str
     form: str
     about: str
-    # None for commands that only display, or that read files. The console handles those.
+    # None for commands that only display, or that read files. The table's host handles those.
     run: Callable[[Prompter, Words], None] | None = None
 
 
@@ -80,7 +81,7 @@ _ALL = (
     Command(_FIGHTS, "end", "Break off the fight.", fights.end),
     Command(_THINGS, "loot [THINGS]", "Add to what the party has found, or list it.", loot.loot),
     Command(_THINGS, "share [MONEY]", "Divide money from the loot among the party.", loot.share),
-    Command(_THINGS, "inventory [NAME]", "List who carries what.", loot.inventory),
+    Command(_THINGS, "inventory [NAME]", "List who carries what.", inventory.inventory),
     Command(_LOG, "note TEXT", "Put a note in the log.", journal.note),
     Command(_LOG, "evening [TITLE]", "Start a new evening in the log.", journal.evening),
     Command(_LOG, "log [FILE]", "Read this evening's log, or save it as an account."),
@@ -138,20 +139,6 @@ def command_in(live: LiveState, said: str, question: Question | None) -> tuple[s
     if name:
         words.pop()
     return name, words
-
-
-def lines_to_undo(words: Words) -> int:
-    count = words.number() if words.first.isdecimal() else 1
-    words.finish("undo [NUMBER]")
-    if not count:
-        raise UsageError("Say how many lines to take back, from 1. The form is: undo [NUMBER]")
-    return count
-
-
-def path_in(words: Words, form: str) -> str:
-    if not words.as_typed:
-        raise UsageError(f"Say which. The form is: {form}")
-    return words.as_typed.strip('"')
 
 
 def _first_things_first(live: LiveState, said: str, question: Question | None) -> str:

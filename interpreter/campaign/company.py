@@ -11,7 +11,7 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.source import NOWHERE
 from houserule.dsl.text.wording import a, capital, closest, listed, spaced
 from houserule.interpreter import state
-from houserule.interpreter.campaign import enemies, foes, loot
+from houserule.interpreter.campaign import enemies, foes, transfers
 from houserule.interpreter.campaign.live_state import (
     ENEMIES,
     FLED,
@@ -219,7 +219,7 @@ def remove(prompter: Prompter, words: Words) -> None:
     words.finish("remove NAME")
     for row in rows:
         live.say(f"{live.name(row)} leaves the game.", "leave", actor=row)
-        loot.gather(live, row)
+        transfers.gather(live, row)
         leave(live, row)
 
 

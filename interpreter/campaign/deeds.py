@@ -8,7 +8,7 @@ from houserule.dsl.model.terms import Type, mentions
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.vocabulary import LOOP_EVENTS, YIELDING_EVENTS
 from houserule.dsl.text.wording import bare, closest, listed, spaced
-from houserule.interpreter.campaign import company, loot, orders, refusals
+from houserule.interpreter.campaign import carrying, company, orders, refusals
 from houserule.interpreter.campaign import targets as several
 from houserule.interpreter.campaign.actions import (
     actions_by_name,
@@ -17,6 +17,7 @@ from houserule.interpreter.campaign.actions import (
     own_action,
 )
 from houserule.interpreter.campaign.live_state import LiveState
+from houserule.interpreter.campaign.lots import Lot
 from houserule.interpreter.campaign.prompter import Prompter
 from houserule.interpreter.campaign.words import Words
 from houserule.interpreter.lowering import entries
@@ -107,8 +108,8 @@ def carry_out(prompter: Prompter, actors: list[Row], event: Event, words: Words)
                 f" say: {live.key(meant[0])} {bare(event.key)}"
             )
     actors = actors or _ask_who(prompter, event, targets, tags)
-    if loot.offering(live, event) and len(actors) == 1 and len(targets) < 2:
-        found = loot.lots_for(prompter, event, actors[0], words)
+    if carrying.offering(live, event) and len(actors) == 1 and len(targets) < 2:
+        found = carrying.lots_for(prompter, event, actors[0], words)
         if isinstance(found, list):
             _take_on_things(prompter, event, actors[0], targets, tags, found)
             return
@@ -148,7 +149,7 @@ def _take_on_things(
     actor: Row,
     targets: list[Row],
     tags: set[str],
-    lots: list[loot.Lot],
+    lots: list[Lot],
 ) -> None:
     live = prompter.live
 
@@ -158,7 +159,7 @@ def _take_on_things(
             raise UsageError(refusal)
 
     for lot in lots:
-        loot.by_action(live, event, lot, actor, targets[0] if targets else None, deed)
+        carrying.by_action(live, event, lot, actor, targets[0] if targets else None, deed)
 
 
 def _bring_in(prompter: Prompter, event: Event, words: Words) -> None:

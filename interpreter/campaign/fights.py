@@ -9,7 +9,7 @@ from attrs import evolve
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import listed
 from houserule.interpreter import state
-from houserule.interpreter.campaign import company, enemies, foes, loot
+from houserule.interpreter.campaign import company, enemies, foes, transfers
 from houserule.interpreter.campaign.live_state import ENEMIES, FLED, PARTY, PLAYED, LiveState
 from houserule.interpreter.campaign.prompter import TO_THE_END, Prompter
 from houserule.interpreter.campaign.recording import record
@@ -152,7 +152,7 @@ class Steps:
             live.put(row, state.FIRST, 0)
             if not self._stays(row):
                 if not live.stands(row) or live.get(row, state.SIDE) == PARTY:
-                    loot.gather(live, row)
+                    transfers.gather(live, row)
                 live.put(row, state.GONE, 1)
             elif live.get(row, state.HOME) != PARTY and live.get(row, state.PLACE):
                 live.say(f"{live.name(row)} goes along with the party.", "join", actor=row)

@@ -42,8 +42,8 @@ def turn_question(live: LiveState, question: Question, offer: Offer) -> Question
     default = PASS
     if ways := offer.ways.get(offer.plan):
         target = offer.aim if any(one is offer.aim for one, _ in ways) else ways[0][0]
-        tags = _usual(live, offer, offer.plan, target)
-        default = _written(live, offer.names[offer.plan], target, tags)
+        tags = usual_tags(live, offer, offer.plan, target)
+        default = written(live, offer.names[offer.plan], target, tags)
     prompt = f"{question.who}'s turn" + ": anything else?" * (not offer.has_main)
     return evolve(question, prompt=prompt, default=default)
 
@@ -90,7 +90,7 @@ def every_turn(live: LiveState, offer: Offer) -> Iterator[str]:
     """Each whole order that can make a difference to the fight, as it would be typed."""
     useful = {event.key for event in live.program.unit.decisions.actions}
     for key in (key for key in offer.ways if key in useful):
-        yield from (_written(live, offer.names[key], *way) for way in offer.ways[key])
+        yield from (written(live, offer.names[key], *way) for way in offer.ways[key])
     yield offer.names[PASS]
 
 
@@ -191,12 +191,12 @@ def further_in(settled: dict[str, str]) -> list[str]:
     return settled.pop(FURTHER, "").split()[1::2]
 
 
-def _usual(live: LiveState, offer: Offer, key: str, target: Row) -> Tags:
+def usual_tags(live: LiveState, offer: Offer, key: str, target: Row) -> Tags:
     ways = [way for one, way in offer.ways[key] if one is target]
     return live.session.asking.usual_tags(ways, offer.mask)
 
 
-def _written(live: LiveState, key: str, target: Row, tags: Tags) -> str:
+def written(live: LiveState, key: str, target: Row, tags: Tags) -> str:
     return " ".join((key, *([live.key(target)] if target[0] else ()), *tags))
 
 
