@@ -4,43 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import fsum, sqrt
-from typing import TYPE_CHECKING
 
 from houserule.api.game import Game, layers_in, ready_for, rules_in
-from houserule.api.odds import check_request, estimate_from
+from houserule.api.odds import estimate_from
+from houserule.api.odds_request import Request
 from houserule.api.question_text import QuestionText
 from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.dsl.model.lineup import written
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds.chances import Chances
-from houserule.interpreter.odds.estimate import Estimate, Progress, half_width
+from houserule.interpreter.odds.estimate import Estimate, half_width
 from houserule.interpreter.runtime.setup import scene_of
 from houserule.interpreter.search.plan import Plan
 from houserule.interpreter.testing.question import Question, Value
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 _Z_95 = 1.96
 # With more of the chance unknown, as when a solve is stopped, there is no telling the mean.
 _LOOSEST_BOUND = 1e-3
 
 
-def chances_of(
-    game: Game,
-    typed: str,
-    of: str,
-    do: Sequence[str],
-    play: str | Sequence[str],
-    seed: int,
-    *,
-    exact: bool,
-    fights: int | None,
-    jobs: int,
-    executor: Executor | None,
-    progress: Progress | None,
-) -> Chances:
-    check_request(exact, fights, jobs)
+def chances_of(game: Game, typed: str, of: str, do: Sequence[str], request: Request) -> Chances:
+    request.check()
     encounter = _checked_encounter(game, typed)
     if encounter.later and do:
         raise UsageError("--do takes the place of the fight, so it cannot go with a chain.")
@@ -52,21 +36,17 @@ def chances_of(
         if question.is_after_fighting:
             fought = encounter._replace(lineup=test.lineup)
             plan = Plan(
-                ruleset, fought, play, seed, progress=progress, measure=scene.scenario.measure
+                ruleset,
+                fought,
+                request.play,
+                request.seed,
+                progress=request.progress,
+                measure=scene.scenario.measure,
             )
             scene = plan.scene
-        elif play != "tactics":
+        elif request.play != "tactics":
             raise UsageError("--play is for a fight, and none is played here. Leave it out.")
-        found = estimate_from(
-            ruleset,
-            scene,
-            seed,
-            exact=exact,
-            fights=fights,
-            jobs=jobs,
-            executor=executor,
-            progress=progress,
-        )
+        found = estimate_from(ruleset, scene, request)
         distribution = question.distribution(found)
     mean, mean_error = _mean(distribution, found) if question.is_numeric else (None, None)
     count, odds = found.fights, plan.report(found) if plan else None
@@ -81,7 +61,7 @@ def chances_of(
         mean_error,
         odds.tactics if odds else None,
         count,
-        seed if count else None,
+        request.seed if count else None,
         found.interrupted,
         odds.play if odds else (),
         odds.advice if odds else (),

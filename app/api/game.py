@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from houserule.api.files import Found, Rules, RuleText, find_layers, shipped_games
 from houserule.api.loading import ruleset_of
+from houserule.api.odds_request import Request
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.model.encounter import read_encounter
 from houserule.dsl.model.lineup import MissingInstanceError, written
@@ -54,6 +55,10 @@ def as_list(mods: Rules | Iterable[Rules]) -> list[Rules]:
 def new_seed() -> int:
     """Short enough to read out and type again."""
     return int.from_bytes(os.urandom(4)) % 1_000_000
+
+
+def seed_or_new(seed: int | None) -> int:
+    return new_seed() if seed is None else seed
 
 
 def ready_for(game: Game, *lineups: str) -> Game:
@@ -119,7 +124,7 @@ class Game:
         """
         from houserule.interpreter.session.narrated_fight import tell_fight
 
-        seed = new_seed() if seed is None else seed
+        seed = seed_or_new(seed)
         game = ready_for(self, lineup)
         watched = game._watchable(why) if why is not None else ""
         encounter = read_encounter(game._ruleset, lineup)
@@ -150,18 +155,9 @@ class Game:
         """
         from houserule.api.odds import odds_for
 
+        request = Request(play, exact, fights, seed_or_new(seed), jobs, executor, progress)
         ruleset = ready_for(self, lineup)._ruleset
-        return odds_for(
-            ruleset,
-            read_encounter(ruleset, lineup),
-            play,
-            new_seed() if seed is None else seed,
-            exact=exact,
-            fights=fights,
-            jobs=jobs,
-            executor=executor,
-            progress=progress,
-        )
+        return odds_for(ruleset, read_encounter(ruleset, lineup), request)
 
     def sweep(
         self,
@@ -183,6 +179,7 @@ class Game:
         from houserule.api.sweep import sweep_rows
         from houserule.interpreter.odds.sweep import with_arguments
 
+        request = Request(play, exact, fights, seed_or_new(seed), jobs, executor, progress)
         ruleset = ready_for(self, lineup)._ruleset
         encounter = read_encounter(ruleset, lineup, ranges=True)
         # The baseline may not know the whole line-up, and must still make what it can of it.
@@ -191,13 +188,7 @@ class Game:
             ruleset,
             encounter,
             ready_for(baseline, *instances)._ruleset if baseline else None,
-            play,
-            new_seed() if seed is None else seed,
-            exact=exact,
-            fights=fights,
-            jobs=jobs,
-            executor=executor,
-            progress=progress,
+            request,
         )
 
     def tune(
@@ -219,19 +210,9 @@ class Game:
         """
         from houserule.api.tuning import tuning_of
 
+        request = Request(play, exact, fights, seed_or_new(seed), jobs, executor, progress)
         ruleset = ready_for(self, lineup)._ruleset
-        return tuning_of(
-            ruleset,
-            read_encounter(ruleset, lineup, ranges=True),
-            win,
-            play,
-            new_seed() if seed is None else seed,
-            exact=exact,
-            fights=fights,
-            jobs=jobs,
-            executor=executor,
-            progress=progress,
-        )
+        return tuning_of(ruleset, read_encounter(ruleset, lineup, ranges=True), win, request)
 
     def chances(
         self,
@@ -253,19 +234,8 @@ class Game:
         """
         from houserule.api.chances import chances_of
 
-        return chances_of(
-            self,
-            lineup,
-            of,
-            [do] if isinstance(do, str) else list(do),
-            play,
-            new_seed() if seed is None else seed,
-            exact=exact,
-            fights=fights,
-            jobs=jobs,
-            executor=executor,
-            progress=progress,
-        )
+        request = Request(play, exact, fights, seed_or_new(seed), jobs, executor, progress)
+        return chances_of(self, lineup, of, [do] if isinstance(do, str) else list(do), request)
 
     def chart(self, result: Result, file: str | os.PathLike[str]) -> None:
         """Draw what `odds`, `sweep`, `tune` or `chances` returned, as a .png or .svg file."""

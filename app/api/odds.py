@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from functools import partial
-from typing import TYPE_CHECKING
 
 from houserule.api import workers
+from houserule.api.odds_request import Request
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.model.encounter import Encounter
-from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds import methods
 from houserule.interpreter.odds.estimate import Estimate, Progress
 from houserule.interpreter.odds.report import Odds, odds_of
@@ -20,49 +19,16 @@ from houserule.interpreter.odds.tally import Tally, Task
 from houserule.interpreter.search.plan import Plan
 from houserule.interpreter.state import Scene
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 # In seconds of work. Each process has to start, and to compile the rules for itself.
 _WORTH_PROCESSES = 2.0
 _local = threading.local()
 
 
-def check_request(exact: bool, fights: int | None, jobs: int) -> None:
-    if exact and fights is not None:
-        raise UsageError("--exact solves the fight and --fights samples it. Give only one of them.")
-    if fights is not None and fights < 1:
-        raise UsageError("--fights must be 1 or more.")
-    if jobs < 1:
-        raise UsageError("--jobs must be 1 or more.")
-
-
-def odds_for(
-    ruleset: Ruleset,
-    encounter: Encounter,
-    play: str | Sequence[str],
-    seed: int,
-    *,
-    exact: bool,
-    fights: int | None,
-    jobs: int,
-    executor: Executor | None,
-    progress: Progress | None,
-) -> Odds:
-    check_request(exact, fights, jobs)
-    plan = Plan(ruleset, encounter, play, seed, progress=progress)
-    estimate = partial(
-        estimate_from,
-        ruleset,
-        seed=seed,
-        exact=exact,
-        fights=fights,
-        jobs=jobs,
-        executor=executor,
-        progress=progress,
-        effort=methods.AFTER_A_SEARCH if plan.is_searched else methods.USUAL,
-        usage=True,
-    )
+def odds_for(ruleset: Ruleset, encounter: Encounter, request: Request) -> Odds:
+    request.check()
+    plan = Plan(ruleset, encounter, request.play, request.seed, progress=request.progress)
+    effort = methods.AFTER_A_SEARCH if plan.is_searched else methods.USUAL
+    estimate = partial(estimate_from, ruleset, request=request, effort=effort, usage=True)
     return plan.odds(estimate, with_mod=True)
 
 
@@ -77,17 +43,12 @@ def odds_from(
 def estimate_from(
     ruleset: Ruleset,
     scene: Scene,
-    seed: int,
-    *,
-    exact: bool,
-    fights: int | None,
-    jobs: int,
-    executor: Executor | None,
-    progress: Progress | None,
+    request: Request,
     effort: methods.Effort = methods.USUAL,
     usage: bool = False,
 ) -> Estimate:
     """Shares out the sampling, if that is worth it."""
+    seed, jobs, executor = request.seed, request.jobs, request.executor
     with ExitStack() as running:
 
         def share(tasks: Iterator[Task]) -> Iterator[Tally]:
@@ -99,11 +60,11 @@ def estimate_from(
             ruleset,
             scene,
             seed,
-            exact=exact,
-            fights=fights,
+            exact=request.exact,
+            fights=request.fights,
             effort=effort,
             workers=others if jobs > 1 or executor else None,
-            progress=progress,
+            progress=request.progress,
             usage=usage,
         )
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from math import hypot
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from attrs import Factory, evolve, frozen
 
 from houserule.api import workers
-from houserule.api.odds import check_request
+from houserule.api.odds_request import Request
 from houserule.dsl.model.declarations import Ruleset
 from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.dsl.model.ranges import Range, written_value
 from houserule.interpreter.odds import methods
-from houserule.interpreter.odds.estimate import Estimate, Progress
+from houserule.interpreter.odds.estimate import Estimate
 from houserule.interpreter.odds.report import Odds
 from houserule.interpreter.odds.sharing import Sharing, prepare_to_solve, shared, sharing_in
 from houserule.interpreter.odds.sweep import (
@@ -28,9 +28,6 @@ from houserule.interpreter.odds.sweep import (
 from houserule.interpreter.search.plan import Plan
 from houserule.interpreter.search.staging import read_styles, sides_in
 from houserule.interpreter.state import Scene, Style
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 
 @frozen
@@ -59,16 +56,10 @@ class Settings(NamedTuple):
     play: tuple[Style, ...]
 
 
-def settings_for(
-    ruleset: Ruleset,
-    encounter: Encounter,
-    play: str | Sequence[str],
-    seed: int,
-    exact: bool,
-    fights: int | None,
-) -> Settings:
-    styles = read_styles(play, sides_in(encounter))
-    return Settings(seed, exact, fights, sharing_in(ruleset, encounter.lineup), styles)
+def settings_for(ruleset: Ruleset, encounter: Encounter, request: Request) -> Settings:
+    styles = read_styles(request.play, sides_in(encounter))
+    sharing = sharing_in(ruleset, encounter.lineup)
+    return Settings(request.seed, request.exact, request.fights, sharing, styles)
 
 
 def lineup_odds(
@@ -100,34 +91,26 @@ def shown_value(of: Range, value: int) -> int | str:
 
 
 def sweep_rows(
-    ruleset: Ruleset,
-    encounter: Encounter,
-    baseline: Ruleset | None,
-    play: str | Sequence[str],
-    seed: int,
-    *,
-    exact: bool,
-    fights: int | None,
-    jobs: int,
-    executor: Executor | None,
-    progress: Progress | None,
+    ruleset: Ruleset, encounter: Encounter, baseline: Ruleset | None, request: Request
 ) -> Iterator[SweepRow]:
-    check_request(exact, fights, jobs)
+    request.check()
     lineup = encounter.lineup
     count, lineups = family(ruleset, lineup)
     check_ranges(ruleset, lineup, baseline)
     effort = methods.USUAL if count <= 2 else methods.BRIEF
-    settings = settings_for(ruleset, encounter, play, seed, exact, fights)
+    settings = settings_for(ruleset, encounter, request)
     common = ruleset, baseline, settings, effort
     texts = (str(encounter._replace(lineup=each)) for each in lineups)
-    rows = workers.spread(_row, common, enumerate(texts), min(jobs, count), executor)
+    rows = workers.spread(
+        _row, common, enumerate(texts), min(request.jobs, count), request.executor
+    )
     whole, ranges = str(encounter), [] if open_members(ruleset, lineup) else ranges_in(lineup)
     with closing(rows):
         for done, (number, row) in enumerate(rows, 1):
             if row.odds.interrupted or (row.baseline and row.baseline.interrupted):
                 raise KeyboardInterrupt
-            if progress:
-                progress(done, count)
+            if request.progress:
+                request.progress(done, count)
             yield evolve(row, family=whole, values=_values(ranges, number))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from houserule.api import precision, workers
-from houserule.api.odds import check_request
+from houserule.api.odds_request import Request
 from houserule.api.sweep import lineup_odds, settings_for, shown_value
 from houserule.dsl.model.declarations import Lineup, Ruleset
 from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.dsl.model.ranges import Range
 from houserule.dsl.text.diagnostics import UsageError, diagnose
 from houserule.dsl.text.wording import quoted
-from houserule.interpreter.odds.estimate import Progress
 from houserule.interpreter.odds.methods import Effort
 from houserule.interpreter.odds.report import Odds
 from houserule.interpreter.odds.sweep import (
@@ -81,30 +80,18 @@ class Tuning:
     interrupted: bool = False
 
 
-def tuning_of(
-    ruleset: Ruleset,
-    encounter: Encounter,
-    target: float,
-    play: str | Sequence[str],
-    seed: int,
-    *,
-    exact: bool,
-    fights: int | None,
-    jobs: int,
-    executor: Executor | None,
-    progress: Progress | None,
-) -> Tuning:
-    check_request(exact, fights, jobs)
+def tuning_of(ruleset: Ruleset, encounter: Encounter, target: float, request: Request) -> Tuning:
+    request.check()
     if not 0 <= target <= 1:
         raise UsageError("`win` is a chance from 0 to 1. For 70%, give 0.7.")
     lineup = encounter.lineup
     ranged = _only_range(ruleset, lineup)
     check_ranges(ruleset, lineup)
-    levels = _LEVELS[:1] if exact or fights else _LEVELS
+    levels = _LEVELS[:1] if request.exact or request.fights else _LEVELS
     search = Search(
         len(ranged.values), target, [budget for _, budget in levels], bisect_left(ranged.values, 0)
     )
-    common = ruleset, settings_for(ruleset, encounter, play, seed, exact, fights)
+    common = ruleset, settings_for(ruleset, encounter, request)
     found: dict[int, Odds] = {}
     done, interrupted = 0, False
 
@@ -113,7 +100,7 @@ def tuning_of(
 
     try:
         with ExitStack() as stack:
-            team = _Team(stack, common, jobs, executor)
+            team = _Team(stack, common, request.jobs, request.executor)
             while wanted := search.wanted():
                 total = done + len(wanted) + 1
                 tasks = [(place, level, text_at(place)) for place, level in wanted]
@@ -122,8 +109,8 @@ def tuning_of(
                         raise KeyboardInterrupt
                     found[place], search.points[place] = odds, _point(level, odds)
                     done += 1
-                    if progress:
-                        progress(done, total)
+                    if request.progress:
+                        request.progress(done, total)
     except KeyboardInterrupt:
         if not found:
             raise
@@ -147,7 +134,7 @@ def tuning_of(
         search.is_monotone(),
         tuple(tried[place].value for place in search.ties()),
         tuple(tried[place].value for place in search.other_crossings()),
-        seed,
+        request.seed,
         interrupted,
     )
 

@@ -48,7 +48,7 @@ def odds(
     as_json: AsJson = False,
 ) -> None:
     """Say who wins, and how often: exactly where that is quick, and else by sampling."""
-    from houserule.api.game import full_title, new_seed
+    from houserule.api.game import full_title, seed_or_new
     from houserule.api.workers import cores
 
     check_chart(chart)
@@ -56,7 +56,7 @@ def odds(
         play = play or "good"
         _check_mod_file(mod_file, play)
     rules, lineup = loaded(game, mods), " ".join(words)
-    seed, jobs = new_seed() if seed is None else seed, cores() if jobs is None else jobs
+    seed, jobs = seed_or_new(seed), cores() if jobs is None else jobs
     with progress_bar("Working out the odds") as progress:
         found = rules.odds(
             lineup,

@@ -68,7 +68,7 @@ def sweep(
 ) -> None:
     """Give the odds over a family of line-ups, or with and without a mod."""
     from houserule.api import workers
-    from houserule.api.game import full_title, load, new_seed
+    from houserule.api.game import full_title, load, seed_or_new
 
     lineup = " ".join(words)
     if as_csv and as_json:
@@ -76,7 +76,7 @@ def sweep(
     check_chart(chart)
     rules = loaded(game, [*(mods or ()), *(compare or ())])
     baseline = load(game, mods or ()) if compare else None
-    seed = new_seed() if seed is None else seed
+    seed = seed_or_new(seed)
     rows: list[SweepRow] = []
     is_streamed = as_csv and not ranked
     stopped: BaseException | None = None
