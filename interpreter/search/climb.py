@@ -51,11 +51,7 @@ def climb(trials: Trials, sides: Sequence[Moves], settings: Settings, work: floa
 class _Climb:
     def __init__(self, trials: Trials, settings: Settings, work: float) -> None:
         self._trials, self.settings, self.passes = trials, settings, 0
-        # Where no coarse change made any difference, so that no fine one will.
-        self._idle: set[Key] = set()
-        # These two hold for the policy as it now is.
-        self._hopeless: set[object] = set()
-        self._lively: set[Key] = set()
+        self._pruning = _Pruning()
         self._end = trials.budget.spent + work
 
     @property
@@ -71,12 +67,12 @@ class _Climb:
             own = {key: self.settings[key] for key in move if key in self.settings}
             if (new := applied(own, move)) != own:
                 found.setdefault((*move, *new.items()), move)
-        return [move for move in found.values() if _identity(move) not in self._hopeless]
+        return [move for move in found.values() if not self._pruning.has_lost(move)]
 
     def improve(self, neighbourhood: Neighbourhood, side: int, blocks: int, level: int) -> None:
         """Once a change has won, those that also looked good race again, on top of it."""
         moves = self.rivals(neighbourhood) if self.has_work_left else []
-        moves = [move for move in moves if not (level and self._idle.issuperset(move))]
+        moves = [move for move in moves if not (level and self._pruning.is_idle(move))]
         blocks *= _FOR_ORDERS if all(map(_is_an_order, moves)) and len(moves) <= _FEW_ORDERS else 1
         left = self._end - self._trials.budget.spent
         # No neighbourhood may take the work that the others need, least of all a fine one.
@@ -90,25 +86,14 @@ class _Climb:
         while moves and self.has_work_left:
             winner, gains = self._race(moves, side, blocks)
             if is_first:
-                self._note_idle(moves, gains)
+                self._pruning.note_effects(moves, gains)
             if winner is None:
-                lost = (move for move, gain in zip(moves, gains, strict=True) if _has_lost(gain))
-                self._hopeless.update(map(_identity, lost))
+                self._pruning.note_losers(moves, gains)
                 return
-            self._hopeless, self._lively = set(), set()
+            self._pruning.note_new_policy()
             self.settings, is_first = applied(self.settings, moves[winner]), False
             hopeful = (n for n, gain in enumerate(gains) if gain.blocks and gain.mean > gain.error)
             moves = self._different([moves[n] for n in hopeful if n != winner])
-
-    def _note_idle(self, moves: Sequence[Move], gains: Sequence[Gain]) -> None:
-        own = [
-            (key, gain)
-            for move, gain in zip(moves, gains, strict=True)
-            for key in move
-            if len(move) == 1
-        ]
-        self._lively |= {key for key, gain in own if not gain.is_nothing}
-        self._idle = (self._idle | {key for key, _ in own}) - self._lively
 
     def _race(self, moves: Sequence[Move], side: int, blocks: int) -> tuple[int | None, list[Gain]]:
         trials, gains = self._trials, [Gain() for _ in moves]
@@ -135,6 +120,36 @@ class _Climb:
         return leader if gains[leader].mean > lead * gains[leader].error else None, gains
 
 
+class _Pruning:
+    """What earlier races have shown not to be worth racing."""
+
+    def __init__(self) -> None:
+        # Whether any coarse change to a setting made a difference. If none did, no fine one will.
+        self._has_effect: dict[Key, bool] = {}
+        self._losers: set[object] = set()
+
+    def is_idle(self, move: Move) -> bool:
+        return not any(self._has_effect.get(key, True) for key in move)
+
+    def has_lost(self, move: Move) -> bool:
+        return _identity(move) in self._losers
+
+    def note_effects(self, moves: Sequence[Move], gains: Sequence[Gain]) -> None:
+        for move, gain in zip(moves, gains, strict=True):
+            if len(move) == 1:
+                (key,) = move
+                self._has_effect[key] = self._has_effect.get(key) or not gain.is_nothing
+
+    def note_losers(self, moves: Sequence[Move], gains: Sequence[Gain]) -> None:
+        lost = (move for move, gain in zip(moves, gains, strict=True) if _is_hopeless(gain))
+        self._losers.update(map(_identity, lost))
+
+    def note_new_policy(self) -> None:
+        """A loser may now win. A setting that made no difference is taken to make none still."""
+        self._losers.clear()
+        self._has_effect = {key: False for key, has in self._has_effect.items() if not has}
+
+
 def _is_an_order(move: Move) -> bool:
     return all(change.keys() == {"ranks"} for change in move.values())
 
@@ -143,7 +158,7 @@ def _identity(move: Move) -> object:
     return tuple((key, *change.items()) for key, change in move.items())
 
 
-def _has_lost(gain: Gain) -> bool:
+def _is_hopeless(gain: Gain) -> bool:
     if gain.is_nothing:
         return gain.blocks >= _ENOUGH
     return gain.mean + _HOPELESS * gain.error < 0
