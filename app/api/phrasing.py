@@ -115,6 +115,7 @@ class Gauge:
     change: str
     filled: float
     margin: str = ""
+    note: str = ""
 
 
 def gauges(verdict: Verdict) -> tuple[Gauge | None, Gauge | None]:
@@ -127,7 +128,9 @@ def gauges(verdict: Verdict) -> tuple[Gauge | None, Gauge | None]:
     own = precision.Interval(change, verdict.error, verdict.error, is_sampled)
     # A change whose sign is opposite to the limit fills none of the bar.
     filled = 0.0 if change * (limit or 0.0) < 0 else abs(change) / scale
-    worth = Gauge("Worth", precision.points(own), filled, precision.margin(own) * is_sampled)
+    is_searched = verdict.worst_case is not None and verdict.worst_case.play != "tactics"
+    note = f"on the panel{', as the tactics play it' * is_searched}"
+    worth = Gauge("Worth", precision.points(own), filled, precision.margin(own) * is_sampled, note)
     if limit is None:
         return worth, None
     # The limit was measured on the same panel, so it is about as precise.

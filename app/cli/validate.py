@@ -73,8 +73,8 @@ def print_verdict(verdict: "Verdict", game: str = "", mods: Sequence[str] = ()) 
         output.paragraph(mend, 2, "cyan")
     worth, limit = phrasing.gauges(verdict)
     if worth:
-        margin = f"+/- {worth.margin}" if worth.margin else ""
-        rows = [_row(worth, style, margin)]
+        margin = f"+/- {worth.margin}, " if worth.margin else ""
+        rows = [_row(worth, style, margin + worth.note)]
         rows += [_row(limit, "blue", verdict.ceiling_name)] if limit else []
         table(rows, right=[1])
 

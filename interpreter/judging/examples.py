@@ -18,7 +18,7 @@ from houserule.interpreter.state import Scene
 _FIGHTS = 80
 _ROUNDS = 12
 _HOLDER = "Holder"
-_CHANGES = ("change", "gain", "lose", "join")
+CHANGES = ("change", "gain", "lose", "join")
 Paragraph = list[Event]
 
 
@@ -47,7 +47,7 @@ def _outcomes(paragraph: Paragraph | None) -> list[object]:
     return [
         (event.name, event.actor, event.details.get("outcome"), event.details.get("value"))
         for event in paragraph or ()
-        if event.kind in (*_CHANGES, "action") or event.details.get("outcome")
+        if event.kind in (*CHANGES, "action") or event.details.get("outcome")
     ]
 
 
@@ -96,8 +96,12 @@ def _first_difference(trials: Trials, situations: Sequence[Situation], sign: int
             without = _text(differing[1]) if has_roll[0] >= has_roll[1] else ""
             example = Example(str(situation), _text(differing[0]), without or "Nothing happens.")
             is_informative = differing[0][0].kind != "action" or any(
-                e.kind in _CHANGES for e in differing[0] if e.actor != differing[0][0].actor
+                e.kind in CHANGES for e in differing[0] if e.actor != differing[0][0].actor
             )
+            changes = [
+                _outcomes([e for e in each or () if e.kind in CHANGES]) for each in differing
+            ]
+            is_informative = is_informative and changes[0] != changes[1]
             if is_informative and sign in (0, (new_winner == side) - (old_winner == side)):
                 return example
             fallback = fallback or example

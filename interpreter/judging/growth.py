@@ -17,6 +17,7 @@ from houserule.dsl.text.diagnostics import RulesError
 from houserule.dsl.text.wording import bare
 from houserule.interpreter import state
 from houserule.interpreter.judging import situations
+from houserule.interpreter.judging.examples import CHANGES, Example
 from houserule.interpreter.judging.subject import Subject
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.verdict import REFER, REJECT, Finding, Remedy
@@ -40,9 +41,8 @@ def unbounded(survey: Survey) -> Finding | None:
     career = _Career(survey, watched)
     if career.actions and (told := career.growth(_Career.practise, _TRIES, "tries")):
         reason = f"Between fights it can be used again and again, and the gain goes on: {told}."
-        return Finding(
-            REJECT if subject.criteria.direction else REFER, reason, (Remedy.FEWER_LINES,)
-        )
+        verdict = REJECT if subject.criteria.direction else REFER
+        return Finding(verdict, reason, (Remedy.FEWER_LINES,), example=career.example)
     if told := _Career(survey, watched).growth(_Career.live, _FIGHTS, "fights, with rests"):
         reason = f"What it gains piles up from fight to fight: {told}."
         return Finding(REFER, reason, (Remedy.FEWER_LINES,))
@@ -99,6 +99,7 @@ class _Career:
         self._program = self._session.program
         self._session.load(survey.trials.scene(Encounter(start.lineup[:1])))
         self._session.asking.chooser, self._turns = self, cycle((True, True, False))
+        self.example: Example | None = None
         self.actions = situations.between_fights(subject)
         common = (e for e in ruleset.events.values() if e.is_action and not (e.owner or e.target))
         rests = [e for e in common if not e.in_fights and not any(f.options for f in e.fields)]
@@ -151,7 +152,11 @@ class _Career:
     def practise(self) -> bool:
         for event in self.actions:
             self._take(event, [self._program.rows[1]])
-        self._session.story.events.clear()
+        events = self._session.story.events
+        if not self.example and any(event.kind in CHANGES for event in events):
+            told = " ".join(event.text for event in events)
+            self.example = Example(str(Encounter((self._party,))), told)
+        events.clear()
         return True
 
     def _take(self, event: Event, actors: Sequence[Row]) -> None:

@@ -63,7 +63,7 @@ class Judge:
             worst_case = figures.worst_case(case.survey, standout)
             panel = figures.on_the_panel(case.trials, case.peers, case.is_measured)
             if first.verdict != ACCEPT:
-                example = examples.example(case.trials, standout.own)
+                example = first.example or examples.example(case.trials, standout.own)
         except RulesError as error:
             deciding = [Finding(REJECT, error.diagnostics[0].message, (Remedy.LIMIT,))]
             panel = figures.OnThePanel(None, 0.0, None, "")

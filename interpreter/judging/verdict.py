@@ -35,6 +35,8 @@ class Finding:
     shift: Shift | None = None
     # A stat, and the value of it in the declaration that would do away with the fault.
     fitting: tuple[str, int] | None = None
+    # What shows it, if no fight does.
+    example: Example | None = None
 
 
 @frozen

@@ -9,7 +9,7 @@ from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.parts import events_within, names_asked
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook, Ruleset, is_holder
-from houserule.dsl.text.wording import a, spaced
+from houserule.dsl.text.wording import a, counted, spaced
 from houserule.interpreter.judging import guards, situations
 from houserule.interpreter.judging.subject import Situation, Subject, counted_for_picks
 from houserule.interpreter.judging.survey import Survey
@@ -32,7 +32,7 @@ def no_bite(survey: Survey) -> Finding | None:
     kind = a(criteria.label.name)
     reason = (
         f"It does not bite in ordinary play: there it is worth {points(-max(costs) or 0.0)}, "
-        f"and {kind} must cost at least {criteria.bite}."
+        f"and {kind} must cost at least {counted(criteria.bite, 'point')}."
     )
     if any(isinstance(r, Event) or getattr(r, "optional", False) for r in survey.subject.parts.own):
         reason += " A player need never choose what harms."

@@ -188,3 +188,33 @@ def test_one_who_never_joins_a_fight_is_not_offered_as_a_character(host):
     rules = text("ability haunt:\n  action on enemy: new skeleton does attack target")
     table = host("hitdie", "new", mods=rules)
     assert "soldier" not in table.options and "skeleton" in table.options
+
+
+def _verdicts(reply):
+    return [(e.name, e.details["verdict"].verdict) for e in reply.events if e.kind == "verdict"]
+
+
+FREE = text("weakness free:\n  on my battle if I am maimed: -1\n")
+
+
+def test_the_weakness_that_pays_for_a_revival_is_judged(host):
+    table = host("chits", "party pc(dead)", "revive pc weakened", mods=FREE)
+    assert _verdicts(table.send("free")) == [("free", "reject")]
+    assert table.question is None and "free" in table["PC"].traits
+
+
+def test_at_a_guided_table_the_referee_can_refuse_whatever_is_gained(host):
+    table = host("chits", "party pc(dead)", "revive pc weakened", "free", mods=FREE, guided=True)
+    assert table.question.name == "allow"
+    table.say("no")
+    assert "dead" in table["PC"].traits and "free" not in table["PC"].traits
+    table.say("revive pc weakened")
+    assert _verdicts(table.send("thin_blood")) == [("thin_blood", "accept")]
+    assert table.question is None and "dead" not in table["PC"].traits
+
+
+def test_homebrew_that_a_newcomer_brings_is_judged(host):
+    table = host("chits", mods=text("strength brute:\n  on my battle: +2\n"))
+    reply = table.send("party pc(level=2, brute, die_hard)")
+    assert _verdicts(reply) == [("brute", "reject")]
+    assert _verdicts(table.send("rest")) == []
