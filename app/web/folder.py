@@ -1,4 +1,4 @@
-"""The only access to the user's files: `.rules` files inside one folder, and nothing else."""
+"""The only access to the user's files: those of one ending inside one folder."""
 
 from __future__ import annotations
 
@@ -38,6 +38,7 @@ class Folder:
     """Files go by their paths from `root`, with `/` between the parts."""
 
     root: Path
+    suffix: str = SUFFIX
 
     @classmethod
     def at(cls, typed: str) -> Folder:
@@ -54,10 +55,10 @@ class Folder:
         return cls(path.resolve())
 
     def path(self, name: str) -> Path:
-        """Raises UsageError for any name that leads out of the folder, or to other than rules."""
+        """Raises UsageError for any name that leads out of the folder, or has another ending."""
         parts = name.removeprefix(COPIES).split("/")
-        if not name.lower().endswith(SUFFIX):
-            raise UsageError(f"The workbench keeps only files whose names end in {SUFFIX}.")
+        if not name.lower().endswith(self.suffix):
+            raise UsageError(f"The workbench keeps only files whose names end in {self.suffix}.")
         if any(not part or part.startswith(".") for part in parts):
             raise UsageError(f"`{name}` is not a plain name inside the workbench's folder.")
         if _FORBIDDEN & set(name) or not name.isprintable():
@@ -65,8 +66,8 @@ class Folder:
         if max(len(part.encode()) for part in parts) > 200:
             raise UsageError("That name is too long for a file.")
         path = Path(os.path.realpath(self.root / name))
-        if not path.is_relative_to(self.root) or path.suffix.lower() != SUFFIX:
-            raise UsageError(f"`{name}` is a link to something other than this folder's rules.")
+        if not path.is_relative_to(self.root) or path.suffix.lower() != self.suffix:
+            raise UsageError(f"`{name}` is a link to something other than this folder's files.")
         return path
 
     def listing(self) -> Listing:
