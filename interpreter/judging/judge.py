@@ -158,8 +158,9 @@ class Case:
         rivals = costs.rivals_within(trials, self.peers) if self.criteria.cost else self.peers
         survey = Survey(trials, rivals)
         if not self.criteria.cost:
-            best = next(iter(peers.worths(trials, rivals)), "")
-            survey.rivals.sort(key=lambda rival: rival != best)
+            order = [*peers.worths(trials, rivals), *rivals]
+            survey.rivals.sort(key=order.index)
+            trials.best_peer = next(iter(order), "")
         return survey
 
     @cached_property

@@ -53,16 +53,15 @@ class Outlier:
 def outlier(
     trials: Trials, situations: Sequence[Situation], rivals: Sequence[str], times: int = 1
 ) -> Outlier:
-    """Against whichever rival does best in each. If it exceeds none: where it does the most."""
+    """Against whichever rival does best in each. If it is near no fault: where it does most."""
     leeway, order = trials.criteria.leeway / 100, list(rivals)
     glances = [trials.shift(each, GLANCE) for each in situations]
     glances.sort(key=lambda shift: (not shift.differs, -shift.size))
-    bar, seen = _NOTHING, []
+    bar, seen = max(_NOTHING, leeway - _LUCK), []
     for own in (each for each in glances if max(each.win, each.fate / 2) > bar):
         found = _against(trials, own, order, GLANCE, times, bar)
         if found[0].excess > bar:
             seen.append(found)
-            bar = max(bar, min(found[0].excess, leeway - _LUCK))
         order.sort(key=lambda rival: rival != found[0].rival)
     measured = []
     for found in sorted(seen, key=lambda found: -found[0].excess)[:_MOST_MEASURED]:
@@ -78,9 +77,9 @@ def outlier(
 
 
 def beside(trials: Trials, own: Shift, rivals: Sequence[str], times: int) -> Outlier:
-    """With the rival that does best in its situation."""
-    glance = trials.shift(own.situation, GLANCE)
-    return _closely(trials, own, _against(trials, glance, rivals, GLANCE, times, -2.0))
+    """With the first rival that does as well in its situation, or else the best."""
+    glanced = _against(trials, trials.shift(own.situation, GLANCE), rivals, GLANCE, times, 0.0)
+    return _closely(trials, own, glanced[:1])
 
 
 def _closely(trials: Trials, own: Shift, glanced: Sequence[Outlier]) -> Outlier:

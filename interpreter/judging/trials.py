@@ -144,6 +144,7 @@ class Trials:
         self.subject, self.bench, self._own = subject, bench, variant or bench
         self.ruleset, self.criteria, self.name = subject.ruleset, subject.criteria, subject.name
         self.usual = AMONG_PEERS if subject.is_among_peers else SOLVED
+        self.best_peer = ""
         self._found: dict[tuple[str, int], Settings] = {}
         # Whatever else is in the situations, which can bring its own choices.
         self._named = {self.name, subject.holder.kind, *subject.holder.traits}
@@ -243,6 +244,9 @@ class Trials:
         encounter = self._encounter(situation, who, bench)
         is_peer = not is_own and who not in (WITHOUT, self.criteria.ceiling)
         group, is_searched = (_THE_GAMES, False) if is_peer else (self.name, self.has_choices)
+        if is_peer and who == self.best_peer and situation.later:
+            # It mostly settles a chain, and the code for all peers takes far longer to compile.
+            group = who
         settings: Settings = {}
         if is_own and is_searched and use is not When.AS_TACTICS:
             staging, key = bench.staging(encounter, group, True), (str(encounter), care.work)
