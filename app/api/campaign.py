@@ -88,8 +88,8 @@ class Campaign:
             self.close()
             raise
 
-    def _file_at(self, path: str | os.PathLike[str]) -> SaveFile:
-        return SaveFile(path)
+    def _file_at(self, path: str | os.PathLike[str], *, is_new: bool = False) -> SaveFile:
+        return SaveFile(path, is_new=is_new)
 
     def _read(self) -> Save | None:
         return self._file.read() if self._file else None
@@ -228,9 +228,7 @@ class Campaign:
     def save_as(self, path: str | os.PathLike[str]) -> None:
         """Keep the campaign in a new file from now on. The old one stays as it is."""
         with self._operation():
-            if os.path.exists(os.path.expanduser(path)):
-                raise UsageError(f"`{os.fspath(path)}` is there already. Give a new name.")
-            file = self._file_at(path)
+            file = self._file_at(path, is_new=True)
             try:
                 self._save = file.write(self._save)
             except BaseException:

@@ -23,13 +23,25 @@ class NotSavedError(UsageError):
     """The command was not carried out, since it could not be kept."""
 
 
+def content_of(path: Path) -> bytes | None:
+    try:
+        with path.open("rb") as file:
+            return file.read(_MOST_BYTES + 1)
+    except FileNotFoundError:
+        return None
+
+
 class SaveFile:
     """Holds the file against any other console until it is closed, or its process dies."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.shown = os.fspath(path)
+    def __init__(
+        self, path: str | os.PathLike[str], shown: str = "", *, is_new: bool = False
+    ) -> None:
+        self.shown = shown or os.fspath(path)
         try:
             self.path = Path(os.path.realpath(os.path.expanduser(path)))
+            if is_new and self.path.exists():
+                raise UsageError(f"`{self.shown}` is there already. Give a new name.")
             if self.path.exists() and not self.path.is_file():
                 raise UsageError(
                     f"`{self.shown}` is not a file. Give the name of a file to save in."
@@ -64,16 +76,9 @@ class SaveFile:
     def close(self) -> None:
         self._lock.release()
 
-    def _content(self) -> bytes | None:
-        try:
-            with self.path.open("rb") as file:
-                return file.read(_MOST_BYTES + 1)
-        except FileNotFoundError:
-            return None
-
     def read(self) -> Save | None:
         try:
-            content = self._content()
+            content = content_of(self.path)
         except OSError as error:
             raise UsageError(f"`{self.shown}` cannot be read: {error.strerror}.") from None
         self._known = (None, content)
@@ -81,11 +86,17 @@ class SaveFile:
             return None
         if len(content) > _MOST_BYTES:
             raise UsageError(f"`{self.shown}` is too big to be a houserule campaign. {UNTOUCHED}")
-        return self._moved(decode(content, self.shown), Place.found_from)
+        return self._moved(decode(content, self.shown), self._found)
 
-    def _moved(self, save: Save, move: Callable[[Place, Path], Place]) -> Save:
+    def _found(self, place: Place) -> Place:
+        return place.found_from(self.path.parent)
+
+    def _seen(self, place: Place) -> Place:
+        return place.seen_from(self.path.parent)
+
+    def _moved(self, save: Save, move: Callable[[Place], Place]) -> Save:
         def moved(places: tuple[Place, ...]) -> tuple[Place, ...]:
-            return tuple(move(place, self.path.parent) for place in places)
+            return tuple(map(move, places))
 
         undo = tuple(evolve(step, mods=moved(step.mods)) for step in save.undo)
         return evolve(save, rules=moved((save.rules,))[0], mods=moved(save.mods), undo=undo)
@@ -93,7 +104,7 @@ class SaveFile:
     def write(self, save: Save) -> Save:
         """Returns what was kept, which may go less far back."""
         lines = self._undo_lines(save.undo)
-        content = encode(self._moved(evolve(save, undo=()), Place.seen_from), lines)
+        content = encode(self._moved(evolve(save, undo=()), self._seen), lines)
         try:
             self._replace(content)
         except OSError as error:
@@ -108,7 +119,7 @@ class SaveFile:
         old, self._lines, size = self._lines, {}, 0
         for step in reversed(undo):
             if id(step) not in old:
-                seen = evolve(step, mods=tuple(m.seen_from(self.path.parent) for m in step.mods))
+                seen = evolve(step, mods=tuple(map(self._seen, step.mods)))
                 old[id(step)] = step, encode_step(seen)
             size += len(old[id(step)][1])
             if size > _MOST_UNDO_BYTES and self._lines:
@@ -117,7 +128,7 @@ class SaveFile:
         return [line for _, line in reversed(self._lines.values())]
 
     def _replace(self, content: bytes) -> None:
-        there = self._content()
+        there = content_of(self.path)
         if there not in self._known:
             raise NotSavedError(
                 f"`{self.shown}` has been changed by another program, so that was not done."
@@ -141,7 +152,7 @@ class SharedSaveFile(SaveFile):
     @property
     def is_current(self) -> bool:
         with suppress(OSError):
-            return self._content() == self._known[-1]
+            return content_of(self.path) == self._known[-1]
         return False
 
     def write(self, save: Save) -> Save:
