@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from houserule.api import precision
 from houserule.api.phrasing import styles_in
-from houserule.api.precision import Interval
+from houserule.api.precision import Interval, by_method
 from houserule.dsl.text.wording import counted
-from houserule.interpreter.odds.estimate import half_width
 
 if TYPE_CHECKING:
     from houserule.interpreter.odds.chances import Chances
@@ -32,11 +31,11 @@ def bins(found: Chances, most: int) -> list[Bin]:
     numbers = {value: chance for value, chance in found.distribution if type(value) is int}
     if not numbers:
         names: dict[object, str] = {True: "yes", False: "no"}
-        return [Bin(names.get(v, str(v)), _interval(found, c)) for v, c in found.distribution]
+        return [Bin(names.get(v, str(v)), by_method(found, c)) for v, c in found.distribution]
     rows = _rows(numbers, most)
     tails = list(accumulate(chance for _, chance in reversed(rows)))[::-1]
     return [
-        Bin(name, _interval(found, chance), _interval(found, min(tail, 1.0)))
+        Bin(name, by_method(found, chance), by_method(found, min(tail, 1.0)))
         for (name, chance), tail in zip(rows, tails, strict=True)
     ]
 
@@ -70,13 +69,6 @@ def _past_the_tail(numbers: dict[int, float], values: list[int]) -> int:
     return next((v for v, total in zip(values, totals, strict=True) if total > _TAIL), values[0])
 
 
-def _interval(found: Chances, chance: float) -> Interval:
-    if not found.fights:
-        return Interval(chance, 0.0, min(found.error, 1 - chance), is_sampled=False)
-    shift, half = (1 - 2 * chance) * half_width(0.0, found.fights), half_width(chance, found.fights)
-    return Interval(chance, half - shift, half + shift, is_sampled=True)
-
-
 def heading(found: Chances) -> str:
     when = f" after {'; '.join(step.strip() for step in found.do)}" if found.do else ""
     when = " when the fighting stops" if found.tactics else when
@@ -89,7 +81,7 @@ def remarks(found: Chances) -> list[str]:
         said.append(f"The mean is {_mean(found.mean, found.mean_error)}.")
     if found.fights:
         tries = counted(found.fights, "fight" if found.tactics else "try")
-        widest = max((_interval(found, c) for _, c in found.distribution), key=lambda f: f.margin)
+        widest = max((by_method(found, c) for _, c in found.distribution), key=lambda f: f.margin)
         said.append(
             f"Sampled from {tries} with seed {found.seed}. Margins and bounds are 95% intervals, "
             f"and no single value's is over {precision.margin(widest, 2)} points."
@@ -97,7 +89,7 @@ def remarks(found: Chances) -> list[str]:
     elif found.method == "exact":
         said.append("Exact.")
     else:
-        bound = f"{max(found.error * 100, 1e-4):.2g}"
+        bound = precision.solver_bound(found)
         said.append(f"Solved to within a bound: no chance is more than {bound} points too low.")
     return [*said, *styles_in(found.play, found.tactics)] if found.tactics else said
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from houserule.interpreter.odds.estimate import half_width
 
 if TYPE_CHECKING:
+    from houserule.interpreter.odds.chances import Chances
     from houserule.interpreter.odds.report import Odds
 
 # A solver's rounding errors are smaller than this.
@@ -50,14 +51,19 @@ def is_unwinnable(odds: Odds) -> bool:
 
 def interval(odds: Odds, share: float) -> Interval:
     """`share` is any of the chances in `odds`."""
-    if not odds.fights:
-        return Interval(share, 0.0, min(odds.error, 1 - share), is_sampled=False)
-    if is_unwinnable(odds):
+    if odds.fights and is_unwinnable(odds):
         # That was proved, and no fight was played.
         return Interval(share, 0.0, 0.0, is_sampled=False)
+    return by_method(odds, share)
+
+
+def by_method(found: Odds | Chances, share: float) -> Interval:
+    """From the size of its sample, or else from its solver's bound."""
+    if not found.fights:
+        return Interval(share, 0.0, min(found.error, 1 - share), is_sampled=False)
     # The centre of Wilson's interval lies towards one half.
-    shift = (1 - 2 * share) * half_width(0.0, odds.fights)
-    half = half_width(share, odds.fights)
+    shift = (1 - 2 * share) * half_width(0.0, found.fights)
+    half = half_width(share, found.fights)
     return Interval(share, half - shift, half + shift, is_sampled=True)
 
 
@@ -102,10 +108,10 @@ def margin(figure: Interval, most: int = 1) -> str:
     return f"{_round_up(figure.margin, places):.{places}f}"
 
 
-def solver_bound(odds: Odds) -> str:
+def solver_bound(found: Odds | Chances) -> str:
     """In points, rounded up to one significant digit, and no finer than one in a million."""
-    places = next((n for n in range(4) if odds.error * 100 * 10**n >= 1), 4)
-    return f"{_round_up(odds.error, places):.{places}f}"
+    places = next((n for n in range(4) if found.error * 100 * 10**n >= 1), 4)
+    return f"{_round_up(found.error, places):.{places}f}"
 
 
 def mean_rounds(odds: Odds) -> str:

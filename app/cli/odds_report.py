@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from houserule.api import precision
+from houserule.api import captions, precision
 from houserule.api.phrasing import assumptions, side_wins
 from houserule.cli import output
 from houserule.cli.charts import bar, table
@@ -177,10 +177,7 @@ def _print_creatures(found: "Odds") -> None:
 
 def _remarks(found: "Odds") -> list[str]:
     if found.method == "sampled":
-        how = (
-            f"Sampled from {counted(found.fights or 0, 'fight')} with seed {found.seed}. "
-            "Margins and bounds are 95% intervals."
-        )
+        how = captions.method(found)
     elif found.method == "exact":
         how = f"Exact, from all {counted(found.states or 0, 'state')} of the fight."
     else:

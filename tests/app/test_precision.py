@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve
 
 import houserule
-from houserule.api import phrasing, precision
+from houserule.api import histogram, phrasing, precision
 from houserule.cli.odds_report import print_odds
 from support import run
 
@@ -131,3 +131,9 @@ def test_a_verdicts_worth_follows_from_its_error():
         ("+12.3", "1.3", "+20.0"),
         ("+12", "5", "+20"),
     ]
+
+
+@pytest.mark.parametrize(("error", "bound"), [(0.999, "100"), (0.00124, "0.2"), (1e-9, "0.0001")])
+def test_the_bound_on_a_values_chances_is_rounded_up_and_in_plain_digits(error, bound):
+    found = evolve(houserule.load("duel").chances(of="d2 > 1"), method="bounded", error=error)
+    assert f"more than {bound} points too low" in histogram.remarks(found)[-1]
