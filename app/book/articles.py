@@ -35,7 +35,7 @@ _WORDS = {"table": "roll", "tag of creatures": "tag"}
 
 @frozen
 class Mark:
-    """Only a ruling can be without a `mod`. `why` is the comment above the line that does it."""
+    """Only a veto can be without a `mod`. `why` is the comment above the line that does it."""
 
     verb: Verb
     mod: Label | None
@@ -213,7 +213,10 @@ def _wording(reading: Reading) -> object:
 def _ruling(edition: _Edition, authors: Mapping[str, Label], article: Article) -> Iterator[Mark]:
     if article.bundle and (ruling := edition.ruleset.rulings.get(article.thing.entry.name)):
         verb: Verb = "vetoed" if ruling.word == "veto" else "approved"
-        yield Mark(verb, authors.get(ruling.span.source.path), ruling.title)
+        author = authors.get(ruling.span.source.path)
+        # What the game approves of its own only matters to the judge.
+        if author or verb == "vetoed":
+            yield Mark(verb, author, ruling.title)
 
 
 def _description(edition: _Edition, thing: Thing, losses: Sequence[outdated.Loss]) -> str:

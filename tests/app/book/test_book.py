@@ -196,6 +196,21 @@ def test_a_ruling_is_on_the_card_that_it_is_about(deadly):
     assert "Vetoes Weapon Master." in words(deadly.root.find(".//*[@id='house-rules']"))
 
 
+def test_what_the_game_itself_approves_is_no_house_rule():
+    rules = """
+        game g
+        pool life: 3
+        state standing if it.life > 0
+        trait tough: life +1
+        trait mighty: life +9
+        approve tough "It is ours."
+        veto mighty "Too much."
+    """
+    assert marks(book(text(rules, "g.rules")).root) == [
+        "House rule vetoed by the referee. Too much."
+    ]
+
+
 def test_a_vetoed_option_is_not_offered_as_the_others_are():
     fighter = book("hitdie", text('veto lead "No armies."')).article("class-fighter")
     assert "Intimidate or Lead (vetoed)." in words(fighter)
