@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import houserule
+from houserule.api.game import layers_in
 from houserule.api.listing import things_in, with_tests
 from houserule.api.showing import describe, reading_of
 from houserule.dsl.english import settings
@@ -90,8 +91,9 @@ def test_it_reads_as(number, name, said):
 
 @pytest.mark.parametrize("number", FILES)
 def test_nothing_internal_shows(number):
-    game = law(number)
-    ruleset = with_tests(game)
+    loaded = law(number)
+    ruleset = with_tests(loaded)
+    game = houserule.Game(ruleset, layers_in(loaded))
     glossary = Glossary(ruleset)
     passages = [p for each in things_in(ruleset) for p in reading_of(game, each, glossary).rules]
     # A test opens with its line-up, as it is typed.
