@@ -16,7 +16,7 @@ from houserule.dsl.model.declarations import Auto, Event, Field, Hook, Role, Rul
 from houserule.dsl.model.enums import Quantifier, WriteVerb
 from houserule.dsl.model.terms import Type
 
-# Of stores and of traits. Each gauge is code in every policy, and a search has no time for more.
+# Limits on gauges of stores and of traits. Each adds code to every policy, and slows a search.
 _MOST_GAUGES = 5, 8
 MOST_NUMBERS = 3
 # A counter with more values than this multiplies the states of a fight beyond solving.

@@ -31,7 +31,7 @@ def warn_of_idle_rules(ruleset: Ruleset, report: Report) -> None:
 
 def _why_idle(ruleset: Ruleset, hook: Hook, origins: _Origins) -> tuple[str, str] | None:
     tests = [clause.test for clause in hook.condition]
-    # A test for what a mod has removed is plainly false, and no slip.
+    # A test for something that a mod has removed is always false, but is not a mistake.
     if not tests or any(each is t.NO for each in t.walk(tuple(tests))):
         return None
     if not can_hold(ruleset, tests):
@@ -107,7 +107,7 @@ class _Origins:
         waiting += (
             e for e in ruleset.events.values() if origin in (e.key, *ruleset.answers_to(e.owner))
         )
-        # With nothing to start anything, it is there for a mod to fill in.
+        # An origin with no rules or events is a placeholder for a mod to fill in.
         if not waiting:
             return None
         found = set(self._marked)

@@ -39,7 +39,7 @@ def parts_of(ruleset: Ruleset, name: str) -> Parts:
                         admit(option)
 
     admit(name)
-    # A rule of the game's that a mod has made to go by it is as good as one of its own.
+    # A game's rule that a mod has changed to depend on it counts as one of its own.
     rules += (
         rule
         for rule in ruleset.rules

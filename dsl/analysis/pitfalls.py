@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from houserule.dsl.analysis.roll_pitfalls import adjustments, warn_of_roll_pitfalls
+from houserule.dsl.analysis.roll_pitfalls import warn_of_roll_pitfalls
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook, LoopRule, Rule, Ruleset
 from houserule.dsl.model.enums import (
@@ -79,7 +79,7 @@ def _asked_for(ruleset: Ruleset, nodes: list[t.Node]) -> Iterator[str]:
 
 
 def _warn_of_ending_with_the_fight(ruleset: Ruleset, hook: Hook, report: Report) -> None:
-    """A trait that is a fuse goes off when the end of the fight clears it, too."""
+    """A `before this ends` rule also fires when the end of the fight clears its trait."""
     bundle, nodes = ruleset.bundles[hook.owner], list(t.walk(hook))
     is_timed = any(each.event in ("turn", "slot", "round") for each in bundle.durations)
     asks = any(isinstance(each, t.World) and each.name is WorldValue.FIGHTING for each in nodes)
@@ -134,12 +134,12 @@ def _warn_of_dice_that_cannot_explode(ruleset: Ruleset, report: Report) -> None:
     """Only the dice in a roll's own line do."""
     hooks = [rule for rule in ruleset.rules if isinstance(rule, Hook) and rule.timing is Timing.ON]
     exploding: dict[str, set[str]] = {}
-    for hook in (hook for hook in hooks if adjustments(hook.body, Adjustment.EXPLODE)):
+    for hook in (hook for hook in hooks if t.adjustments(hook.body, Adjustment.EXPLODE)):
         exploding.setdefault(hook.event, set()).add(hook.owner)
     for hook in hooks:
         owners = exploding.get(hook.event, ())
         is_due = hook.owner in owners or any(map(ruleset.is_game_rule, owners))
-        for each in adjustments(hook.body, Adjustment.BONUS) if is_due else ():
+        for each in t.adjustments(hook.body, Adjustment.BONUS) if is_due else ():
             if _has_plain_dice(each.value):
                 hint = (
                     f"If they should, write `roll {bare(hook.event)}: ... + extra, "

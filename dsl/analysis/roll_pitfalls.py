@@ -6,12 +6,10 @@ from collections.abc import Iterator
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, Ruleset
-from houserule.dsl.model.enums import Adjustment, Operator, Role, Timing
+from houserule.dsl.model.enums import SIFTINGS, Adjustment, Operator, Role, Timing
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.wording import bare
 
-_RESULT = ("natural", "faces", "total", "outcome")
-_SIFTING = (Adjustment.KEEP, Adjustment.DROP, Adjustment.RETHROW)
 _THROWING_AGAIN = (Adjustment.REROLL, Adjustment.BEST, Adjustment.WORST)
 
 
@@ -25,10 +23,6 @@ def warn_of_roll_pitfalls(ruleset: Ruleset, report: Report) -> None:
             _warn_of_old_dice(hook, report)
             _warn_of_counting_once(hook, hooks, report)
         _warn_of_overruling_twice(hooks, report)
-
-
-def adjustments(root: object, *sorts: Adjustment) -> list[t.Adjust]:
-    return [each for each in t.walk(root) if isinstance(each, t.Adjust) and each.how in sorts]
 
 
 def _after_a_reroll(body: t.Body) -> Iterator[t.Statement]:
@@ -45,13 +39,13 @@ def _after_a_reroll(body: t.Body) -> Iterator[t.Statement]:
 
 
 def _always_rerolls(statement: t.Statement) -> bool:
-    """After one that only may, the next line can be meant for when it does not."""
+    """After a conditional reroll, the next line may be meant for when there is none."""
     return isinstance(statement, t.Adjust) and statement.how is Adjustment.REROLL
 
 
 def _warn_of_old_dice(hook: Hook, report: Report) -> None:
     for line in _after_a_reroll(hook.body):
-        if t.mentions(line, *_RESULT) or adjustments(line, Adjustment.NATURAL):
+        if t.mentions(line, *t.RESULT_PARTS) or t.adjustments(line, Adjustment.NATURAL):
             message = "`reroll` throws only when this rule is over, so this is about the old dice."
             hint = (
                 "To keep one of the two throws, write `reroll, keep worse` or "
@@ -65,7 +59,7 @@ def _counts_set(hook: Hook) -> Iterator[t.Statement]:
     """The lines that make a count of faces the roll's total or natural."""
     writes = (each for each in t.walk(hook.body) if isinstance(each, t.Write))
     totals = (each for each in writes if t.is_local(each.place, "total"))
-    lines: list[t.Write | t.Adjust] = [*totals, *adjustments(hook.body, Adjustment.NATURAL)]
+    lines: list[t.Write | t.Adjust] = [*totals, *t.adjustments(hook.body, Adjustment.NATURAL)]
     for line in lines:
         is_set = isinstance(line, t.Adjust) or line.verb is t.WriteVerb.SET
         ops = (each for each in t.walk(line.value) if isinstance(each, t.Op))
@@ -77,7 +71,7 @@ def _counts_set(hook: Hook) -> Iterator[t.Statement]:
 def _spoils(other: Hook, count: Hook) -> bool:
     """Whether it changes the dice once they are counted, or goes by their sum."""
     is_early = other.stage < count.stage
-    if adjustments(other.body, *_THROWING_AGAIN, *(() if is_early else _SIFTING)):
+    if t.adjustments(other.body, *_THROWING_AGAIN, *(() if is_early else SIFTINGS)):
         return True
     is_held = other.role is not Role.GAME and count.role is Role.GAME
     is_ahead = other.tier < count.tier or (other.tier == count.tier and is_held)
@@ -102,8 +96,8 @@ def _overrules_blindly(hook: Hook) -> bool:
     """Whether it offers to set the natural, whatever the roll is for and however it stands."""
     asked = hook.condition, hook.autos
     is_narrow = any(isinstance(each, t.Context) for each in t.walk(asked))
-    lines = [each for each in hook.body if each in adjustments(each, Adjustment.NATURAL)]
-    is_blind = not (is_narrow or t.mentions((asked, *lines), *_RESULT))
+    lines = [each for each in hook.body if each in t.adjustments(each, Adjustment.NATURAL)]
+    is_blind = not (is_narrow or t.mentions((asked, *lines), *t.RESULT_PARTS))
     return hook.optional and bool(lines) and is_blind and not hook.group
 
 

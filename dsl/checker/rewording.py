@@ -68,7 +68,7 @@ def _faulty_lines(names: Names, file: t.File) -> dict[Line, list[Diagnostic]]:
 
 
 def _is_lesser(fault: Diagnostic) -> bool:
-    """Such a one may only come of misreading a line that has an error of wording too."""
+    """Whether it may be only a consequence of an error of wording on the same line."""
     return fault.severity != "error" or fault.code == "duplicate"
 
 

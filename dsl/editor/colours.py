@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -19,7 +18,7 @@ from houserule.dsl.editor.lines import (
     without_articles,
 )
 from houserule.dsl.syntax.lalr import terminals
-from houserule.dsl.syntax.lexer import Word, words_in
+from houserule.dsl.syntax.lexer import BRACES, Word, words_in
 from houserule.dsl.text import limits
 from houserule.dsl.text.source import Source
 
@@ -45,7 +44,6 @@ _PLAIN: dict[str, Kind] = {
     "mark": "operator",
 }
 _OPENING_QUOTES = '"\u201c\u201e\xab'
-_BRACES = re.compile(r"\{([^{}]*)\}")
 _BUILTIN = frozenset(
     {"me", "actor", "target", "it", "nobody", "source", "cause", "this", "yes", "no"}
     | {"targets", "single", "needs"}
@@ -210,7 +208,7 @@ def _line(source: Source, level: Level, words: Sequence[Word]) -> Iterator[Colou
 
 def _sentence(source: Source, text: Word) -> Iterator[Colour]:
     done = text.start
-    for braces in _BRACES.finditer(source.text, text.start, text.end):
+    for braces in BRACES.finditer(source.text, text.start, text.end):
         yield done, braces.start(1), "string"
         words = [w for w in words_in(source, *braces.span(1)) if not opens_text(w)]
         yield from _line(source, "value", words)

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 
 from houserule.dsl.checker.expressions import signatures
-from houserule.dsl.checker.expressions.rolls import PARTS
 from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.lines import STORES
 from houserule.dsl.editor.local_scope import LocalScope
 from houserule.dsl.editor.symbols import Symbol, built_in
-from houserule.dsl.model.terms import Type
+from houserule.dsl.model.terms import ROLL_PARTS, Type
 
 TRAITS = ("trait", "trait kind")
 DESCRIBING = ("state", "relation", "mark", "creature kind", "creature", "trait")
@@ -124,7 +123,7 @@ def _after_dot(here: LocalScope, owner: str, bare: bool) -> list[Symbol]:
     if local and local.sort not in STORES:
         sorts = set()
     roll = _last_roll(here) if owner == "()" else here.roll_called(owner)
-    parts = [*PARTS, "matches", "advantage"] * bool(
+    parts = [*ROLL_PARTS, "matches", "advantage"] * bool(
         roll or (local and "= roll" in local.about.replace("(", ""))
     )
     parts += ["needs"] * index.has_target_number(roll)

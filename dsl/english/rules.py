@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import assert_never
 
-from houserule.dsl.english import conditions, selections, standing, statements, values
+from houserule.dsl.english import conditions, passives, selections, statements, values
 from houserule.dsl.english.conditions import provided
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import (
@@ -50,11 +50,11 @@ def passages(glossary: Glossary, rules: Iterable[Rule]) -> Iterator[Passage]:
     for _, group in groupby(rules, key=lambda rule: rule.key):
         same = list(group)
         if hooks := [each for each in same if isinstance(each, Hook)]:
-            # An early twin, or a rule for the loop, only carries out what the hook says.
+            # The early part of a hook, or a loop rule made from it, has nothing more to say.
             whole = {hook.event: hook for hook in sorted(hooks, key=lambda hook: hook.stage)}
             yield from _hook(glossary, [hook for hook in hooks if whole[hook.event] is hook])
         else:
-            yield from standing.passages(glossary, same)
+            yield from passives.passages(glossary, same)
 
 
 def price(voice: Voice, cost: Price) -> list[str]:
@@ -152,7 +152,7 @@ def _hook(glossary: Glossary, hooks: Sequence[Hook]) -> Iterator[Passage]:
         yield sentence(lead, *choices, *statements.passages(inner, hook.body))
     else:
         yield statements.led(voice, lead, hook.body, modal)
-    yield from standing.stacking(glossary, hooks)
+    yield from passives.stacking(glossary, hooks)
     if hook.repeats:
         yield sentence("this rule can set itself off again")
     # A rule that switches others off, or doubles their dice, goes first as a matter of course.

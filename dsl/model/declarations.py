@@ -132,7 +132,7 @@ class Auto(Rule):
 class Hook(Rule):
     """A rule on an event.
 
-    `event` may also be "gain X", "lose X", "begin X" "end X" or CHANGE_OF_SIDE. For WHEN, it is "".
+    `event` may also be "gain X", "lose X", "begin X", "end X" or CHANGE_OF_SIDE. WHEN has "".
     Lower tiers run first. On a roll, `stage` 0 is before the throw, 1 after it, 2 after the total.
     """
 
@@ -169,7 +169,7 @@ def plain_bonus(hook: Hook) -> tuple[str, Term] | None:
 
 @node
 class Modifier(Rule):
-    """A standing change to a stat.
+    """A passive rule that changes a stat.
 
     With `others`, it changes not its holder but each creature `it` of which that is true.
     Of those in one `group`, only the largest bonus and the largest penalty count.
@@ -324,7 +324,7 @@ class Store(Node):
 
     @property
     def is_pool(self) -> bool:
-        """Not one with keys, which is kept as a counter is, and held to its maximum when read."""
+        """False for a keyed pool, which is stored like a counter and clamped when it is read."""
         return self.label.word == "pool" and not self.is_keyed
 
 
@@ -464,7 +464,7 @@ class Ruleset:
     stores: Mapping[str, Store]
     states: Mapping[str, State]
     events: Mapping[str, Event]
-    # Hooks, and then the standing rules, as declared.
+    # Hooks, and then the passive rules, as declared.
     rules: tuple[Rule, ...]
     tactics: tuple[Auto, ...]
     tells: Mapping[str, Body]

@@ -109,7 +109,6 @@ class Adjustment(StrEnum):
     # Twice the dice, those that rules add too.
     DOUBLE = "double"
     NATURAL = "natural"
-    # These three take a selection of faces.
     KEEP = "keep"
     DROP = "drop"
     RETHROW = "rethrow"
@@ -117,6 +116,10 @@ class Adjustment(StrEnum):
     MOVE = "move"
     LEAST = "least"
     MOST = "most"
+
+
+# The adjustments that take a selection of faces.
+SIFTINGS = (Adjustment.KEEP, Adjustment.DROP, Adjustment.RETHROW)
 
 
 class ControlKind(StrEnum):

@@ -58,9 +58,9 @@ def typed_span(text: str) -> Span:
 
 
 def lineup_in(ruleset: Ruleset, span: Span, ranges: bool) -> Lineup:
-    """Without `ranges`, only a count can be one, which setting up refuses in its turn."""
+    """Without `ranges`, a range of values is an error. Set-up refuses one of counts."""
     ladder = ruleset.ladder if ranges else None
-    return _Reader(ruleset.bundles, ruleset.stores, span, ladder).lineup()
+    return lineup_at(ruleset.bundles, ruleset.stores, span, ladder)
 
 
 def read_faces(text: str) -> tuple[int, ...]:

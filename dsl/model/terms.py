@@ -291,6 +291,16 @@ ACTOR = Local(Type.CREATURE, "actor")
 TARGET = Local(Type.CREATURE, "target")
 # Who caused a gain or a loss, or turned a `when` true.
 CAUSE = Local(Type.CREATURE, "cause")
+# The parts that every roll has, and those of them that are known only once it is thrown.
+ROLL_PARTS = {
+    "total": Type.NUMBER,
+    "natural": Type.NUMBER,
+    "outcome": Type.OUTCOME,
+    "die": Type.DIE,
+    "dice": Type.NUMBER,
+    "faces": Type.FACES,
+}
+RESULT_PARTS = ("natural", "faces", "total", "outcome")
 # The parts that a roll keeps only if a rule reads them. No ruleset can spell these names.
 NEEDS, ADVANTAGE = OPTIONAL_PARTS = "(needs)", "(advantage)"
 # The queue of all delayed bodies; how many events one still waits for, and whose those are.
@@ -431,7 +441,7 @@ class Revert(BaseStatement):
 
 @node
 class Adjust(BaseStatement):
-    """Change a roll. A REROLL that `keeps` the BEST or WORST may leave the old throw standing."""
+    """Change a roll. A REROLL that `keeps` the BEST or WORST may keep the old throw."""
 
     how: Adjustment
     value: Term = ONE
@@ -535,3 +545,7 @@ Statement = (
     | Direction
 )
 Body = tuple[Statement, ...]
+
+
+def adjustments(root: object, *sorts: Adjustment) -> list[Adjust]:
+    return [each for each in walk(root) if isinstance(each, Adjust) and each.how in sorts]

@@ -184,7 +184,7 @@ class Catalogue:
             new.definition, about="", title=None
         )
         if old.stock and old.layer is not new.layer:
-            # Even a copy is news to its author, if the game keeps its own inside a creature.
+            # Warn even of an exact copy: its author may not know of one inside a creature.
             if (old.owner or not same) and old.layer is not _ENGINE:
                 message = f"This takes the place of the game's own {word} `{name}`."
                 hint = f"If you mean to, write `replace {word} {name}`. If not, pick another name."

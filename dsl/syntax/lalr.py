@@ -166,7 +166,7 @@ def _feed(
 
 
 def _starts_a_value(words: list[Word]) -> bool:
-    """Only before one is `half` a keyword, since a line may have it as a name many times over."""
+    """`half` is a keyword only before a value, since a line may often have it as a name."""
     if [(word.sort, word.text) for word in words[1:]] == [("mark", ".")]:
         return words[0].sort == "NAME"
     return any(

@@ -27,6 +27,8 @@ _MARKS = frozenset({"<=", ">=", "..", *"<>=+-*/.,:()"})
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff]"
 _CONTINUES = frozenset({",", "and", "or"})
 _TAB_WIDTH = 4
+# A value or a blank inside a text.
+BRACES = re.compile(r"\{([^{}]*)\}")
 
 
 @cache

@@ -6,7 +6,6 @@ Either way the rest of its declaration is still read, so that every fault shows 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -17,12 +16,11 @@ from houserule.dsl.syntax import recovery
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.syntax.builder import Builder, TooDeepError
 from houserule.dsl.syntax.lalr import Failure, parse_block
-from houserule.dsl.syntax.lexer import Line, lines_of, nest, opens_block, words_in
+from houserule.dsl.syntax.lexer import BRACES, Line, lines_of, nest, opens_block, words_in
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import MOST_SHOWN, Diagnostic, Report
 from houserule.dsl.text.source import Source, Span
 
-_BRACES = re.compile(r"\{([^{}]*)\}")
 # Each fault costs another pass over its declaration, so in a long one it counts as several.
 _LINES_TO_A_FAULT = 100
 
@@ -168,11 +166,11 @@ class _Parser:
         parts: list[str | t.Value] = []
         offset = text.span.start + 1
         done = 0
-        for found in _BRACES.finditer(text.text):
+        for found in BRACES.finditer(text.text):
             inside = Span(self.source, offset + found.start(1), offset + found.end(1))
             parts += [text.text[done : found.start()], self.value(inside) or ""]
             done = found.end()
-        if (stray := _BRACES.sub(lambda found: " " * len(found[0]), text.text).find("{")) >= 0:
+        if (stray := BRACES.sub(lambda found: " " * len(found[0]), text.text).find("{")) >= 0:
             place = Span(self.source, offset + stray, offset + stray + 1)
             self.report.error(place, "syntax", "This brace is not closed.", "Write it so: {target}")
         return evolve(text, parts=tuple(part for part in (*parts, text.text[done:]) if part))

@@ -23,7 +23,6 @@ class Type(StrEnum):
 
 INT, BOOL, ROW, INTS, ROWS, TABLE, REF = Type
 ITEM_OF = {INTS: INT, ROWS: ROW}
-LIST_OF = {INT: INTS, ROW: ROWS}
 
 
 class Op(StrEnum):
@@ -157,7 +156,7 @@ class Point(StrEnum):
     LEAVE = auto()
     MARK = auto()
     UNWIND = auto()
-    # A standing rule had a hand in a value. It gives that value back.
+    # A passive rule contributed to a value. The trace returns that value unchanged.
     TOUCH = auto()
     FOLLOW = auto()
     SAY = auto()

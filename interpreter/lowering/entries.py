@@ -236,6 +236,6 @@ def arrive(scope: Scope) -> None:
 
 
 def changed(scope: Scope) -> None:
-    """(creature): let the rules see what was done to it behind their back."""
+    """(creature): trim pools and poll `when` rules after the host has changed its cells."""
     scope, who = _about_one(scope)
     changes.settle(scope.only(), changes.Change(None, who))

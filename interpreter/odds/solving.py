@@ -115,7 +115,7 @@ def _explore(chain: Chain, most_plays: int, worst_error: float, pulse: Callable[
 
 
 def _is_vast(chain: Chain, most_plays: int, may_grow: bool) -> bool:
-    """The factors, of plays for each state that is estimated, are from the shipped games."""
+    """Whether it looks too big to solve. The plays per state are from the shipped games."""
     guess = _states_at_least(chain, min(_FIRST_GUESS, most_plays // 40))
     if guess * 60 > most_plays:
         return True

@@ -92,7 +92,7 @@ class Prover:
     """
 
     def __init__(self, ruleset: Ruleset, start: Scene | None = None) -> None:
-        """The fights go on from `start`. Where a referee can step in, there is no such thing."""
+        """The fights go on from `start`, or from unknown states if it is None, as at a table."""
         self._ruleset, self._start = ruleset, start
         self._known: dict[Hashable, tuple[bool, int]] = {}
         self._is_hopeless: bool | None = None

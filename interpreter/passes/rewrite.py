@@ -459,7 +459,7 @@ def _somebodies_if(test: Expr, truth: bool) -> Iterator[Expr]:
     elif test.op is Op.NOT:
         yield from _somebodies_if(test.args[0], not truth)
     elif test.op is (Op.NE if truth else Op.EQ) and fold.equals(test.args[1], 0):
-        # A cell that is not 0 is not nobody's.
+        # Every cell of nobody is 0, so a row with another value is a creature.
         row = test.args[0].args[0] if isinstance(test.args[0], n.Load) else test.args[0]
         if isinstance(row, Var) and row.type is ROW and not row.mutable:
             yield row

@@ -85,6 +85,6 @@ class _Bounds:
         if twice > once:
             if not isinstance(loop, n.For) or loop.items not in self._short_lists:
                 raise _TooManyError
-            # No pass can add more than the second did.
+            # No later iteration can add more steps than the second did.
             once = self._block(loop.body, once + (twice - once) * limits.CREATURES)
         return max(once, self._at_break.pop())

@@ -20,7 +20,7 @@ _NATIVE = "houserule.interpreter.runtime.native"
 
 
 def forced() -> str:
-    """Worker processes inherit the environment, so they hear of it too."""
+    """The back end that HOUSERULE_BACKEND names. Worker processes inherit it."""
     wanted = os.environ.get("HOUSERULE_BACKEND", "").strip().lower()
     if wanted not in ("", "auto", PYTHON, WASM):
         raise UsageError(

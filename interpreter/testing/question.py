@@ -147,7 +147,7 @@ class _Rehearsal(_Run):
         raise UsageError([diagnose(step.span, _ILLEGAL, message, hint)])
 
     def fault(self) -> Diagnostic | None:
-        """A runaway that is in no rule is laid at the game's header, though it is the step's."""
+        """A runaway outside any rule points at the game's header, but the step caused it."""
         if (result := self.result()).passed:
             return None
         found, header = result.diagnostics[0], self._session.program.ruleset.label.span

@@ -28,6 +28,7 @@ from houserule.dsl.model.terms import (
     CAUSE,
     INVALID,
     ONE,
+    ROLL_PARTS,
     TARGET,
     YES,
     Condition,
@@ -66,7 +67,7 @@ def rule_scope(scope: Scope, event: str, timing: str, with_fields: bool = True) 
     if not with_fields:
         return scope
     if names.event_word(event) == "roll":
-        parts = {name: Local(type, name, event) for name, type in rolls.PARTS.items()}
+        parts = {name: Local(type, name, event) for name, type in ROLL_PARTS.items()}
         scope = scope.with_locals(parts.pop("faces"))
         scope = scope.with_locals(*parts.values(), writable=changes)
     return _with_fields(scope, signatures.signature(names, event), changes)

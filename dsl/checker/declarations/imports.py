@@ -14,12 +14,12 @@ from attrs import evolve
 from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.model.imports import NUMBERED, Blank, CellSort, ImportLine
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.syntax.lexer import BRACES
 from houserule.dsl.syntax.parser import parse
 from houserule.dsl.text.source import Source, Span
 from houserule.dsl.text.wording import counted, suggest
 
 _FORM = 'LABEL "has resist({Resists})"'
-_BRACES = re.compile(r"\{([^{}]*)\}")
 _BLANK = re.compile(r"([^:=]*)(?::([^:=]*))?(?:=([^:=]*))?")
 _STATED = [each.value for each in CellSort if each not in (CellSort.ANY, CellSort.NEW_NAME)]
 _SAMPLES = {CellSort.NUMBER: "1", CellSort.DICE: "1d6"}
@@ -97,7 +97,7 @@ def _line(names: Names, name: str, text: t.Text, kind: str) -> list[ImportLine]:
 
 
 def _parts(text: str, describes: bool) -> tuple[str | Blank, ...]:
-    pieces = _BRACES.split(text)
+    pieces = BRACES.split(text)
     if stray := re.search("[{}]", "".join(pieces[::2])):
         hint = "A column is written so: {Column}"
         raise _LineError("syntax", f"A `{stray[0]}` in this text has no partner.", hint)

@@ -1,4 +1,4 @@
-"""Rules that simply hold while their trait is held: changes to stats, bans and repetitions."""
+"""Passive rules: changes to stats, bans and repetitions."""
 
 from __future__ import annotations
 
@@ -117,7 +117,7 @@ def _modifier(scope: Scope, key: str, member: t.Setting | t.Modifier) -> list[Ru
 
 
 def _bans(scope: Scope, key: str, member: t.Cannot, name: t.Name) -> Iterator[Rule]:
-    """Or with `can`, the exceptions to them."""
+    """The bans of a `cannot` line, or the exceptions of a `can` line."""
     scope, role = scope.allowing_dice(), BanRole(member.role)
     details = Details(scope, member.details)
     firm = bool(details.flags(("even if declared",) * (role == "doing" and not member.allows)))

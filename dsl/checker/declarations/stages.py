@@ -8,9 +8,10 @@ from attrs import evolve
 
 from houserule.dsl.checker.environment.scope import Scope
 from houserule.dsl.model.declarations import Hook
-from houserule.dsl.model.enums import Adjustment, ControlKind
+from houserule.dsl.model.enums import SIFTINGS, Adjustment, ControlKind
 from houserule.dsl.model.terms import (
     OPTIONAL_PARTS,
+    RESULT_PARTS,
     Adjust,
     Body,
     Condition,
@@ -19,6 +20,7 @@ from houserule.dsl.model.terms import (
     Let,
     Statement,
     Write,
+    adjustments,
     has_chance,
     is_local,
     mentions,
@@ -29,19 +31,17 @@ from houserule.dsl.model.terms import (
 _IGNORING, _DOUBLING = -500, -400
 # One that keeps, drops or rethrows some dice has to run before those that read what is left.
 _SIFTING = -300
-_ON_SOME_DICE = (Adjustment.KEEP, Adjustment.DROP, Adjustment.RETHROW)
 # One that reads what a roll needs, or its advantage, has to run after those that change it.
 _READING = 500
 _BEFORE_THE_THROW = (Adjustment.BEST, Adjustment.WORST, Adjustment.EXPLODE, Adjustment.DOUBLE)
-_RESULT = ("natural", "faces", "total", "outcome")
 
 
 def usual_tier(condition: Condition, body: Body) -> int:
     if any(map(_is_ignore, walk(body))):
         return _IGNORING
-    if _adjustments(body, Adjustment.DOUBLE):
+    if adjustments(body, Adjustment.DOUBLE):
         return _DOUBLING
-    if _adjustments(body, *_ON_SOME_DICE):
+    if adjustments(body, *SIFTINGS):
         return _SIFTING
     return _READING * mentions((condition, body), *OPTIONAL_PARTS)
 
@@ -50,25 +50,21 @@ def _is_ignore(node: object) -> bool:
     return isinstance(node, Control) and node.how == ControlKind.IGNORE
 
 
-def _adjustments(root: object, *sorts: Adjustment) -> list[Adjust]:
-    return [each for each in walk(root) if isinstance(each, Adjust) and each.how in sorts]
-
-
 def stage(scope: Scope, hook: Hook) -> int:
     parts = hook.condition, hook.body, hook.choices, hook.autos, hook.price
-    rerolls = _adjustments(parts, Adjustment.REROLL)
+    rerolls = adjustments(parts, Adjustment.REROLL)
     # Whoever may choose to overrule the dice sees them first.
-    overrules = _adjustments(parts, Adjustment.NATURAL) and (hook.optional or hook.choices)
+    overrules = adjustments(parts, Adjustment.NATURAL) and (hook.optional or hook.choices)
     is_late = rerolls or mentions(parts, "total", "outcome")
     found = 2 if is_late else 1 if overrules or mentions(parts, "natural", "faces") else 0
     dice = [e for e in walk(parts) if isinstance(e, Write) and is_local(e.place, "die", "dice")]
-    for each in (*_adjustments(parts, *_BEFORE_THE_THROW), *dice) if found and not rerolls else ():
+    for each in (*adjustments(parts, *_BEFORE_THE_THROW), *dice) if found and not rerolls else ():
         message = "This rule looks at what was rolled, so it runs too late to change the dice."
         hint = "Use `reroll`, or add to the total: `+1d6`."
         if isinstance(each, Adjust) and each.how in (Adjustment.BEST, Adjustment.WORST):
             kept = "better" if each.how is Adjustment.BEST else "worse"
             hint = f"To throw again once it is seen, write `reroll, keep {kept}`."
-        if _adjustments(parts, *_ON_SOME_DICE):
+        if adjustments(parts, *SIFTINGS):
             message = "This works before the throw, but its rule picks among the dice after it."
             hint = "Give this line a rule of its own, with the same head."
         scope.error(each.span, "too-late", message, hint)
@@ -78,8 +74,8 @@ def stage(scope: Scope, hook: Hook) -> int:
 def early_part(hook: Hook) -> Iterator[Hook]:
     """A rule that waits for the result still ignores, before the throw, what it always would."""
     is_sure = not (hook.optional or hook.choices or hook.price.limit or hook.price.costs)
-    if hook.stage and is_sure and not mentions(hook.condition, *_RESULT):
-        later = (*_RESULT, *(each.name for each in walk(hook.body) if isinstance(each, Let)))
+    if hook.stage and is_sure and not mentions(hook.condition, *RESULT_PARTS):
+        later = (*RESULT_PARTS, *(each.name for each in walk(hook.body) if isinstance(each, Let)))
         if body := tuple(_ignores(hook.body, later)):
             yield evolve(hook, body=body, stage=0)
 

@@ -263,7 +263,7 @@ def _auto(
         line.span,
         subject,
         condition=values.condition(scope, line.condition),
-        # One may as well pick at random as by a rule, so here dice are allowed.
+        # Dice are allowed here, so that a target can be picked at random.
         target=values.typed(unaimed.allowing_dice(), line.target, Type.CREATURE)
         if line.target
         else None,

@@ -10,6 +10,7 @@ from houserule.dsl.model.terms import (
     NEEDS,
     NOBODY,
     OPTIONAL_PARTS,
+    ROLL_PARTS,
     Latest,
     Op,
     Part,
@@ -25,14 +26,6 @@ from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import quoted, suggest
 
-PARTS = {
-    "total": Type.NUMBER,
-    "natural": Type.NUMBER,
-    "outcome": Type.OUTCOME,
-    "die": Type.DIE,
-    "dice": Type.NUMBER,
-    "faces": Type.FACES,
-}
 OWN_NUMBERS = "A roll's own numbers"
 
 
@@ -122,7 +115,7 @@ def roll_name(term: Term) -> str:
 def part(roll: Term, name: str) -> Term:
     if roll.type is Type.UNKNOWN:
         return INVALID
-    return Part(PARTS[name], roll, name, roll_name(roll))
+    return Part(ROLL_PARTS[name], roll, name, roll_name(roll))
 
 
 def named_part(scope: Scope, roll: Term, name: t.Name) -> Term:
@@ -141,11 +134,11 @@ def named_part(scope: Scope, roll: Term, name: t.Name) -> Term:
         return Op(Type.NUMBER, Operator.MATCHES, (part(roll, "faces"),))
     if name.text == "outcome" and not scope.names.outcomes(roll_name(roll)):
         return _no_outcomes(scope, name.span)
-    if name.text in PARTS:
+    if name.text in ROLL_PARTS:
         return part(roll, name.text)
     if optional := optional_part(scope, roll_name(roll), name.text):
         return Part(Type.NUMBER, roll, optional)
-    hint = suggest(name.text, [*PARTS, "matches", *fields], "parts of a roll")
+    hint = suggest(name.text, [*ROLL_PARTS, "matches", *fields], "parts of a roll")
     return scope.error(name.span, "unknown-name", f"A roll has no `{name.text}`.", hint)
 
 

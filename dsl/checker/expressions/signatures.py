@@ -11,12 +11,13 @@ from houserule.dsl.checker.environment import participants
 from houserule.dsl.checker.environment.details import Details
 from houserule.dsl.checker.environment.names import Names
 from houserule.dsl.checker.environment.scope import Scope
-from houserule.dsl.checker.expressions import dice, lookups, rolls, selections, values
+from houserule.dsl.checker.expressions import dice, lookups, selections, values
 from houserule.dsl.model.declarations import Field
 from houserule.dsl.model.terms import (
     ELEMENT_OF,
     INVALID,
     KEY,
+    ROLL_PARTS,
     TARGETS,
     YES,
     Const,
@@ -189,7 +190,7 @@ def fields_of(scope: Scope, declared: list[t.Field]) -> tuple[Field, ...]:
         name = each.name.text
         if scope.on_roll and scope.timing == "body" and name == "dice":
             name = OWN_DICE
-        if name in scope.locals or (scope.on_roll and name in rolls.PARTS):
+        if name in scope.locals or (scope.on_roll and name in ROLL_PARTS):
             scope.error(each.name.span, "duplicate", f"`{name}` means something here already.")
             continue
         if isinstance(each.value, t.Choice):

@@ -58,7 +58,7 @@ def _held_action(scope: Scope, name: t.Name) -> Term | None:
 
 
 def _whichever_it_is(scope: Scope, node: t.Call, held: Term) -> list[Statement]:
-    """One branch for each action of a fight. None does itself so, since that would not end."""
+    """One branch for each action of a fight. One under way is skipped, or it would recurse."""
     names = scope.names
     if not node.operand or node.amount or any(isinstance(d, t.Field) for d in node.details):
         hint = f"It is written: I do {node.name.text} target"

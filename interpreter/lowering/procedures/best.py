@@ -83,7 +83,7 @@ def _plans_free(scope: Scope, actor: Expr) -> Expr:
 
 
 def _offer(scope: Scope, actor: Expr, has_main: Expr, has_free: Expr) -> None:
-    """The tactics' choice is declared. Leave it, or declare another, or none."""
+    """The tactics' choice is already declared. The solver keeps, replaces or clears it."""
     out, decisions = scope.out, scope.unit.decisions
     actions = [event for event in decisions.actions if event not in decisions.endless]
     ways = [(e, way) for e in actions for way in legality.ways(tactics.in_turn(scope), e)]

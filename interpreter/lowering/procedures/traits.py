@@ -162,7 +162,7 @@ def _inside(scope: Scope, moment: str, trait: str) -> Scope:
 
 
 def _matters(scope: Scope, expires: bool) -> Expr:
-    """Of the fallen, nobody cares what wears off with the fight, or what goes after a fate."""
+    """Whether to tell the loss. The fallen's are not told as the fight ends, or after a fate."""
     who = scope.actor
     fates = (terms.value(scope.only(it=who), test) for _, test in scope.unit.ruleset.fates)
     is_over = (

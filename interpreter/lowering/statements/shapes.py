@@ -74,7 +74,7 @@ def _remember(scope: Scope, who: Expr) -> dict[Column, Expr]:
 
 
 def revert(scope: Scope, statement: t.Revert) -> None:
-    """It loses what came with its shape, and gets back all that the change took."""
+    """The creature loses what came with its new kind, and regains what `become` took."""
     out, who = scope.out, terms.kept(scope, statement.who)
     with out.if_(cells.is_set(who, former(state.KIND))):
         out.trace(Point.BECAME, who, fold.ref(""))

@@ -80,7 +80,7 @@ def _weighted_index(scope: Scope, undrawn: Expr, weights: Expr) -> Expr:
 def _index(scope: Scope, items: Expr) -> Expr:
     out, size, face = scope.out, fold.length(items), Var(INT)
     index = out.variable(fold.ZERO)
-    # Nobody has a d1 to throw.
+    # A draw of one from one is not rolled, since a player has no d1.
     with out.if_(fold.gt(size, fold.ONE)):
         out.emit(nodes.Roll(face, None, size, fold.ONE, fold.ZERO, fold.FALSE, shown=False))
         out.assign(index, fold.subtract(face, fold.ONE))

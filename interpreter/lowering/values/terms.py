@@ -25,14 +25,6 @@ from houserule.interpreter.lowering.values import (
     selections,
 )
 
-ROLL_PARTS = {
-    "total": Type.NUMBER,
-    "natural": Type.NUMBER,
-    "outcome": Type.OUTCOME,
-    "die": Type.DIE,
-    "dice": Type.NUMBER,
-    "faces": Type.FACES,
-}
 _PARTS_OF_DICE = (Operator.COUNT_OF_DICE, Operator.DIE_OF_DICE, Operator.BONUS_OF_DICE)
 # In a bonus to a roll: how many times over its dice are thrown.
 TIMES = "(times)"
@@ -259,9 +251,9 @@ def _logic(scope: Scope, term: t.Op) -> Expr:
 
 def part_types(roll: Event | None) -> dict[str, Type]:
     if roll is None:
-        return ROLL_PARTS
+        return t.ROLL_PARTS
     optional = {name: Type.NUMBER for name in t.OPTIONAL_PARTS if name in roll.flags}
-    return ROLL_PARTS | {field.name: field.type for field in roll.fields} | optional
+    return t.ROLL_PARTS | {field.name: field.type for field in roll.fields} | optional
 
 
 def is_remembered(part: Type) -> bool:
@@ -303,7 +295,7 @@ def _throw(scope: Scope, term: t.Throw) -> dict[str, Expr]:
     )
     return dict(
         zip(
-            ROLL_PARTS,
+            t.ROLL_PARTS,
             (fold.add(natural, bonus), natural, fold.ZERO, die, count, faces),
             strict=True,
         )

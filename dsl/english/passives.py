@@ -1,4 +1,4 @@
-"""The rules that simply hold while their trait is held, and what does not stack."""
+"""Passive rules, and what does not stack."""
 
 from __future__ import annotations
 
