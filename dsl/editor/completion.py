@@ -29,8 +29,8 @@ _IN_LIST = r"(\w+ (\(\) )?(,|or) )*"
 _ON = rf"(action|event) ({_NAMED})?(like \w+ (\(\) )?)?on "
 
 _CRITERION = (
-    "holder panel probe situation mechanics integers direction ceiling leeway bite cost extras "
-    "affects reserved tiebreak"
+    "holder panel probe situation mechanics integers largest direction ceiling leeway bite cost "
+    "extras affects reserved tiebreak"
 )
 
 

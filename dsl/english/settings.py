@@ -72,6 +72,8 @@ def criteria(glossary: Glossary, node: Criteria) -> Iterator[Passage]:
     if node.integers is not None:
         numbers = counted(node.integers, "number")
         yield sentence(f"it may use at most {numbers} to say how much, how long or how many")
+    if node.largest is not None:
+        yield sentence(f"outside its conditions, no number may be over {node.largest}")
     if node.holder_alone:
         yield sentence("it may affect only its holder")
     if node.reserved:

@@ -440,6 +440,8 @@ class Criteria:
     cost: str = ""
     # With the ceiling PICKS: how many picks' worth it may have besides its picks.
     extras: int = 0
+    # The most that any number in it may be, outside its conditions.
+    largest: int | None = None
 
 
 @node

@@ -130,7 +130,8 @@ def unseen(survey: Survey, changes: Sequence[MechanicChange]) -> Finding:
     if proofs and all(proofs):
         reason = f"It can never apply, and that is proved: {proofs[0]}."
         return Finding(REJECT, reason, (Remedy.NO_CONDITION, Remedy.SMALLER))
-    fires = examples.firing(trials, survey.everywhere) is not None
+    is_heard = any(isinstance(change.rule, Hook) for change in changes)
+    fires = is_heard and examples.firing(trials, survey.likeliest) is not None
     always = forced(survey, guards_of(survey.subject.parts.own))
     if not fires and always is not survey and always.shows:
         reason = (
@@ -146,8 +147,7 @@ def unseen(survey: Survey, changes: Sequence[MechanicChange]) -> Finding:
         if fault := _too_much(always) if always is not survey else None:
             return Finding(REFER, f"{reason} {fault.reason}", (Remedy.SMALLER,))
         return Finding(ACCEPT if criteria.direction else REFER, reason)
-    rules = [change.rule for change in changes]
-    if not fires and any(isinstance(r, Hook) and r.timing is not Timing.ON for r in rules):
+    if not fires and any(not c.amount or evaluate(lambda _: None, c.amount) != 0 for c in changes):
         reason = (
             "No fight tried shows it changing anything, though that is only not seen, not proved."
         )

@@ -10,8 +10,8 @@ from attrs import evolve
 from houserule.dsl.english.as_written import shape
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook
-from houserule.dsl.model.dice import written
-from houserule.dsl.model.enums import Operator, WorldValue
+from houserule.dsl.model.dice import unpacked, written
+from houserule.dsl.model.enums import COMPARISONS, Operator, WorldValue
 from houserule.interpreter.judging.form import MechanicChange, plain
 from houserule.interpreter.judging.partial_evaluation import evaluate, may_hold
 
@@ -50,6 +50,24 @@ def integers(changes: list[MechanicChange]) -> list[str]:
         for count in _head_counts(change) if not is_least else ():
             found["heads"] = f"how many creatures ({count})"
     return list(found.values())
+
+
+def largest(root: object) -> int:
+    """The biggest fixed number or mean of dice, apart from those that are only compared."""
+    match root:
+        case tuple():
+            return max(map(largest, root), default=0)
+        case t.Op() if root.operator in COMPARISONS:
+            return 0
+        case t.Const(type=t.Type.DICE):
+            count, sides, bonus = unpacked(root.value)
+            return abs(count * (sides + 1) // 2 + bonus)
+        case t.Lookup():
+            return largest(tuple(row for _, row in root.rows))
+        case t.Const() | t.Op() if root.type is t.Type.NUMBER:
+            if (value := evaluate(lambda _: None, root)) is not None:
+                return abs(value)
+    return largest(tuple(vars(root).values())) if isinstance(root, t.Node) else 0
 
 
 def _is_a_number(amount: t.Term) -> bool:

@@ -201,7 +201,7 @@ class Case:
                 "The file changes what it is judged by. Put that in a mod, and give it with --with."
             )
             yield Finding(REFER, reason)
-        yield from filter(None, [form_findings.prose(subject)])
+        yield from filter(None, [form_findings.prose(subject), form_findings.lingering(subject)])
         if self.criteria.ceiling == PICKS:
             yield from self._of_a_sheet()
         elif subject.is_creature:

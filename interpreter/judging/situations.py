@@ -7,19 +7,27 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from houserule.dsl.analysis.parts import events_within
-from houserule.dsl.model.declarations import HOLDER, IT, Event, Hook, Member, is_holder
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import HOLDER, IT, Event, Hook, Member, Pick, is_holder
 from houserule.dsl.model.encounter import Encounter, Stage
-from houserule.dsl.model.enums import Facet, Sort
+from houserule.dsl.model.enums import COMPARISONS, Facet, Sort
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.source import NOWHERE
 from houserule.dsl.text.wording import bare
-from houserule.interpreter.judging.subject import WITHOUT, Situation, Subject, is_the_games, side_of
+from houserule.interpreter.judging.subject import (
+    WITHOUT,
+    Situation,
+    Subject,
+    counted_for_picks,
+    is_the_games,
+    side_of,
+)
 from houserule.interpreter.judging.trials import Care, Trials
 from houserule.interpreter.judging.wishes import Has, Whom, Wish, Wishes
 from houserule.interpreter.runtime.setup import read_store
 
 _MOST_WISHED = 16
-_COPIES, _TRIES = 3, 6
+_COPIES, _TRIES, _MOST_LEVELS = 3, 6, 12
 _A_FEEL = Care(200, 2, 0)
 # With a chance to win at or under the first, a fight leaves room to do better. Under the second,
 # only what is very strong can.
@@ -52,8 +60,8 @@ def _of_each_kind(subject: Subject, situation: Situation) -> Iterator[Situation]
             yield from _of_each_kind(subject, situation._replace(lineup=tuple(own)))
 
 
-def between_fights(subject: Subject) -> list[Event]:
-    """The actions that its holder can take between fights, and that it has a part in."""
+def between_fights(subject: Subject, by_anyone: bool = False) -> list[Event]:
+    """The actions between fights that it has a part in, and that its holder can take."""
     rules, ruleset = subject.parts.rules, subject.ruleset
     heard = {rule.event for rule in rules if isinstance(rule, Hook)}
     found = []
@@ -61,7 +69,7 @@ def between_fights(subject: Subject) -> list[Event]:
         is_free = event.flags & {"downtime", "anytime"}
         is_heard = not event.owner and not heard.isdisjoint(events_within(ruleset, event.key))
         if (event in subject.parts.own and event.flags & {"referee", *is_free}) or (
-            is_free and is_heard
+            is_heard and (is_free or (by_anyone and "referee" in event.flags))
         ):
             found.append(event)
     return found
@@ -73,16 +81,56 @@ def wished(trials: Trials) -> list[Situation]:
     ways = Wishes(subject).of_all_rules()
     if "stacks" in subject.ruleset.bundles[subject.name].flags:
         ways.append((Wish(Whom.HOLDER, Has.TRAIT, IT),))
-    found = (granted(trials, way) for way in ways)
-    return distinct(trials, [*filter(None, found)])[:_MOST_WISHED]
+    found = distinct(trials, [*filter(None, (granted(trials, way) for way in ways))])
+    others = (granted(trials, way) for way in (*_builds(subject), *at_every_level(subject)))
+    return distinct(trials, [*found[:_MOST_WISHED], *filter(None, others)])
+
+
+def _builds(subject: Subject) -> Iterator[list[Wish]]:
+    """For a creature with picks of its own: as many as it may take, from each option on."""
+    picks = subject.ruleset.bundles[subject.name].picks if not subject.has_baseline else ()
+    for start in range(min(_MOST_WISHED, max((len(pick.options) for pick in picks), default=0))):
+        taken = (
+            option
+            for pick in picks
+            for option in (pick.options * (start + 2))[start:][: _room(pick)]
+        )
+        yield [Wish(Whom.HOLDER, Has.TRAIT, option) for option in taken]
+
+
+def _room(pick: Pick) -> int:
+    return min(len(pick.options), pick.count.value if isinstance(pick.count, t.Const) else 1)
+
+
+def at_every_level(subject: Subject) -> Iterator[list[Wish]]:
+    """If it goes by what counts a holder's picks in any way but to compare it with a number."""
+    nodes = list(t.walk(subject.parts.own))
+    compared = {
+        operand
+        for op in nodes
+        if isinstance(op, t.Op) and op.operator in COMPARISONS
+        if any(isinstance(each, t.Const) for each in op.operands)
+        for operand in op.operands
+    }
+    read = {each.store for each in nodes if isinstance(each, t.Read) and each not in compared}
+    for key in read.intersection(counted_for_picks(subject.ruleset, subject.holder.kind)):
+        for level in range(2, _MOST_LEVELS + 1):
+            yield [Wish(whom, Has.AT_LEAST, key, level) for whom in (Whom.HOLDER, Whom.FOE)]
 
 
 def prepared(trials: Trials) -> list[Situation]:
     """After an easy fight, its holders take its actions again and again. It is yet to be sized."""
-    names = [*dict.fromkeys(bare(each.key) for each in between_fights(trials.subject))]
+    actions = between_fights(trials.subject, by_anyone=True)
+    names = tuple(dict.fromkeys(bare(each.key) for each in actions))
     party, foes = with_friends(trials).lineup
-    chain = Encounter((party, foes, foes), (Stage(tuple(names * _TRIES), 2),))
-    return [*filter(None, [trials.fitted(chain)])] if names else []
+    # What one holder does for others is worth most where they do not hold it too.
+    followed = evolve(party[0], count=1), evolve(trials.subject.holder, name="", count=_COPIES)
+    is_shared = trials.subject.has_baseline and any(each.target for each in actions)
+    chains = (
+        Encounter((own, foes, foes), (Stage(names * _TRIES, 2),))
+        for own in (party, followed)[: 1 + is_shared]
+    )
+    return [*filter(None, map(trials.fitted, chains))] if names else []
 
 
 def with_friends(trials: Trials) -> Situation:

@@ -103,7 +103,14 @@ class Subject:
             is_own = stand_in.kind == HOLDER or self.is_given or self.is_creature
             base = self.holder if is_own else Member(stand_in.kind, NOWHERE)
         values = {each[:2]: each for each in (*base.values, *stand_in.values)}
-        others = [each for each in (*base.traits, *stand_in.traits) if each not in (IT, self.name)]
+        # Another creature in its place does not get the picks that were made for it.
+        picks = self.ruleset.bundles[self.name].picks if base.kind != self.name else ()
+        own = (
+            IT,
+            self.name,
+            *(o for pick in picks * (not self.has_baseline) for o in pick.options),
+        )
+        others = [each for each in (*base.traits, *stand_in.traits) if each not in own]
         copies = [who] * max(1, stand_in.traits.count(IT)) if who and who not in others else []
         traits = (*dict.fromkeys(others), *copies)
         return evolve(base, count=stand_in.count, traits=traits, values=tuple(values.values()))

@@ -40,6 +40,11 @@ class Survey:
         found = [*usual, *self.ordinary, *self.probes, *sized]
         return situations.distinct(trials, found)
 
+    @property
+    def likeliest(self) -> list[Situation]:
+        """A few in which its rules have the best chance to apply."""
+        return [*self.subject.panel[:2], *self._wished[:4]]
+
     @cached_property
     def shows(self) -> bool:
         """Whether any fight goes otherwise for it."""

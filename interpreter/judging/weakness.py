@@ -9,7 +9,7 @@ from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.parts import events_within, names_asked
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook, Ruleset, is_holder
-from houserule.dsl.text.wording import a, counted, spaced
+from houserule.dsl.text.wording import a, bare, counted, listed, spaced
 from houserule.interpreter.judging import guards, situations
 from houserule.interpreter.judging.subject import Situation, Subject, counted_for_picks
 from houserule.interpreter.judging.survey import Survey
@@ -104,24 +104,45 @@ def _ends(subject: Subject) -> Iterator[str]:
 
 
 def _escapes(survey: Survey) -> Iterator[str]:
-    """By growing, by a pick, or by what anyone can do in a fight, such as to move."""
+    """By growing, by a pick, or by what anyone can do, such as to move."""
     trials, subject, ruleset = survey.trials, survey.subject, survey.trials.ruleset
     options = {o for pick in ruleset.bundles[subject.holder.kind].picks for o in pick.options}
-    stores = {*counted_for_picks(ruleset, subject.holder.kind), *_moved_at_will(ruleset)}
+    written, spent = _moved_at_will(ruleset)
+    stores = {*counted_for_picks(ruleset, subject.holder.kind), *written, *spent}
+    guarded = [(rule, guard) for rule in subject.parts.own for guard in guards.guards_of([rule])]
+    tests = tuple(test for _, guard in guarded for test, _ in guard.path)
+    for read in (each for each in t.walk(tests) if isinstance(each, t.Read)):
+        if read.store in written and read.key and t.is_local(read.who, "me"):
+            yield f"it rests on `{bare(read.store)}`, which anyone can change at will"
     wishes = Wishes(subject)
-    clauses = ((r, c) for r in subject.parts.own for c in getattr(r, "condition", ()))
-    for way in (way for rule, clause in clauses for way in wishes.against(rule, clause.test)):
-        if not all(w.whom is Whom.HOLDER and w.name in (*options, *stores) for w in way):
-            continue
+    ways = [
+        way
+        for rule, guard in guarded
+        for test, truth in guard.path
+        for way in wishes.so_that(rule, test, not truth)
+        if all(w.whom is Whom.HOLDER and w.name in (*options, *stores) for w in way)
+    ]
+    for way in (*dict.fromkeys(ways), *situations.at_every_level(subject)):
+        names = listed(dict.fromkeys(spaced(wish.name) for wish in way))
+        if all(wish.name in spent and wish.has is Has.AT_MOST for wish in way):
+            yield f"it rests on its {names}, which anyone can spend at will"
         # The foe does likewise, so that the fight is as ordinary as it was.
         alike = (wish._replace(whom=Whom.FOE) for wish in way if wish.has is not Has.TRAIT)
         situation = situations.granted(trials, (*way, *alike))
         if situation and not trials.shift(situation, GLANCE).differs:
-            names = " and ".join(spaced(wish.name) for wish in way)
             yield f'by its {names}, it changes nothing in "{subject.cast(situation, subject.name)}"'
 
 
-def _moved_at_will(ruleset: Ruleset) -> set[str]:
-    free = (e for e in ruleset.events.values() if e.is_action and not e.owner and "free" in e.flags)
-    bodies = tuple(ruleset.events[n].body for e in free for n in events_within(ruleset, e.key))
-    return {each.store for each in fx.effects(bodies) if isinstance(each, fx.WritesStore)}
+def _moved_at_will(ruleset: Ruleset) -> tuple[set[str], set[str]]:
+    """The stores that are written, and those that are spent, by what costs nobody a turn."""
+    common = (e for e in ruleset.events.values() if e.is_action and not e.owner)
+    free = [e for e in common if e.flags & {"free", "downtime", "anytime"}]
+    within = {name for each in free for name in events_within(ruleset, each.key)}
+    hooks = (r for r in ruleset.rules if isinstance(r, Hook) and r.event in within)
+    rules = (
+        *(ruleset.events[n] for n in within),
+        *(r for r in hooks if ruleset.is_game_rule(r.owner)),
+    )
+    writes = (each for each in fx.effects(rules) if isinstance(each, fx.WritesStore))
+    spent = {cost.store for each in free for cost in each.price.costs}
+    return {each.store for each in writes} - spent, spent

@@ -84,9 +84,8 @@ class Wishes:
         found = (way for rule in self._parts.own for way in self._of_rule(rule))
         return list(dict.fromkeys(filter(None, found)))
 
-    def against(self, rule: Rule, test: t.Term) -> Ways:
-        """What would make this false."""
-        return [*filter(None, self._making(test, False, self._people(rule, [test])))]
+    def so_that(self, rule: Rule, test: t.Term, truth: bool) -> Ways:
+        return [*filter(None, self._making(test, truth, self._people(rule, [test])))]
 
     def _of_rule(self, rule: Rule) -> Iterator[tuple[Wish, ...]]:
         tests = [clause.test for clause in getattr(rule, "condition", ())]
@@ -169,6 +168,10 @@ class Wishes:
                 return found
             case t.Selection(quantifier=Quantifier.ANY, among=t.Type.CREATURES) if truth:
                 return self._so_many(test.condition, 1, people)
+            case t.Selection(quantifier=Quantifier.ANY, among=t.Type.TRAITS) if (
+                truth and test.owner
+            ):
+                return self._several(test.traits, _whom(test.owner, people))
             case t.Context(how=ContextKind.TAG | ContextKind.FROM | ContextKind.DURING) if truth:
                 is_usual = test.name in self._commonplace
                 return _ANY if is_usual else self._bringing(test.name, people.get("actor", _OTHERS))
@@ -232,6 +235,8 @@ class Wishes:
                 if term.count is None and term.type is not t.Type.CREATURES:
                     return self._so_many(term.condition, 1, people)
                 return self._crowd(term.condition, people)
+            case t.Selection(among=t.Type.TRAITS) if high and term.owner:
+                return self._several(term.traits, _whom(term.owner, people))
             case t.Read():
                 most = _constant(self._ruleset.stores[term.store].most)
                 sizes = (_SOME, min(most or _MANY, _MOST))[: 2 - self._is_sparing] if high else (1,)
@@ -287,6 +292,15 @@ class Wishes:
         own = self._parts.bundles
         return _either(
             [(Wish(one, has, name),)] for one in whom if one is not Whom.HOLDER or name not in own
+        )
+
+    def _several(self, names: Sequence[str], whom: Sequence[Whom]) -> Ways:
+        """One of those that the game has, and then a few."""
+        own = [name for name in names if is_the_games(self._ruleset, name)]
+        return _either(
+            [tuple(Wish(one, Has.TRAIT, name) for name in own[-count:])]
+            for one in whom
+            for count in (1, _SOME + 1)
         )
 
     def _bringing(self, name: str, whom: Sequence[Whom]) -> Ways:

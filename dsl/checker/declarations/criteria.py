@@ -33,6 +33,7 @@ _FORMS = {
     "situation": 'situation "3 holder vs 5 CREATURE", or situation "CREATURE(it) vs CREATURE"',
     "mechanics": "mechanics 1",
     "integers": "integers 1",
+    "largest": "largest 6",
     "direction": "direction better, direction worse or direction either",
     "ceiling": "ceiling TRAIT, ceiling KIND, ceiling peers or ceiling picks",
     "leeway": "leeway 10",
@@ -130,7 +131,7 @@ class _Reader:
         holders = self._lineups("holder")
         ceiling = self._word("ceiling", [PEERS, PICKS, *names.of_sort("trait"), *names.kinds])
         is_kind = ceiling in names.kinds and ceiling not in (PEERS, PICKS)
-        numbers = {word: self._number(word) for word in ("leeway", "bite", "extras")}
+        numbers = {word: self._number(word) for word in ("leeway", "bite", "extras", "largest")}
         costs = [key for key, each in self._stores.items() if each.type is Type.NUMBER]
         made = Criteria(
             label_of(self._definition),

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import houserule
+from houserule.interpreter.judging.judge import Judge
 from support import LONG, run, text
 
 OFFERED = Path(__file__).with_name("offered.rules")
@@ -21,11 +22,11 @@ KNOWN = {
     "kills_from_five": ("reject", -0.6221, "harms its holder"),
     "presses_on": ("accept", None, ""),
     "bad_start": ("accept", None, ""),
-    "bane_of_the_undead": ("accept", 0, "not seen"),
-    "better_chits": ("accept", 0, "probes"),
-    "long_arms": ("accept", 0, "position=2"),
-    "healer": ("accept", None, "one action"),
-    "hider": ("accept", None, "cannot be measured"),
+    "bane_of_the_undead": ("accept", 0, "npc(undead)"),
+    "better_chits": ("accept", 0, "off the panel"),
+    "long_arms": ("accept", 0, "position="),
+    "healer": ("accept", None, "off the panel"),
+    "hider": ("refer", None, "prose"),
     "two_things": ("reject", None, "two mechanics"),
     "fast_start": ("reject", None, "two integers"),
     "reckless": ("reject", None, "two mechanics"),
@@ -33,7 +34,7 @@ KNOWN = {
     "three_as_four": ("reject", 0, "changes nothing"),
     "last_gasp": ("reject", 0, "proved"),
     "regrowth": ("reject", None, "not slight"),
-    "death_touch": ("refer", None, "bypasses"),
+    "death_touch": ("reject", None, "bypasses"),
     "jinx": ("reject", None, "others pay"),
 }
 
@@ -59,7 +60,7 @@ def test_known_homebrew_gets_its_verdict_and_figure():
         if verdict != "accept":
             assert found.mends and found.example.text, name
     assert offered()["hider"].win_change is None
-    assert "`-1`" in offered()["easy_target"].mends[0]
+    assert "against me: -1`" in offered()["easy_target"].mends[0]
 
 
 @pytest.mark.parametrize(
@@ -105,14 +106,12 @@ def test_a_mod_can_change_the_criteria():
 
 
 def test_the_ready_strengths_and_weaknesses_all_pass():
-    from houserule.api.judging import Judge
-
     ruleset = houserule.load("chits")._ruleset
     ready = [n for n, b in ruleset.bundles.items() if b.label.word in ("strength", "weakness")]
     judge = Judge(ruleset)
     assert len(ready) >= 12
     ready = ready if LONG else ready[::4]
-    assert {name: judge.verdict(name).verdict for name in ready} == dict.fromkeys(ready, "accept")
+    assert {name: judge.fault(name) for name in ready} == dict.fromkeys(ready)
 
 
 def test_monsters_are_placed_among_the_games_own():
