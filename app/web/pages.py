@@ -8,12 +8,14 @@ from contextlib import suppress
 from attrs import frozen
 from nicegui import ui
 
+from houserule.web.encounter.page import open_encounter
 from houserule.web.folder import Folder
 from houserule.web.page.notes import Notes
 from houserule.web.page.visit import Visit
 from houserule.web.page.widgets import STATIC, Text, box, icon_button
 from houserule.web.page.workbench import open_workbench
 from houserule.web.pool import Pool
+from houserule.web.table.page import open_table
 
 
 @frozen
@@ -28,6 +30,8 @@ class Page:
 
 PAGES = (
     Page("/", "Rules", "edit_note", open_workbench),
+    Page("/encounter", "Encounter", "query_stats", open_encounter),
+    Page("/table", "Table", "casino", open_table),
     # The bar lists them in this order.
 )
 

@@ -9,11 +9,12 @@ from attrs import Factory, frozen
 
 @frozen
 class Origin:
-    """Where a rule is written."""
+    """Where a rule is written. With `is_change`, where it or something it reads is changed."""
 
     name: str
     file: str
     line: int
+    is_change: bool = False
 
     def __str__(self) -> str:
         return f"{self.name} ({self.file}:{self.line})"

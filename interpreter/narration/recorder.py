@@ -12,6 +12,7 @@ from houserule.dsl.text import limits
 from houserule.dsl.text.wording import capital
 from houserule.interpreter import state
 from houserule.interpreter.backends.faults import RunawayError
+from houserule.interpreter.narration.origins import Origins
 from houserule.interpreter.narration.record import Event, Origin
 from houserule.interpreter.narration.roster import Roster
 from houserule.interpreter.narration.sums import Sum
@@ -46,7 +47,7 @@ class Recorder:
         self._program, self._ruleset = program, program.ruleset
         self._scopes: list[Scope] = []
         self._touched: list[Rule] = []
-        self._origins: dict[Rule, Origin] = {}
+        self._origins = Origins(program.ruleset)
         self._paragraph = 0
         self._loose = Sum()
         # The roll or change that the next sentence is about, and that sentence by default.
@@ -85,9 +86,7 @@ class Recorder:
             self.roster.name(row) if row and row is not self._program.nobody else None
             for row in people
         )
-        origins = tuple(
-            dict.fromkeys(self._origin(rule) for rule in rules if rule.span.source.text)
-        )
+        origins = tuple(dict.fromkeys(each for rule in rules for each in self._origins_of(rule)))
         round = self._program.clock[state.ROUND]
         self._append(
             Event(kind, capital(text), round, self._paragraph, name, who, whom, origins, details)
@@ -138,10 +137,12 @@ class Recorder:
             else self._ruleset.title(rule.owner)
         )
 
-    def _origin(self, rule: Rule) -> Origin:
-        if rule not in self._origins:
-            self._origins[rule] = Origin(self.title(rule), rule.span.source.path, rule.span.line)
-        return self._origins[rule]
+    def _origins_of(self, rule: Rule) -> tuple[Origin, ...]:
+        scope = next((each for each in reversed(self._scopes) if each.rule is rule), None)
+        rows = {"me": scope.holder, "actor": scope.actor, "target": scope.target} if scope else {}
+        creatures = {n: row for n, row in rows.items() if row[0] and row is not self._program.game}
+        kinds = {name: self.roster.kind(row) for name, row in creatures.items()}
+        return self._origins.of(rule, self.title(rule), kinds)
 
     def mark(self) -> int:
         return len(self._scopes)

@@ -54,7 +54,8 @@ def narration(story, events):
     return {
         "story": FILE_AND_LINE.sub("FILE", story).splitlines(),
         "events": [event_fields(event) for event in events],
-        "rules": [[rule.name for rule in event.rules] for event in events],
+        # Release 1.0 left out the changes.
+        "rules": [[rule.name for rule in event.rules if not rule.is_change] for event in events],
     }
 
 

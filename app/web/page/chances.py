@@ -15,8 +15,10 @@ from houserule.web.page.widgets import Text, box
 from houserule.web.work.slow_jobs import Comparison
 
 # Each suits white text and both themes, and is distinct for colour-blind users.
-_SIDES = ("#1f7a6d", "#b3541e", "#5b5fc0", "#a23e7a", "#2f6fa8", "#7a6a12")
+SIDES = ("#1f7a6d", "#b3541e", "#5b5fc0", "#a23e7a", "#2f6fa8", "#7a6a12")
 _DRAW = "#6f7680"
+AXIS_LABEL = {"color": "#808892", "fontSize": 12}
+GRID_LINES = {"lineStyle": {"color": "#80889233"}}
 _MOST_CREATURES = 30
 
 
@@ -36,7 +38,7 @@ def odds(found: Comparison) -> Gist:
     outcomes = [
         _Outcome(
             side_wins(after, side),
-            _SIDES[side % len(_SIDES)],
+            SIDES[side % len(SIDES)],
             [precision.interval(each, each.win[side]) for each in every],
         )
         for side in range(len(after.win))
@@ -48,18 +50,22 @@ def odds(found: Comparison) -> Gist:
     chart.style(f"height: {26 + 36 * len(columns)}px")
     chart.props.update({"role": "img", "aria-label": "Chart of the odds in the table below"})
     with box("figures", "table"):
-        _row("th", ["", *columns, *["Change"] * bool(before)])
+        figures_row("th", ["", *columns, *["Change"] * bool(before)])
         for name, colour, chances in outcomes:
             change = precision.points(precision.difference(chances[-1], chances[0]))
-            _row("td", [name, *map(precision.percent, chances), *[change] * bool(before)], colour)
+            figures_row(
+                "td", [name, *map(precision.percent, chances), *[change] * bool(before)], colour
+            )
         longer = [precision.change_in_rounds(after, before)] if before else []
-        _row("td", ["Rounds, on average", *map(precision.mean_rounds, every), *longer])
+        figures_row("td", ["Rounds, on average", *map(precision.mean_rounds, every), *longer])
     Text(" ".join(filter(None, _remarks(found))), "quiet small")
-    _creatures(after)
+    with box(tag="details"):
+        Text("What becomes of each creature", tag="summary")
+        fates(after)
     return " \u2192 ".join(map(precision.percent, outcomes[0].chances)), ""
 
 
-def _row(tag: str, cells: list[str], colour: str = "") -> None:
+def figures_row(tag: str, cells: list[str], colour: str = "") -> None:
     with box(tag="tr"):
         first, *_ = [Text(cell, tag=tag) for cell in cells]
     if colour:
@@ -68,20 +74,19 @@ def _row(tag: str, cells: list[str], colour: str = "") -> None:
 
 def _chart(rows: list[str], outcomes: list[_Outcome]) -> dict[str, Any]:
     """The table is its legend, so no words of the user's go into ECharts' own markup."""
-    label = {"color": "#808892", "fontSize": 12}
     return {
         "animationDuration": 250,
         "grid": {"left": 76, "right": 18, "top": 0, "bottom": 22},
         "xAxis": {
             "max": 100,
             "interval": 25,
-            "axisLabel": label | {"formatter": "{value}%"},
-            "splitLine": {"lineStyle": {"color": "#80889233"}},
+            "axisLabel": AXIS_LABEL | {"formatter": "{value}%"},
+            "splitLine": GRID_LINES,
         },
         "yAxis": {
             "data": rows,
             "inverse": True,
-            "axisLabel": label,
+            "axisLabel": AXIS_LABEL,
             "axisLine": {"show": False},
             "axisTick": {"show": False},
         },
@@ -129,13 +134,12 @@ def _remarks(found: Comparison) -> list[str]:
     ]
 
 
-def _creatures(found: Odds) -> None:
-    with box(tag="details"):
-        Text("What becomes of each creature", tag="summary")
-        with box("figures", "table"):
-            _row("th", ["", "Drops", *(capital(spaced(each)) for each in found.creatures[0].fates)])
-            for each in found.creatures[:_MOST_CREATURES]:
-                shares = each.drop, *each.fates.values()
-                _row("td", [each.name, *(precision.chance(found, share) for share in shares)])
-        if more := found.creatures[_MOST_CREATURES:]:
-            Text(f"And {len(more):,} more.", "quiet")
+def fates(found: Odds) -> None:
+    names = (capital(spaced(each)) for each in found.creatures[0].fates)
+    with box("scrolls"), box("figures", "table"):
+        figures_row("th", ["", "Drops", *names])
+        for each in found.creatures[:_MOST_CREATURES]:
+            shares = each.drop, *each.fates.values()
+            figures_row("td", [each.name, *(precision.chance(found, share) for share in shares)])
+    if more := found.creatures[_MOST_CREATURES:]:
+        Text(f"And {len(more):,} more.", "quiet")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import TypeVar
@@ -13,16 +13,21 @@ from houserule.api import phrasing
 from houserule.dsl.text.wording import capital, counted
 from houserule.interpreter.judging.verdict import Verdict
 from houserule.interpreter.narration.record import Event, Origin
-from houserule.interpreter.session.results import FightResult
 from houserule.interpreter.testing.runner import TestResult
 from houserule.web.page.card import Gist
-from houserule.web.page.widgets import GoTo, Text, box, button, link, prose
-from houserule.web.work.slow_jobs import Tested
+from houserule.web.page.widgets import GoTo, Text, box, button, link, place, prose, track
+from houserule.web.work.slow_jobs import Sample, Tested
 
 _Item = TypeVar("_Item")
 # From the worst to the best.
 _TONES = {"reject": "bad", "refer": "doubtful", "accept": "good"}
 _AT_A_TIME = 40
+# The word, icon and tone for a test that has passed, failed, or been outdated.
+_RESULTS = {
+    True: ("Passed", "check_circle", "good"),
+    False: ("Failed", "cancel", "bad"),
+    None: ("Outdated", "history", "quiet"),
+}
 
 
 def paged(items: Sequence[_Item], show: Callable[[_Item], None]) -> None:
@@ -77,19 +82,20 @@ def _verdict(go: GoTo, verdict: Verdict) -> None:
 
 def _gauge(gauge: phrasing.Gauge, name: str, tone: str = "", margin: str = "") -> None:
     Text(name, "quiet")
-    with box("track"):
-        box(f"fill {tone}").style(f"width: {gauge.filled:.1%}")
+    track(gauge.filled, tone)
     Text(f"{gauge.change} points{margin}", "figure")
 
 
 def tests(go: GoTo, path: str, found: Tested) -> Gist:
-    failed = [each for each in found.results if not each.passed]
-    passed = len(found.results) - len(failed)
-    if not found.are_own:
-        others = f" Of the {counted(len(found.results), 'test')} around it, {passed} pass with it."
-        Text("This file has no tests of its own." + others * bool(found.results), "quiet")
-    shown = sorted(found.results, key=lambda each: each.passed) if found.are_own else failed
-    paged(shown, partial(_test, go, path))
+    failed = [each for each in (*found.own, *found.near) if not each.passed]
+    passed = [each for each in found.own if each.passed]
+    if not found.own:
+        Text("This file has no tests of its own.", "quiet")
+    paged([*failed, *passed], partial(_test, go, path))
+    if found.near:
+        Text(f"Of the tests in the files that go with it, {_passing(found.near)}.", "quiet")
+    if found.borrowed:
+        _borrowed(go, path, found.borrowed)
     if found.unfired:
         with box("causes"):
             Text("No test fires:", "quiet")
@@ -97,28 +103,53 @@ def tests(go: GoTo, path: str, found: Tested) -> Gist:
                 link(f"{rule.name}, line {rule.line}", partial(go, rule.file, rule.line), "cause")
     if failed:
         return f"{len(failed)} failed", "bad"
-    return (f"{passed} passed", "good") if found.are_own else ("none", "")
+    return (f"{len(passed)} passed", "good") if passed else ("none", "")
 
 
-def _test(go: GoTo, path: str, result: TestResult) -> None:
+def _passing(results: Sequence[TestResult]) -> str:
+    return f"{sum(each.passed for each in results):,} of {len(results):,} pass"
+
+
+def _borrowed(go: GoTo, path: str, results: Sequence[TestResult]) -> None:
+    """To change the rules is to outdate their tests, so these are no failures."""
+    Text(f"Of the tests of the rules that it builds on, {_passing(results)} with it.", "quiet")
+    if outdated := [each for each in results if not each.passed]:
+        with box(tag="details"):
+            Text(f"The other {len(outdated):,}, written for the rules without it", tag="summary")
+            paged(outdated, partial(_test, go, path, is_outdated=True))
+
+
+def _test(go: GoTo, path: str, result: TestResult, *, is_outdated: bool = False) -> None:
+    word, icon, tone = _RESULTS[None if is_outdated else result.passed]
     with box("test"):
-        ui.icon("check_circle" if result.passed else "cancel").classes(
-            "good" if result.passed else "bad"
-        )
+        ui.icon(icon).classes(tone)
         with box():
-            Text("Passed: " if result.passed else "Failed: ", "unseen", "span")
+            Text(f"{word}: ", "unseen", "span")
             link(result.name, partial(go, result.file, result.line), "plain")
             for fault in result.diagnostics:
-                link(f"Line {fault.line}", partial(go, fault.file, fault.line), "link place")
+                where = place(fault.file, fault.line, path)
+                link(where, partial(go, fault.file, fault.line), "link place")
                 prose(f"{fault.message} {fault.hint}")
             if not result.passed and result.events:
-                with box(tag="details"):
-                    Text("What happened", tag="summary")
-                    _story(go, path, result.events)
+                _what_happened(go, path, result.events)
 
 
-def fight(go: GoTo, path: str, lineup: str, result: FightResult) -> Gist:
-    Text(f"{lineup}, with seed {result.seed}. Press a rule to see where it is written.", "quiet")
+def _what_happened(go: GoTo, path: str, events: Sequence[Event]) -> None:
+    def fill() -> None:
+        if len(details.default_slot.children) == 1:
+            with details:
+                _story(go, path, events)
+
+    with box(tag="details") as details:
+        Text("What happened", tag="summary").on("click", fill, [])
+
+
+def fight(go: GoTo, path: str, sample: Sample) -> Gist:
+    result = sample.result
+    if sample.remark:
+        prose(sample.remark, "caution")
+    lead = f"{sample.lineup}, with seed {result.seed}."
+    Text(f"{lead} Press a rule to see where it is written.", "quiet")
     _story(go, path, result.events)
     return counted(result.rounds, "round"), ""
 
@@ -133,15 +164,25 @@ def _paragraph(go: GoTo, path: str, events: list[Event]) -> None:
     if events[0].kind in ("round", "end"):
         Text(text, events[0].kind, "h3")
         return
-    # One button for each name: it leads to the first of that name's rules to have a part.
-    named: dict[tuple[str, str], Origin] = {}
-    for rule in (rule for event in events for rule in event.rules):
-        named.setdefault((rule.name, rule.file), rule)
-    rules = named.values()
+    rules = list(dict.fromkeys(rule for event in events for rule in event.rules))
     with box("moment" + " mine" * any(rule.file == path for rule in rules)):
         Text(text)
         with box("causes"):
-            for rule in rules:
+            for rule, label in zip(rules, labels_of(rules), strict=True):
                 classes = "cause" + " mine" * (rule.file == path)
-                cause = link(rule.name, partial(go, rule.file, rule.line), classes)
+                cause = link(label, partial(go, rule.file, rule.line), classes)
                 cause.props["title"] = f"{rule.file}:{rule.line}"
+
+
+def labels_of(rules: Sequence[Origin]) -> Iterator[str]:
+    """After the first of a name, each says where it is."""
+    files: dict[str, str] = {}
+    for rule in rules:
+        name = rule.name + ", as changed" * rule.is_change
+        if name not in files:
+            files[name] = rule.file
+            yield name
+        elif rule.file == files[name]:
+            yield f"{name}, line {rule.line}"
+        else:
+            yield f"{name}, in {rule.file}"

@@ -27,6 +27,12 @@ class _Item:
     title: str
     about: str
     detail: _Detail
+    # Another name by which it is found.
+    alias: str = ""
+
+    def matches(self, words: Sequence[str], *, by_name: bool = False) -> bool:
+        text = spaced(f"{self.title} {self.alias} {self.about * (not by_name)}").lower()
+        return all(word in text for word in words)
 
 
 class _SearchList:
@@ -55,17 +61,20 @@ class _SearchList:
         self._rows.append((heading, row, item))
 
     def _filter(self, typed: str) -> None:
+        self._words = spaced(typed).lower().split()
         for _, row, item in self._rows:
-            text = spaced(f"{item.title} {item.about}").lower()
-            row.visible = all(word in text for word in spaced(typed).lower().split())
+            row.visible = item.matches(self._words)
         wanted = {heading for heading, row, _ in self._rows if row.visible}
         for heading, _, _ in self._rows:
             heading.visible = heading in wanted
         self._nothing.visible = not wanted
 
     async def choose_first(self) -> None:
-        if item := next((item for _, row, item in self._rows if row.visible), None):
-            await self._choose(item)
+        """What is called so comes before what only mentions it."""
+        found = [item for _, row, item in self._rows if row.visible]
+        named = [item for item in found if item.matches(self._words, by_name=True)]
+        if found:
+            await self._choose((named or found)[0])
 
     async def _choose(self, chosen: _Item) -> None:
         for _, row, item in self._rows:
@@ -100,7 +109,9 @@ async def cookbook(pool: Pool, game: str, use: Callable[[str], Awaitable[None]])
         if not recipes:
             Text("This game has no cookbook. Pick another game, or press New for a starter.")
             return
-        items = [_Item(each.title, each.about, partial(detail, each)) for each in recipes]
+        items = [
+            _Item(each.title, each.about, partial(detail, each), each.name) for each in recipes
+        ]
         search_list = _SearchList({"Recipes": items})
     await search_list.choose_first()
 
@@ -129,7 +140,7 @@ async def reference(pool: Pool, draft: Draft) -> None:
         search_list = _SearchList(
             {
                 capital(spaced(group.name)): [
-                    _Item(each.name, each.about or each.title, partial(detail, each))
+                    _Item(each.name, each.about or each.title, partial(detail, each), each.title)
                     for each in group.entries
                 ]
                 for group in groups

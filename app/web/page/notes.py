@@ -9,6 +9,8 @@ from nicegui import ui
 
 from houserule.web.folder import Folder
 
+# The topic under which the Encounter page keeps its game, mods and line-up.
+ENCOUNTER = "encounter"
 # A tab goes by its own notes first, so that a reload keeps it where it was.
 _RECALL = """try {{
   return JSON.parse(sessionStorage.getItem({key}) ?? localStorage.getItem({key}));

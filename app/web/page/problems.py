@@ -12,7 +12,7 @@ from houserule.api.editing.quick_fixes import marked, replacement
 from houserule.dsl.text.diagnostics import Diagnostic
 from houserule.dsl.text.wording import counted, listed
 from houserule.web.page.editor import Editor
-from houserule.web.page.widgets import GoTo, Handler, Text, box, button, link, prose
+from houserule.web.page.widgets import GoTo, Handler, Text, box, button, link, place, prose
 
 _KEYS = "Ctrl+Space suggests. F8 goes to a problem. Esc, then Tab, leaves the editor."
 _MOST_LISTED = 50
@@ -83,8 +83,7 @@ class Problems:
         is_here = fault.file == self._path
         with box(f"problem {fault.severity}"):
             ui.icon(fault.severity)
-            place = f"Line {fault.line}" if is_here else f"{fault.file}:{fault.line}"
-            link(place, partial(self._visit, fault))
+            link(place(fault.file, fault.line, self._path), partial(self._visit, fault))
             with box("said"):
                 prose(fault.message)
                 for hint in fault.hint.splitlines():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -10,44 +9,51 @@ from nicegui import ui
 
 from houserule.api.game import new_seed
 from houserule.api.showing import Reading
-from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.page import chances, findings
-from houserule.web.page.card import Card
-from houserule.web.page.lineup_builder import LineupBuilder
+from houserule.web.page.card import Card, Deck
+from houserule.web.page.lineup_builder import build_in_a_dialog
+from houserule.web.page.lineup_field import LineupField
+from houserule.web.page.notes import ENCOUNTER
 from houserule.web.page.visit import Visit
-from houserule.web.page.widgets import GoTo, Text, box, button, reading
-from houserule.web.work import lineups, slow_jobs
-from houserule.web.work.draft import Draft
+from houserule.web.page.widgets import (
+    GoTo,
+    Text,
+    box,
+    button,
+    icon_button,
+    opening_a_dialog,
+    reading,
+)
+from houserule.web.work import slow_jobs
+from houserule.web.work.draft import Draft, own
+from houserule.web.work.lineups import read_leniently
 from houserule.web.work.quick_jobs import Review
-
-_AT_ONCE = 2
 
 
 class Results:
     """`lineup` is the one that the user has chosen, or empty while the suggested one will do."""
 
     def __init__(self, visit: Visit, go: GoTo, chosen: Callable[[], None]) -> None:
-        pool = visit.slow
-        self._pool, self._go, self._chosen = pool, go, chosen
+        self._pool, self._go, self._chosen = visit.quick, go, chosen
+        self._folder, self._notes = visit.folder, visit.notes
         self._draft: Draft | None = None
         self._review = Review(())
         self._shown: object = None
-        self.lineup, self._seed = "", 1
-        strip = box("strip", "nav", aria_label="Results at a glance")
+        self.lineup, self._suggested, self._seed = "", "", 1
+        self._deck = deck = Deck(visit.slow)
         with box("cards"):
             with box("card", "section", aria_label="In plain English") as self._english:
                 with box("card-head"):
                     Text("In plain English", tag="h2")
                     self._english_note = Text(classes="step quiet")
                 self._readings = box("card-body")
-            turns = asyncio.Semaphore(_AT_ONCE)
-            titles = ("Verdict", "Odds", "Tests", "Sample fight")
-            self._cards = [Card(title, strip, pool, turns) for title in titles]
-        self._verdict, self._odds, self._tests, self._fight = self._cards
+            self._verdict, self._odds = Card("Verdict", deck), Card("Odds", deck)
+            self._tests, self._fight = Card("Tests", deck), Card("Sample fight", deck, "Fight")
         with self._odds.controls:
-            self._field = ui.input("Line-up").props("dense outlined spellcheck=false")
-            self._field.on("keydown.enter", self._typed, []).on("blur", self._typed, [])
-            button("Build", self._build, "groups")
+            self._field = LineupField(self._entered)
+            build = opening_a_dialog(self._build)
+            button("Build", lambda: build(), "groups").classes("shrinks")
+            icon_button("Take it to the Encounter page", self._to_encounter, "query_stats")
         with self._fight.controls:
             button("Roll again", self._roll_again, "casino")
 
@@ -84,67 +90,71 @@ class Results:
         self._draft = self._shown = None
         self._english.props["data-state"] = "waiting"
         self._english_note.text = reason = "Waiting for the errors to be mended"
-        for card in self._cards:
-            card.hold(reason)
+        self._deck.hold(reason)
 
     def clear(self) -> None:
         """What was found of one file must not stand beside another."""
         self._draft = self._shown = None
-        self._field.value = self._english_note.text = self.lineup = ""
+        self._english_note.text = self.lineup = self._suggested = ""
+        self._field.put("")
         self._readings.clear()
-        for card in self._cards:
-            card.clear()
+        self._deck.clear()
 
     def stop(self) -> None:
         """Stop work while the page is away. The next `show` restarts whatever was cut short."""
-        for card in self._cards:
-            if card.is_working:
-                card.stop()
-                self._shown = None
-
-    @property
-    def is_sound(self) -> bool:
-        return self._draft is not None
-
-    @property
-    def _suggested(self) -> str:
-        return self._review.roster.suggested if self._review.roster else ""
+        if self._deck.stop():
+            self._shown = None
 
     def _start_fights(self) -> None:
-        self._field.value = lineup = self.lineup or self._suggested
-        if self._draft and lineup:
+        """With no line-up chosen, each of the two jobs comes to the same suggestion by itself."""
+        self._field.put(self.lineup or self._suggested)
+        if not (self._draft and self._review.roster):
+            return
+        if self._review.roster.creatures:
             self._start_fight()
-            self._odds.start(partial(slow_jobs.odds, self._draft, lineup), chances.odds)
-        elif self._draft:
+            job = partial(slow_jobs.odds, self._draft, self.lineup)
+            self._odds.start(job, chances.odds, self._suggest)
+        else:
             for card in (self._odds, self._fight):
                 card.hold("Waiting for a creature to fight")
 
     def _start_fight(self) -> None:
-        if (draft := self._draft) and (lineup := self.lineup or self._suggested):
-            show = partial(findings.fight, self._go, draft.path, lineup)
-            self._fight.start(partial(slow_jobs.fight, draft, lineup, self._seed), show)
+        if draft := self._draft:
+            job = partial(slow_jobs.fight, draft, self.lineup, self._seed)
+            self._fight.start(job, partial(findings.fight, self._go, draft.path), self._suggest)
+
+    def _suggest(self, lineup: str) -> None:
+        self._suggested = lineup
+        self._field.put(lineup)
 
     def _roll_again(self) -> None:
         self._seed = new_seed()
         self._start_fight()
 
-    def _typed(self) -> None:
-        self._use(self._field.value or "")
-
-    def _use(self, text: str) -> None:
-        if text.strip() != (self.lineup or self._suggested):
-            self.lineup = "" if text.strip() == self._suggested else text.strip()
+    def _entered(self, text: str | None) -> None:
+        if text is None or text.strip() == self.lineup:
+            self._field.put(self.lineup or self._suggested)
+        else:
+            self.lineup = text.strip()
             self._start_fights()
             self._chosen()
+
+    async def _to_encounter(self) -> None:
+        draft = self._draft
+        if draft is None or draft.name not in self._folder.listing():
+            ui.notify("Mend any errors and save it first, since that page reads the saved files.")
+            return
+        mods = (*draft.mods, *[own(draft.name)] * (not self._review.is_part))
+        known = {"game": draft.game, "mods": mods, "lineup": self.lineup or self._suggested}
+        self._notes.remember(ENCOUNTER, (await self._notes.recall(ENCOUNTER) or {}) | known)
+        ui.navigate.to(f"/{ENCOUNTER}")
 
     async def _build(self) -> None:
         draft, roster = self._draft, self._review.roster
         if draft is None or roster is None:
             ui.notify("Mend the errors first, so that the game's creatures are known.")
             return
-        try:
-            job = partial(lineups.parsed, draft, self.lineup or roster.suggested)
-            lineup = await self._pool.run(job)
-        except HouseruleError:
-            lineup = ()
-        LineupBuilder(roster, lineup, self._use)
+        usual = self._suggested or await self._pool.run(partial(slow_jobs.suggested, draft))
+        job = partial(read_leniently, draft.loaded, self.lineup, usual)
+        start, remark = await self._pool.run(job)
+        build_in_a_dialog(self._pool, draft.loaded, roster, start, remark, self._entered)

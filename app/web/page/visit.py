@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from attrs import frozen
-from nicegui import ui
+from nicegui import background_tasks, ui
 
+from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.folder import Folder
 from houserule.web.page.notes import Notes
+from houserule.web.page.widgets import complain
 from houserule.web.pool import Pool
 
 # How often a page looks for changes in the folder.
@@ -38,3 +41,39 @@ async def start_when_connected(start: Callable[[], Awaitable[None]]) -> None:
         await start()
         if not page.is_deleted:
             page.props(remove="inert")
+
+
+def keep_fresh(
+    stale: asyncio.Event, refresh: Callable[[], Awaitable[None]], drop_work: Callable[[], None]
+) -> bool:
+    """Refreshes now, and whenever `stale` is set, one at a time. False if the tab has been closed.
+
+    `drop_work` is called when the connection is lost. It is refreshed again once that is back.
+    """
+    client = ui.context.client
+
+    async def run() -> None:
+        with client:
+            while await stale.wait():
+                stale.clear()
+                try:
+                    if client.has_socket_connection:
+                        await refresh()
+                except TimeoutError:
+                    stale.set()
+                except HouseruleError as error:
+                    complain(error)
+
+    def disconnected() -> None:
+        drop_work()
+        # A lost connection may be noticed only after the page has made a new one.
+        stale.set()
+
+    if client.is_deleted:
+        return False
+    stale.set()
+    task = background_tasks.create(run())
+    client.on_delete(lambda: task.cancel())
+    client.on_disconnect(disconnected)
+    client.on_connect(lambda: stale.set())
+    return True

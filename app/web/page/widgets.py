@@ -9,6 +9,7 @@ from typing import Any
 
 from nicegui import ui
 
+from houserule.api.files import SUFFIX
 from houserule.api.showing import Reading
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.text.diagnostics import HouseruleError
@@ -68,6 +69,17 @@ def link(text: str, act: Handler, classes: str = "link") -> Text:
     return made
 
 
+def track(share: float, tone: str = "") -> None:
+    """A bar, filled that far."""
+    with box("track"):
+        box(f"fill {tone}").style(f"width: {share:.1%}")
+
+
+def place(file: str, line: int, here: str) -> str:
+    """`here` is the file in the editor."""
+    return f"Line {line}" if file == here else f"{file}:{line}"
+
+
 def complain(error: HouseruleError | str) -> None:
     text = error if isinstance(error, str) else _said(error)
     ui.notify(text.replace("`", ""), type="negative", multi_line=True, timeout=8000)
@@ -108,6 +120,8 @@ def _said(error: HouseruleError) -> str:
 
 def failure(error: HouseruleError) -> None:
     with box("failure", role="alert"):
+        for fault in (each for each in error.diagnostics[:1] if each.file.lower().endswith(SUFFIX)):
+            Text(f"{fault.file}:{fault.line}", "small")
         prose(_said(error))
 
 

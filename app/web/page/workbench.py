@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from attrs import evolve
-from nicegui import background_tasks, ui
+from nicegui import ui
 
 from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.folder import original_of
@@ -18,8 +18,8 @@ from houserule.web.page.bars import TopBar
 from houserule.web.page.filing import Filing
 from houserule.web.page.problems import Problems, Remark, unsaved_remark
 from houserule.web.page.results import Results
-from houserule.web.page.visit import WATCH_SECONDS, Visit, start_when_connected
-from houserule.web.page.widgets import box, opening_a_dialog, showing_errors
+from houserule.web.page.visit import WATCH_SECONDS, Visit, keep_fresh, start_when_connected
+from houserule.web.page.widgets import Handler, box, opening_a_dialog, showing_errors
 from houserule.web.work.choices import Choices, headed, moved
 from houserule.web.work.draft import Draft
 from houserule.web.work.quick_jobs import Review, completions, examine
@@ -31,7 +31,7 @@ async def open_workbench(visit: Visit) -> None:
 
 class Workbench:
     def __init__(self, visit: Visit) -> None:
-        self._pool, self._notes, self._client = visit.quick, visit.notes, ui.context.client
+        self._pool, self._notes = visit.quick, visit.notes
         self._mods = tuple[str, ...]()
         self._is_newly_opened = False
         self._remembered: object = None
@@ -51,7 +51,7 @@ class Workbench:
                 opening_a_dialog(self._filing.cookbook),
                 opening_a_dialog(lambda: library.reference(self._pool, self._draft)),
             )
-        commands = {
+        commands: dict[str, Handler] = {
             "save": showing_errors(self._filing.save),
             "tidy": showing_errors(self._filing.tidy),
             "problem": self._problems.visit_next,
@@ -62,23 +62,9 @@ class Workbench:
 
     async def start(self) -> None:
         await showing_errors(self._filing.start)()
-        if self._client.is_deleted:
-            return
-        reviewing = background_tasks.create(self._keep_reviewing())
-        self._client.on_delete(lambda: reviewing.cancel())
-        self._client.on_disconnect(self._drop_work)
-        self._client.on_connect(self._catch_up)
-        ui.timer(WATCH_SECONDS, self._file.watch)
-
-    def _drop_work(self) -> None:
-        self._results.stop()
-        # A lost connection may be noticed only after the page has made a new one.
-        if self._client.has_socket_connection:
-            self._stale.set()
-
-    async def _catch_up(self) -> None:
-        await self._file.latest()
-        self._stale.set()
+        if keep_fresh(self._stale, self._refresh, self._results.stop):
+            ui.context.client.on_connect(lambda: self._file.latest())
+            ui.timer(WATCH_SECONDS, self._file.watch)
 
     @property
     def _draft(self) -> Draft:
@@ -91,22 +77,15 @@ class Workbench:
         self._mods, self._is_newly_opened = (), True
         self._notes.remember("last", {"name": self._file.document.name, "game": self._filing.game})
 
-    async def _keep_reviewing(self) -> None:
-        """One review at a time, always of the newest text."""
-        with self._client:
-            while await self._stale.wait():
-                async with self._filing.opening:
-                    self._stale.clear()
-                # A page that reconnects is brought up to date then.
-                if not self._client.has_socket_connection:
-                    continue
-                try:
-                    await self._review()
-                except TimeoutError:
-                    self._stale.set()
-                except HouseruleError as error:
-                    self._problems.show_failure(str(error), self._file.document.version)
-                    self._results.hold()
+    async def _refresh(self) -> None:
+        async with self._filing.opening:
+            self._stale.clear()
+        try:
+            if self._file.document.name:
+                await self._review()
+        except HouseruleError as error:
+            self._problems.show_failure(str(error), self._file.document.version)
+            self._results.hold()
 
     async def _review(self) -> None:
         draft, document = self._draft, self._file.document

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from attrs import frozen
 
-from houserule.api.files import SHIPPED, find_layers
+from houserule.api.files import SHIPPED, Found, find_layers
 from houserule.api.game import Game, load, rules_in, sources_in
+from houserule.api.loading import ruleset_of
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.web.work.mirror import laid_over
@@ -53,6 +54,16 @@ class Draft:
     def loaded(self) -> Game:
         with self.in_place() as mods:
             return load(self.game, mods)
+
+    def checked(self) -> Game:
+        """Loaded with the tests of the game or mod that it is part of."""
+        with self.in_place() as mods:
+            found = find_layers(self.game, mods)
+        return Game(ruleset_of(found, tests_from=self.place_in(found)), found)
+
+    def place_in(self, layers: Sequence[Found]) -> int:
+        paths = ([source.path for source in layer.sources] for layer in layers)
+        return next(index for index, each in enumerate(paths) if self.path in each)
 
     def baseline(self) -> tuple[Game, bool] | None:
         """The game to compare with, and whether that has the saved file, as it can't do without."""

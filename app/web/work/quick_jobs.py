@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from houserule.api.editing.completion import completions_in
-from houserule.api.files import RuleText, find_layers
-from houserule.api.game import Game, rules_in, sources_in
+from houserule.api.files import Found, RuleText, find_layers
+from houserule.api.game import Game, layers_in, rules_in, sources_in
 from houserule.api.highlighting import highlight
 from houserule.api.listing import Entry, Group, Thing, contents, label_of, things_in
-from houserule.api.loading import ruleset_of
-from houserule.api.showing import Reading, reading_of
+from houserule.api.showing import Reading, reading_of, up_to_date
 from houserule.dsl.english.naming import Glossary
 from houserule.dsl.english.phrases import Passage
 from houserule.dsl.text.diagnostics import Diagnostic, HouseruleError, RulesError, UsageError
@@ -20,6 +21,7 @@ from houserule.dsl.text.wording import title_of
 from houserule.web.work.choices import Choices, choices
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.lineups import Roster, roster_of
+from houserule.web.work.suggestion import Suggester
 from houserule.web.work.worker import tell
 
 # This is done at every pause in the typing, and a file may hold a whole game.
@@ -52,26 +54,28 @@ def examine(draft: Draft) -> tuple[Choices, Review]:
 
 
 def review(draft: Draft) -> Review:
-    files: tuple[str, ...] = ()
     try:
-        with draft.in_place() as mods:
-            found = find_layers(draft.game, mods)
-        paths = [[source.path for source in layer.sources] for layer in found]
-        files = tuple(Path(path).as_posix() for each in paths for path in each)
-        own_layer = next(index for index, each in enumerate(paths) if draft.path in each)
-        game = Game(ruleset_of(found, tests_from=own_layer), found)
+        game = draft.checked()
     except RulesError as error:
-        return Review(error.diagnostics, files)
+        # The mend for an error may lie unsaved in another file.
+        with suppress(HouseruleError), draft.in_place() as mods:
+            return Review(error.diagnostics, _files_in(find_layers(draft.game, mods)))
+        return Review(error.diagnostics)
     glossary, things = Glossary(rules_in(game)), _declared(game, draft.path)
     return Review(
         game.warnings,
-        files,
+        _files_in(layers_in(game)),
         tuple(_reading(game, glossary, each) for each in things[:_MOST_READINGS]),
         len(things[_MOST_READINGS:]),
-        roster_of(game, draft.path),
+        roster_of(rules_in(game), Suggester(rules_in(game), draft.path).is_own),
         tuple(source.text for source in sources_in(game)),
-        own(draft.name) not in mods,
+        layers_in(game)[draft.place_in(layers_in(game))].home != Path(draft.name)
+        or draft.game == own(draft.name),
     )
+
+
+def _files_in(layers: Iterable[Found]) -> tuple[str, ...]:
+    return tuple(Path(source.path).as_posix() for layer in layers for source in layer.sources)
 
 
 def _declared(game: Game, path: str) -> list[Thing]:
@@ -121,12 +125,14 @@ def _usable(draft: Draft) -> Game:
 
 
 def reference(draft: Draft) -> tuple[Group, ...]:
-    return contents(_usable(draft))
+    game = _usable(draft)
+    return up_to_date(game, contents(game))
 
 
 def look_up(draft: Draft, entry: Entry) -> list[Reading]:
     game = _usable(draft)
-    things = [each for each in things_in(rules_in(game)) if each.entry == entry]
+    # The list may have marked a part of the description as out of date.
+    things = [x for x in things_in(rules_in(game)) if evolve(x.entry, about=entry.about) == entry]
     return [reading_of(game, each) for each in things]
 
 

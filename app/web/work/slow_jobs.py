@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from itertools import chain
 
 from attrs import frozen
 
+from houserule.api.files import find_layers
 from houserule.api.game import ready_for, rules_in
 from houserule.api.judging import validate
 from houserule.api.testing import run_tests
@@ -18,21 +19,11 @@ from houserule.interpreter.session.results import FightResult
 from houserule.interpreter.testing.runner import TestResult
 from houserule.web.work.draft import Draft, own
 from houserule.web.work.lineups import within
+from houserule.web.work.progress import SEED, Progress, reporter
+from houserule.web.work.suggestion import Suggester
 from houserule.web.work.worker import tell
 
-# The same dice each time, so that a figure moves only when the rules do.
-_ODDS_SEED = 1
 _FIGHTS_TO_TRY = 20
-# Each report of progress has the page drawn again.
-_STEPS = 12
-
-
-@frozen
-class Progress:
-    """`share` is how much of this step is done, if that is known."""
-
-    step: str
-    share: float | None = None
 
 
 @frozen
@@ -47,11 +38,22 @@ class Comparison:
 
 @frozen
 class Tested:
-    """The tests are the draft's own, or if it has none, those of the rules around it."""
+    """`near` are the tests in the other files of the game or mod that the draft is part of.
 
-    results: tuple[TestResult, ...]
-    are_own: bool
+    With no others, `borrowed` are those of what it builds on, which it may well mean to outdate.
+    """
+
+    own: tuple[TestResult, ...]
+    near: tuple[TestResult, ...]
+    borrowed: tuple[TestResult, ...]
     unfired: tuple[Origin, ...]
+
+
+@frozen
+class Sample:
+    lineup: str
+    result: FightResult
+    remark: str = ""
 
 
 def verdicts(draft: Draft) -> tuple[Verdict, ...] | str:
@@ -69,22 +71,9 @@ def verdicts(draft: Draft) -> tuple[Verdict, ...] | str:
     return tuple(found)
 
 
-def _reporter(step: str) -> Callable[[int, int], None]:
-    tell(Progress(step, 0))
-    told = -1
-
-    def report(done: int, total: int) -> None:
-        nonlocal told
-        if (share := min(_STEPS, _STEPS * done // max(1, total))) != told:
-            told = share
-            tell(Progress(step, share / _STEPS))
-
-    return report
-
-
 def odds(draft: Draft, lineup: str) -> Comparison:
-    game = draft.loaded()
-    after = game.odds(lineup, seed=_ODDS_SEED, progress=_reporter("Working out the odds with it"))
+    game, lineup = draft.loaded(), _or_suggested(draft, lineup)
+    after = game.odds(lineup, seed=SEED, progress=reporter("Working out the odds with it"))
     baseline = draft.baseline()
     if baseline is None:
         return Comparison(after, remark="Change this file, to compare it with the one saved.")
@@ -95,11 +84,9 @@ def odds(draft: Draft, lineup: str) -> Comparison:
         return Comparison(
             after, remark="Without this file one side is empty, so there is no fight."
         )
-    progress = _reporter("Working out the odds " + ("as saved" if is_saved else "without it"))
+    progress = reporter("Working out the odds " + ("as saved" if is_saved else "without it"))
     try:
-        before = plain.odds(
-            str(encounter._replace(lineup=sides)), seed=_ODDS_SEED, progress=progress
-        )
+        before = plain.odds(str(encounter._replace(lineup=sides)), seed=SEED, progress=progress)
     except UsageError:
         return Comparison(after, remark="This line-up cannot be had without this file.")
     return Comparison(after, before, is_saved)
@@ -107,18 +94,40 @@ def odds(draft: Draft, lineup: str) -> Comparison:
 
 def tests(draft: Draft) -> Tested:
     with draft.in_place() as mods:
-        report = run_tests(draft.game, mods, everything=own(draft.name) not in mods)
-    mine = tuple(each for each in report.results if each.file == draft.path)
-    unfired = tuple(each for each in report.unfired if each.file == draft.path)
-    return Tested(mine or report.results, bool(mine), unfired)
+        report = run_tests(draft.game, mods)
+        layers = find_layers(draft.game, mods)
+    place = draft.place_in(layers)
+    # The tests of a game's mods are run with those of the game, and count as its own.
+    others = {s.path for each in layers if each is not layers[place] for s in each.sources}
+    mine = [each for each in report.results if each.file == draft.path]
+    near = [each for each in report.results if each.file not in others and each not in mine]
+    return Tested(
+        tuple(mine),
+        tuple(near),
+        tuple(each for each in report.results if each.file in others and not (mine or near)),
+        tuple(each for each in report.unfired if each.file == draft.path),
+    )
 
 
-def fight(draft: Draft, lineup: str, seed: int) -> FightResult:
+def suggested(draft: Draft) -> str:
+    return Suggester(rules_in(draft.checked()), draft.path).lineup()
+
+
+def _or_suggested(draft: Draft, lineup: str) -> str:
+    if not lineup:
+        tell(Progress("Looking for a line-up that shows it"))
+        tell(lineup := suggested(draft))
+    return lineup
+
+
+def fight(draft: Draft, lineup: str, seed: int) -> Sample:
     """From that seed on, the first fight in which the draft has a part, if one comes soon."""
-    game = draft.loaded()
-    first = result = game.fight(lineup, seed=seed)
-    for later in range(seed + 1, seed + _FIGHTS_TO_TRY):
-        if any(rule.file == draft.path for event in result.events for rule in event.rules):
-            return result
-        result = game.fight(lineup, seed=later)
-    return first
+    game, lineup = draft.checked(), _or_suggested(draft, lineup)
+    wanted = Suggester(rules_in(game), draft.path)
+    results = (game.fight(lineup, seed=seed + later) for later in range(_FIGHTS_TO_TRY))
+    first = next(results)
+    for result in chain([first], results):
+        if wanted.has_a_part(result.events) or not wanted.lines:
+            return Sample(lineup, result)
+    missed = f"The rules that this file is about came up in none of {_FIGHTS_TO_TRY} such fights."
+    return Sample(lineup, first, missed)

@@ -9,7 +9,6 @@ from attrs import evolve
 
 import houserule
 from houserule.api.files import SHIPPED
-from houserule.dsl.model.lineup import written
 from houserule.web.work import examples, lineups, quick_jobs, slow_jobs
 from houserule.web.work.choices import choices
 from houserule.web.work.draft import Draft
@@ -27,9 +26,11 @@ def works(draft):
     assert found.diagnostics == ()
     assert found.readings
     tested = slow_jobs.tests(draft)
-    assert tested.are_own
-    assert [each.name for each in tested.results if not each.passed] == []
-    assert draft.loaded().fight(found.roster.suggested, seed=1).events
+    assert tested.own
+    assert [each.name for each in tested.own if not each.passed] == []
+    sample = slow_jobs.fight(draft, "", 1)
+    assert sample.result.events
+    assert sample.remark == ""
 
 
 @pytest.mark.parametrize("game", houserule.games())
@@ -44,7 +45,7 @@ def test_every_recipe_works_when_copied_out_of_its_cookbook(game):
         draft = examples.copied(recipe.name, game, (), ())
         assert recipe.text.strip() in draft.text and "\nchapter " not in f"\n{draft.text}"
         tested = slow_jobs.tests(draft)
-        assert (recipe.name, {each.passed for each in tested.results}) == (recipe.name, {True})
+        assert (recipe.name, {each.passed for each in tested.own}) == (recipe.name, {True})
 
 
 @pytest.mark.parametrize("home", [".", "mine"])
@@ -146,12 +147,12 @@ def beasts():
 def test_all_that_the_builder_offers_can_be_read_back(beasts):
     found = review(beasts)
     roster = found.roster
-    assert (list(roster.traits), list(roster.dice)) == (["thick(1)"], ["dmg"])
+    assert list(roster.traits) == ["thick(1)"]
+    assert ("dmg", "dice") in roster.values
     assert {"wolf", "spider", "thick"} <= {each.entry.name for each in found.readings}
-    (rat,), _ = lineups.parsed(
-        beasts, f"rat({', '.join(roster.traits)}, thick(9), dmg=2d6+1) vs rat"
-    )
-    assert written(((rat,),)) == "rat(dmg=2d6+1, thick(1), thick(9))"
+    typed = f"rat({', '.join(roster.traits)}, thick(9), dmg=2d6+1) vs rat"
+    read = lineups.made_playable(beasts.loaded, typed)
+    assert str(read) == "rat(dmg=2d6+1, thick(1), thick(9)) vs rat"
     for group in quick_jobs.reference(beasts):
         assert all(quick_jobs.look_up(beasts, entry) for entry in group.entries)
     assert "tough" not in examples.kinds("./pit.rules")
