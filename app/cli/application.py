@@ -27,7 +27,9 @@ def _application(arguments: list[str]) -> typer.Typer:
     app.callback()(_about)
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
         home = name + "_" * keyword.iskeyword(name)
-        app.command(name)(getattr(import_module(f"{__package__}.{home}"), home))
+        command = getattr(import_module(f"{__package__}.{home}"), home)
+        # Without a summary of its own, the list cuts each one off at the end of its line.
+        app.command(name, short_help=command.__doc__)(command)
     return app
 
 
@@ -47,6 +49,15 @@ def _about(
     """Write, change and check the rules of a tabletop game."""
 
 
+def _with_hints(error: HouseruleError, arguments: list[str]) -> HouseruleError:
+    match error.diagnostics:
+        case (fault,) if fault.file == "line-up" and fault.message.startswith("There is no "):
+            from houserule.cli.forgotten import with_file_named
+
+            return UsageError([with_file_named(fault, arguments)])
+    return error
+
+
 def run(arguments: list[str]) -> None:
     output.prepare()
     try:
@@ -55,7 +66,7 @@ def run(arguments: list[str]) -> None:
         finally:
             sys.stdout.flush()
     except HouseruleError as error:
-        output.failure(error, as_json="--json" in arguments)
+        output.failure(_with_hints(error, arguments), as_json="--json" in arguments)
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except BrokenPipeError:
         output.stop_writing()

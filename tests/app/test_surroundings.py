@@ -117,3 +117,22 @@ def test_a_story_that_is_sent_to_a_file_keeps_its_letters(tmp_path, monkeypatch)
 def test_a_command_to_copy_is_quoted_as_cmd_reads_it(monkeypatch):
     monkeypatch.setattr(shell, "sys", SimpleNamespace(platform="win32"))
     assert shell.as_typed(r"mods\imp.rules", "my imp.rules") == r'mods\imp.rules "my imp.rules"'
+
+
+def test_a_forgotten_file_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ours.rules").write_text("monster cave_bear\nability keen: armor +1\n")
+    (tmp_path / "other.rules").write_text("game other\ncreature wolf\n")
+    (tmp_path / "broken.rules").write_bytes(b"%PDF-1.4")
+    for lineup in ("fighter vs 2 Cave Bears", "thief(keen) vs orc", "elf vs orc then cave_bear"):
+        ran = run("odds", "hitdie", lineup)
+        assert ran.status == 2 and "Add to the command: --with ours.rules" in ran.err
+    assert "--with" not in run("odds", "hitdie", "fighter vs wolf").err
+    assert (
+        "--with" not in run("odds", "hitdie", "fighter(cave_bear=1) vs orc", "--with", "ours").err
+    )
+
+
+def test_the_list_of_commands_cuts_no_summary_short():
+    listed = run("--help").out.partition("Commands:")[2]
+    assert "by sampling." in listed and "..." not in listed
