@@ -23,6 +23,7 @@ from houserule.dsl.text.wording import counted, quoted
 from houserule.interpreter.campaign.commands import UnknownVerbError
 from houserule.interpreter.campaign.foes import NewKindError
 from houserule.interpreter.campaign.journal import WRITTEN, LogEntry, entries_of
+from houserule.interpreter.campaign.live_state import GUIDED, LiveState
 from houserule.interpreter.campaign.restoring import MisfitError
 from houserule.interpreter.campaign.status import Status, status_of
 from houserule.interpreter.campaign.table import Outcome, Table
@@ -33,7 +34,6 @@ from houserule.interpreter.session.results import story_of
 
 if TYPE_CHECKING:
     from houserule.interpreter.campaign.hints import Hint
-    from houserule.interpreter.campaign.live_state import LiveState
     from houserule.interpreter.odds.report import Odds
 
 # The heading of what is told again: between fights, and in one.
@@ -207,7 +207,7 @@ class Campaign:
             return evolve(reply, events=(reply.events[0], *verdicts, *reply.events[1:]))
 
     def remove_mod(self, name: str) -> Reply:
-        if name.lower() == setup.GUIDED and self._save.guided:
+        if name.lower() == GUIDED and self._save.guided:
             return self._guide(False)
         with self._operation():
             typed = squashed(os.path.basename(name).removesuffix(".rules"))

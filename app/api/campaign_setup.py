@@ -16,11 +16,10 @@ from houserule.dsl.model.lineup import MissingInstanceError
 from houserule.dsl.text.diagnostics import HouseruleError, RulesError, UsageError
 from houserule.interpreter.campaign.commands import UnknownVerbError
 from houserule.interpreter.campaign.foes import NewKindError
+from houserule.interpreter.campaign.live_state import GUIDED
 from houserule.interpreter.campaign.saved import Moment
 from houserule.interpreter.campaign.words import Words, by_name
 
-# The mod in a game's own folder that a guided table plays with.
-GUIDED = "guided"
 _ACTION = re.compile(r"^\s*action\s+(\w+)", re.MULTILINE | re.IGNORECASE)
 
 

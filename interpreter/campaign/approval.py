@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
+
+from attrs import evolve
 
 from houserule.dsl.model.declarations import Member
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.source import NOWHERE
 from houserule.interpreter import state
-from houserule.interpreter.campaign.live_state import LiveState
+from houserule.interpreter.campaign.live_state import GUIDED, LiveState
 from houserule.interpreter.campaign.prompter import Commands, Prompter
 from houserule.interpreter.judging.judge import Judge
 from houserule.interpreter.judging.subject import counted_for_picks, criteria_for, is_the_games
@@ -25,6 +27,9 @@ class Approval:
 
     def __init__(self, live: LiveState) -> None:
         self._live, self._judge = live, Judge(live.ruleset)
+        # What the guided mod rewords is still the game's own, and no homebrew.
+        changes = (c for c in live.ruleset.changes if not (live.is_guided and c.layer == GUIDED))
+        self._is_the_games = partial(is_the_games, evolve(live.ruleset, changes=tuple(changes)))
         self._verdicts: dict[tuple[object, ...], Verdict] = {}
         # By the number of each member of the party, what it has that has been looked at.
         self._known: dict[int, set[str]] = {}
@@ -51,13 +56,13 @@ class Approval:
 
     def review(self) -> list[Verdict]:
         """Tells the verdict on all that the party has gained since, by whatever route."""
-        ruleset, found = self._live.ruleset, []
+        found = []
         for who in self._live.party():
             is_newcomer, known = who[0] not in self._known, self._known.setdefault(who[0], set())
             gained = [name for name in self._held(who) if name not in known]
             known.update(gained)
             for name in gained:
-                if not (is_newcomer and is_the_games(ruleset, name)):
+                if not (is_newcomer and self._is_the_games(name)):
                     found.append(self._told(who, name))
         return found
 
@@ -69,7 +74,7 @@ class Approval:
             name
             for name, bundle in ruleset.bundles.items()
             if (criteria := criteria_for(ruleset, name)) and not bundle.durations
-            if criteria.direction or not is_the_games(ruleset, name)
+            if criteria.direction or not self._is_the_games(name)
         ]
 
     def _held(self, who: Row) -> list[str]:

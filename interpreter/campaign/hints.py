@@ -53,7 +53,11 @@ class Hint:
 
     def in_words(self) -> str:
         margin = ceil(1000 * self.error) / 10
-        return f"{self.win:.1%} \xb1 {margin:.1f}, with {self.down:.2f} down"
+        chance = f"{self.win:.1%}"
+        if self.error or 0 < self.win < 1:
+            # Only what is certain is said to be.
+            chance = {"100.0%": ">99.9%", "0.0%": "<0.1%"}.get(chance, chance)
+        return f"{chance} \xb1 {margin:.1f}, with {self.down:.2f} down"
 
 
 class _Worth(NamedTuple):

@@ -18,7 +18,7 @@ from houserule.interpreter.campaign.saved import Clock, DiceState, EnemyStyle
 from houserule.interpreter.campaign.styles import TableProgram
 from houserule.interpreter.campaign.table_story import TableStory
 from houserule.interpreter.campaign.throws import Throw
-from houserule.interpreter.campaign.words import Words, by_name, squashed
+from houserule.interpreter.campaign.words import Words, by_name, squashed, unaccented
 from houserule.interpreter.lowering import entries
 from houserule.interpreter.runtime.names import key_of
 from houserule.interpreter.runtime.ports import SeededDice
@@ -31,6 +31,8 @@ PARTY, ENEMIES = 0, 1
 # Columns that only the table has: whether a person chooses for it, and whether it ran away.
 PLAYED: Column = ("played",)
 FLED: Column = ("fled",)
+# The mod in a game's own folder that a guided table plays with.
+GUIDED = "guided"
 GROUPS = ("party", "all", "everyone", "enemies")
 
 
@@ -151,7 +153,8 @@ class LiveState:
         groups = dict(zip(GROUPS, (self.party(), line[:], line[:], self.others()), strict=True))
         groups = {name: rows for name, rows in groups.items() if rows}
         gone = by_name((self.name(row), [row]) for row in self.program.rows[1:])
-        table = gone | owners | firsts | groups | kinds | named
+        bare_names = by_name((unaccented(self.name(row)), [row]) for row in line)
+        table = bare_names | gone | owners | firsts | groups | kinds | named
         found = words.take(table) or words.take(
             {f"the{name}": rows for name, rows in table.items()}
         )

@@ -43,11 +43,17 @@ def give_or_take(
 
 
 def _move_all(
-    prompter: Prompter, text: str, givers: list[Row], takers: list[Row], is_forced: bool
+    prompter: Prompter,
+    text: str,
+    givers: list[Row],
+    takers: list[Row],
+    is_forced: bool,
+    *,
+    is_new: bool = False,
 ) -> None:
     nobody: list[Row | None] = [None]
     for lot, giver, taker in product(lots_in(prompter, text), givers or nobody, takers or nobody):
-        move(prompter.live, lot, giver, taker, is_forced)
+        move(prompter.live, lot, giver, taker, is_forced, is_new=is_new)
 
 
 def loot(prompter: Prompter, words: Words) -> None:
@@ -105,7 +111,7 @@ def is_about_own(live: LiveState, actors: list[Row], words: Words) -> bool:
     """Whether the words are such a verb, and end in a thing that the first actor carries."""
     rest = words.rest.split()[1:]
     names = (" ".join(rest[at:]) for at in range(min(2, len(rest))))
-    is_own = any(live.pack(actors[0]).spelling(name) for name in names)
+    is_own = any(live.pack(actors[0]).fitting(name) for name in names)
     return is_own and is_verb(live, words) and not live.find(Words(" ".join(rest)))
 
 
@@ -121,4 +127,5 @@ def by_verb(prompter: Prompter, actors: list[Row], words: Words) -> None:
     others = holders(live, other, form) if is_known or verb in ("give", "hand") else []
     if price:
         _move_all(prompter, price, actors, others, False)
-    _move_all(prompter, text, *((others, actors) if gets else (actors, others)), False)
+    givers, takers = (others, actors) if gets else (actors, others)
+    _move_all(prompter, text, givers, takers, False, is_new=verb == "buy")

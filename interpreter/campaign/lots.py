@@ -31,6 +31,7 @@ class Lot:
     is_all: bool = False
     # As it was typed, with a space after it.
     article: str = ""
+    is_quoted: bool = False
 
 
 def lot_in(prompter: Prompter, text: str) -> Lot:
@@ -47,14 +48,14 @@ def lot_in(prompter: Prompter, text: str) -> Lot:
     name = name[article.end() :]
     if count is not None and not 0 < count <= limits.NUMBER:
         raise UsageError(f"There cannot be {first} of a thing. Say how many, from 1.")
-    if not name.startswith('"'):
+    if not (is_quoted := name.startswith('"')):
         _check_spelling(prompter.live, name)
     name = name.strip('" ')
     if not any(map(str.isalpha, name)) or len(name) > _LONGEST_NAME:
         raise UsageError(
             f"Say what, in at most {_LONGEST_NAME} characters, such as: a rope, or 3 torches"
         )
-    return Lot(name, count or 1, is_all, article[0].lower())
+    return Lot(name, count or 1, is_all, article[0].lower(), is_quoted)
 
 
 def _check_spelling(live: LiveState, name: str) -> None:

@@ -34,6 +34,14 @@ def _is_same(one: str, other: str) -> bool:
     return len(ours) == len(theirs) and all({*singulars(a)} & {*singulars(b)} for a, b in pairs)
 
 
+def _short_forms(name: str) -> Iterator[str]:
+    """Each keeps the noun, so `gold` is not short for `gold ring`."""
+    head, of, rest = name.partition(" of ")
+    words = head.split()
+    for at in range(len(words)):
+        yield from (" ".join(words[at:]) + end for end in ("", of + rest))
+
+
 def _inflected(name: str, change: Callable[[str], str]) -> str:
     head, of, rest = name.partition(" of ")
     return change(head) + of + rest
@@ -68,6 +76,10 @@ class Pack:
 
     def spelling(self, name: str) -> str | None:
         return next((each for each, _ in self if _is_same(each, name)), None)
+
+    def fitting(self, name: str) -> list[str]:
+        """Those that a name could be short for, as `key` is for `rusty key`."""
+        return [each for each, _ in self if any(_is_same(name, s) for s in _short_forms(each))]
 
     def count(self, name: str) -> int:
         return dict(self).get(self.spelling(name) or "", 0)

@@ -20,7 +20,7 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter import state
 from houserule.interpreter.campaign import answers, orders, texts
 from houserule.interpreter.campaign.dice_source import ROLL, DiceSource, faces_in
-from houserule.interpreter.campaign.live_state import PLAYED, LiveState
+from houserule.interpreter.campaign.live_state import FLED, PLAYED, LiveState
 from houserule.interpreter.campaign.saved import Line
 from houserule.interpreter.campaign.script import Script, StaleError
 from houserule.interpreter.campaign.throws import Throw
@@ -308,6 +308,8 @@ class Prompter:
 
     def _is_typed(self, roller: Row) -> bool:
         live = self.live
+        if live.is_guided and roller is not live.program.game and live.get(roller, FLED):
+            return False
         if live.dice.typed != "players":
             return live.dice.typed == "all"
         return roller is not live.program.game and live.get(roller, state.SIDE) == 0

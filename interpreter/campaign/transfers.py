@@ -13,7 +13,7 @@ from attrs import evolve
 from houserule.dsl.model import terms as t
 from houserule.dsl.text import limits
 from houserule.dsl.text.diagnostics import UsageError
-from houserule.dsl.text.wording import a, listed
+from houserule.dsl.text.wording import a, listed, quoted
 from houserule.interpreter import state
 from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.lots import Lot
@@ -31,15 +31,24 @@ def move(
     taker: Row | None,
     is_forced: bool = False,
     deed: Callable[[], object] | None = None,
+    *,
+    is_new: bool = False,
 ) -> None:
-    """A `deed` moves one copy of the nameable trait, which is otherwise just given and taken."""
-    pile, trait, name = live.program.game, live.nameable, lot.name
-    if giver is None and taker is not pile and live.pack(pile).spelling(name):
+    """A `deed` moves one copy of the nameable trait, which is otherwise just given and taken.
+
+    With no giver, it comes from the loot as far as that has it, unless it `is_new`.
+    """
+    pile, trait = live.program.game, live.nameable
+    may_be_loot = giver is None and taker is not pile and not is_new
+    if giver is not None or may_be_loot:
+        lot = _in_full(live, lot, giver or pile)
+    name = lot.name
+    if may_be_loot and live.pack(pile).spelling(name):
         found = live.pack(pile).count(name) if lot.is_all else lot.count
         found = min(found, live.pack(pile).count(name))
         move(live, evolve(lot, count=found), pile, taker, is_forced, deed)
         if found < lot.count:
-            move(live, Lot(name, lot.count - found), None, taker, is_forced, deed)
+            move(live, Lot(name, lot.count - found), None, taker, is_forced, deed, is_new=True)
         return
     if giver is taker:
         raise UsageError("That is where it is already.")
@@ -65,6 +74,17 @@ def move(
         if pack.count(name) > limits.NUMBER or len([*pack]) > _MOST_KINDS:
             raise UsageError("That is more than one place can hold.")
     live.say(_told(live, lot, giver, taker), "loot")
+
+
+def _in_full(live: LiveState, lot: Lot, holder: Row) -> Lot:
+    pack = live.pack(holder)
+    found = [] if lot.is_quoted or pack.spelling(lot.name) else pack.fitting(lot.name)
+    if len(found) > 1:
+        raise UsageError(f"Say which one: {quoted(found, 'or')}.")
+    if not found:
+        return lot
+    name = one_of(found[0]) if pack.count(found[0]) > 1 else found[0]
+    return evolve(lot, name=name, article="the " * bool(lot.article))
 
 
 def available(live: LiveState, lot: Lot, giver: Row | None) -> int:

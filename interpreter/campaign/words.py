@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
@@ -35,6 +36,11 @@ def tidied(line: str) -> str:
 @lru_cache(maxsize=4096)
 def squashed(name: str) -> str:
     return "".join(letter for letter in name_of(name) if letter.isalnum())
+
+
+def unaccented(name: str) -> str:
+    letters = unicodedata.normalize("NFD", name)
+    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def number_in(word: str) -> int | None:

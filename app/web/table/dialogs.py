@@ -138,8 +138,9 @@ async def creatures(tab: Tab, who: str) -> None:
                         choice_button(choice, choose)
 
     first = found[0].details
-    title = "In full" if found[1:] else f"{first.character.name}, {first.kind}"
-    with dialog(title, "in-full") as sheet:
+    name = first.character.name
+    title = name if first.kind in name.lower() else f"{name}, {first.kind}"
+    with dialog("In full" if found[1:] else title, "in-full") as sheet:
         body = box("settings")
     fill(found)
 

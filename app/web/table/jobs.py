@@ -11,7 +11,6 @@ from attrs import evolve, frozen
 
 from houserule.api.campaign import Reply, live_state_of
 from houserule.api.campaign_log import account
-from houserule.api.campaign_setup import GUIDED
 from houserule.api.files import SUFFIX, mods_of
 from houserule.api.game import Game, layers_in, rules_in
 from houserule.api.host_commands import host_command_in, lines_to_undo, log_asked_for, path_in
@@ -25,6 +24,7 @@ from houserule.interpreter.campaign.commands import COMMANDS, command_in
 from houserule.interpreter.campaign.details import Details, details_of
 from houserule.interpreter.campaign.enemies import assumed
 from houserule.interpreter.campaign.hints import Hint
+from houserule.interpreter.campaign.live_state import GUIDED
 from houserule.interpreter.campaign.words import Words, tidied
 from houserule.interpreter.odds.report import Odds
 from houserule.web.folder import Folder

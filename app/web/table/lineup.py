@@ -30,7 +30,7 @@ _SIDES = {"/add {}": "The enemies", "/add {} to party": "The party"}
 
 
 class _Side:
-    """After each change `changed` is given the side as it is typed, or "" if it cannot be played."""
+    """After each change `changed` is given the side as typed, or "" if it cannot be played."""
 
     def __init__(self, tab: Tab, roster: Roster, changed: Callable[[str], None]) -> None:
         self._tab, self._roster, self._changed = tab, roster, changed

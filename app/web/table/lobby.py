@@ -36,6 +36,7 @@ async def lobby(visit: Visit, into: ui.element, open: Opener) -> None:
             await open(save.name)
 
     usual = (await visit.notes.recall("last") or {}).get("game")
+    usual = usual if usual in games else next(iter(games))
     with into.clear(), box("lobby"):
         if names:
             with box("card", "section", aria_label="Go on with a campaign"):
@@ -44,8 +45,7 @@ async def lobby(visit: Visit, into: ui.element, open: Opener) -> None:
                     action_button(each, partial(open, each), "play_arrow").classes("saved-game")
         with box("card", "section", aria_label="Start a campaign"):
             Text("Start a campaign", tag="h2")
-            game = ui.select(games, label="Game", value=usual if usual in games else [*games][0])
-            game.props(SELECT)
+            game = ui.select(games, label="Game", value=usual).props(SELECT)
             name = ui.input("Name", value=free_name(visit.folder)).props("outlined dense")
             trouble = box("trouble")
             start = action_button("Start", begin, main=True)

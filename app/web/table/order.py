@@ -46,13 +46,15 @@ class TurnOrder:
                 if each.slot:
                     Text(str(each.slot), "slot figure", "span")
                 Text(each.name, "name", "span")
-                Text(", ".join(each.marks), "marks quiet small", "span")
-            for text, share in each.pools:
-                with box("pool", "span"):
-                    track(share, "bad" if share < _LOW else "good")
-                    Text(text, "figure", "span")
-            if each.values:
-                Text(", ".join(each.values), "values quiet small", "span")
+            with box("pools", "span"):
+                for text, share in each.pools:
+                    with box("pool", "span"):
+                        track(share, "bad" if share < _LOW else "good")
+                        Text(text, "figure", "span")
+            with box("values quiet small", "span"):
+                for classes, parts in (("marks", each.marks), ("stats-in-brief", each.values)):
+                    if parts:
+                        Text(", ".join(parts), classes, "span")
             with box("chips", "span"):
                 for text in each.statuses:
                     Text(text, "chip condition", "span")

@@ -73,13 +73,16 @@ def prompt_for(live: LiveState, question: Question) -> Prompt:
             can_go_back=can_go_back,
         )
     is_turn = offer is not None and question.name == "action"
+    # On a turn, the whole order is suggested. An optional pick has no favourite.
+    is_open = (is_turn and question.default != PASS) or question.default == "none"
+    suggested = "" if is_open else question.default
     choices = (
         Choice(
             capital(option.label),
             # An option that is called as a command is, goes by its number.
             str(number) if command_in(live, option.key, question)[0] else option.key,
             option.about,
-            option.key == question.default and (not is_turn or option.key == PASS),
+            option.key == suggested,
         )
         for number, option in enumerate(question.options, 1)
     )
@@ -136,7 +139,12 @@ def prompt_between_fights(live: LiveState) -> Prompt:
 
 
 def _downtime(live: LiveState) -> Iterator[Choice]:
+    seen = []
     for action in guidance.usable(live):
+        # A referee's action that is `like` another, with the same body, is another word for it.
+        if deeds.is_referees(action) and _places_of(action) in seen:
+            continue
+        seen.append(_places_of(action))
         name, about = bare(action.key), first_sentence(action.label.about)
         actors = [live.program.nobody] if deeds.is_referees(action) else live.party()
         able = [row for row in actors if any(live.session.asking.ways(action, row))]
@@ -148,6 +156,10 @@ def _downtime(live: LiveState) -> Iterator[Choice]:
             yield Choice(f"{action.label.title}\u2026", f"{name} ", about)
 
 
+def _places_of(action: Event) -> tuple[object, ...]:
+    return tuple(each.span for each in action.body) or (action.key,)
+
+
 def _is_on_an_enemy(action: Event) -> bool:
     """Between fights, one can be named who is not yet here."""
     return any(isinstance(e, t.Fits) and e.adjective == "enemy" for e in t.walk(action.target))
@@ -157,7 +169,10 @@ def rulings_on(live: LiveState, row: Row) -> Iterator[Choice]:
     """What the referee can say of one creature."""
     key = live.key(row)
     for event in guidance.startable(live):
-        if event.target:
+        needs_actor = t.mentions((event.fields, event.condition), "me", "actor")
+        needs_actor |= not event.amount and t.has_chance(event.body)
+        needs_dice = any(field.type is t.Type.DICE for field in event.fields)
+        if event.target and not (needs_actor or needs_dice):
             line = f"{event.key} {key}" + " by " * bool(event.amount)
             label = event.label.title + "\u2026" * bool(event.amount)
             yield Choice(label, line, first_sentence(event.label.about))

@@ -55,7 +55,7 @@ class Tab:
             await self._screen.show(update)
 
     async def send(self, line: str, seen: View | None = None) -> bool:
-        """Gives whether it was carried out. A button's line is only for the view that was `seen`."""
+        """Gives whether it was carried out. A button's line is only for the view `seen`."""
         with self._client:
             try:
                 async with self._turn:

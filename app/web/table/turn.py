@@ -100,7 +100,7 @@ def _tools(tab: Tab, view: View) -> None:
 
     prompt = view.prompt
     if prompt.can_go_back:
-        send("Back", "/cancel", "arrow_back")
+        send("Cancel", "/cancel", "close")
     if prompt.takes_homebrew:
         button("Homebrew", lambda: dialogs.mods(tab), "extension")
     if view.round is not None:

@@ -54,7 +54,7 @@ class Settings:
 
 @frozen
 class View:
-    """`history` has the lines that can be taken back. `files` are the user's own that are in play."""
+    """`history` has the lines that can be taken back. `files` are the user's own in play."""
 
     name: str
     stamp: tuple[str, str]
@@ -115,9 +115,15 @@ def _creature(
         tuple((values[key], _share(live, row, key)) for key in pools),
         tuple(text for key, text in values.items() if key not in pools),
         (*statuses, *status.open_picks(live, row)),
-        tuple((f"{use.name} {status.uses_in_words(use)}", use.left > 0) for use in uses),
+        tuple((_in_brief(use, now), use.left > 0) for use in uses),
         () if live.fight else tuple(live.pack(row).in_words()),
     )
+
+
+def _in_brief(uses: status.Uses, now: status.Status) -> str:
+    if now.round is not None and uses.per == "fight" and not uses.wait:
+        return f"{uses.name} {uses.left}/{uses.most}"
+    return f"{uses.name} {status.uses_in_words(uses)}"
 
 
 def _share(live: LiveState, row: Row, pool: str) -> float:

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from houserule import Hint
 from support import text
 
 CROWD = 'party fighter "Brom", wizard "Zed"(bolt, illusion)', "set party hp max to 500"
@@ -104,3 +105,8 @@ def test_the_hint_for_what_the_tactics_do_is_the_odds(host):
     (usual,) = (hint for hint in table.hint() if hint.answer == table.question.default)
     assert usual.win == pytest.approx(table.odds().win[0], abs=usual.error * 1.5)
     assert 0 < usual.error < 0.03
+
+
+def test_a_hint_calls_nothing_certain_that_was_only_sampled():
+    chances = (Hint("attack", win, error, 0) for win, error in ((1, 0.001), (0, 0.001), (1, 0)))
+    assert [each.in_words().split()[0] for each in chances] == [">99.9%", "<0.1%", "100.0%"]

@@ -28,6 +28,11 @@ def test_the_giant_picks_whom_its_blow_sweeps_on_to(host):
     assert "Goblin 3 loses 2 hp" in table.say("goblin 3")
 
 
+def test_what_the_guided_mod_rewords_is_not_judged_as_homebrew(host):
+    reply = host("hitdie", guided=True).send("party fighter(lead), cleric(curses_of_chaos), giant")
+    assert "verdict" not in {event.kind for event in reply.events}
+
+
 def test_a_spell_of_srd5_takes_the_targets_that_are_named(host):
     table = host("srd5", 'party wizard "Zed"(level=5)', "first zed", "fight 5 ogre", guided=True)
     story = table.say("no", "fireball ogre 2 and ogre 5")
@@ -147,3 +152,16 @@ def test_being_guided_is_switched_and_undone(host):
     assert "does not fit" in table.refusal("lead goblin 2")
     table.say("guided on", "lead goblin 2", "undo", "undo")
     assert "does not fit" in table.refusal("lead goblin 2")
+
+
+def test_a_name_can_be_typed_without_its_accents_unless_another_has_that_spelling(host):
+    table = host("chits", 'party pc "Zo\xeb"', "give 1 gold to zoe", 'party pc "Zoe"')
+    table.say("give 2 gold to zoe")
+    assert (table["Zo\xeb"].things, table["Zoe"].things) == ({"gold": 1}, {"gold": 2})
+
+
+def test_one_who_has_fled_is_not_asked_for_a_roll(host):
+    table = host("hitdie", 'party thief "Pip", elf "Lir"', "dice players", "fight orc", guided=True)
+    assert table.question.who == "Pip"
+    table.say("flee pip")
+    assert table.question.who == "Lir"

@@ -52,3 +52,18 @@ def test_a_mistyped_trait_does_not_become_a_thing(host):
     assert "Did you mean `blessed`?" in table.refusal("give blesed to pip")
     table.say('give "blesed" to pip')
     assert table["Pip"].things == {"blesed": 1}
+
+
+def test_a_thing_goes_by_its_noun_if_no_other_has_that(host):
+    table = host("hitdie", PARTY, "loot a rusty key, 2 potions of healing, a gold ring, a red ring")
+    table.say("pip take key", "brom carry potion", "pip give key to brom", "give 5 gold to pip")
+    assert table["Brom"].things == {"potion of healing": 1, "rusty key": 1}
+    assert "`gold ring` or `red ring`" in table.refusal("pip take ring")
+    table.say('give "ring" to pip', "brom drop key")
+    assert table["Pip"].things == {"ring": 1, "gold": 5}
+    assert table.status().loot == {"gold ring": 1, "red ring": 1, "potion of healing": 1}
+
+
+def test_what_is_bought_does_not_come_out_of_the_loot(host):
+    table = host("hitdie", PARTY, "loot a rope", "give 5 gold to pip", "pip buy rope for 2 gold")
+    assert (table["Pip"].things, table.status().loot) == ({"rope": 1, "gold": 3}, {"rope": 1})
