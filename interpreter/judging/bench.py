@@ -71,8 +71,8 @@ class Bench:
         if (key := str(Encounter(lineup))) not in self._scenes:
             self._scenes[key] = scene_in(self.program, lineup)
         known = self._scenes[key]
-        sheets = {name: [*map(dict, getattr(known, name))] for name in ("creatures", "sides")}
-        return evolve(known, game=dict(known.game), **sheets)
+        creatures, sides = ([*map(dict, each)] for each in (known.creatures, known.sides))
+        return evolve(known, game=dict(known.game), creatures=creatures, sides=sides)
 
     def stand_in(self, lineup: Lineup, scene: Scene) -> None:
         """Use this scene for a line-up that the rules do not allow."""

@@ -112,7 +112,8 @@ class _Career:
         keys, rules = [option.key for option in question.options], self._subject.parts.rules
         if question.name == "action":
             own = [key for key in keys if any(bare(rule.key) == bare(key) for rule in rules)]
-            return own[0] if own and next(self._turns) else question.default
+            takes = bool(own) and next(self._turns)
+            return own[0] if takes else question.default
         if question.name == "target" or self._session.asking.asker not in rules:
             return question.default
         if question.numbers:

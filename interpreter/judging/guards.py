@@ -133,13 +133,17 @@ def unseen(survey: Survey, changes: Sequence[MechanicChange]) -> Finding:
     is_heard = any(isinstance(change.rule, Hook) for change in changes)
     fires = is_heard and examples.firing(trials, survey.likeliest) is not None
     always = forced(survey, guards_of(survey.subject.parts.own))
-    if not fires and always is not survey and always.shows:
+    if not (fires and trials.has_choices) and always is not survey and always.shows:
         reason = (
-            "It was not seen to apply in any fight tried, but nothing proves that it cannot. "
+            "It applied only in fights that went the same without it. "
+            if fires
+            else "It was not seen to apply in any fight tried, but nothing proves that it cannot. "
+        )
+        reason += (
             f"If it always applied it would be worth {points(mean(always.panel))} on the panel."
         )
         fault = _too_much(always)
-        is_fine = criteria.direction > 0 and not fault
+        is_fine = criteria.direction > 0 and not (fault or fires)
         reason += f" {fault.reason}" if fault else ""
         return Finding(ACCEPT if is_fine else REFER, reason, (Remedy.NO_CONDITION, Remedy.SMALLER))
     if trials.has_choices and criteria.direction >= 0:

@@ -149,7 +149,7 @@ class Case:
     def survey(self) -> Survey:
         trials, subject, ceiling = self.trials, self.subject, self.criteria.ceiling
         if ceiling == PICKS:
-            times = len(self._sheet.picks) + self.criteria.extras
+            times = len(self._sheet.picks) + min(len(self._sheet.extras), self.criteria.extras)
             return Survey(trials, self._sheet.ceilings, max(1, times))
         if not subject.is_among_peers:
             # On top of other traits the ceiling may add little, so the game's own count too.

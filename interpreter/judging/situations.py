@@ -222,8 +222,8 @@ def balanced(trials: Trials, situation: Situation, yardstick: str) -> list[Situa
     if chance(situation) < _HARD:
         easier = (sized(0, 0, times) for times in counts[1:6])
         return [situation, *[each for each in easier if chance(each) >= _HARD][:1]]
-    harder, found = (sized(-1, -1, times) for times in counts), []
-    for each in harder:
+    found: list[Situation] = []
+    for each in (sized(-1, -1, times) for times in counts):
         if chance(each) <= (_HARD if found else _EVEN):
             found.append(each)
             if chance(each) <= _HARD:

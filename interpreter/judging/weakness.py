@@ -23,7 +23,7 @@ _STRONGER = (Remedy.NO_CHOICE, Remedy.NO_CONDITION)
 
 def no_bite(survey: Survey) -> Finding | None:
     trials, criteria = survey.trials, survey.criteria
-    least, costs = criteria.bite / 100, []
+    least, costs = criteria.bite / 100, list[float]()
     for sort in (survey.subject.panel, survey.ordinary, _probes_that_count(survey)):
         shifts = survey.panel if not costs else [trials.shift(each, CLOSE) for each in sort]
         costs.append(_cost(shifts))

@@ -66,6 +66,10 @@ _NEGATED = {
 }
 
 
+def _just(wish: Wish) -> Ways:
+    return [(wish,)]
+
+
 def _all(parts: Iterable[Ways]) -> Ways:
     mixes = islice(product(*parts), _MOST_WAYS)
     return list(dict.fromkeys(tuple(dict.fromkeys(w for way in mix for w in way)) for mix in mixes))
@@ -99,7 +103,7 @@ class Wishes:
             yield from _all((head, ways))
         amounts = (getattr(rule, name, None) for name in ("value", "count", "most_targets"))
         limit = rule.price.limit if isinstance(rule, Hook | Event) else None
-        for amount in filter(None, (*amounts, limit and limit.times)):
+        for amount in filter(None, (*amounts, limit.times if limit else None)):
             yield from _all((head, self._extreme(amount, True, people)))
         if isinstance(rule, Modifier) and rule.others:
             yield from self._crowd(rule.others, people)
@@ -120,7 +124,7 @@ class Wishes:
         if not isinstance(rule, Hook):
             return _ANY
         who = people["actor"]
-        there = [[(Wish(Whom.ALLY, Has.COUNT, number=1),)]] * ((Whom.ALLY,) in people.values())
+        there = [_just(Wish(Whom.ALLY, Has.COUNT, number=1))] * ((Whom.ALLY,) in people.values())
         verb, _, name = rule.event.partition(" ")
         if verb == "gain" and name in ruleset.bundles:
             return _all((*there, self._bringing(name, _OTHERS[:1])))
@@ -161,9 +165,9 @@ class Wishes:
             case t.Fits(adjective=word) if word in self._ruleset.states:
                 if self._depth > _DEEPEST or (truth and word == "standing"):
                     return _ANY
-                inner = {"it": _whom(test.who, people), "me": _whom(test.viewer, people)}
+                meant = {"it": _whom(test.who, people), "me": _whom(test.viewer, people)}
                 self._depth += 1
-                found = self._making(self._ruleset.states[word].test, truth, inner)
+                found = self._making(self._ruleset.states[word].test, truth, meant)
                 self._depth -= 1
                 return found
             case t.Selection(quantifier=Quantifier.ANY, among=t.Type.CREATURES) if truth:
@@ -211,7 +215,7 @@ class Wishes:
         found = []
         for whom in _related(condition, "it") or _OTHERS:
             fitting = self._making(condition, True, {**people, "it": (whom,)})
-            there = [(Wish(whom, Has.COUNT, number=count),)] if whom is not Whom.HOLDER else _ANY
+            there = _just(Wish(whom, Has.COUNT, number=count)) if whom is not Whom.HOLDER else _ANY
             found.append(_all((there, fitting)))
         return _either(found)
 
@@ -314,8 +318,10 @@ class Wishes:
                     found.append(((Has.KIND, kind),))
                 elif options := [o for p in bundle.picks for o in p.options if o in traits]:
                     found.append(((Has.KIND, kind), (Has.TRAIT, options[0])))
-        alone = (each for each in traits if ruleset.bundles[each].sort is Sort.TRAIT)
-        found = found[:: max(1, len(found) - 1)] or [((Has.TRAIT, each),) for each in alone][:2]
+        found = found[:: max(1, len(found) - 1)]
+        if not found:
+            alone = [each for each in traits if ruleset.bundles[each].sort is Sort.TRAIT]
+            found = [((Has.TRAIT, each),) for each in alone[:2]]
         return _either([tuple(Wish(one, *each) for each in way)] for one in whom for way in found)
 
     def _brought_by(self, name: str) -> set[str]:

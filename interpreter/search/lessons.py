@@ -70,7 +70,7 @@ def lessons_of(
     staging: Staging, trials: Trials, settings: Settings, sides: Sequence[int]
 ) -> tuple[Lesson, ...]:
     """What each setting of those who were typed is worth, with none dropped."""
-    found = []
+    found: list[Lesson] = []
     for side in sides:
         keys = [k for k in settings for g in staging.groups if (g.number, g.side) == (k[0], side)]
         others = [applied(settings, {key: BLANK._asdict()}) for key in keys]

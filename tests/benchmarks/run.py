@@ -1,7 +1,7 @@
 """The speed targets, as ratios measured in one run: python tests/benchmarks/run.py [PART ...]
 
-The parts are sampled, cookbook, exact, small and growth. Each figure is the processor time of a
-whole process, pinned to one core where the system allows. Exits 1 if a target is missed.
+The parts are sampled, cookbook, exact, small, verdicts and growth. Each figure is the processor time
+of a whole process, pinned to one core where the system allows. Exits 1 if a target is missed.
 """
 
 import json
@@ -29,6 +29,7 @@ SAMPLED = [
 ]
 # The line-up, and the least ratio: that of 1.0.
 SMALL = [("fighter vs dragon", 7.47), ("fighter vs 3 goblin", 3.6)]
+FIGHT = [*HOUSERULE, "fight", "hitdie", f"{PARTY} vs dragon", "--seed", 1]
 FIGHT_TARGET = 2.72
 # Each may take so many times as long as one `fight`.
 QUESTIONS_TARGET = 15
@@ -36,6 +37,11 @@ QUESTIONS = [
     ("tune", "fighter vs giant(hp=1..40)", "--win=70"),
     ("tune", f"{PARTY} vs dragon(hp=1..5000)", "--win=70"),
     ("odds", f"{PARTY} vs giant, 2 orc, 4 goblin", "--play=good"),
+]
+VERDICT_TARGET = 10
+VERDICTS = [
+    ("hitdie", "ability quill_coat:\n  after hit against me if melee: wound actor by 1\n"),
+    ("chits", "strength vendetta:\n  on my battle if target is injured: +1\n"),
 ]
 # Of all the cookbook's traits, this one makes this line-up slowest.
 SLOWEST_RECIPE = "fighter(rallying_banner), thief vs orc(rallying_banner), 2 goblin"
@@ -120,15 +126,25 @@ def small():
         peer = [sys.executable, PEERS / "peer_icepool.py", "hitdie", lineup]
         ours, theirs = best(odds("hitdie", lineup, "--exact"), peer)
         yield faster(f"exact `{lineup}`", ours, theirs, theirs / ours, least)
-    fight = [*HOUSERULE, "fight", "hitdie", f"{PARTY} vs dragon", "--seed", 1]
-    ours, theirs = best(fight, [sys.executable, "-c", "import lark, attrs"], runs=3 * RUNS)
+    ours, theirs = best(FIGHT, [sys.executable, "-c", "import lark, attrs"], runs=3 * RUNS)
     ratio = f"{ours / theirs:.3g} times as long"
     yield row("one `fight`", ours, theirs, ratio, FIGHT_TARGET, ours <= FIGHT_TARGET * theirs)
     for command, lineup, option in QUESTIONS:
         asking = [*HOUSERULE, command, "hitdie", lineup, option, "--jobs", 1, "--seed", 1]
-        ours, theirs = best(asking, fight)
+        ours, theirs = best(asking, FIGHT)
         work, ratio = f"`{command} {option}` of `{lineup}`", f"{ours / theirs:.3g} times as long"
         yield row(work, ours, theirs, ratio, QUESTIONS_TARGET, ours <= QUESTIONS_TARGET * theirs)
+
+
+def verdicts():
+    for game, rules in VERDICTS:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "homebrew.rules")
+            path.write_text(rules)
+            ours, theirs = best([*HOUSERULE, "validate", game, path, "--jobs", 1], FIGHT)
+        work, ratio = f"`validate` of a {game} {rules.split()[0]}", ours / theirs
+        met = ratio <= VERDICT_TARGET
+        yield row(work, ours, theirs, f"{ratio:.3g} times as long", VERDICT_TARGET, met)
 
 
 def per_fight(*cases):
@@ -182,7 +198,7 @@ def crowds():
 
 
 def main():
-    wanted = sys.argv[1:] or ["sampled", "cookbook", "exact", "small", "growth"]
+    wanted = sys.argv[1:] or ["sampled", "cookbook", "exact", "small", "verdicts", "growth"]
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as folder:
@@ -199,7 +215,9 @@ def main():
         ):
             together(command)
         print("| work | houserule | peer | ratio | target |\n| --- | --- | --- | --- | --- |")
-        parts = [part for part in (sampled, cookbook, exact, small) if part.__name__ in wanted]
+        parts = [
+            part for part in (sampled, cookbook, exact, small, verdicts) if part.__name__ in wanted
+        ]
         met = [each for part in parts for each in part()]
         if "growth" in wanted:
             unheld_abilities(folder)

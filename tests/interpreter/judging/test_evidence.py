@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from statistics import fmean
 
 import pytest
 
@@ -25,8 +26,9 @@ def test_odds_gives_the_figures_of_the_worst_case(lines):
     how = {"fights": case.fights, "seed": case.seed}
     found = game.odds(case.lineup, play=case.play, **how)
     holders = [each for each in found.creatures if each.side == case.side]
+    deaths = fmean(each.fates["dead"] for each in holders)
     assert found.win[case.side] == pytest.approx(case.win, abs=1e-5)
-    assert holders[0].fates["dead"] == pytest.approx(case.fate_chance, abs=0.1)
+    assert deaths == pytest.approx(case.fate_chance, abs=1e-5)
     assert game.odds(case.without, **how).win[case.side] == pytest.approx(
         case.win_without, abs=1e-5
     )

@@ -25,7 +25,7 @@ KNOWN = {
     "bane_of_the_undead": ("accept", 0, "npc(undead)"),
     "better_chits": ("accept", 0, "off the panel"),
     "long_arms": ("accept", 0, "position="),
-    "healer": ("accept", None, "off the panel"),
+    "healer": ("accept", None, ""),
     "hider": ("refer", None, "prose"),
     "two_things": ("reject", None, "two mechanics"),
     "fast_start": ("reject", None, "two integers"),
