@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from houserule.dsl.english import declarations, selections, statements
 from houserule.dsl.english.naming import Glossary, Voice
 from houserule.dsl.english.phrases import Noun, Passage, a, sentence
-from houserule.dsl.model.declarations import PEERS, PICKS, Criteria, Label, Test
+from houserule.dsl.model.declarations import PEERS, PICKS, RESERVABLE, Criteria, Label, Test
 from houserule.dsl.model.imports import NUMBERED
 from houserule.dsl.model.lineup import written
 from houserule.dsl.text.wording import counted, listed, plural, spaced
@@ -77,7 +77,9 @@ def criteria(glossary: Glossary, node: Criteria) -> Iterator[Passage]:
     if node.holder_alone:
         yield sentence("it may affect only its holder")
     if node.reserved:
-        titles = listed(map(glossary.ruleset.title, sorted(node.reserved)), "or")
+        titles = listed(
+            sorted(RESERVABLE.get(n) or glossary.ruleset.title(n) for n in node.reserved), "or"
+        )
         yield sentence(f"it may not directly inflict {titles}")
     if node.ceiling == PEERS:
         among = plural(glossary.word(node.peers)) if node.peers else "of its kind"

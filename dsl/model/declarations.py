@@ -43,6 +43,8 @@ else:
 # The trait of a newcomer that stays only for a while. No ruleset can spell this name.
 VISITOR = "(visitor)"
 CHANGE_OF_SIDE = "change side"
+# What criteria can reserve besides events and traits, and what to call each.
+RESERVABLE = {"dismiss": "dismissal", "become": "a change of shape", "side": "a change of side"}
 # In criteria: who is judged or holds what is, what is judged, and two ceilings that are no trait.
 HOLDER, IT, PEERS, PICKS = "holder", "it", "peers", "picks"
 

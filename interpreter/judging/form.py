@@ -63,8 +63,10 @@ class MechanicChange:
     extents: tuple[str, ...] = ()
     # Whether it changes the rules for others, where the holder has no part.
     on_others: bool = False
-    # The event that it starts or the trait that it gives, to someone other than the holder.
+    # What it does to someone other than the holder, as criteria would reserve it.
     inflicts: str = ""
+    # The same, done to the holder.
+    undergoes: str = ""
 
 
 def changes_of(ruleset: Ruleset, name: str, left_out: Iterable[str] = ()) -> list[MechanicChange]:
@@ -267,7 +269,10 @@ class _Reader:
                     yield evolve(acting, mechanic=f"what {whom} holds (`{statement.span.text}`)")
             case t.Summon():
                 yield evolve(acting, mechanic="who is in the fight", amount=plain(statement.count))
-            case t.Transform() | t.Revert():
+            case t.Transform():
+                own = _done_to(statement.who, "become" if statement.kind else "dismiss", acting)
+                yield evolve(own, mechanic=f"what {_whom(statement.who)} is")
+            case t.Revert():
                 yield evolve(acting, mechanic=f"what {_whom(statement.who)} is")
             case t.Control():
                 yield evolve(base, mechanic=f"{subject} (`{statement.span.text}`)")
@@ -314,6 +319,7 @@ class _Reader:
                     amount = delta if verb in (WriteVerb.ADD, WriteVerb.TAKE) else None
                     yield evolve(base, mechanic=mechanic, amount=amount, on_others=False)
             case t.Attribute():
+                base = _done_to(place.who, place.name, base)
                 yield evolve(base, mechanic=f"someone's {place.name}", on_others=False)
             case _:
                 assert_never(place)
@@ -335,10 +341,9 @@ class _Reader:
             (term for _, term in start.fields if term.type is t.Type.DICE), None
         )
         yield evolve(
-            base,
+            _done_to(whom, start.event, base),
             mechanic=f"`{bare(start.event)}` on {_whom(whom)}",
             amount=plain(amount or t.ONE),
-            inflicts=_if_other(whom, start.event),
         )
 
     def _given(self, base: MechanicChange, give: t.Give) -> Iterator[MechanicChange]:
@@ -348,7 +353,7 @@ class _Reader:
         is_counted = any(each.count and shape(each.count) != shape(t.ONE) for each in durations)
         base = _taking_in(base, _count(give.who))
         extents = (*base.extents, *[f"how long `{bare(name)}` lasts"] * is_counted)
-        base = evolve(base, extents=extents, inflicts=_if_other(give.who, name))
+        base = _done_to(give.who, name, evolve(base, extents=extents))
         is_own = name and self._ruleset.bundles[name].label.span.source is give.span.source
         if give.origin:
             yield evolve(base, mechanic=f"who holds {spaced(bare(name)) or 'a trait'}")
@@ -361,6 +366,7 @@ class _Reader:
             return
         for each in self.trait(name, (), extents):
             whose = "" if t.is_local(give.who, "me") else "for another, "
+            each = _done_to(give.who, each.undergoes, each) if each.undergoes else each
             yield evolve(each, mechanic=whose + each.mechanic, rule=base.rule, tests=base.tests)
 
     def _store(self, name: str, who: t.Term = t.ME, key: t.Term | None = None) -> str:
@@ -399,8 +405,8 @@ def _whom(who: t.Term) -> str:
     return "the holder" if t.is_local(who, "me") else "another"
 
 
-def _if_other(who: t.Term, name: str) -> str:
-    return "" if t.is_local(who, "me") else name
+def _done_to(who: t.Term, name: str, base: MechanicChange) -> MechanicChange:
+    return evolve(base, undergoes=name) if t.is_local(who, "me") else evolve(base, inflicts=name)
 
 
 def _count(chosen: t.Term) -> t.Term | None:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from houserule.dsl.analysis import effects as fx
-from houserule.dsl.analysis.parts import events_within, parts_of
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Hook, Ruleset
+from houserule.dsl.model.declarations import RESERVABLE, Event, Hook
 from houserule.dsl.model.enums import Operator, Sort
 from houserule.dsl.text.wording import a, listed, spelt
 from houserule.interpreter.judging import form
@@ -32,44 +30,6 @@ def prose(subject: Subject) -> Finding | None:
             REFER, "It has prose, and only a referee can weigh that.", (Remedy.FEWER_LINES,)
         )
     return None
-
-
-def lingering(subject: Subject) -> Finding | None:
-    """Something new that it leaves on others, and that no fight can show the whole of."""
-    ruleset = subject.ruleset
-    in_fights = {
-        name
-        for event in ruleset.events.values()
-        if event.is_built_in or (event.is_action and event.in_fights)
-        for name in events_within(ruleset, event.key)
-    }
-    for give in (each for each in t.walk(subject.parts.own) if isinstance(each, t.Give)):
-        if t.is_local(give.who, "me") or not isinstance(give.trait, t.Symbol):
-            continue
-        bundle = ruleset.bundles[name := give.trait.name]
-        ends = {each.event for each in give.durations or bundle.durations}
-        if ends & in_fights or not subject.is_new(bundle):
-            continue
-        parts = parts_of(ruleset, name)
-        heard = {rule.event for rule in parts.rules if isinstance(rule, Hook)}
-        later = [e for e in sorted(heard - in_fights) if _is_between_fights(ruleset, e)]
-        is_spent = any(isinstance(e, fx.Takes) and e.trait == name for e in fx.effects(parts.rules))
-        if later:
-            reason = (
-                f"It leaves `{name}` on others, and no fight shows what that does at `{later[0]}`."
-            )
-            return Finding(REFER, reason, (Remedy.FEWER_LINES,))
-        if subject.criteria.holder_alone and parts.rules and not is_spent:
-            reason = (
-                f"It leaves `{name}` on others from fight to fight, which can come to any number."
-            )
-            return Finding(REFER, reason, (Remedy.FEWER_LINES,))
-    return None
-
-
-def _is_between_fights(ruleset: Ruleset, event: str) -> bool:
-    actions = (each for each in ruleset.events.values() if each.is_action and not each.in_fights)
-    return any(event in events_within(ruleset, each.key) for each in actions)
 
 
 def _only_says(rule: object) -> bool:
@@ -138,9 +98,10 @@ def form_findings(subject: Subject, changes: list[MechanicChange]) -> Iterator[F
         )
         yield Finding(REFER, reason)
     for name in dict.fromkeys(e.inflicts for e in changes if e.inflicts in criteria.reserved):
+        what = RESERVABLE.get(name, f"`{name}`")
         yield Finding(
             REFER,
-            f"It brings about `{name}` directly, which bypasses the game's own way there and "
+            f"It brings about {what} directly, which bypasses the game's own way there and "
             "every protection on it.",
         )
 

@@ -7,22 +7,24 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import cycle
 
+from attrs import evolve
+
 from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Member
+from houserule.dsl.model.declarations import Event, Member, Ruleset
 from houserule.dsl.model.encounter import Encounter
 from houserule.dsl.model.enums import COMPARISONS, AttributeName, WriteVerb
 from houserule.dsl.text.diagnostics import RulesError
 from houserule.dsl.text.wording import bare
 from houserule.interpreter import state
-from houserule.interpreter.judging import situations
+from houserule.interpreter.judging import guards, situations, variants
 from houserule.interpreter.judging.examples import CHANGES, Example
-from houserule.interpreter.judging.subject import Subject
+from houserule.interpreter.judging.subject import WITHIN_A_FIGHT, Subject
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.verdict import REFER, REJECT, Finding, Remedy
 from houserule.interpreter.lowering import entries
-from houserule.interpreter.runtime.ports import Question, SeededDice
+from houserule.interpreter.runtime.ports import Dice, Question, SeededDice
 from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.runtime.setup import add_sides, named_in
 from houserule.interpreter.session.session import Session
@@ -30,7 +32,6 @@ from houserule.interpreter.session.session import Session
 # When the gains are counted: after so many tries, and after so many fights.
 _TRIES, _FIGHTS = (10, 60), (6, 30)
 _LEAST_GROWTH, _MOST_ROUNDS, _MOST_DEFEATS = 3, 20, 8
-_SHORT = ("turn", "round", "fight")
 _COMPANY = "the number on its side"
 
 
@@ -38,15 +39,45 @@ def unbounded(survey: Survey) -> Finding | None:
     subject = survey.subject
     if not (watched := _watched(subject)):
         return None
-    career = _Career(survey, watched)
+    found = _growth(survey, watched, subject.ruleset, SeededDice(1))
+    tests = _lucky_tests(subject)
+    if found or not (tests or t.has_chance(subject.parts.own)):
+        return found
+    # Patience makes up for any odds.
+    found = _growth(survey, watched, variants.settled(subject.ruleset, tests), _HighestDice())
+    return found and Finding(REFER, f"{found.reason} That is with all the luck.", found.remedies)
+
+
+def _growth(
+    survey: Survey, watched: dict[state.Column, str], ruleset: Ruleset, for_tries: Dice
+) -> Finding | None:
+    career = _Career(survey, watched, ruleset, for_tries)
     if career.actions and (told := career.growth(_Career.practise, _TRIES, "tries")):
         reason = f"Between fights it can be used again and again, and the gain goes on: {told}."
-        verdict = REJECT if subject.criteria.direction else REFER
+        verdict = REJECT if survey.criteria.direction else REFER
         return Finding(verdict, reason, (Remedy.FEWER_LINES,), example=career.example)
-    if told := _Career(survey, watched).growth(_Career.live, _FIGHTS, "fights, with rests"):
+    career = _Career(survey, watched, ruleset, SeededDice(1))
+    if told := career.growth(_Career.live, _FIGHTS, "fights, with rests"):
         reason = f"What it gains piles up from fight to fight: {told}."
         return Finding(REFER, reason, (Remedy.FEWER_LINES,))
     return None
+
+
+class _HighestDice:
+    def roll(self, sides: int, purpose: str) -> int:
+        return sides
+
+
+def _lucky_tests(subject: Subject) -> dict[t.Term, bool]:
+    """Those that go by the dice alone, and how each must come out for something to happen."""
+    own = subject.parts.own
+    lets = {each.name: each.value for each in t.walk(own) if isinstance(each, t.Let)}
+    found: dict[t.Term, bool] = {}
+    for test, truth in (step for guard in guards.guards_of(own) for step in guard.path):
+        whole = (test, *(value for name, value in lets.items() if t.mentions(test, name)))
+        if guards.is_about_the_roll(whole) and not any(fx.readings(whole)):
+            found.setdefault(test, truth)
+    return found
 
 
 def _watched(subject: Subject) -> dict[state.Column, str]:
@@ -59,7 +90,7 @@ def _watched(subject: Subject) -> dict[state.Column, str]:
         match effect:
             case fx.WritesStore(store=key, verb=verb) if verb is not WriteVerb.RESET:
                 store = ruleset.stores[key]
-                if store.period not in _SHORT and not _is_a_tally(subject, key):
+                if store.period not in WITHIN_A_FIGHT and not _is_a_tally(subject, key):
                     found |= dict.fromkeys((state.stored(key), state.base(key)), f"`{bare(key)}`")
             case fx.Gives(trait=str(name)) if state.stacks(ruleset, name):
                 found[state.holds(name)] = f"`{bare(name)}`"
@@ -87,17 +118,18 @@ def _is_a_tally(subject: Subject, key: str) -> bool:
 class _Career:
     """A party of holders, of whom the first uses it at every chance. It is their chooser, too."""
 
-    def __init__(self, survey: Survey, watched: dict[state.Column, str]) -> None:
-        self._subject, self._watched = (subject := survey.subject), watched
-        ruleset = subject.ruleset
+    def __init__(
+        self, survey: Survey, watched: dict[state.Column, str], ruleset: Ruleset, dice: Dice
+    ) -> None:
+        self._subject = subject = evolve(survey.subject, ruleset=ruleset)
+        self._watched = watched
         start = situations.with_friends(survey.trials)
         self._party, self._foes = subject.cast(start, subject.name).lineup
         named = named_in((self._party, self._foes))
-        self._session = Session(
-            Reachable(ruleset, named), SeededDice(1), state.symbols_for(ruleset)
-        )
+        scene = survey.trials.scene(Encounter(start.lineup[:1]))
+        self._session = Session(Reachable(ruleset, named), dice, scene.symbols)
         self._program = self._session.program
-        self._session.load(survey.trials.scene(Encounter(start.lineup[:1])))
+        self._session.load(scene)
         self._session.asking.chooser, self._turns = self, cycle((True, True, False))
         self.example: Example | None = None
         self.actions = situations.between_fights(subject)

@@ -67,7 +67,7 @@ def forced(survey: Survey, guards: Sequence[Guard], with_dice: bool = False) -> 
     whens = (r for r in survey.subject.parts.own if isinstance(r, Hook) and r.timing is Timing.WHEN)
     turning = {clause.test for rule in whens for clause in rule.condition}
     for test, truth in (step for guard in guards for step in guard.path):
-        is_kept = _is_about_roles(test) or (not with_dice and _is_about_the_roll(test))
+        is_kept = _is_about_roles(test) or (not with_dice and is_about_the_roll(test))
         if not (is_kept or isinstance(test, t.Const) or (test in turning and not with_dice)):
             truths.setdefault(test, truth)
     trials = survey.trials
@@ -80,7 +80,7 @@ def _is_about_roles(test: t.Term) -> bool:
     return evaluate(holder_as("others"), test) == 0
 
 
-def _is_about_the_roll(test: t.Term) -> bool:
+def is_about_the_roll(test: object) -> bool:
     return t.has_chance(test) or t.mentions(test, "total", "natural", "outcome", "faces", t.NEEDS)
 
 

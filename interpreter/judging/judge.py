@@ -7,7 +7,9 @@ from functools import cached_property
 
 from attrs import evolve
 
-from houserule.dsl.model.declarations import PICKS, Label, Member, Ruleset
+from houserule.dsl.analysis import effects as fx
+from houserule.dsl.model import terms as t
+from houserule.dsl.model.declarations import PICKS, Label, Member, Modifier, Ruleset
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.diagnostics import RulesError
 from houserule.dsl.text.source import NOWHERE
@@ -20,6 +22,7 @@ from houserule.interpreter.judging import (
     form_findings,
     growth,
     guards,
+    lasting,
     peers,
     weakness,
     worth,
@@ -201,7 +204,7 @@ class Case:
                 "The file changes what it is judged by. Put that in a mod, and give it with --with."
             )
             yield Finding(REFER, reason)
-        yield from filter(None, [form_findings.prose(subject), form_findings.lingering(subject)])
+        yield from filter(None, [form_findings.prose(subject), lasting.lasting(subject)])
         if self.criteria.ceiling == PICKS:
             yield from self._of_a_sheet()
         elif subject.is_creature:
@@ -219,7 +222,7 @@ class Case:
         if fault := worth.on_the_panel(survey):
             yield fault
             return
-        yield from filter(None, [growth.unbounded(survey), self._doubled()])
+        yield from filter(None, [growth.unbounded(survey), self._doubled(), self._paired()])
         if criteria.direction < 0:
             yield from filter(None, [weakness.no_bite(survey) or weakness.lapses(survey)])
         elif not survey.shows:
@@ -245,6 +248,21 @@ class Case:
             if form.is_same(self.changes, theirs) or (is_alike and trials.is_same_as(other)):
                 reason = f"It is the same bonus as {ruleset.title(other)}, under another name."
                 return Finding(REJECT, reason)
+        return None
+
+    def _paired(self) -> Finding | None:
+        """Whether it is too much beside one of the game's own that changes what it goes by."""
+        subject, ruleset = self.subject, self.subject.ruleset
+        if subject.is_given or self.criteria.direction <= 0:
+            return None
+        read = {each.store for each in fx.readings(subject.parts.own) if isinstance(each, t.Read)}
+        for peer in self.peers:
+            rules = ruleset.rules_of.get(peer, ())
+            if any(isinstance(rule, Modifier) and rule.store in read for rule in rules):
+                holder = evolve(subject.holder, traits=(*subject.holder.traits, peer))
+                if fault := worth.on_the_panel(Case(self._judge, subject.name, holder).survey):
+                    reason = f"With {ruleset.title(peer)} beside it, it is too much. {fault.reason}"
+                    return Finding(REFER, reason, fault.remedies)
         return None
 
     def _of_a_creature(self) -> Iterator[Finding]:

@@ -204,6 +204,12 @@ def _stands(trials: Trials, member: Member) -> bool:
     return bool(program.standing(program.rows[1]))
 
 
+def both_ways(situation: Situation) -> list[Situation]:
+    """Also with the holder behind its allies, since foes mostly go for whoever is first."""
+    own, *foes = situation.lineup
+    return [situation, situation._replace(lineup=(own[::-1], *foes))][: len(own)]
+
+
 def balanced(trials: Trials, situation: Situation, yardstick: str) -> list[Situation]:
     """With more foes or more holders, so that the `yardstick` has an even fight, and a hard one."""
 
@@ -217,8 +223,8 @@ def balanced(trials: Trials, situation: Situation, yardstick: str) -> list[Situa
 
     if not trials.allows(situation, yardstick):
         return [situation]
-    size = sum(member.count for side in situation.lineup for member in side)
-    counts = [count for count in _COUNTS if count * size <= 3 * _COUNTS[-1]] or [1]
+    size = max(situation.lineup[0][0].count, situation.lineup[-1][-1].count)
+    counts = [count for count in _COUNTS if count * size <= _COUNTS[-1]] or [1]
     if chance(situation) < _HARD:
         easier = (sized(0, 0, times) for times in counts[1:6])
         return [situation, *[each for each in easier if chance(each) >= _HARD][:1]]

@@ -28,6 +28,7 @@ from houserule.dsl.text.source import NOWHERE
 Situation = Encounter
 # In place of what is judged: nothing.
 WITHOUT = ""
+WITHIN_A_FIGHT = ("turn", "round", "fight")
 
 
 def criteria_for(ruleset: Ruleset, name: str) -> Criteria | None:

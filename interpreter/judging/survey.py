@@ -37,7 +37,8 @@ class Survey:
         trials, yardstick = self.trials, next(iter(self.rivals), self.subject.name)
         sized = (s for each in self._wished for s in situations.balanced(trials, each, yardstick))
         usual = (trials.fitted(each) or each for each in self.subject.panel)
-        found = [*usual, *self.ordinary, *self.probes, *sized]
+        placed = (s for each in sized for s in situations.both_ways(each))
+        found = [*usual, *self.ordinary, *self.probes, *placed]
         return situations.distinct(trials, found)
 
     @property

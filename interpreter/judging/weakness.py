@@ -11,13 +11,19 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook, Ruleset, is_holder
 from houserule.dsl.text.wording import a, bare, counted, listed, spaced
 from houserule.interpreter.judging import guards, situations
-from houserule.interpreter.judging.subject import Situation, Subject, counted_for_picks
+from houserule.interpreter.judging.subject import (
+    WITHIN_A_FIGHT,
+    Situation,
+    Subject,
+    counted_for_picks,
+)
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.trials import CLOSE, GLANCE, Shift, margin, mean
 from houserule.interpreter.judging.verdict import REFER, REJECT, Finding, Remedy, points, where
-from houserule.interpreter.judging.wishes import Has, Whom, Wishes
+from houserule.interpreter.judging.wishes import Has, Whom, Wish, Wishes
 
-_WITHIN_A_FIGHT = ("turn", "round", "fight")
+# So many companions are usual.
+_A_PARTY = 3
 _STRONGER = (Remedy.NO_CHOICE, Remedy.NO_CONDITION)
 
 
@@ -81,7 +87,7 @@ def _ends(subject: Subject) -> Iterator[str]:
     if any(isinstance(each, fx.Takes) and each.trait in (None, *held) for each in effects):
         yield "its own rules take it away"
     usual = {
-        *_WITHIN_A_FIGHT,
+        *WITHIN_A_FIGHT,
         *(s.period for s in ruleset.stores.values() if not subject.is_new(s)),
     }
     for rule in (each for each in parts.own if isinstance(each, Hook | Event)):
@@ -104,7 +110,7 @@ def _ends(subject: Subject) -> Iterator[str]:
 
 
 def _escapes(survey: Survey) -> Iterator[str]:
-    """By growing, by a pick, or by what anyone can do, such as to move."""
+    """By growing, by a pick, by company, or by what anyone can do, such as to move."""
     trials, subject, ruleset = survey.trials, survey.subject, survey.trials.ruleset
     options = {o for pick in ruleset.bundles[subject.holder.kind].picks for o in pick.options}
     written, spent = _moved_at_will(ruleset)
@@ -120,10 +126,12 @@ def _escapes(survey: Survey) -> Iterator[str]:
         for rule, guard in guarded
         for test, truth in guard.path
         for way in wishes.so_that(rule, test, not truth)
-        if all(w.whom is Whom.HOLDER and w.name in (*options, *stores) for w in way)
+        if all(
+            _is_company(w) or (w.whom is Whom.HOLDER and w.name in (*options, *stores)) for w in way
+        )
     ]
     for way in (*dict.fromkeys(ways), *situations.at_every_level(subject)):
-        names = listed(dict.fromkeys(spaced(wish.name) for wish in way))
+        names = listed(dict.fromkeys(spaced(wish.name or "company") for wish in way))
         if all(wish.name in spent and wish.has is Has.AT_MOST for wish in way):
             yield f"it rests on its {names}, which anyone can spend at will"
         # The foe does likewise, so that the fight is as ordinary as it was.
@@ -131,6 +139,10 @@ def _escapes(survey: Survey) -> Iterator[str]:
         situation = situations.granted(trials, (*way, *alike))
         if situation and not trials.shift(situation, GLANCE).differs:
             yield f'by its {names}, it changes nothing in "{subject.cast(situation, subject.name)}"'
+
+
+def _is_company(wish: Wish) -> bool:
+    return wish.whom is Whom.ALLY and wish.has is Has.COUNT and wish.number <= _A_PARTY
 
 
 def _moved_at_will(ruleset: Ruleset) -> tuple[set[str], set[str]]:

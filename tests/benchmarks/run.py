@@ -1,7 +1,7 @@
 """The speed targets, as ratios measured in one run: python tests/benchmarks/run.py [PART ...]
 
-The parts are sampled, cookbook, exact, small, verdicts and growth. Each figure is the processor time
-of a whole process, pinned to one core where the system allows. Exits 1 if a target is missed.
+The parts are sampled, cookbook, exact, small, verdicts and growth. Each figure is the processor
+time of a whole process, pinned to one core where the system allows. Exits 1 if a target is missed.
 """
 
 import json

@@ -11,6 +11,7 @@ from houserule.dsl.model.declarations import (
     IT,
     PEERS,
     PICKS,
+    RESERVABLE,
     Bundle,
     Criteria,
     Label,
@@ -41,7 +42,7 @@ _FORMS = {
     "cost": "cost STAT",
     "extras": "extras 1",
     "affects": "affects holder, or affects anyone",
-    "reserved": "reserved EVENT, or reserved TRAIT",
+    "reserved": "reserved EVENT, reserved TRAIT, or reserved dismiss, become or side",
     "tiebreak": "tiebreak CONDITION, where the game has a line `report CONDITION`",
 }
 _DIRECTIONS = {"better": 1, "worse": -1, "either": 0}
@@ -144,7 +145,9 @@ class _Reader:
             PEERS if is_kind else ceiling,
             self._word("affects", ["holder", "anyone"]) == "holder",
             self._word("tiebreak", reported),
-            frozenset(self._words("reserved", [*names.events, *names.of_sort("trait")])),
+            frozenset(
+                self._words("reserved", [*names.events, *names.of_sort("trait"), *RESERVABLE])
+            ),
             tuple(filter(None, map(self._situation, self._lines["situation"]))),
             peers=ceiling * is_kind,
             cost=self._word("cost", costs),

@@ -40,6 +40,11 @@ QUICK = {
     "drillmaster",
     "restless",
     "plague_bearer",
+    "show_the_door",
+    "humbling_word",
+    "lonesome",
+    "patient_honing",
+    "memory_moth",
 }
 
 
