@@ -13,12 +13,12 @@ from houserule.dsl.checker.statements.verbs import PLAYS
 from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.cursor import Cursor
 from houserule.dsl.editor.details import details
-from houserule.dsl.editor.lines import GAINS, STORES, TIMINGS, text_of
+from houserule.dsl.editor.lines import GAINS, TIMINGS, text_of
 from houserule.dsl.editor.local_scope import LocalScope
 from houserule.dsl.editor.operands import DESCRIBING, TRAITS, operands
 from houserule.dsl.editor.symbols import Index, Symbol, built_in
 from houserule.dsl.syntax.lexer import Word
-from houserule.dsl.text.vocabulary import FORMS
+from houserule.dsl.text.vocabulary import FORMS, STORES
 
 _EVENTS = ("event", "action")
 _KINDS = ("trait kind", "creature kind")
@@ -101,7 +101,8 @@ _MEMBERS: _Table = (
 _CRITERIA: _Table = (
     (r"", _words(_CRITERION)),
     (r"direction ", ('"better"', '"worse"', '"either"')),
-    (r"ceiling ", ('"peers"', "trait")),
+    (r"ceiling ", (*_words("peers picks"), "trait", *_KINDS)),
+    (r"cost ", ("stat", "pool", "counter")),
     (r"affects ", ('"holder"', '"anyone"')),
     (r"reserved ", (*_EVENTS, "trait")),
     (r"tiebreak ", ("state", "trait")),

@@ -21,10 +21,11 @@ from houserule.dsl.editor.lines import (
 )
 from houserule.dsl.syntax.lexer import Word, words_in
 from houserule.dsl.text.source import Source, Span
+from houserule.dsl.text.vocabulary import TRIALS
 
 # Stands for the word that is about to be typed, so that even an empty line has a place.
 _MARKER = " x"
-_LINEUP_CRITERIA = ("holder", "panel", "probe")
+_LINEUP_CRITERIA = ("holder", *TRIALS)
 
 
 @frozen(slots=False)

@@ -38,7 +38,7 @@ _OF_HEADS = {
     "repeat": ("one target",),
     "order": ("together", "per round", "by side"),
     "mod": ("follows",),
-    "chapter": ("stock",),
+    "chapter": ("stock", "optional"),
 }
 _FIELDS = ("field", "local")
 _TAGGED = ("action", "event", "roll", "trait", "creature", "rule", "auto")

@@ -16,7 +16,7 @@ from houserule.dsl.syntax import lalr
 from houserule.dsl.syntax.lexer import Line, Word, lines_of, opens_block
 from houserule.dsl.text import limits
 from houserule.dsl.text.source import Source
-from houserule.dsl.text.vocabulary import ARTICLES, RESERVED
+from houserule.dsl.text.vocabulary import ARTICLES, RESERVED, STORES
 
 Level = Literal["declaration", "member", "statement", "step", "row", "value"]
 Stack = tuple[int, ...]
@@ -33,7 +33,6 @@ _OPENINGS: dict[Level, str] = {
 }
 TIMINGS = ("before", "after", "on", "instead", "at")
 PATCHES = ("change", "replace", "remove")
-STORES = ("stat", "pool", "counter", "link")
 # The words that can follow the event in the head of a rule.
 ENDS_TRIGGER = frozenset({"or", "against", "from", "during", "if", "unless", ",", ":"})
 GAINS = {

@@ -9,19 +9,12 @@ from itertools import takewhile
 
 from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.cursor import Cursor
-from houserule.dsl.editor.lines import (
-    CHANGES,
-    ENDS_TRIGGER,
-    GAINS,
-    STORES,
-    TIMINGS,
-    head_of,
-    text_of,
-)
+from houserule.dsl.editor.lines import CHANGES, ENDS_TRIGGER, GAINS, TIMINGS, head_of, text_of
 from houserule.dsl.editor.symbols import Index, Symbol, built_in
 from houserule.dsl.model.declarations import CHANGE_OF_SIDE
 from houserule.dsl.syntax.lexer import Word, name_of
 from houserule.dsl.text.source import Span
+from houserule.dsl.text.vocabulary import STORES
 from houserule.dsl.text.wording import singulars
 
 _DECLARES_EVENT = ("action", "event", "roll")

@@ -6,10 +6,10 @@ import re
 
 from houserule.dsl.checker.expressions import signatures
 from houserule.dsl.editor import keyword_help
-from houserule.dsl.editor.lines import STORES
 from houserule.dsl.editor.local_scope import LocalScope
 from houserule.dsl.editor.symbols import Symbol, built_in
 from houserule.dsl.model.terms import ROLL_PARTS, Type
+from houserule.dsl.text.vocabulary import STORES
 
 TRAITS = ("trait", "trait kind")
 DESCRIBING = ("state", "relation", "mark", "creature kind", "creature", "trait")

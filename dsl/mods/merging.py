@@ -8,6 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from houserule.dsl.syntax import tree as t
+from houserule.dsl.text.vocabulary import TRIALS
 
 # The attributes that a change sets whole, if it gives them, and what messages call them.
 _PARTS: dict[type[t.Definition], dict[str, str]] = {
@@ -80,7 +81,7 @@ def parts_of(definition: t.Definition) -> Iterator[tuple[str, str, bool]]:
 
 
 def _is_one_of_a_list(definition: t.Definition, line: t.Setting) -> bool:
-    return definition.word.text == "criteria" and line.name.text in ("panel", "probe", "reserved")
+    return definition.word.text == "criteria" and line.name.text in (*TRIALS, "reserved")
 
 
 def _text(first: t.Node, last: t.Node | None = None) -> str:

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from houserule.dsl.mods.layers import Layer
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import Report
-
-_STORES = ("stat", "counter", "pool", "link")
+from houserule.dsl.text.vocabulary import STORES
 
 
 class _Chapter(NamedTuple):
@@ -83,7 +82,7 @@ def _is_displaced(
 def _clash(one: _Declared, other: _Declared) -> bool:
     """Two parts can share a name, except that a store's is then no longer known from outside."""
     if one.is_part and other.is_part:
-        return all(each.definition.word.text in _STORES for each in (one, other))
+        return all(each.definition.word.text in STORES for each in (one, other))
     marks = [getattr(each.definition, "for_creatures", None) for each in (one, other)]
     return marks[0] is None or marks[0] != marks[1]
 

@@ -20,12 +20,12 @@ from houserule.dsl.mods.rewriting import renamed
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.source import NOWHERE, Span
-from houserule.dsl.text.vocabulary import FORMS
+from houserule.dsl.text.vocabulary import FORMS, STORES
 from houserule.dsl.text.wording import a, quoted, suggest
 
 # Names clash only within one space, so an ability can be called the same as a roll.
 _SPACES = dict.fromkeys(("action", "event", "roll"), "event")
-_SPACES |= dict.fromkeys(("stat", "counter", "pool", "link"), "store")
+_SPACES |= dict.fromkeys(STORES, "store")
 _SPACES |= {word: word for word in ("table", "tell", "ladder", "order", "report", "tag")}
 _SPACES |= {"criteria": "criteria", "approve": "ruling", "veto": "ruling"}
 _BUILT_IN = {

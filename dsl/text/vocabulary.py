@@ -5,6 +5,9 @@ from __future__ import annotations
 RESERVED = frozenset({"and", "else", "i", "if", "is", "my", "not", "or"})
 ARTICLES = frozenset({"a", "an", "the"})
 
+STORES = ("stat", "pool", "counter", "link")
+# The criteria that each name one more fight to try homebrew in.
+TRIALS = ("panel", "situation", "probe")
 FIGHT_PERIODS = ("fight", "round", "slot", "turn")
 # The loop's own events, with what `show` says of each.
 LOOP_EVENTS = {

@@ -258,9 +258,10 @@ def test_mods_collide_over_inner_parts_and_stock(texts):
     assert len(diff("hitdie", mods(*texts)).collisions) == 1
 
 
-def test_two_mods_can_each_add_to_the_lists_of_criteria():
-    rules = 'change criteria strength:\n  panel "holder vs {} npc"\n  reserved {}'
-    texts = mods(rules.format(2, "injure"), rules.format(3, "travel"))
+@pytest.mark.parametrize("trial", ["panel", "situation", "probe"])
+def test_two_mods_can_each_add_to_the_lists_of_criteria(trial):
+    rules = 'change criteria strength:\n  {} "holder vs {} npc"\n  reserved {}'
+    texts = mods(rules.format(trial, 2, "injure"), rules.format(trial, 3, "travel"))
     assert houserule.check("chits", texts) == ()
 
 
