@@ -21,9 +21,11 @@ from houserule.interpreter.campaign.commands import COMMANDS, command_in
 from houserule.interpreter.campaign.details import details_of
 from houserule.interpreter.campaign.dice import about_dice
 from houserule.interpreter.campaign.enemies import assumed
+from houserule.interpreter.campaign.options import about_question
 from houserule.interpreter.campaign.orders import afterwards
 from houserule.interpreter.campaign.saved import DiceState
 from houserule.interpreter.campaign.words import Words, tidied
+from houserule.interpreter.runtime.ports import Question
 from houserule.table.screens import Screens
 
 _NOTICE_DELAY = 1.5
@@ -43,6 +45,7 @@ class Console:
         self._campaign, self._screens, self._out = campaign, screens, screens.out
         self._is_person = is_at_a_keyboard()
         self._was_warned = False
+        self._asked: Question | None = None
         self._own: dict[str, Callable[[Words], Reply | None]] = {
             "odds": self._odds,
             "hint": self._hint,
@@ -125,7 +128,7 @@ class Console:
     def _handle(self, line: str) -> None:
         campaign, said = self._campaign, tidied(line)
         if said == "?" and campaign.question:
-            self._screens.question(campaign.question, in_full=True)
+            self._explain(campaign.question)
             return
         name, words = host_command_in(live_state_of(campaign), said, campaign.question)
         if name in self._own:
@@ -149,12 +152,20 @@ class Console:
 
     def _tell(self, reply: Reply) -> None:
         self._screens.events(reply.events)
-        if reply.question:
-            self._screens.question(reply.question)
-            if guidance.takes_homebrew(live_state_of(self._campaign), reply.question):
-                self._out.paragraph("For a new one, answer with its file: mine.rules", 2, "dim")
-            if later := afterwards(live_state_of(self._campaign), reply.question):
-                self._out.paragraph(f"To {later[0]} afterwards, add: then {later[0]}", 2, "dim")
+        question, before, self._asked = reply.question, self._asked, reply.question
+        if not question:
+            return
+        live, is_again = live_state_of(self._campaign), question == before
+        # A bare range of numbers does not say what it counts.
+        about = about_question(live, question) if question.numbers and not is_again else ""
+        self._screens.question(question, about, is_brief=is_again or question.name == "action")
+        if guidance.takes_homebrew(live, question):
+            self._out.paragraph("For a new one, answer with its file: mine.rules", 2, "dim")
+        if later := afterwards(live, question):
+            self._out.paragraph(f"To {later[0]} afterwards, add: then {later[0]}", 2, "dim")
+
+    def _explain(self, question: Question) -> None:
+        self._screens.question(question, about_question(live_state_of(self._campaign), question))
 
     # ------------------------------------------------------------ The console's own commands
 
@@ -213,7 +224,7 @@ class Console:
         else:
             self._screens.help(guidance.help_sections(live_state_of(self._campaign)))
             if self._campaign.question:
-                self._screens.question(self._campaign.question, in_full=True)
+                self._explain(self._campaign.question)
 
     def _reload(self, words: Words) -> Reply:
         words.skip("rules")

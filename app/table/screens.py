@@ -99,7 +99,8 @@ class Screens:
 
     # ------------------------------------------------------------ Questions
 
-    def question(self, question: Question, in_full: bool = False) -> None:
+    def question(self, question: Question, about: str = "", *, is_brief: bool = False) -> None:
+        """One that `is_brief` has its options in a row, without what they mean."""
         keys = [option.key for option in question.options]
         head = answers.addressed(question)
         if question.numbers and question.name != DIE:
@@ -107,10 +108,12 @@ class Screens:
         elif keys and not answers.is_numbered(question):
             head += f" ({'/'.join(keys)})"
         self.out.paragraph(head, 0, "bold yellow")
+        if about:
+            self.out.paragraph(about, 2, "dim")
         if not keys or not answers.is_numbered(question):
             return
-        if question.name == "action" and not in_full:
-            # A space that does not break keeps each number with its action.
+        if is_brief:
+            # A space that does not break keeps each number with its option.
             listing = "   ".join(f"{number}\xa0{key}" for number, key in enumerate(keys, 1))
             self.out.hanging(["  "], (listing, "cyan"))
             return

@@ -284,6 +284,28 @@ def _verb_hint(live: LiveState, words: Words, actors: list[Row]) -> str:
     return f"The referee can say {forms}; `help` explains each." if events else ""
 
 
+def _deed_hint(live: LiveState, words: Words, actors: list[Row]) -> str:
+    """For a creature that is said to do something which the rules do not have."""
+    if len(actors) != 1:
+        return ""
+    who, said = live.key(actors[0]), words.rest.split()
+    things = (
+        t for at in range(len(said)) for t in live.pack(actors[0]).fitting(" ".join(said[at:]))
+    )
+    if thing := next(things, None):
+        return (
+            f"A thing has no rules. `{who} spend {thing}` uses it up, and `note` says what it did."
+        )
+    own = (
+        bare(each.key)
+        for each in live.program.reachable.actions()
+        if each.flags & {"downtime", "anytime"} and not deeds.is_referees(each)
+        if not live.fight and any(live.session.asking.ways(each, actors[0]))
+    )
+    verbs = quoted(dict.fromkeys(own), "or")
+    return f"{live.name(actors[0])} can {verbs}." * bool(verbs)
+
+
 def _unknown(live: LiveState, words: Words, actors: list[Row]) -> UsageError:
     has_actor = bool(actors)
     if not words:
@@ -301,6 +323,6 @@ def _unknown(live: LiveState, words: Words, actors: list[Row]) -> UsageError:
     likely = closest(word, known) or likely or next(later, None)
     hint = f"Did you mean `{likely}`?" if likely else "`help` lists what can be said."
     if not likely or word in _AKIN:
-        hint = _verb_hint(live, words, actors) or hint
+        hint = _verb_hint(live, words, actors) or _deed_hint(live, words, actors) or hint
     what = "action" if has_actor else "command, action or name"
     return UnknownVerbError(f"There is no {what} `{words.first or words.rest}`. {hint}", words.rest)

@@ -107,7 +107,12 @@ def carry_out(prompter: Prompter, actors: list[Row], event: Event, words: Words)
                 f"{event.label.title} takes no target. For {live.name(meant[0])} to use it,"
                 f" say: {live.key(meant[0])} {bare(event.key)}"
             )
-    actors = actors or _ask_who(prompter, event, targets, tags)
+    if not actors:
+        actors = _ask_who(prompter, event, targets, tags)
+        # In a script of release 1.0, what follows the name answers nothing.
+        if live.is_guided and not words:
+            words = prompter.rest_of_answer()
+            said = said or _description(live, event, words, True)
     if carrying.offering(live, event) and len(actors) == 1 and len(targets) < 2:
         found = carrying.lots_for(prompter, event, actors[0], words)
         if isinstance(found, list):

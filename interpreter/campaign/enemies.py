@@ -35,7 +35,8 @@ def assumed(style: EnemyStyle) -> str:
     """What the odds and the hints rest on."""
     if style == "tactics":
         return "This takes it that the tactics play everyone from here on."
-    return f"This takes it that the tactics play the party from here on, and enemies play {style}."
+    how = "pick their targets at random" if style == "spread" else "play to win"
+    return f"This takes it that the tactics play the party from here on, and enemies {how}."
 
 
 def set_style(prompter: Prompter, words: Words) -> None:

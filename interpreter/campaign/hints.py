@@ -52,12 +52,13 @@ class Hint:
     down: float
 
     def in_words(self) -> str:
-        margin = ceil(1000 * self.error) / 10
         chance = f"{self.win:.1%}"
-        if self.error or 0 < self.win < 1:
-            # Only what is certain is said to be.
-            chance = {"100.0%": ">99.9%", "0.0%": "<0.1%"}.get(chance, chance)
-        return f"{chance} \xb1 {margin:.1f}, with {self.down:.2f} down"
+        if chance not in ("100.0%", "0.0%"):
+            chance += f" \xb1 {ceil(1000 * self.error) / 10:.1f}"
+        # Only what is certain is said to be.
+        elif doubt := ceil(1000 * (min(self.win, 1 - self.win) + self.error)) / 1000:
+            chance = f">{1 - doubt:.1%}" if round(self.win) else f"<{doubt:.1%}"
+        return f"{chance}, with {self.down:.2f} down"
 
 
 class _Worth(NamedTuple):

@@ -35,6 +35,7 @@ def give_or_take(
     form = "give THING to NAME" if gains else "take THING from NAME"
     text, to = _split(text, "to") if not rows else (text, "")
     text, source = _split(text, "from") if gains or not rows else (text, "")
+    to, source = (to, source) if source else _split(to, "from")
     takers = holders(live, to, form) if to else rows * gains
     givers = holders(live, source, form) if source else rows * (not gains)
     if not (takers if gains else givers):
@@ -104,7 +105,12 @@ def is_verb(live: LiveState, words: Words) -> bool:
     rest = words.copy()
     verb, trait = _verb(rest.pop()), rest.copy()
     is_trait = trait.take(traits.traits_by_name(live)) and trait.first in ("", "to", "from")
-    return bool(verb and rest) and not is_trait
+    return bool(verb and rest) and (not is_trait or is_quoted_thing(live, rest))
+
+
+def is_quoted_thing(live: LiveState, words: Words) -> bool:
+    """Whether they start with a thing that is here, though a trait may be called so too."""
+    return words.rest.startswith('"') and any(p.spelling(words.first) for p in live.packs.values())
 
 
 def is_about_own(live: LiveState, actors: list[Row], words: Words) -> bool:
@@ -121,6 +127,9 @@ def by_verb(prompter: Prompter, actors: list[Row], words: Words) -> None:
     words.skip("over")
     gets, form = verb in _GETS, f"NAME {verb} THING"
     text, other = _split(words.rest, "from" if gets else "to")
+    if verb in ("pay", "give", "hand") and not other and live.find_all(words) and words:
+        # `NAME pay NAME 3 gold`
+        text, other = words.rest, words.read_since(text)
     text, price = _split(text, "for") if verb == "buy" else (text, "")
     # What is paid to someone who is not at the table is just gone.
     is_known = other.lower() in PILE or live.find(Words(other))

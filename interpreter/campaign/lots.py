@@ -66,8 +66,8 @@ def _check_spelling(live: LiveState, name: str) -> None:
     rules: dict[str, object] = {**traits.traits_by_name(live), **stores_by_name(live)}
     if any(each in rules for each in singulars(squashed(name))):
         raise UsageError(
-            f"The rules have `{name}`, so use `give` and `take`. For a thing that is only called"
-            " so, put it in double quotes."
+            f"The rules have `{name}`, so use `give {name} to NAME` or `take {name} from NAME`."
+            " For a thing that is only called so, put it in double quotes."
         )
     known = (*map(bare, live.program.reachable.traits()), *stores_by_name(live, numbers_only=True))
     likely = next((each for each in known if len(typed) > 4 and is_one_slip(typed, each)), None)

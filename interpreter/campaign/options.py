@@ -6,7 +6,7 @@ from attrs import evolve
 
 from houserule.dsl.english import declarations
 from houserule.dsl.english.phrases import Passage, first_sentence
-from houserule.dsl.model.declarations import Bundle, Sort
+from houserule.dsl.model.declarations import Bundle, Event, Hook, Sort
 from houserule.dsl.text.wording import bare
 from houserule.interpreter.campaign.answers import stop_of
 from houserule.interpreter.campaign.live_state import LiveState
@@ -27,6 +27,20 @@ def _rules(live: LiveState, trait: Bundle) -> str:
 
 def _flat(passage: Passage) -> str:
     return " ".join((passage.text, *map(_flat, passage.steps)))
+
+
+def about_question(live: LiveState, question: Question) -> str:
+    """What the rule that asks it does, if a rule does."""
+    rule = live.session.asking.asker
+    if not isinstance(rule, Event | Hook):
+        return ""
+    fields = rule.fields if isinstance(rule, Event) else rule.choices
+    if question.name not in map(bare, (rule.key, rule.owner, *(each.name for each in fields))):
+        return ""
+    if isinstance(rule, Event):
+        return rule.label.about
+    owner = live.ruleset.bundles.get(rule.owner)
+    return _rules(live, owner) if owner and owner.sort is not Sort.CREATURE else ""
 
 
 def described(live: LiveState, question: Question) -> Question:

@@ -20,7 +20,7 @@ from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.runtime.program import Row
 from houserule.interpreter.session.asking import PASS, Offer, Tags
 
-VERBS = ("does", "do", "uses", "use", "casts")
+VERBS = ("does", "do", "uses", "use", "casts", "cast")
 AT = ("on", "at", "against", "to", "toward")
 # Among the answers that a line settles: the targets after the first.
 FURTHER = "(further)"

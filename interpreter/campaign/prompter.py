@@ -137,6 +137,10 @@ class Prompter:
         if self._doubted and _is_left_over(self._doubted[0].copy()):
             raise self._doubted[1]
 
+    def rest_of_answer(self) -> Words:
+        """Takes what followed the last answer to a command's own question."""
+        return self._ahead.pop(_ANYONE, (Words(""), False))[0]
+
     @contextmanager
     def answering(self, words: Words) -> Iterator[None]:
         """Let the rest of a command answer the questions that it leads to."""

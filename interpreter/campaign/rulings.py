@@ -95,6 +95,8 @@ def _is_loot(live: LiveState, words: Words, known: dict[str, str]) -> bool:
     trial.skip("a", "an", "the")
     if not trial or traits.with_values(live, trial.copy()):
         return False
+    if loot.is_quoted_thing(live, trial):
+        return True
     if trial.rest.startswith('"') and not trial.copy().take(known):
         return True
     if not (trial.take(known) or trial.take(stores_by_name(live))):

@@ -157,6 +157,15 @@ def _is_keyed_pool(store: Store) -> bool:
     return store.is_keyed and store.is_derived and store.is_stored
 
 
+def keyed_pools(live: LiveState, row: Row) -> Iterator[tuple[str, list[tuple[str, bool]]]]:
+    """Those that outlast a turn, by name: each key in words, with whether any of it is left."""
+    for store in stores_of(live, row):
+        if _is_keyed_pool(store) and store.period != "turn":
+            left, most = keyed.shown(live, row, store), keyed.shown(live, row, store, Facet.MAX)
+            texts = with_maximum(spaced(store.label.name), left, most)
+            yield store.key, [(text, bool(left[k])) for text, k in zip(texts, most, strict=True)]
+
+
 def with_maximum(name: str, value: object, most: object) -> list[str]:
     """`hp 3/4`; or for a pool with keys, `slots 1: 3/4` for each."""
     if isinstance(value, Mapping) and isinstance(most, Mapping):

@@ -83,7 +83,7 @@ class Table:
         """Restore a moment, and return a prompter that will replay its pending lines."""
         live = self.live
         restore(live, moment)
-        live.offer = None
+        live.offer = live.session.asking.asker = None
         live.session.story.events.clear()
         script = Script(moment.pending, said, live.session.story.events)
         prompter = Prompter(live, script, dice_source, Reviewed(Dispatcher(), self.approval))

@@ -26,6 +26,7 @@ class Goal:
     def in_words(self) -> Iterator[str]:
         if self.throwing.needs is not None:
             what = " successes" * bool(self.throwing.counts)
+            what += " in all" * bool(self.bonus and not what)
             yield f"needs {self.needs} or {'less' if self.is_under else 'more'}{what}"
         elif not all(row.outcome[:1].isdigit() for row in self.throwing.rows):
             rows = list(zip(self.throwing.rows, self.lows, strict=True))[1:]

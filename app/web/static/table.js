@@ -42,6 +42,14 @@ window.table = (() => {
 
   document.addEventListener("input", (input) => input.target === field() && keep());
 
+  function showAsked() {
+    const asked = document.querySelector('.creature[aria-current="true"]');
+    asked?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  // The turn order changes between a column and a row when a phone is turned.
+  matchMedia("(max-width: 640px)").addEventListener("change", showAsked);
+
   return {
     // While the server is away, the line stays in its field.
     takeLine() {
@@ -68,8 +76,7 @@ window.table = (() => {
     settle() {
       requestAnimationFrame(() => {
         document.querySelector(".story")?.scrollTo(0, 0);
-        const asked = document.querySelector('.creature[aria-current="true"]');
-        asked?.scrollIntoView({ block: "nearest", inline: "nearest" });
+        showAsked();
         if (document.activeElement !== document.body) return;
         const answer = document.querySelector(".turn .takes-focus");
         (answer ?? (isKeyed ? document.querySelector(".turn .main") : null))?.focus();

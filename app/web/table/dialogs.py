@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
@@ -112,8 +112,8 @@ async def creatures(tab: Tab, who: str) -> None:
         await tab.choose(choice, tab.view)
 
     @showing_errors
-    async def move(each: jobs.Sheet, name: str, verb: str) -> None:
-        if await tab.send(f"/{verb} {each.key} 1 {name}", tab.view):
+    async def change(line: str) -> None:
+        if await tab.send(line, tab.view):
             fill(await tab.ask(jobs.sheets, who))
 
     def fill(sheets: list[jobs.Sheet]) -> None:
@@ -122,17 +122,11 @@ async def creatures(tab: Tab, who: str) -> None:
                 if len(sheets) > 1:
                     Text(each.details.character.name, "name", "h3")
                 for name, text in each.counters.items():
-                    with box("counter"):
-                        Text(text, "figure")
-                        for label, verb, icon in (
-                            ("Less", "take", "remove"),
-                            ("More", "give", "add"),
-                        ):
-                            act = partial(move, each, name, verb)
-                            icon_button(f"{label} {name}", lambda act=act: act(), icon).classes(
-                                "acts"
-                            )
+                    _counter(each.key, name, text, change)
                 _details(each)
+                with box("choices transfers"):
+                    for choice in each.transfers:
+                        choice_button(choice, lambda chosen: change(chosen.line))
                 with box("choices terse"):
                     for choice in each.rulings:
                         choice_button(choice, choose)
@@ -143,6 +137,14 @@ async def creatures(tab: Tab, who: str) -> None:
     with dialog("In full" if found[1:] else title, "in-full") as sheet:
         body = box("settings")
     fill(found)
+
+
+def _counter(key: str, name: str, text: str, send: Callable[[str], Awaitable[None]]) -> None:
+    with box("counter"):
+        Text(text, "figure")
+        for label, verb, icon in (("Less", "take", "remove"), ("More", "give", "add")):
+            act = partial(send, f"/{verb} {key} 1 {name}")
+            icon_button(f"{label} {name}", lambda act=act: act(), icon).classes("acts")
 
 
 def _details(sheet: jobs.Sheet) -> None:

@@ -29,7 +29,14 @@ from houserule.interpreter.campaign.words import Words, tidied
 from houserule.interpreter.odds.report import Odds
 from houserule.web.folder import Folder
 from houserule.web.table.hosting import Hosted, HostedFile, forget, hosted, key_of
-from houserule.web.table.prompt import Choice, counters_of, order, prompt_for, rulings_on
+from houserule.web.table.prompt import (
+    Choice,
+    counters_of,
+    order,
+    prompt_for,
+    rulings_on,
+    transfers_of,
+)
 from houserule.web.table.saves import SaveName
 from houserule.web.table.view import View, asides, view_of
 from houserule.web.work.draft import own
@@ -181,6 +188,7 @@ class Sheet:
     details: Details
     counters: dict[str, str]
     rulings: tuple[Choice, ...]
+    transfers: tuple[Choice, ...]
 
 
 def sheets(save: SaveName, who: str) -> list[Sheet]:
@@ -189,7 +197,11 @@ def sheets(save: SaveName, who: str) -> list[Sheet]:
     words.finish("status [NAME]")
     return [
         Sheet(
-            live.key(row), details_of(live, row), counters_of(live, row), (*rulings_on(live, row),)
+            live.key(row),
+            details_of(live, row),
+            counters_of(live, row),
+            tuple(rulings_on(live, row)),
+            tuple(transfers_of(live, row)),
         )
         for row in rows
     ]

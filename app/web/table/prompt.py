@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from houserule.dsl.english.phrases import first_sentence
 from houserule.dsl.model import terms as t
@@ -14,11 +14,13 @@ from houserule.interpreter.campaign import answers, deeds, guidance, orders
 from houserule.interpreter.campaign.commands import command_in
 from houserule.interpreter.campaign.dice_source import ROLL
 from houserule.interpreter.campaign.live_state import PLAYED, LiveState
+from houserule.interpreter.campaign.options import about_question
+from houserule.interpreter.campaign.packs import amount, is_money, one_of
 from houserule.interpreter.campaign.prompter import DIE
 from houserule.interpreter.campaign.status import key_values, open_picks
 from houserule.interpreter.runtime.ports import Question
 from houserule.interpreter.runtime.program import Row
-from houserule.interpreter.session.asking import PASS, Offer, Tags
+from houserule.interpreter.session.asking import Offer, Tags
 
 _MOST_NUMBERS, _MOST_ORDERS = 20, 6
 
@@ -52,9 +54,14 @@ class Prompt:
     afterwards: tuple[str, ...] = ()
     can_go_back: bool = False
     takes_homebrew: bool = False
+    about: str = ""
 
 
 def prompt_for(live: LiveState, question: Question) -> Prompt:
+    return evolve(_asking(live, question), about=about_question(live, question))
+
+
+def _asking(live: LiveState, question: Question) -> Prompt:
     title, offer = answers.addressed(question), live.offer
     can_go_back = not live.fight or (offer is not None and question.name != "action")
     if answers.is_text(question):
@@ -73,9 +80,12 @@ def prompt_for(live: LiveState, question: Question) -> Prompt:
             can_go_back=can_go_back,
         )
     is_turn = offer is not None and question.name == "action"
-    # On a turn, the whole order is suggested. An optional pick has no favourite.
-    is_open = (is_turn and question.default != PASS) or question.default == "none"
-    suggested = "" if is_open else question.default
+    leading = tuple(_orders(live, question, offer)) if offer and is_turn else ()
+    # An optional pick has no favourite.
+    is_open = leading or question.default == "none"
+    suggested = (
+        "" if is_open else offer.names[offer.plan] if offer and is_turn else question.default
+    )
     choices = (
         Choice(
             capital(option.label),
@@ -88,7 +98,7 @@ def prompt_for(live: LiveState, question: Question) -> Prompt:
     )
     return Prompt(
         title,
-        tuple(_orders(live, question, offer)) if offer and is_turn else (),
+        leading,
         tuple(choices),
         is_turn=is_turn,
         is_choice=True,
@@ -99,9 +109,9 @@ def prompt_for(live: LiveState, question: Question) -> Prompt:
 
 
 def _orders(live: LiveState, question: Question, offer: Offer) -> Iterator[Choice]:
-    """What the tactics would do, and the same on each other target if there are few."""
+    """What the tactics would do to a target, and the same on each other target if there are few."""
     targets = {target[0]: target for target, _ in offer.ways.get(offer.plan, ())}
-    for target in targets.values():
+    for target in (each for each in targets.values() if each[0]):
         tags = orders.usual_tags(live, offer, offer.plan, target)
         choice = order(live, question, offer, offer.plan, (target, tags), has_tags=False)
         if choice.is_suggested or len(targets) <= _MOST_ORDERS:
@@ -184,6 +194,18 @@ def rulings_on(live: LiveState, row: Row) -> Iterator[Choice]:
     else:
         yield Choice("Play by hand", f"/control {key}")
     yield Choice("Flee", f"/flee {key}") if live.fight else Choice("Remove", f"/remove {key}")
+
+
+def transfers_of(live: LiveState, row: Row) -> Iterator[Choice]:
+    """One of a thing at a time, and all of a sort of money."""
+    for holder, label, form in (
+        (live.program.game, "Pick up {}", '/give {} "{}" from loot to {}'),
+        (row, "Put down {}", '/give {} "{}" from {} to loot'),
+    ):
+        for name, count in live.pack(holder):
+            if not is_money(name) and count > 1:
+                name, count = one_of(name), 1
+            yield Choice(label.format(amount(count, name)), form.format(count, name, live.key(row)))
 
 
 def counters_of(live: LiveState, row: Row) -> dict[str, str]:

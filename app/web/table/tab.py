@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 from nicegui import ui
 
 from houserule.dsl.text.diagnostics import HouseruleError, UsageError
-from houserule.web.page.widgets import Handler, Text, box, button
+from houserule.web.page.widgets import Handler, Text, box, button, prose
 from houserule.web.pool import Pool
 from houserule.web.table import jobs
 from houserule.web.table.jobs import Update
@@ -98,7 +98,7 @@ def choice_button(choice: Choice, act: Callable[[Choice], Awaitable[object]]) ->
     with box("choice acts" + " main" * choice.is_suggested, "button") as made:
         Text(choice.label, tag="span")
         if choice.about:
-            Text(choice.about.replace("`", ""), "about-choice", "span")
+            prose(choice.about, "about-choice")
             made.props["title"] = choice.about.replace("`", "")
     made.props["aria-label"] = choice.label
     made.on("click", lambda: act(choice), [])

@@ -8,7 +8,7 @@ from functools import partial
 from attrs import evolve
 from nicegui import ui
 
-from houserule.web.page.widgets import Text, box, button, icon_button
+from houserule.web.page.widgets import Text, box, button, icon_button, prose
 from houserule.web.table import dialogs, forecasts, lineup
 from houserule.web.table.prompt import Choice, Prompt
 from houserule.web.table.tab import Tab, action_button, choice_button
@@ -32,6 +32,8 @@ class TurnPanel:
                 if "terse" in self._box.classes and any(each.about for each in prompt.choices):
                     icon_button("What these do", self._explain, "help_outline")
             with box("answers"):
+                if prompt.about:
+                    prose(prompt.about, "quiet small")
                 _answers(tab, view) if view.is_waiting else _between_fights(tab, view)
             with box("tools"):
                 _tools(tab, view)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from attrs import frozen
@@ -28,7 +29,10 @@ from houserule.web.table.prompt import Prompt, prompt_between_fights, prompt_for
 
 @frozen
 class Creature:
-    """Each of `pools` is in words, with how full it is. Each of `uses` has whether any is left."""
+    """Each of `pools` is in words, with how full it is. Each of `uses` has whether any is left.
+
+    A pool with keys, such as spell slots, is among the `uses`.
+    """
 
     key: str
     name: str
@@ -104,6 +108,7 @@ def _creature(
     pools = [key for key in values if live.ruleset.stores[key].is_pool]
     statuses = (name + f" ({lasts})" * bool(lasts) for name, lasts in status.statuses(live, row))
     uses = each.uses if each.standing else ()
+    keyed = dict(status.keyed_pools(live, row)) if each.standing else {}
     return Creature(
         live.key(row),
         each.name,
@@ -113,9 +118,9 @@ def _creature(
         row[0] == asked and not live.get(row, state.GONE),
         (*[kind] * (squashed(kind) not in squashed(each.name)), *status.marks_of(each, now)),
         tuple((values[key], _share(live, row, key)) for key in pools),
-        tuple(text for key, text in values.items() if key not in pools),
+        tuple(text for key, text in values.items() if key not in (*pools, *keyed)),
         (*statuses, *status.open_picks(live, row)),
-        tuple((_in_brief(use, now), use.left > 0) for use in uses),
+        (*chain(*keyed.values()), *((_in_brief(use, now), use.left > 0) for use in uses)),
         () if live.fight else tuple(live.pack(row).in_words()),
     )
 

@@ -186,3 +186,10 @@ def test_the_keyboard_has_the_history_of_earlier_evenings():
         ]
         footer = "".join(text for _, text in keyboard._session.bottom_toolbar)
         assert footer == "Round 1 | Duellist dice 3/3 | Duellist 2 dice 3/3"
+
+
+def test_a_question_says_what_its_rule_does_and_a_menu_is_spelt_out_once(play):
+    out = play("new fighter Ann\nnote Later.\nok\nok\nparty cleric\nfight orc\n?", "hitdie").out
+    assert out.count("roll twice and keep the better") == 2
+    assert "1 powerful_swing   2 eagle_eye" in out.replace("\xa0", " ")
+    assert "blessed" in out.rpartition("Use Blessings of Law? (yes/no)")[2]

@@ -108,5 +108,5 @@ def test_the_hint_for_what_the_tactics_do_is_the_odds(host):
 
 
 def test_a_hint_calls_nothing_certain_that_was_only_sampled():
-    chances = (Hint("attack", win, error, 0) for win, error in ((1, 0.001), (0, 0.001), (1, 0)))
-    assert [each.in_words().split()[0] for each in chances] == [">99.9%", "<0.1%", "100.0%"]
+    chances = (Hint("attack", win, error, 0) for win, error in ((1, 0.004), (0, 0.001), (1, 0)))
+    assert [each.in_words().split(",")[0] for each in chances] == [">99.6%", "<0.1%", "100.0%"]

@@ -165,3 +165,18 @@ def test_one_who_has_fled_is_not_asked_for_a_roll(host):
     assert table.question.who == "Pip"
     table.say("flee pip")
     assert table.question.who == "Lir"
+
+
+def test_what_follows_the_answer_to_who_is_not_dropped(host):
+    party = 'party fighter "Brom", thief "Pip"'
+    table = host("hitdie", party, "rest", guided=True)
+    assert "Nothing here asks for `whistles`" in table.refusal("pip whistles")
+    table.say("pip", "carry", "brom rope")
+    assert table.question is None and table["Brom"].things == {"rope": 1}
+    assert host("hitdie", party, "carry", "brom rope").question.who == "Brom"
+
+
+def test_spells_are_cast_between_fights_one_after_another(host):
+    table = host("srd5", 'party cleric "Mira", fighter "Brom"(level=5, hp=1)')
+    table.say("mira cast cure wounds on brom", "mira casts cure wounds on brom")
+    assert table["Mira"].values["slots"] == {"1": 0} and "spent" not in table["Mira"].traits

@@ -67,3 +67,25 @@ def test_a_thing_goes_by_its_noun_if_no_other_has_that(host):
 def test_what_is_bought_does_not_come_out_of_the_loot(host):
     table = host("hitdie", PARTY, "loot a rope", "give 5 gold to pip", "pip buy rope for 2 gold")
     assert (table["Pip"].things, table.status().loot) == ({"rope": 1, "gold": 3}, {"rope": 1})
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["pip pays brom 3 gold", "pip give brom 3 gold", "give 3 gold to brom from pip"],
+)
+def test_ways_to_say_who_pays_whom(host, line):
+    table = host("hitdie", PARTY, "give 5 gold to pip", line)
+    assert (table["Pip"].things, table["Brom"].things) == ({"gold": 2}, {"gold": 3})
+
+
+def test_a_thing_that_is_called_as_a_trait_is_moves_in_quotes(host):
+    table = host("srd5", 'party wizard "Zed"')
+    assert "double quotes" in table.refusal("loot a longsword")
+    table.say('loot 2 "longsword"', 'zed take "longsword"', 'give "longsword" to zed')
+    assert table["Zed"].things == {"longsword": 2} and "longsword" not in table["Zed"].traits
+
+
+def test_a_verb_that_the_game_lacks_is_answered_with_what_can_be_said(host):
+    table = host("hitdie", PARTY, "give a potion of healing to pip")
+    assert "`pip spend potion of healing`" in table.refusal("pip drinks the potion")
+    assert "`attempt`" in table.refusal("brom tries to lift the gate")
