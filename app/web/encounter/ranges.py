@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -16,7 +15,7 @@ from houserule.dsl.text.wording import capital, counted
 from houserule.interpreter.odds.report import Odds
 from houserule.web.page.card import Gist
 from houserule.web.page.chances import AXIS_LABEL, GRID_LINES, SIDES
-from houserule.web.page.widgets import Text, box, button, link, prose, track
+from houserule.web.page.widgets import Text, box, button, link, prose, track, without_flags
 
 # Is given one of the line-ups, to look at it more closely.
 Pick = Callable[[str], None]
@@ -45,8 +44,7 @@ def tuning(pick: Pick, found: Tuning) -> Gist:
             text = f"{each.value}: {precision.percent(_chance(each.odds))}"
             link(text, partial(pick, each.odds.lineup), "cause")
     for caution in captions.cautions(found):
-        # The page has no flags to give.
-        prose(re.sub(r" [^.]*--\w+[^.]*\.", "", caution))
+        prose(without_flags(caution))
     _notes([each.odds for each in found.tried])
     return str(found.value), "" if found.in_reach else "doubtful"
 

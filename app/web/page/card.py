@@ -69,9 +69,8 @@ class Card:
             Text(short or title, "quiet", "span")
             self._gist = Text(tag="span")
         target = f"getHtmlElement({self._card.id})"
-        self._chip.on(
-            "click", js_handler=f"() => {{ {target}.scrollIntoView(); {target}.focus() }}"
-        )
+        self._reveal = f"{{ {target}.scrollIntoView(); {target}.focus() }}"
+        self._chip.on("click", js_handler=f"() => {self._reveal}")
         self._enter("waiting", "", ("\u2026", ""))
 
     def _enter(self, state: str, step: str, gist: Gist) -> None:
@@ -167,6 +166,9 @@ class Card:
     def clear(self) -> None:
         self.hold("")
         self._body.clear()
+
+    def bring_into_view(self) -> None:
+        self._card.client.run_javascript(self._reveal)
 
     def set_shown(self, is_shown: bool) -> None:
         self._card.visible = self._chip.visible = is_shown

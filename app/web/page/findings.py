@@ -1,4 +1,4 @@
-"""Shows verdicts, tests and fights. Each function fills a card, and returns its gist."""
+"""Shows tests and fights. Each function fills a card, and returns its gist."""
 
 from __future__ import annotations
 
@@ -9,18 +9,14 @@ from typing import TypeVar
 
 from nicegui import ui
 
-from houserule.api import phrasing
-from houserule.dsl.text.wording import capital, counted
-from houserule.interpreter.judging.verdict import Verdict
+from houserule.dsl.text.wording import counted
 from houserule.interpreter.narration.record import Event, Origin
 from houserule.interpreter.testing.runner import TestResult
 from houserule.web.page.card import Gist
-from houserule.web.page.widgets import GoTo, Text, box, button, link, place, prose, track
+from houserule.web.page.widgets import GoTo, Text, box, button, link, place, prose
 from houserule.web.work.slow_jobs import Sample, Tested
 
 _Item = TypeVar("_Item")
-# From the worst to the best.
-_TONES = {"reject": "bad", "refer": "doubtful", "accept": "good"}
 _AT_A_TIME = 40
 # The word, icon and tone for a test that has passed, failed, or been outdated.
 _RESULTS = {
@@ -43,47 +39,6 @@ def paged(items: Sequence[_Item], show: Callable[[_Item], None]) -> None:
             more.visible = False
 
         more = button(f"Show more ({len(rest):,} left)", show_more)
-
-
-def verdicts(go: GoTo, found: tuple[Verdict, ...] | str) -> Gist:
-    if isinstance(found, str):
-        prose(found, "quiet")
-        return "none", ""
-    for each in found:
-        _verdict(go, each)
-    worst = min((each.verdict for each in found), key=list(_TONES).index)
-    return worst, _TONES[worst]
-
-
-def _verdict(go: GoTo, verdict: Verdict) -> None:
-    tone = _TONES[verdict.verdict]
-    with box("verdict"):
-        with box("titled"):
-            Text(capital(verdict.verdict), f"badge {tone}")
-            link(verdict.title, partial(go, verdict.file, verdict.line), "name")
-        for reason in phrasing.grounds(verdict):
-            prose(reason)
-        if verdict.example:
-            lead, lines = phrasing.illustration(verdict.example)
-            with box("example"):
-                Text(lead, "quiet")
-                for line in lines:
-                    Text(line)
-        for mend in phrasing.mends(verdict):
-            prose(mend, "mend")
-        worth, limit = phrasing.gauges(verdict)
-        if worth:
-            margin = f" \xb1 {worth.margin}" if worth.margin else ""
-            with box("worth"):
-                _gauge(worth, worth.name, tone, margin)
-                if limit:
-                    _gauge(limit, f"{limit.name}: {verdict.ceiling_name}")
-
-
-def _gauge(gauge: phrasing.Gauge, name: str, tone: str = "", margin: str = "") -> None:
-    Text(name, "quiet")
-    track(gauge.filled, tone)
-    Text(f"{gauge.change} points{margin}", "figure")
 
 
 def tests(go: GoTo, path: str, found: Tested) -> Gist:

@@ -24,11 +24,13 @@ _PUT = """{{
 class LineupField:
     """`entered` is called on Enter and on leaving the field, with None if nothing was typed."""
 
-    def __init__(self, entered: Callable[[str | None], object], label: str = "Line-up") -> None:
+    def __init__(
+        self, entered: Callable[[str | None], object], label: str = "Line-up", hint: str = ""
+    ) -> None:
         with box("typed", "label"):
             Text(label, "quiet", "span")
             self._input = box(tag="input", spellcheck="false", autocapitalize="off")
-        self._input.props["autocomplete"] = "off"
+        self._input.props.update({"autocomplete": "off", "placeholder": hint})
         for event in ("focus", "input", "pointerdown"):
             self._input.on(event, js_handler=_BEGIN)
         for event in ("keydown.enter", "blur"):

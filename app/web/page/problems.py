@@ -12,7 +12,17 @@ from houserule.api.editing.quick_fixes import marked, replacement
 from houserule.dsl.text.diagnostics import Diagnostic
 from houserule.dsl.text.wording import counted, listed
 from houserule.web.page.editor import Editor
-from houserule.web.page.widgets import GoTo, Handler, Text, box, button, link, place, prose
+from houserule.web.page.widgets import (
+    GoTo,
+    Handler,
+    Text,
+    box,
+    button,
+    link,
+    place,
+    prose,
+    without_flags,
+)
 
 _KEYS = "Ctrl+Space suggests. F8 goes to a problem. Esc, then Tab, leaves the editor."
 _MOST_LISTED = 50
@@ -86,7 +96,7 @@ class Problems:
             link(place(fault.file, fault.line, self._path), partial(self._visit, fault))
             with box("said"):
                 prose(fault.message)
-                for hint in fault.hint.splitlines():
+                for hint in without_flags(fault.hint).splitlines():
                     prose(hint, "quiet")
             if is_here and (word := replacement(marked(fault), fault.hint)):
                 button(f"Use {word}", partial(self._mend, fault, word))

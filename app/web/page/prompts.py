@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from nicegui import ui
 
 from houserule.api.files import SUFFIX
-from houserule.dsl.text.diagnostics import HouseruleError
+from houserule.dsl.text.diagnostics import HouseruleError, UsageError
 from houserule.dsl.text.wording import capital, spaced
 from houserule.web.page.widgets import SELECT, Text, box, button, dialog, failure
 
@@ -56,6 +56,18 @@ def file_name(title: str, name: str, act: Callable[[str], Awaitable[None]]) -> N
 def _with_suffix(typed: str | None) -> str:
     name = (typed or "").strip()
     return name if name.lower().endswith(SUFFIX) else name + SUFFIX
+
+
+def reason(title: str, approve: Callable[[str], Awaitable[None]]) -> None:
+    async def act() -> None:
+        if not (field.value or "").strip():
+            raise UsageError("Give a reason. It is shown with the verdict, and in the book.")
+        await approve(field.value)
+
+    with dialog(f"Approve {title}") as sheet:
+        Text("As the referee, you overrule the verdict. This adds a line to the file.", "quiet")
+        field = ui.input("Reason").props(_FIELD)
+        _on_enter(field, _submit(sheet, "Approve", act))
 
 
 def delete(name: str, act: Callable[[], Awaitable[None]]) -> None:

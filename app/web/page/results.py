@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from nicegui import ui
@@ -14,6 +14,7 @@ from houserule.web.page.card import Card, Deck
 from houserule.web.page.lineup_builder import build_in_a_dialog
 from houserule.web.page.lineup_field import LineupField
 from houserule.web.page.notes import ENCOUNTER
+from houserule.web.page.verdicts import Leads, VerdictCard
 from houserule.web.page.visit import Visit
 from houserule.web.page.widgets import (
     GoTo,
@@ -33,7 +34,13 @@ from houserule.web.work.quick_jobs import Review
 class Results:
     """`lineup` is the one that the user has chosen, or empty while the suggested one will do."""
 
-    def __init__(self, visit: Visit, go: GoTo, chosen: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        visit: Visit,
+        go: GoTo,
+        add_line: Callable[[str], Awaitable[None]],
+        chosen: Callable[[], None],
+    ) -> None:
         self._pool, self._go, self._chosen = visit.quick, go, chosen
         self._folder, self._notes = visit.folder, visit.notes
         self._draft: Draft | None = None
@@ -47,7 +54,8 @@ class Results:
                     Text("In plain English", tag="h2")
                     self._english_note = Text(classes="step quiet")
                 self._readings = box("card-body")
-            self._verdict, self._odds = Card("Verdict", deck), Card("Odds", deck)
+            self._verdict = VerdictCard(deck, Leads(go, self._play, add_line))
+            self._odds = Card("Odds", deck)
             self._tests, self._fight = Card("Tests", deck), Card("Sample fight", deck, "Fight")
         with self._odds.controls:
             self._field = LineupField(self._entered)
@@ -78,9 +86,7 @@ class Results:
             partial(slow_jobs.tests, draft), partial(findings.tests, self._go, draft.path)
         )
         self._start_fights()
-        self._verdict.start(
-            partial(slow_jobs.verdicts, draft), partial(findings.verdicts, self._go)
-        )
+        self._verdict.start(draft)
 
     def _reading(self, found: Reading) -> None:
         places = [partial(self._go, each.file, each.line) for each in found.sources]
@@ -90,6 +96,7 @@ class Results:
         self._draft = self._shown = None
         self._english.props["data-state"] = "waiting"
         self._english_note.text = reason = "Waiting for the errors to be mended"
+        self._verdict.hold()
         self._deck.hold(reason)
 
     def clear(self) -> None:
@@ -98,6 +105,7 @@ class Results:
         self._english_note.text = self.lineup = self._suggested = ""
         self._field.put("")
         self._readings.clear()
+        self._verdict.clear()
         self._deck.clear()
 
     def stop(self) -> None:
@@ -138,6 +146,10 @@ class Results:
             self.lineup = text.strip()
             self._start_fights()
             self._chosen()
+
+    def _play(self, lineup: str) -> None:
+        self._entered(lineup)
+        self._odds.bring_into_view()
 
     async def _to_encounter(self) -> None:
         draft = self._draft

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,12 @@ from houserule.dsl.text.wording import spaced
 
 STATIC = Path(__file__).parent.parent / "static"
 SELECT = "dense outlined options-dense"
+_CONTROLS = {
+    "give it with --with": "pick it under Mods",
+    "Add its file with --with": "Keep its file beside this one",
+    "--for takes": "This takes",
+}
+_ABOUT_A_FLAG = re.compile(r"(?<=[.?] )[^.?]*(?: --[a-z]{3}|`houserule )[^.]*\. ?")
 Handler = Callable[[], Any]
 # Shows a line of a file, by the name that messages give it.
 GoTo = Callable[[str, int], Awaitable[None]]
@@ -42,6 +49,13 @@ def prose(text: str, classes: str = "") -> None:
     with box(classes, "p"):
         for index, part in enumerate(text.split("`") if text.count("`") % 2 == 0 else [text]):
             Text(part, tag="code" if index % 2 else "span")
+
+
+def without_flags(message: str) -> str:
+    """A message that is worded for the command line, as it holds for the page."""
+    for flag, control in _CONTROLS.items():
+        message = message.replace(flag, control)
+    return _ABOUT_A_FLAG.sub("", message).strip()
 
 
 def button(text: str, act: Handler | None, icon: str = "", *, main: bool = False) -> ui.button:
@@ -115,7 +129,8 @@ def opening_a_dialog(act: Callable[..., Awaitable[object]]) -> Callable[..., Awa
 
 
 def _said(error: HouseruleError) -> str:
-    return " ".join(f"{d.message} {d.hint}" for d in error.diagnostics[:1]) or str(error)
+    said = " ".join(f"{d.message} {d.hint}" for d in error.diagnostics[:1])
+    return without_flags(said or str(error))
 
 
 def failure(error: HouseruleError) -> None:

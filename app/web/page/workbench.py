@@ -44,7 +44,7 @@ class Workbench:
                 self._file = self._filing.file
                 self._problems = Problems(self._file.editor, go)
             with box("results"):
-                self._results = Results(visit, go, self._remember)
+                self._results = Results(visit, go, self._add_line, self._remember)
         with visit.controls:
             self._top = TopBar(showing_errors(self._pick_game), showing_errors(self._pick_mods))
             self._top.add_library(
@@ -153,6 +153,12 @@ class Workbench:
             await self._file.put(document.version, text, document.base)
         finally:
             self._stale.set()
+
+    async def _add_line(self, line: str) -> None:
+        document = await self._file.latest()
+        await self._file.put(
+            document.version, f"{document.text.rstrip()}\n\n{line}\n", document.base
+        )
 
     async def _complete(self, asked: dict[str, Any]) -> None:
         """Of the requests that arrive while one is being answered, only the last is kept."""

@@ -8,10 +8,12 @@ from attrs import frozen
 
 from houserule.api.files import find_layers
 from houserule.api.game import ready_for, rules_in
-from houserule.api.judging import validate
+from houserule.api.judging import homebrew_of, not_judged, verdicts_on
 from houserule.api.testing import run_tests
 from houserule.dsl.model.encounter import read_encounter
+from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.diagnostics import UsageError
+from houserule.interpreter.judging.subject import criteria_for
 from houserule.interpreter.judging.verdict import Verdict
 from houserule.interpreter.narration.record import Origin
 from houserule.interpreter.odds.report import Odds
@@ -37,6 +39,21 @@ class Comparison:
 
 
 @frozen
+class Judged:
+    """`left_out` are the titles of what has no criteria. With no verdicts, `remark` says why.
+
+    `game` and `mods` are as a command takes them.
+    """
+
+    verdicts: tuple[Verdict, ...] = ()
+    left_out: tuple[str, ...] = ()
+    takes_holder: bool = False
+    game: str = ""
+    mods: tuple[str, ...] = ()
+    remark: str = ""
+
+
+@frozen
 class Tested:
     """`near` are the tests in the other files of the game or mod that the draft is part of.
 
@@ -56,19 +73,29 @@ class Sample:
     remark: str = ""
 
 
-def verdicts(draft: Draft) -> tuple[Verdict, ...] | str:
-    """Or else the reason why there is nothing to judge."""
-    found: list[Verdict] = []
-    with draft.in_place():
+def verdicts(draft: Draft, holder: str = "") -> Judged:
+    """`holder` is a character to judge traits for, in place of the game's usual one."""
+    with draft.in_place() as mods:
+        homebrew = homebrew_of(draft.game, own(draft.name), draft.other_mods, holder or None)
+        offer, found = homebrew.offer(), list[Verdict]()
+        names = [name for name in offer.names if criteria_for(offer.ruleset, name)]
         try:
-            pending = validate(draft.game, own(draft.name), mods=draft.other_mods)
+            pending = verdicts_on(homebrew, 1, None)
         except UsageError as error:
-            return str(error)
-        tell(Progress("Trying it in the game's panel of fights"))
-        for verdict in pending:
-            found.append(verdict)
-            tell(Progress(f"Judged {len(found)} so far"))
-    return tuple(found)
+            if names:
+                raise
+            return Judged(remark=str(error))
+        for done, name in enumerate(names):
+            share = done / len(names) if done else None
+            tell(Progress(f"Trying {offer.ruleset.title(name)}", share))
+            found.append(next(pending))
+        return Judged(
+            tuple(found),
+            tuple(not_judged(homebrew)),
+            any(offer.ruleset.bundles[name].sort is not Sort.CREATURE for name in names),
+            draft.game,
+            mods,
+        )
 
 
 def odds(draft: Draft, lineup: str) -> Comparison:

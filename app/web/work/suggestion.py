@@ -11,7 +11,7 @@ from pathlib import Path
 from attrs import evolve
 
 from houserule.dsl.analysis.reachability import Reachable
-from houserule.dsl.model.declarations import Bundle, Criteria, Lineup, Member, Ruleset
+from houserule.dsl.model.declarations import HOLDER, IT, Bundle, Criteria, Lineup, Member, Ruleset
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.lineup import written
 from houserule.dsl.text.diagnostics import RulesError, UsageError
@@ -90,6 +90,8 @@ class Suggester:
         panel = [_with_holder(each, holder) for each in _fights_of(criteria)]
         panel += (((holder,), (Member(foe, NOWHERE),)) for foe in foes)
         given = [t.lineup for t in ruleset.tests if t.label.span.source.path == self._path]
+        if criteria and not subject:
+            yield from islice(_single_fights(criteria, holder, creatures), 1)
         yield panel[0]
         # A test often cripples its creatures, to keep the scene simple.
         for lineup in given:
@@ -128,9 +130,20 @@ def _fights_of(criteria: Criteria | None) -> list[Lineup]:
     return [*middle, *criteria.panel, *criteria.probes]
 
 
+def _single_fights(criteria: Criteria, holder: Member, creatures: list[str]) -> Iterator[Lineup]:
+    """Its situations that stand for one fight each. They suit a file with nothing to hold."""
+    for situation in (each for each in criteria.situations if not each.later):
+        fight = _with_holder(situation.lineup, holder)
+        if all(member.kind in creatures for side in fight for member in side):
+            yield tuple(
+                tuple(evolve(m, traits=tuple(t for t in m.traits if t != IT)) for m in side)
+                for side in fight
+            )
+
+
 def _with_holder(fight: Lineup, holder: Member) -> Lineup:
     def cast(member: Member) -> Member:
-        return _merged(holder, member) if member.kind == "holder" else member
+        return _merged(holder, member) if member.kind == HOLDER else member
 
     return tuple(tuple(map(cast, side)) for side in fight)
 
