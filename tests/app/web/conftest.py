@@ -4,7 +4,9 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -33,12 +35,11 @@ class Server:
     folder: Path
 
 
-@pytest.fixture(scope="session")
-def server(tmp_path_factory):
+@contextmanager
+def _serving(folder, log, port=0):
     """It runs in its folder, where any stray file would show."""
     needs("nicegui")
-    folder, log = tmp_path_factory.mktemp("homebrew"), tmp_path_factory.mktemp("log") / "errors"
-    command = [sys.executable, "-m", "houserule", "serve", "--port", "0", "--no-open"]
+    command = [sys.executable, "-m", "houserule", "serve", "--port", str(port), "--no-open"]
     with (
         log.open("w") as errors,
         subprocess.Popen(
@@ -57,6 +58,19 @@ def server(tmp_path_factory):
             finally:
                 process.kill()
     assert (process.returncode, log.read_text()) == (0, "")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    log = tmp_path_factory.mktemp("log") / "errors"
+    with _serving(tmp_path_factory.mktemp("homebrew"), log) as running:
+        yield running
+
+
+@pytest.fixture
+def serving(tmp_path, tmp_path_factory):
+    """For a test that stops its server, and starts it again on the same port."""
+    return partial(_serving, tmp_path, tmp_path_factory.mktemp("log") / "errors")
 
 
 @pytest.fixture(scope="module")
