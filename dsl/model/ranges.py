@@ -10,7 +10,7 @@ from houserule.dsl.model import dice
 # Marks the place of a range among a trait's arguments. No line-up can contain it.
 HOLE = "\n"
 # For a game that has no ladder of its own.
-_USUAL_LADDER = (4, 6, 8, 10, 12, 20)
+USUAL_LADDER = (4, 6, 8, 10, 12, 20)
 
 
 class Range(NamedTuple):
@@ -57,7 +57,7 @@ def values_between(part: str, first: int, last: int, ladder: Sequence[int]) -> S
 
 
 def _rungs(first: int, last: int, ladder: Sequence[int]) -> tuple[int, ...]:
-    rungs = ladder or _USUAL_LADDER
+    rungs = ladder or USUAL_LADDER
     for end in (end for end in (first, last) if end not in rungs):
         known = " ".join(f"d{sides}" for sides in rungs)
         raise RangeError(
