@@ -92,10 +92,16 @@ def folder(server):
 
 
 @pytest.fixture
-def visit(chromium, server, folder):
+def context(chromium):
+    made = chromium.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
+    made.set_default_timeout(PATIENCE_MS)
+    with made:
+        yield made
+
+
+@pytest.fixture
+def visit(context, server, folder):
     """Opens a tab. No test may see a script fail, a request to elsewhere, or a stray file."""
-    context = chromium.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
-    context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(NOTE_LIT_LINES)
     asked, faults = [], []
     context.on("request", lambda request: asked.append(request.url))
