@@ -45,7 +45,7 @@ class Tab:
     async def ask(self, job: Callable[..., _Result], *arguments: object) -> _Result:
         """`job` is given the save first."""
         async with self._turn:
-            return await self.quick.run(partial(job, self.save, *arguments))
+            return await self._stoppable(partial(job, self.save, *arguments))
 
     async def look(self) -> None:
         async with self._turn:
@@ -71,7 +71,7 @@ class Tab:
                 return False
         return jobs.MOVED_ON not in update.asides
 
-    async def _stoppable(self, job: Callable[[], Update]) -> Update:
+    async def _stoppable(self, job: Callable[[], _Result]) -> _Result:
         work = asyncio.create_task(self.quick.run(job))
         self._screen.set_working(lambda: work.cancel())
         await asyncio.wait([work])
