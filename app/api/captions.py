@@ -11,9 +11,12 @@ from houserule.dsl.text.wording import counted, listed
 
 if TYPE_CHECKING:
     from houserule.api.tuning import Tuning
+    from houserule.interpreter.odds.chances import Chances
     from houserule.interpreter.odds.report import Odds
 
 _MOST_LISTED = 5
+STOPPED = "Stopped early. This is what was known by then."
+NOTHING_KNOWN = "Stopped early, before anything was known."
 
 
 def remarks(reports: Sequence[Odds]) -> list[str]:
@@ -22,7 +25,7 @@ def remarks(reports: Sequence[Odds]) -> list[str]:
     if seeds := [odds.seed for odds in reports if odds.method == "sampled"]:
         said.append(
             f"Line-ups that are not solved are sampled with seed {seeds[0]}. "
-            "Margins and bounds are 95% intervals."
+            "Margins are 95% intervals."
         )
     said += styles_in(reports[0].play, reports[0].tactics)
     if left_out := dict.fromkeys(n for odds in reports for n in (*odds.left_out, *odds.unused)):
@@ -37,6 +40,11 @@ def method(odds: Odds) -> str:
     if odds.method == "exact":
         return "Solved exactly."
     return f"Solved to within {precision.solver_bound(odds)} points."
+
+
+def within_bound(found: Odds | Chances) -> str:
+    bound = precision.solver_bound(found)
+    return f"Solved to within a bound: no chance is more than {bound} points too low."
 
 
 def widest_margin(figures: Iterable[precision.Interval]) -> str:

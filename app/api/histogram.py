@@ -6,7 +6,7 @@ from itertools import accumulate, count
 from math import floor, log10
 from typing import TYPE_CHECKING, NamedTuple
 
-from houserule.api import precision
+from houserule.api import captions, precision
 from houserule.api.phrasing import styles_in
 from houserule.api.precision import Interval, by_method
 from houserule.dsl.text.wording import counted
@@ -76,21 +76,20 @@ def heading(found: Chances) -> str:
 
 
 def remarks(found: Chances) -> list[str]:
-    said = ["Stopped early. This is what was known by then."] * found.interrupted
+    said = [captions.STOPPED] * found.interrupted
     if found.mean is not None and not isinstance(found.distribution[0][0], bool):
         said.append(f"The mean is {_mean(found.mean, found.mean_error)}.")
     if found.fights:
         tries = counted(found.fights, "fight" if found.tactics else "try")
         widest = max((by_method(found, c) for _, c in found.distribution), key=lambda f: f.margin)
         said.append(
-            f"Sampled from {tries} with seed {found.seed}. Margins and bounds are 95% intervals, "
+            f"Sampled from {tries} with seed {found.seed}. Margins are 95% intervals, "
             f"and no single value's is over {precision.margin(widest, 2)} points."
         )
     elif found.method == "exact":
         said.append("Exact.")
     else:
-        bound = precision.solver_bound(found)
-        said.append(f"Solved to within a bound: no chance is more than {bound} points too low.")
+        said.append(captions.within_bound(found))
     return [*said, *styles_in(found.play, found.tactics)] if found.tactics else said
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import attrs
 import typer
 
-from houserule.api import histogram, precision
+from houserule.api import captions, histogram, precision
 from houserule.cli import INTERRUPTED, output
 from houserule.cli.charts import bar, progress_bar, table
 from houserule.cli.extras import cluster_at
@@ -22,6 +22,7 @@ from houserule.cli.options import (
     Play,
     Seed,
     check_chart,
+    jobs_or_all,
     loaded,
     save_chart,
 )
@@ -62,7 +63,6 @@ def chances(
 ) -> None:
     """Give the chances of each value of something, after a statement or a fight."""
     from houserule.api.game import full_title
-    from houserule.api.workers import cores
 
     check_chart(chart)
     rules = loaded(game, mods)
@@ -75,7 +75,7 @@ def chances(
             exact=exact,
             fights=fights,
             seed=seed,
-            jobs=cores() if jobs is None else jobs,
+            jobs=jobs_or_all(jobs),
             executor=executor,
             progress=progress,
         )
@@ -93,7 +93,7 @@ def chances(
 def _print_histogram(found: "Chances") -> None:
     bins = histogram.bins(found, _MOST_ROWS)
     if not bins:
-        output.paragraph("Stopped early, before anything was known.", 2)
+        output.paragraph(captions.NOTHING_KNOWN, 2)
         return
     heads = ["Value", "Chance", "", *["At least"] * bool(bins[0].at_least)]
     rows: list[list[Piece]] = [[(head, "dim") for head in heads]]

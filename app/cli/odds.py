@@ -21,6 +21,7 @@ from houserule.cli.options import (
     Play,
     Seed,
     check_chart,
+    jobs_or_all,
     loaded,
     save_chart,
 )
@@ -49,14 +50,13 @@ def odds(
 ) -> None:
     """Say who wins, and how often: exactly where that is quick, and else by sampling."""
     from houserule.api.game import full_title, seed_or_new
-    from houserule.api.workers import cores
 
     check_chart(chart)
     if mod_file:
         play = play or "good"
         _check_mod_file(mod_file, play)
     rules, lineup = loaded(game, mods), " ".join(words)
-    seed, jobs = seed_or_new(seed), cores() if jobs is None else jobs
+    seed, jobs = seed_or_new(seed), jobs_or_all(jobs)
     with progress_bar("Working out the odds") as progress:
         found = rules.odds(
             lineup,

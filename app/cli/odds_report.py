@@ -26,14 +26,16 @@ def as_document(found: "Odds") -> dict[str, object]:
 
 def print_odds(found: "Odds") -> None:
     if found.interrupted and not found.fights and found.error > 0.99:
-        output.paragraph("Stopped early, before anything was known.", 2)
+        output.paragraph(captions.NOTHING_KNOWN, 2)
         return
     rows: list[list[Piece]] = []
+    fractions = found.win_fraction or ()
+    # With a fraction beside only some of the chances, the others would look less exact.
+    is_brief = all(len(each) <= _LONGEST_FRACTION for each in fractions)
     for side, share in enumerate(found.win):
         shown, note = _with_margin(found, share)
-        fraction = found.win_fraction[side] if found.win_fraction else ""
-        if "/" in fraction and len(fraction) <= _LONGEST_FRACTION:
-            note = fraction
+        if fractions and is_brief and "/" in fractions[side]:
+            note = fractions[side]
         rows.append(
             [side_wins(found, side), bar(share, 24, "green"), (shown, "bold"), (note, "dim")]
         )
@@ -181,13 +183,10 @@ def _remarks(found: "Odds") -> list[str]:
     elif found.method == "exact":
         how = f"Exact, from all {counted(found.states or 0, 'state')} of the fight."
     else:
-        how = (
-            "Solved to within a bound: no chance is more than "
-            f"{precision.solver_bound(found)} points too low."
-        )
+        how = captions.within_bound(found)
     lasts = "The fights last, in all," if found.stages else "The fight lasts"
     length = f"{lasts} {precision.mean_rounds(found)} rounds on average."
     if precision.is_unwinnable(found):
         length = "Nobody can win this fight."
-    stopped = ["Stopped early. This is what was known by then."] if found.interrupted else []
+    stopped = [captions.STOPPED] if found.interrupted else []
     return [*stopped, length, how, *assumptions(found)]

@@ -62,6 +62,12 @@ def loaded(game: str, mods: list[str] | None) -> Game:
     return found
 
 
+def jobs_or_all(jobs: int | None) -> int:
+    from houserule.api.workers import cores
+
+    return cores() if jobs is None else jobs
+
+
 def check_chart(file: str | None) -> None:
     """Before any work."""
     if file is not None:

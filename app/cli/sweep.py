@@ -27,6 +27,7 @@ from houserule.cli.options import (
     Play,
     Seed,
     check_chart,
+    jobs_or_all,
     loaded,
     save_chart,
 )
@@ -91,7 +92,7 @@ def sweep(
             exact=exact,
             fights=fights,
             seed=seed,
-            jobs=workers.cores() if jobs is None else jobs,
+            jobs=jobs_or_all(jobs),
             executor=executor,
             progress=progress,
         )
@@ -189,7 +190,8 @@ def _print_table(rows: list["SweepRow"]) -> None:
     output.line()
     table(lines, right=range(1, len(heads)))
     output.line()
-    output.paragraph("The chances are the first side's. Changes and margins are in points.", 2)
+    what = "Changes and margins" if rows[0].baseline else "Margins"
+    output.paragraph(f"The chances are the first side's. {what} are in points.", 2)
 
 
 def _cells(row: "SweepRow") -> list[Piece]:

@@ -23,6 +23,7 @@ from houserule.cli.options import (
     Play,
     Seed,
     check_chart,
+    jobs_or_all,
     loaded,
     save_chart,
 )
@@ -54,7 +55,6 @@ def tune(
 ) -> None:
     """Find the number that gives the first side a chosen chance to win."""
     from houserule.api.game import full_title
-    from houserule.api.workers import cores
 
     check_chart(chart)
     target, rules = _chance(win), loaded(game, mods)
@@ -66,7 +66,7 @@ def tune(
             exact=exact,
             fights=fights,
             seed=seed,
-            jobs=cores() if jobs is None else jobs,
+            jobs=jobs_or_all(jobs),
             executor=executor,
             progress=progress,
         )

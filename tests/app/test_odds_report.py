@@ -1,9 +1,14 @@
 """What `houserule odds` prints besides the chances, and the mod that it writes."""
 
+import io
 import json
+from contextlib import redirect_stdout
 
 import pytest
+from attrs import evolve
 
+import houserule
+from houserule.cli.odds_report import print_odds
 from support import run, text
 
 # The frail one hits hard, so it matters who is listed first.
@@ -38,6 +43,17 @@ def test_plain_odds_tells_of_waste_of_the_order_and_of_good_play(pit):
     wasted = run("odds", pit, "hero vs lump", "--exact").out
     assert "Mostly wasted: Hero's salve changes nothing 100% of the time." in wasted
     assert "Good play" not in wasted
+
+
+def test_fractions_are_shown_for_every_side_or_for_none():
+    quills = "ability quills:\n  after hit against me if melee: wound actor by 1\n"
+    found = houserule.load("hitdie", text(quills)).odds("thief(quills) vs orc", exact=True)
+    long, short = found.win_fraction
+    assert len(short) < len(long)
+    for fractions, is_shown in (((long, short), False), ((short, short), True)):
+        with redirect_stdout(io.StringIO()) as out:
+            print_odds(evolve(found, win_fraction=fractions))
+        assert (short in out.getvalue()) == is_shown
 
 
 def test_a_mod_is_written_once_and_gives_the_same_odds(pit, tmp_path, monkeypatch):
