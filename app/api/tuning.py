@@ -15,8 +15,9 @@ from houserule.api.odds_request import Request
 from houserule.api.sweep import lineup_odds, settings_for, shown_value
 from houserule.dsl.model.declarations import Lineup, Ruleset
 from houserule.dsl.model.encounter import Encounter, read_encounter
+from houserule.dsl.model.lineup_words import refuse
 from houserule.dsl.model.ranges import Range
-from houserule.dsl.text.diagnostics import UsageError, diagnose
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.wording import quoted
 from houserule.interpreter.odds.methods import Effort
 from houserule.interpreter.odds.report import Odds
@@ -173,17 +174,15 @@ class _Team:
 def _only_range(ruleset: Ruleset, lineup: Lineup) -> Range:
     ranges, span = ranges_in(lineup), lineup[0][0].span.to(lineup[-1][-1].span)
     if several := open_members(ruleset, lineup):
-        span, message = several[0].span, "This stands for several creatures, which is for a sweep."
-        hint = "To tune, name one creature and its picks."
-    elif not ranges:
-        message = "There is no range to tune."
+        message = "This stands for several creatures, which is for a sweep."
+        refuse(several[0].span, message, "To tune, name one creature and its picks.")
+    if not ranges:
         hint = "Give one number as a range: NAME(COUNTER=1..40), or 1..8 NAME"
-    elif len(ranges) > 1:
+        refuse(span, "There is no range to tune.", hint)
+    if len(ranges) > 1:
         message = f"Only one range can be tuned, and this has {quoted(r.name for r in ranges)}."
-        hint = "Give the others one value each, or use `houserule sweep`."
-    else:
-        return ranges[0]
-    raise UsageError([diagnose(span, "line-up", message, hint)])
+        refuse(span, message, "Give the others one value each, or use `houserule sweep`.")
+    return ranges[0]
 
 
 def _measure(packed: bytes, task: _Task) -> tuple[int, int, Odds]:

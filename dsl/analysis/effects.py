@@ -189,6 +189,11 @@ def readings(root: object) -> Iterator[Reading]:
     return (effect.term for effect in effects(root) if isinstance(effect, Reads))
 
 
+def started(root: object) -> Iterator[str]:
+    """The events, actions and named rolls that these nodes start themselves."""
+    return (effect.event for effect in effects(root) if isinstance(effect, Starts))
+
+
 def _of_node(node: t.Term | t.Statement) -> Iterator[Effect]:
     """Of the node itself, without those under it."""
     match node:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.contradictions import can_hold
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Hook, LoopEffect, LoopRule, Role, Ruleset, Timing
+from houserule.dsl.model.declarations import Hook, LoopRule, Role, Ruleset, Timing
 from houserule.dsl.model.enums import ContextKind, ControlKind
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.wording import bare
@@ -41,10 +39,9 @@ def _why_idle(ruleset: Ruleset, hook: Hook, origins: _Origins) -> tuple[str, str
         message = f"This is only true of the fallen, and they {what}."
         return message, "To have it fire for them too, add `, even if fallen` before the colon."
     for test in tests:
-        is_origin = isinstance(test, t.Context) and test.how == ContextKind.FROM
         if (
             isinstance(test, t.Context)
-            and is_origin
+            and test.how == ContextKind.FROM
             and not origins.can_come_from(hook.event, test.name)
         ):
             name, event = bare(test.name), bare(hook.event)
@@ -60,9 +57,8 @@ def _needs_standing(ruleset: Ruleset, hook: Hook) -> bool:
     if hook.even_if_fallen or hook.role is Role.GAME:
         return False
     if (hook.event, hook.timing, hook.role) == ("turn", Timing.BEFORE, Role.ACTOR):
-        lingering = (LoopEffect.TURN, LoopEffect.WHOLE_TURN)
         rules = (rule for rule in ruleset.rules if isinstance(rule, LoopRule))
-        return not any(r.effect in lingering and _may_share_holder(ruleset, r, hook) for r in rules)
+        return not any(r.effect.gives_a_turn and _may_share_holder(ruleset, r, hook) for r in rules)
     event = ruleset.events.get(hook.event)
     return event is not None and event.is_built_in and "referee" in event.flags
 
@@ -113,15 +109,11 @@ class _Origins:
         found = set(self._marked)
         waiting += (ruleset.events[name] for name in found)
         while waiting:
-            for name in _started(waiting.pop()):
+            for name in fx.started(waiting.pop()):
                 if name not in found:
                     found.add(name)
                     waiting.append(ruleset.events[name])
         return found
-
-
-def _started(root: object) -> Iterator[str]:
-    return (effect.event for effect in fx.effects(root) if isinstance(effect, fx.Starts))
 
 
 def _warn_of_late_ignores(

@@ -50,7 +50,7 @@ def parts_of(ruleset: Ruleset, name: str) -> Parts:
     for rule in rules:
         for each in _handed_out(rule):
             admit(each)
-        started = (ruleset.events[e.event] for e in fx.effects(rule) if isinstance(e, fx.Starts))
+        started = (ruleset.events[name] for name in fx.started(rule))
         rules.extend(e for e in started if e not in rules and e.span.source.path in paths)
     own = (rule for rule in rules if rule.span.source.path in paths)
     return Parts(frozenset(bundles), tuple(rules), tuple(own))
@@ -71,8 +71,7 @@ def events_within(ruleset: Ruleset, event: str) -> list[str]:
     """The event, and all that its body starts, however deeply."""
     found = [event]
     for each in found:
-        started = fx.effects(ruleset.events[each])
-        found += {e.event: 0 for e in started if isinstance(e, fx.Starts) and e.event not in found}
+        found += dict.fromkeys(e for e in fx.started(ruleset.events[each]) if e not in found)
     return found
 
 

@@ -10,7 +10,6 @@ from houserule.dsl.model.declarations import Event, Hook, LoopRule, Rule, Rulese
 from houserule.dsl.model.enums import (
     Adjustment,
     AttributeName,
-    LoopEffect,
     Role,
     Sort,
     Timing,
@@ -162,9 +161,8 @@ def _warn_of_thrown_fields(ruleset: Ruleset, roll: t.Roll, span: Span, report: R
 
 def _warn_of_stopped_clocks(ruleset: Ruleset, report: Report) -> None:
     """What lasts for its giver's turns stays for the whole fight once the giver has fallen."""
-    lingering = (LoopEffect.TURN, LoopEffect.WHOLE_TURN)
     loops = (rule for rule in ruleset.rules if isinstance(rule, LoopRule) and not rule.condition)
-    if any(rule.effect in lingering and ruleset.is_game_rule(rule.owner) for rule in loops):
+    if any(rule.effect.gives_a_turn and ruleset.is_game_rule(rule.owner) for rule in loops):
         return
     timed = {
         give.trait.name

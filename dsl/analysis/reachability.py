@@ -58,7 +58,6 @@ class Reachable:
         self._durations: dict[str, list[Duration]] = {}
         self._mentioned: set[str] = set()
         self._gives_any: list[fx.Gives] = []
-        self._whole = held is None
         self._waiting: list[object] = [extra, ruleset.order, ruleset.fates]
         self._waiting += [
             (store.base, store.least, store.most) for store in ruleset.stores.values()
@@ -179,7 +178,7 @@ class Reachable:
         for rule in self.ruleset.rules_of.get(owner, ()):
             if not isinstance(rule, Event):
                 self._waiting.append(rule)
-            elif self._whole or rule.in_fights or rule.is_built_in:
+            elif self.is_whole or rule.in_fights or rule.is_built_in:
                 self._admit_event(rule.key)
         self._waiting += (auto for auto in self.ruleset.tactics if owner and auto.holder == owner)
 

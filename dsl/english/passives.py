@@ -31,7 +31,7 @@ def passages(glossary: Glossary, same: Sequence[Rule]) -> Iterator[Passage]:
     """Of rules that were written as one line."""
     if bans := [each for each in same if isinstance(each, Ban | Permit)]:
         same = [evolve(bans[0], names=frozenset(name for each in bans for name in each.names))]
-    yield from dict.fromkeys(_standing(glossary, each) for each in same)
+    yield from dict.fromkeys(_passive(glossary, each) for each in same)
     yield from stacking(glossary, [each for each in same if isinstance(each, Modifier)])
 
 
@@ -52,7 +52,7 @@ def stacking(glossary: Glossary, same: Sequence[Hook | Modifier]) -> Iterator[Pa
     yield sentence(f"this does not stack with {rivals}: only {counts}")
 
 
-def _standing(glossary: Glossary, rule: Rule) -> Passage:
+def _passive(glossary: Glossary, rule: Rule) -> Passage:
     voice = Voice(glossary, owner=rule.owner).calling(actor=YOU)
     match rule:
         case Modifier():

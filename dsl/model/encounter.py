@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from houserule.dsl.model.declarations import Event, Lineup, Ruleset
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.model.lineup import MissingInstanceError, as_name, lineup_in, typed_span, written
+from houserule.dsl.model.lineup_words import refuse
 from houserule.dsl.syntax.lexer import words_in
 from houserule.dsl.text import limits
-from houserule.dsl.text.diagnostics import UsageError, diagnose
+from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import bare, closest, quoted
 
@@ -73,15 +74,15 @@ def read_encounter(
         later.append(Stage(tuple(actions), len(lineup)))
         lineup, actions = (*lineup, *foes), []
     if actions:
-        _fail(
+        refuse(
             rest[-1],
             "A chain ends with a fight.",
             "Add `then` and the next foes, or leave this out.",
         )
     if len(later) >= _MOST_FIGHTS:
-        _fail(whole, f"A chain has at most {_MOST_FIGHTS} fights.")
+        refuse(whole, f"A chain has at most {_MOST_FIGHTS} fights.")
     if sum(m.most or m.count for side in lineup for m in side) > limits.CREATURES:
-        _fail(whole, f"A chain has at most {limits.CREATURES:,} creatures in all.")
+        refuse(whole, f"A chain has at most {limits.CREATURES:,} creatures in all.")
     return Encounter(lineup, tuple(later))
 
 
@@ -98,7 +99,7 @@ def _opposed(lineup: Lineup) -> Lineup:
     if len(lineup) < 2:
         span = lineup[0][0].span.to(lineup[0][-1].span)
         hint = f"Put `vs` between the sides: {span.text} vs {lineup[0][-1].kind}"
-        _fail(span, "A fight needs two sides.", hint)
+        refuse(span, "A fight needs two sides.", hint)
     return lineup
 
 
@@ -135,9 +136,9 @@ def _actions(ruleset: Ruleset, part: Span, lineup: Lineup, not_foes: UsageError)
             if likely in creatures or word in creatures or not word.isidentifier():
                 raise not_foes
             hint = f"Did you mean `{likely}`?" if likely else _choice_of(known)
-            _fail(part, f"There is no creature or action called `{word}`.", hint)
+            refuse(part, f"There is no creature or action called `{word}`.", hint)
         if name not in known:
-            _fail(part, f"`{name}` is only for fights.", _choice_of(known))
+            refuse(part, f"`{name}` is only for fights.", _choice_of(known))
         _check_held(ruleset, part, name, lineup)
         yield name
 
@@ -156,8 +157,4 @@ def _check_held(ruleset: Ruleset, part: Span, name: str, lineup: Lineup) -> None
     owners = [event.owner for event in actions_called(ruleset, name)]
     if not any(not owner or owner in held or ruleset.is_game_rule(owner) for owner in owners):
         message = f"Nobody on the first side has `{name}`."
-        _fail(part, message, f"It comes with {quoted(map(bare, owners), 'or')}.")
-
-
-def _fail(span: Span, message: str, hint: str = "") -> NoReturn:
-    raise UsageError([diagnose(span, "line-up", message, hint)])
+        refuse(part, message, f"It comes with {quoted(map(bare, owners), 'or')}.")

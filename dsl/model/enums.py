@@ -180,6 +180,10 @@ class LoopEffect(StrEnum):
     COUNTS_FOR_HOME = "home"
     COUNTS_IF_FALLEN = "fallen"
 
+    @property
+    def gives_a_turn(self) -> bool:
+        return self in (LoopEffect.TURN, LoopEffect.WHOLE_TURN)
+
 
 class Sort(StrEnum):
     CREATURE = "creature"

@@ -8,11 +8,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
-from typing import NoReturn
 
-from houserule.dsl.model import dice
 from houserule.dsl.model.declarations import Bundle, Lineup, Member, Ruleset, Store
 from houserule.dsl.model.enums import Sort
+from houserule.dsl.model.lineup_words import WordReader, refuse
 from houserule.dsl.model.ranges import HOLE, Range, RangeError, values_between, written_value
 from houserule.dsl.model.terms import Type
 from houserule.dsl.syntax.lexer import Word, name_of, words_in
@@ -28,7 +27,6 @@ _APOSTROPHES = ("'", "\u2019")
 _ENCLOSED = re.compile(r"\s*(?:['\u2018](.+)['\u2019]|[\"\u201c](.+)[\"\u201d])\s*")
 _TIMES = re.compile(r"x[0-9]+")
 _IN_WORDS = {spelt(number): str(number) for number in range(1, 11)}
-_END = Word("end", "", 0, 0)
 # Each value of a trait's argument makes a trait of its own, to be checked and compiled.
 _MOST_ARGUMENTS = 100
 
@@ -125,7 +123,7 @@ def _without_owner(trait: str) -> str:
     return trait if trait.endswith(")") else bare(trait)
 
 
-class _Reader:
+class _Reader(WordReader):
     def __init__(
         self,
         bundles: Mapping[str, Bundle],
@@ -133,12 +131,10 @@ class _Reader:
         span: Span,
         ladder: Sequence[int] | None,
     ) -> None:
-        self._bundles, self._stores, self._span, self._ladder = bundles, stores, span, ladder
+        super().__init__(span)
+        self._bundles, self._stores, self._ladder = bundles, stores, ladder
         # Those of the member that is being read.
         self._ranges: list[Range] = []
-        words = words_in(span.source, span.start, span.end)
-        self._words = [word for word in words if word.sort != "comment"][::-1]
-        self._last = Word("end", "", span.start, span.start)
 
     def lineup(self) -> Lineup:
         sides = [self._side()]
@@ -149,7 +145,7 @@ class _Reader:
         if self._words:
             self._unexpected("a comma, or `vs`")
         if sum(m.most or m.count for side in sides for m in side) > limits.CREATURES:
-            self._fail(self._span, f"A line-up has at most {limits.CREATURES:,} creatures.")
+            refuse(self._span, f"A line-up has at most {limits.CREATURES:,} creatures.")
         return tuple(sides)
 
     def _side(self) -> tuple[Member, ...]:
@@ -219,7 +215,7 @@ class _Reader:
         try:
             values = values_between(part, first, last, self._ladder or ())
         except RangeError as error:
-            self._fail(start.to(self._at(self._last)), *error.args)
+            refuse(start.to(self._at(self._last)), *error.args)
         step = 1
         if self._next.text == "by" and not self._starts_a_name("by") and self._take("by"):
             step = self._number(1, limits.NUMBER, "A step")
@@ -234,7 +230,7 @@ class _Reader:
             last = read()
             if self._ladder is None:
                 span, hint = start.to(self._at(self._last)), "Use `houserule sweep`."
-                self._fail(span, "A range stands for several line-ups.", hint)
+                refuse(span, "A range stands for several line-ups.", hint)
             self._ranges.append(Range(name, key, part, *self._spread(start, part, first, last)))
         return first
 
@@ -258,7 +254,7 @@ class _Reader:
         stores |= {s.label.name: s for s in self._stores.values() if s.owner in ("", *held)}
         if not self._take("=", ":") and self._next.sort not in ("INT", "DICE"):
             if name in stores and name not in self._bundles:
-                self._fail(span, f"`{name}` needs a value.", f"Write it as {name}=2.")
+                refuse(span, f"`{name}` needs a value.", f"Write it as {name}=2.")
             known = [n for n, each in self._bundles.items() if each.sort in (Sort.TRAIT, Sort.TAG)]
             # Of traits that several creatures each have under one name, this creature's own.
             known = [each for each in known if "." not in each.partition("(")[0]]
@@ -267,29 +263,29 @@ class _Reader:
             return
         if name not in stores:
             hint = suggest(name, stores, "stats and counters")
-            self._fail(span, f"There is no stat or counter called `{name}`.", hint)
+            refuse(span, f"There is no stat or counter called `{name}`.", hint)
         store = stores[name]
         if part and (part != "max" or store.label.word != "pool"):
-            self._fail(span, f"`{name}` has no `{part}`.", "Only a pool has a `.max`.")
+            refuse(span, f"`{name}` has no `{part}`.", "Only a pool has a `.max`.")
         if store.type not in (Type.DIE, Type.DICE, Type.NUMBER) or store.is_keyed:
-            self._fail(span, f"`{name}` cannot be set in a line-up.", "Only numbers and dice can.")
+            refuse(span, f"`{name}` cannot be set in a line-up.", "Only numbers and dice can.")
         part = {Type.DIE: "die", Type.DICE: "dice"}.get(store.type, part or "value")
         if (store.key, part) in values:
-            self._fail(span, f"`{name}` is set twice.", "Keep one of them.")
+            refuse(span, f"`{name}` is set twice.", "Keep one of them.")
         values[store.key, part] = self._value(_value_name(store.key, part), store.key, part)
 
     def _instance(self, name: str, start: Span, parameters: tuple[str, ...]) -> str:
         """Its name is spelt as `syntax.tree.spelt` has it, wherever the values are plain."""
         if not self._take("("):
             form = f"{name}({', '.join(parameters)})"
-            self._fail(start, f"`{name}` needs its values.", f"It is written: {form}")
+            refuse(start, f"`{name}` needs its values.", f"It is written: {form}")
         text, depth, before, after = f"{name}(", 1, "", 0
         while depth:
             if not self._words:
                 self._unexpected("`)`")
             if text[-1] in "(," and (part := self._range_ahead()):
                 if HOLE in text:
-                    self._fail(self._at(self._next), "Only one of a trait's values can be a range.")
+                    refuse(self._at(self._next), "Only one of a trait's values can be a range.")
                 before = self._span.source.text[start.start : self._next.start]
                 self._value(name, "", part)
                 after = self._last.end
@@ -309,7 +305,7 @@ class _Reader:
             self._ranges[-1] = ranged = self._ranges[-1]._replace(key=text)
             if len(ranged.values) > _MOST_ARGUMENTS:
                 message = f"A range in a trait has at most {_MOST_ARGUMENTS} values."
-                self._fail(span, message, "Narrow it, or give it a step: 10..500 by 10")
+                refuse(span, message, "Narrow it, or give it a step: 10..500 by 10")
             # The checker makes each trait from its text.
             typed = ranged._replace(key=before + HOLE + span.source.text[after : span.end])
             traits = {ranged.trait(each): typed_span(typed.trait(each)) for each in ranged.values}
@@ -323,42 +319,6 @@ class _Reader:
         if not any((word.sort, word.text) == ("mark", "..") for word in words):
             return ""
         return "dice" if any(word.sort == "DICE" for word in words) else "value"
-
-    def _dice(self) -> int:
-        start, text = self._at(self._next), ""
-        while self._next.sort in ("INT", "DICE") or self._is_bonus_ahead():
-            text += self._pop().text
-        if not text:
-            self._unexpected("dice, such as 2d6+1")
-        if (found := dice.read(text)) is None:
-            span = start.to(self._at(self._last))
-            self._fail(span, f"`{span.text}` cannot be kept as dice.", "Write them as 2d6+1.")
-        return found
-
-    def _is_bonus_ahead(self) -> bool:
-        ahead = self._words[-2].sort if self._words[1:] else ""
-        return self._next.text in ("+", "-") and ahead in ("INT", "DICE")
-
-    def _die(self) -> int:
-        word = self._next
-        count, _, sides = word.text.rpartition("d")
-        if word.sort not in ("INT", "DICE") or count not in ("", "1"):
-            self._unexpected("one die, such as d8")
-        self._words[-1] = Word("INT", sides, word.start, word.end)
-        return self._number(1, limits.DIE_SIDES, "A die's number of sides")
-
-    def _signed(self, name: str) -> int:
-        sign = -1 if self._take("-") else 1
-        self._take("+")
-        return sign * self._number(0, limits.NUMBER, f"`{name}`")
-
-    def _number(self, least: int, most: int, what: str) -> int:
-        if self._next.sort != "INT":
-            self._unexpected("a number")
-        word = self._pop()
-        if len(word.text) > 20 or not least <= int(word.text) <= most:
-            self._fail(self._at(word), f"{what} must be from {least} to {most:,}.")
-        return int(word.text)
 
     def _name(self, wanted: str) -> tuple[str, Span]:
         words: list[Word] = []
@@ -392,36 +352,11 @@ class _Reader:
         found = [names[each] for each in (*singulars(name), *singulars(bare)) if each in names]
         if not found and name in self._bundles:
             word = self._bundles[name].label.word
-            self._fail(span, f"`{name}` is {a(word)}, and {a(what)} belongs here.")
+            refuse(span, f"`{name}` is {a(word)}, and {a(what)} belongs here.")
         if not found:
             hint = suggest(name, names.values(), f"{what}s")
-            self._fail(span, f"There is no {what} called `{span.text}`.", hint)
+            refuse(span, f"There is no {what} called `{span.text}`.", hint)
         return found[0]
-
-    @property
-    def _next(self) -> Word:
-        return self._words[-1] if self._words else _END
-
-    def _pop(self) -> Word:
-        self._last = self._words.pop()
-        return self._last
-
-    def _take(self, *texts: str) -> bool:
-        return self._next.sort != "STRING" and self._next.text in texts and bool(self._pop())
-
-    def _at(self, word: Word) -> Span:
-        return Span(self._span.source, word.start, word.end)
-
-    def _unexpected(self, wanted: str) -> NoReturn:
-        hint = "A line-up looks like this: NAME(TRAIT, COUNTER=3), NAME vs 3 NAME"
-        if self._words:
-            place = self._at(self._next)
-            self._fail(place, f"`{place.text}` does not fit here: {wanted} should come.", hint)
-        end = Span(self._span.source, self._last.end, self._last.end + 1)
-        self._fail(end, f"The line-up stops too soon: {wanted} should come.", hint)
-
-    def _fail(self, span: Span, message: str, hint: str = "") -> NoReturn:
-        raise UsageError([diagnose(span, "line-up", message, hint)])
 
 
 def as_name(title: str) -> str:

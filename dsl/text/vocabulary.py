@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from houserule.dsl.text.wording import spelt
+
 RESERVED = frozenset({"and", "else", "i", "if", "is", "my", "not", "or"})
 ARTICLES = frozenset({"a", "an", "the"})
 
@@ -44,9 +46,8 @@ RELATIONS = {
 }
 
 # Words that people bring from other games and from speech, and what to write for each.
-_DIGITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 SAID_OTHERWISE = {
-    **{word: f"Write `{number}`." for number, word in enumerate(_DIGITS, 1)},
+    **{spelt(number): f"Write `{number}`." for number in range(1, 11)},
     **dict.fromkeys(("more", "higher"), "For `is 5 or more`, write `>= 5`."),
     **dict.fromkeys(("less", "fewer", "lower"), "For `is 5 or less`, write `<= 5`."),
     **dict.fromkeys(("self", "myself", "you"), "The holder of a rule is `me`."),

@@ -9,8 +9,8 @@ from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import BanRole, Lineup, Member, Pick, Ruleset, Sort
 from houserule.dsl.model.lineup import written
+from houserule.dsl.model.lineup_words import refuse
 from houserule.dsl.model.terms import Facet, Operator
-from houserule.dsl.text.diagnostics import UsageError, diagnose
 from houserule.dsl.text.wording import quoted, spaced
 from houserule.interpreter import state
 from houserule.interpreter.lowering import entries
@@ -39,24 +39,22 @@ def read_store(program: Program, key: str, row: Row, part: Facet = Facet.VALUE) 
     return result
 
 
-class _Unheard:
+class Unheard:
     """Handles the traces that setting up can give rise to."""
 
-    def touch(self, rule: object, value: object) -> object:
+    def touch(self, rule: object, value: int) -> int:
         return value
 
     def recount(self, *change: object) -> None:
         pass
 
 
-def _general(ruleset: Ruleset, held: frozenset[str]) -> General:
-    return General(Reachable(ruleset, held), state.symbols_for(ruleset))
-
-
 def untold_program(ruleset: Ruleset, held: Iterable[str]) -> Program:
     """One that can set creatures up and work out their values, but not play."""
-    program = Program.general(_general(ruleset, frozenset(held)))
-    program.globals["STORY"] = _Unheard()
+    program = Program.general(
+        General(Reachable(ruleset, frozenset(held)), state.symbols_for(ruleset))
+    )
+    program.globals["STORY"] = Unheard()
     return program
 
 
@@ -112,11 +110,13 @@ def _enlist(
         program.sides.append(program.row_for({}))
     for member in members:
         if member.most or member.every_pick:
-            _fail(member, "Ranges and `*` stand for several line-ups.", "Use `houserule sweep`.")
+            refuse(
+                member.span, "Ranges and `*` stand for several line-ups.", "Use `houserule sweep`."
+            )
         if program.ruleset.bundles[member.kind].sort is not Sort.CREATURE:
             creatures = program.ruleset.of_sort(Sort.CREATURE)
             known = [each.label.name for each in creatures if member.kind in each.family]
-            _fail(member, f"Say which {member.kind}.", f"It can be {quoted(known, 'or')}.")
+            refuse(member.span, f"Say which {member.kind}.", f"It can be {quoted(known, 'or')}.")
         sheet = _Recruit(program, member, side).sheet()
         for _ in range(member.count):
             program.enlist(row := program.row_for(sheet))
@@ -158,7 +158,7 @@ def _make_room(program: Program, member: Member, row: Row) -> None:
             row[program.place(state.base(key))] = read_store(program, key, row, Facet.BASE) + over
         most = read_store(program, key, row, Facet.MAX)
         if not 0 <= value <= most:
-            _fail(member, f"`{store.label.name}` must be from 0 to {most} here.")
+            refuse(member.span, f"`{store.label.name}` must be from 0 to {most} here.")
 
 
 class _Recruit:
@@ -208,16 +208,16 @@ class _Recruit:
         least = self._value(store.least) if store.least else None if store.is_derived else 0
         most = self._value(store.most) if store.most else None
         if least is not None and value < least:
-            _fail(self._member, f"`{store.label.name}` must be at least {least}.")
+            refuse(self._member.span, f"`{store.label.name}` must be at least {least}.")
         if most is not None and value > most:
-            _fail(self._member, f"`{store.label.name}` must be at most {most}.")
+            refuse(self._member.span, f"`{store.label.name}` must be at most {most}.")
 
     def _check_may_gain(self, trait: str) -> None:
         for ban in self._program.reachable.bans(BanRole.GAINING, trait):
             if self._ask(self._program.function(entries.ban_holds, ban, trait)):
                 message = f"{self._ruleset.title(self._member.kind)} cannot have `{trait}` here."
-                _fail(
-                    self._member,
+                refuse(
+                    self._member.span,
                     message,
                     f"{ban.span.place} says: {' '.join(ban.span.text.split())}",
                 )
@@ -261,8 +261,4 @@ class _Recruit:
                 member.kind, member.span, member.count, member.name, member.traits, given
             )
             hint = f"It has one pick for each `{grows.store}`. Write: {written(((mended,),))}"
-        _fail(member, message, hint)
-
-
-def _fail(member: Member, message: str, hint: str = "") -> NoReturn:
-    raise UsageError([diagnose(member.span, "line-up", message, hint)])
+        refuse(member.span, message, hint)

@@ -12,7 +12,7 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Member, Modifier, Ruleset, Sort
 from houserule.dsl.text.diagnostics import HouseruleError
 from houserule.interpreter.runtime.program import Program
-from houserule.interpreter.runtime.setup import add_sides, read_store, untold_program
+from houserule.interpreter.runtime.setup import Unheard, add_sides, read_store, untold_program
 from houserule.interpreter.state import Scene
 
 # Compiling is nearly all the work, and takes little longer for this many creatures than for one.
@@ -26,8 +26,8 @@ class Start(NamedTuple):
     changes: Mapping[Modifier, int]
 
 
-class _Witness:
-    """Handles the traces of setting a creature up, and of reading its stats."""
+class _Witness(Unheard):
+    """Notes each passive rule that changes a stat as it is read."""
 
     def __init__(self) -> None:
         self.changes: dict[Modifier, int] = {}
@@ -36,9 +36,6 @@ class _Witness:
         if isinstance(rule, Modifier):
             self.changes[rule] = value
         return value
-
-    def recount(self, *change: object) -> None:
-        pass
 
 
 def starting_values(ruleset: Ruleset, creature: str) -> Mapping[str, Start]:
