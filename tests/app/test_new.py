@@ -28,7 +28,8 @@ def test_a_starter_works_as_it_is(kind, game):
     for command in made["commands"]:
         _, *words = shlex.split(command)
         if words[0] != "validate":
-            assert run(*words, *["--fights", "20"] * (words[0] == "odds")).status == 0, command
+            is_sampled = words[0] in ("odds", "tune")
+            assert run(*words, *["--fights", "20"] * is_sampled).status == 0, command
 
 
 @pytest.mark.parametrize(
