@@ -1,5 +1,6 @@
 """The folders are mapped into one package by hand, so a new one is easily left out."""
 
+import re
 import tomllib
 from fnmatch import fnmatch
 
@@ -39,4 +40,9 @@ def test_every_data_file_is_installed():
 @pytest.mark.parametrize("name", houserule.__all__)
 def test_every_public_name_loads_and_is_documented(name):
     assert getattr(houserule, name).__name__ == name
-    assert f"`{name}" in (ROOT / "docs" / "reference" / "api.md").read_text()
+    page = (ROOT / "docs" / "reference" / "api.md").read_text()
+    assert f"`{name}" in page
+    # The classes of a campaign have no row here, since they are described with it.
+    if row := re.search(rf"^\| `{name}` \|(.*)", page, re.MULTILINE):
+        fields = getattr(getattr(houserule, name), "__attrs_attrs__", ())
+        assert [each.name for each in fields if f"`{each.name}`" not in row[1]] == []
