@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from houserule.dsl.checker.declarations.criteria import CRITERIA
 from houserule.dsl.checker.statements.verbs import PLAYS
 from houserule.dsl.editor import keyword_help
 from houserule.dsl.editor.cursor import Cursor
@@ -27,11 +28,6 @@ _GAIN = "|".join(GAINS)
 _NAMED = r'\w+ (\(\) )?(" )?'
 _IN_LIST = r"(\w+ (\(\) )?(,|or) )*"
 _ON = rf"(action|event) ({_NAMED})?(like \w+ (\(\) )?)?on "
-
-_CRITERION = (
-    "holder panel probe situation mechanics integers largest direction ceiling leeway bite cost "
-    "extras affects reserved tiebreak"
-)
 
 
 def _words(words: str) -> list[str]:
@@ -98,8 +94,8 @@ _MEMBERS: _Table = (
     (r"auto ", ("action", "trait", '"others"', '"usual"')),
     *_PARTS,
 )
-_CRITERIA: _Table = (
-    (r"", _words(_CRITERION)),
+_IN_CRITERIA: _Table = (
+    (r"", _words(" ".join(CRITERIA))),
     (r"direction ", ('"better"', '"worse"', '"either"')),
     (r"ceiling ", (*_words("peers picks"), "trait", *_KINDS)),
     (r"cost ", ("stat", "pool", "counter")),
@@ -225,7 +221,7 @@ def _names(here: LocalScope, phrase: str) -> list[Symbol]:
         return _openers(here)
     if cursor.part == "member" and _is_trigger_whole(here, phrase):
         return []
-    for pattern, sorts in _CRITERIA if in_criteria else _TABLES[cursor.part]:
+    for pattern, sorts in _IN_CRITERIA if in_criteria else _TABLES[cursor.part]:
         if re.fullmatch(pattern, phrase):
             return list(_of_sorts(here, sorts))
     if like := re.fullmatch(rf"(\w+) {_NAMED}like ", phrase):

@@ -27,7 +27,8 @@ from houserule.dsl.text.diagnostics import UsageError
 from houserule.dsl.text.source import NOWHERE, Span
 from houserule.dsl.text.wording import suggest
 
-_FORMS = {
+# How each line is written.
+CRITERIA = {
     "holder": 'holder "CREATURE"',
     "panel": 'panel "holder vs CREATURE"',
     "probe": 'probe "holder, CREATURE vs CREATURE"',
@@ -94,7 +95,7 @@ class _Reader:
             stores,
             definition,
         )
-        self._lines: dict[str, list[t.Value]] = {word: [] for word in _FORMS}
+        self._lines: dict[str, list[t.Value]] = {word: [] for word in CRITERIA}
         chain = [definition]
         known = names.catalogue.of("criteria")
         while like := getattr(chain[-1], "like", None):
@@ -114,12 +115,12 @@ class _Reader:
         elif isinstance(member, t.Setting) and member.condition is None:
             self._line(member.name).append(member.value)
         else:
-            hint = f"Each line starts with one of: {', '.join(_FORMS)}."
+            hint = f"Each line starts with one of: {', '.join(CRITERIA)}."
             self._names.report.error(member.span, "misplaced", "This is not a criterion.", hint)
 
     def _line(self, name: t.Name) -> list[t.Value]:
-        if name.text not in _FORMS:
-            hint = suggest(name.text, _FORMS, "criteria")
+        if name.text not in CRITERIA:
+            hint = suggest(name.text, CRITERIA, "criteria")
             self._names.report.error(
                 name.span, "unknown-name", f"There is no criterion called `{name.text}`.", hint
             )
@@ -159,14 +160,14 @@ class _Reader:
             ):
                 message = f"These criteria have no `{word}`."
                 names.report.error(
-                    made.label.span, "missing", message, f"Add a line such as: {_FORMS[word]}"
+                    made.label.span, "missing", message, f"Add a line such as: {CRITERIA[word]}"
                 )
         return made
 
     def _wrong(self, word: str, value: t.Value, hint: str = "") -> None:
         message = f"`{value.span.text}` does not fit after `{word}`."
         self._names.report.error(
-            value.span, "type", message, hint or f"It is written: {_FORMS[word]}"
+            value.span, "type", message, hint or f"It is written: {CRITERIA[word]}"
         )
 
     def _number(self, word: str) -> int | None:
