@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
 from nicegui import ui
 
+from houserule.dsl.model.declarations import Member
 from houserule.web.encounter import jobs, ranges
 from houserule.web.encounter.jobs import MOST_LINEUPS, Question, Selection
 from houserule.web.encounter.styles import TITLES, Styles
+from houserule.web.encounter.varying import varied
 from houserule.web.page.card import Card, Deck
-from houserule.web.page.widgets import SELECT, Text, box
-from houserule.web.pool import Pool
+from houserule.web.page.visit import Visit
+from houserule.web.page.widgets import SELECT, Text, box, button, menu, menu_item, showing_errors
+from houserule.web.work.lineups import COUNT, Place, Roster
 
 _USUAL_TARGET = 70
 
 
 class Answers:
-    """`changed` is called when one of its `options` has been."""
+    """`changed` is called when one of its `options` has been, and `ask` with a new line-up."""
 
-    def __init__(self, pool: Pool, changed: Callable[[], None]) -> None:
-        self._changed = changed
+    def __init__(
+        self, visit: Visit, changed: Callable[[], None], ask: Callable[[str], None]
+    ) -> None:
+        self._quick, self._changed, self._ask = visit.quick, changed, ask
         self._asked: tuple[Selection, Question] | None = None
         self._picked = ""
-        self._deck = deck = Deck(pool)
+        self._deck = deck = Deck(visit.slow)
         with box("cards"):
             with box("controls"):
                 self._first = ui.select(TITLES, label="Side 1 plays", value="tactics")
@@ -33,11 +38,7 @@ class Answers:
                 self._others = ui.select(foes, label="The other sides play", value="tactics")
             self._range, self._tuning = Card("Range", deck), Card("Tuning", deck)
             self._styles = Styles(deck)
-            self._tip = Text(
-                "For a chart, or to tune a number to a target, set a number of some creature and"
-                " fill in \u201cup to\u201d. Or type a range in the line-up, such as 1..6.",
-                "subject quiet",
-            )
+            self._numbers = box("buttons subject", role="group", aria_label="Vary a number")
         with self._tuning.controls:
             self._target = ui.number("Side 1 should win", value=_USUAL_TARGET, suffix="%")
         self._target.props("dense outlined debounce=500")
@@ -59,15 +60,17 @@ class Answers:
     def _controls(self) -> dict[str, ui.select | ui.number]:
         return {"first": self._first, "others": self._others, "target": self._target}
 
-    def show(self, chosen: Selection, asked: Question) -> None:
+    def show(self, chosen: Selection, asked: Question, roster: Roster) -> None:
         if not self._asked or self._asked[1].text != asked.text:
             self._picked = ""
         self._asked = chosen, asked
         self._lay_out(asked)
+        self._offer_numbers(asked, roster)
         self._start(chosen, asked)
 
     def hold(self, reason: str) -> None:
         self._asked = None
+        self._numbers.clear()
         self._deck.hold(reason)
 
     def stop(self) -> bool:
@@ -75,9 +78,44 @@ class Answers:
 
     def _lay_out(self, asked: Question | None) -> None:
         has_ranges = bool(asked and asked.ranges)
-        self._first.visible, self._tip.visible = has_ranges, not has_ranges
+        self._first.visible = has_ranges
         self._range.set_shown(has_ranges)
         self._tuning.set_shown(bool(asked and asked.can_be_tuned))
+
+    def _offer_numbers(self, asked: Question, roster: Roster) -> None:
+        self._numbers.clear()
+        if asked.ranges > 1:
+            return
+        with self._numbers:
+            lead = (
+                "For a grid, vary a second number of"
+                if asked.ranges
+                else "Chart and tune a number of"
+            )
+            Text(lead, "quiet")
+            for side, members in enumerate(asked.encounter.lineup):
+                for index, member in enumerate(members):
+                    if member.kind in roster.creatures:
+                        self._offer_member(roster, member, partial(self._vary, side, index))
+
+    def _offer_member(
+        self, roster: Roster, member: Member, vary: Callable[[Place], Awaitable[None]]
+    ) -> None:
+        taken = {(each.key, each.part) for each in member.ranges} | (
+            {COUNT} if member.most else set()
+        )
+        with button(member.name or roster.creatures[member.kind], None) as opener, menu():
+            for place, title in ({COUNT: "How many"} | roster.values).items():
+                if place not in taken:
+                    menu_item(title, partial(showing_errors(vary), place))
+        opener.props("icon-right=expand_more aria-haspopup=menu")
+
+    async def _vary(self, side: int, index: int, place: Place) -> None:
+        if before := self._asked:
+            job = partial(varied, before[0].loaded, before[1].text, side, index, place)
+            text = await self._quick.run(job)
+            if self._asked == before:
+                self._ask(text)
 
     def _restart(self, start: Callable[[Selection, Question], None]) -> None:
         if self._asked:
@@ -112,7 +150,7 @@ class Answers:
             self._tuning.say("Give a chance from 0 to 100.")
         else:
             job = partial(jobs.tune, chosen, asked.text, self._play(asked), target / 100)
-            self._tuning.start(job, partial(ranges.tuning, self._pick))
+            self._tuning.start(job, partial(ranges.tuning, self._pick, self._ask))
 
     def _pick(self, lineup: str) -> None:
         if self._asked:

@@ -49,7 +49,7 @@ class EncounterPage:
                 self._remarks = box("remarks")
                 self._builder = box()
             with box("results"):
-                self._answers = Answers(visit.slow, self._remember)
+                self._answers = Answers(visit, self._remember, self._entered)
 
     async def start(self) -> None:
         known = await self._notes.recall(ENCOUNTER) or await self._notes.recall("last") or {}
@@ -121,12 +121,12 @@ class EncounterPage:
         self._field.put(text)
         self._show_remarks(setting, fault)
         self._remember()
-        if not asked:
+        if not (asked and setting.roster):
             self._answered = None
             self._answers.hold("Waiting for the errors to be mended" if fault else "")
         elif self._answered != (chosen, text, setting.stamp):
             self._answered = chosen, text, setting.stamp
-            self._answers.show(chosen, asked)
+            self._answers.show(chosen, asked, setting.roster)
 
     async def _build(self, chosen: Selection, setting: Setting, text: str) -> None:
         start, _ = await self._pool.run(partial(read_leniently, chosen.loaded, text, setting.usual))

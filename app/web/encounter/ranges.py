@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -30,32 +30,34 @@ def sweep(pick: Pick, rows: list[SweepRow]) -> Gist:
         _grid(pick, rows)
     else:
         _bars(pick, reports)
-    _notes(reports)
+    notes = captions.widest_margin(map(_chance, reports)), *captions.remarks(reports)
+    Text(" ".join(notes), "quiet small")
     ends = (each(reports, key=lambda odds: odds.win[0]) for each in (min, max))
     return " to ".join(precision.percent(_chance(each)) for each in ends), ""
 
 
-def tuning(pick: Pick, found: Tuning) -> Gist:
-    with box("titled spread"):
-        Text(captions.answer(found), "name")
-        button("Compare the styles there", partial(pick, found.odds.lineup))
-    with box("causes"):
+def tuning(pick: Pick, keep: Pick, found: Tuning) -> Gist:
+    """`keep` makes it the line-up, in place of the range."""
+    Text(captions.answer(found), "name")
+    with box("buttons"):
+        button(f"Use {found.value}", partial(keep, found.odds.lineup), main=True)
         for each in found.neighbours:
-            text = f"{each.value}: {precision.percent(_chance(each.odds))}"
+            text = f"{each.value} gives {precision.percent(_chance(each.odds))}"
             link(text, partial(pick, each.odds.lineup), "cause")
     for caution in captions.cautions(found):
         prose(without_flags(caution))
-    _notes([each.odds for each in found.tried])
+    reports = [found.odds, *(each.odds for each in found.neighbours)]
+    if any(each.fights for each in reports):
+        margin = captions.widest_margin(map(_chance, reports))
+        Text(
+            f"These are sampled apart from the chart, and may differ a little. {margin}",
+            "quiet small",
+        )
     return str(found.value), "" if found.in_reach else "doubtful"
 
 
 def _chance(odds: Odds) -> precision.Interval:
     return precision.interval(odds, odds.win[0])
-
-
-def _notes(reports: Sequence[Odds]) -> None:
-    notes = captions.widest_margin(map(_chance, reports)), *captions.remarks(reports)
-    Text(" ".join(notes), "quiet small")
 
 
 def _curve(pick: Pick, name: str, values: list[int | str], reports: list[Odds]) -> None:

@@ -10,25 +10,32 @@ from houserule.web.encounter import jobs
 from houserule.web.encounter.jobs import Question, Selection
 from houserule.web.page.card import Card, Deck, Gist
 from houserule.web.page.chances import fates, figures_row
-from houserule.web.page.widgets import Text, box, prose, track
+from houserule.web.page.widgets import Text, box, prose, track, without_flags
 
 TITLES = {
-    "tactics": "By the tactics",
+    "tactics": "Tactics",
     "spread": "Random targets",
     "good": "Good play",
     "best": "Best play",
 }
+_MEANINGS = {
+    "tactics": "As the game's rules of thumb say.",
+    "spread": "The same, on any target.",
+    "good": "The best plan that a search finds.",
+    "best": "Solved: no plan does better.",
+}
 # With more creatures, solving for the best play is slow and often in vain, so it is only offered.
-_MOST_SOLVED = 3
+_MOST_SOLVED = 2
 
 
 class Styles:
     def __init__(self, deck: Deck) -> None:
         self._heading = Text(classes="subject quiet")
         with box("styles"):
-            self._cards = {
-                style: Card(title, deck, style.capitalize()) for style, title in TITLES.items()
-            }
+            self._cards = {style: Card(title, deck) for style, title in TITLES.items()}
+        for style, card in self._cards.items():
+            with card.controls:
+                Text(_MEANINGS[style], "quiet small")
         self._found: dict[str, tuple[precision.Interval, Text]] = {}
 
     def start(self, chosen: Selection, asked: Question, text: str, others: str) -> None:
@@ -37,6 +44,7 @@ class Styles:
         self._found = {}
         size = sum(m.most or m.count for side in asked.encounter.lineup for m in side)
         for style, card in self._cards.items():
+            card.set_shown(True)
             job = partial(jobs.odds, chosen, text, asked.play(style, others))
             if style == "best" and size > _MOST_SOLVED:
                 why = "Only a small fight can be solved, and this one may take a while."
@@ -51,11 +59,11 @@ class Styles:
     def wait_for_a_pick(self) -> None:
         self._heading.text = "Press a figure above, to compare the styles of play in that line-up."
         for card in self._cards.values():
-            card.clear()
+            card.set_shown(False)
 
     def _show(self, style: str, odds: Odds | str) -> Gist:
         if isinstance(odds, str):
-            prose(odds, "quiet")
+            prose(without_flags(odds), "quiet")
             return "none", ""
         chance = precision.interval(odds, odds.win[0])
         with box("titled"):
@@ -70,7 +78,7 @@ class Styles:
         for lesson in odds.advice:
             prose(lesson, "advice")
         if style == "good" and not odds.advice:
-            Text("It does nothing that is clearly better than the tactics.", "quiet")
+            Text("No one change of play helps much.", "quiet")
         _details(odds)
         return precision.percent(chance), ""
 
@@ -78,14 +86,16 @@ class Styles:
         usual, _ = self._found.get("tactics", (None, None))
         for style, (chance, text) in self._found.items():
             if usual and style != "tactics":
-                change = precision.points(precision.difference(chance, usual))
-                text.text = f"{change} points on the tactics"
+                change = precision.difference(chance, usual)
+                text.text = f"{precision.points(change)} points, against the tactics"
+                if abs(change.value) < max(change.margin, phrasing.LEAST_SHOWN):
+                    text.text = "About the same as the tactics"
 
 
 def _chain(odds: Odds) -> None:
     if odds.stages:
         with box("figures", "table"):
-            figures_row("th", ["Gets past", ""])
+            figures_row("th", ["", "Gets past"])
             for stage in odds.stages:
                 figures_row("td", [stage.lineup, precision.chance(odds, stage.win)])
 

@@ -98,14 +98,14 @@ def _chart(rows: list[str], outcomes: list[_Outcome]) -> dict[str, Any]:
                 "silent": True,
                 "color": colour,
                 "label": {"color": "#fff", "fontWeight": 600},
-                "data": [_segment(each) for each in chances],
+                "data": [segment(each) for each in chances],
             }
             for _, colour, chances in outcomes
         ],
     }
 
 
-def _segment(chance: precision.Interval) -> dict[str, Any]:
+def segment(chance: precision.Interval) -> dict[str, Any]:
     label = {"show": chance.value > 0.1, "formatter": precision.percent(chance)}
     return {"value": round(chance.value * 100, 1), "label": label}
 

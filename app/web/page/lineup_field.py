@@ -13,7 +13,7 @@ _FINISH = """({ target }) => {
   const typed = target.value === (target.dataset.given ?? "") ? null : target.value;
   target.dataset.given = target.value;
   delete target.dataset.isInUse;
-  emit({ typed });
+  emit({ typed: typed && typed.replace(/\\s*\\n\\s*/g, " ") });
 }"""
 _PUT = """{{
   const field = getHtmlElement({id});
@@ -29,11 +29,11 @@ class LineupField:
     ) -> None:
         with box("typed", "label"):
             Text(label, "quiet", "span")
-            self._input = box(tag="input", spellcheck="false", autocapitalize="off")
-        self._input.props.update({"autocomplete": "off", "placeholder": hint})
+            self._input = box(tag="textarea", rows="1", spellcheck="false", autocapitalize="off")
+        self._input.props.update({"autocomplete": "off", "placeholder": hint, "enterkeyhint": "go"})
         for event in ("focus", "input", "pointerdown"):
             self._input.on(event, js_handler=_BEGIN)
-        for event in ("keydown.enter", "blur"):
+        for event in ("keydown.enter.prevent", "blur"):
             self._input.on(event, lambda sent: entered(sent.args["typed"]), js_handler=_FINISH)
 
     def put(self, text: str) -> None:

@@ -15,11 +15,8 @@ from houserule.dsl.model.ranges import Range, RangeError, values_between, writte
 from houserule.dsl.text import limits
 from houserule.dsl.text.wording import spaced
 from houserule.web.page.widgets import SELECT, Text, box, icon_button, menu, menu_item
-from houserule.web.work.lineups import Roster
+from houserule.web.work.lineups import COUNT, Place, Roster
 
-# A store and a part, as in `Member.values`.
-_Place = tuple[str, str]
-_COUNT: _Place = "", "count"
 _EXAMPLES = {"die": "d8", "dice": "2d6+1"}
 _FIELD = "dense outlined stack-label hide-bottom-space no-error-icon debounce=300"
 
@@ -32,7 +29,7 @@ class MemberRow:
     ) -> None:
         self.member, self.is_in = member, True
         self._roster, self._has_ranges, self._changed = roster, has_ranges, changed
-        self._fields: dict[_Place, list[ui.input]] = {}
+        self._fields: dict[Place, list[ui.input]] = {}
         title = roster.creatures.get(member.kind) or f"Each {spaced(member.kind)}"
         traits = roster.traits | {name: name for name in member.traits if name not in roster.traits}
         with box("member", role="group", aria_label=title) as self._box:
@@ -42,7 +39,7 @@ class MemberRow:
             icon_button("More", partial(self._step, 1), "add")
             with icon_button("Set a number", None, "tune"), menu():
                 if has_ranges:
-                    menu_item("How many", partial(self._offer, _COUNT, is_asked_for=True))
+                    menu_item("How many", partial(self._offer, COUNT, is_asked_for=True))
                 for place, shown in roster.values.items():
                     menu_item(shown, partial(self._offer, place, is_asked_for=True))
             icon_button("Remove", self._remove, "delete_outline")
@@ -64,7 +61,7 @@ class MemberRow:
             elif key in {store for store, _ in self._roster.values}:
                 self._offer((key, part))
         if member.most and self._has_ranges:
-            self._offer(_COUNT)
+            self._offer(COUNT)
 
     def _show_count(self) -> None:
         most = self.member.most
@@ -78,21 +75,21 @@ class MemberRow:
 
     def _step(self, by: int) -> None:
         count = max(1, min(limits.CREATURES, self.member.count + by))
-        if _COUNT in self._fields:
-            self._fields[_COUNT][0].value = str(count)
+        if COUNT in self._fields:
+            self._fields[COUNT][0].value = str(count)
         else:
             self._change(count=count, most=None)
 
-    def _ends(self, place: _Place) -> list[str]:
+    def _ends(self, place: Place) -> list[str]:
         member, part = self.member, place[1]
-        if place == _COUNT:
+        if place == COUNT:
             return [str(member.count), str(member.most or "")]
         firsts = (value for *at, value in member.values if (*at,) == place)
         lasts = (each.values[-1] for each in member.ranges if (each.key, each.part) == place)
         ends = next(firsts, None), next(lasts, None)
         return ["" if each is None else written_value(part, each) for each in ends]
 
-    def _offer(self, place: _Place, *, is_asked_for: bool = False) -> None:
+    def _offer(self, place: Place, *, is_asked_for: bool = False) -> None:
         if place in self._fields:
             return
         titles = {key: title for (key, _), title in self._roster.values.items()}
@@ -108,12 +105,12 @@ class MemberRow:
         for field in fields:
             field.on_value_change(partial(self._read, place))
 
-    def _read(self, place: _Place) -> None:
+    def _read(self, place: Place) -> None:
         fields, (key, part) = self._fields[place], place
         typed = [(field.value or "").strip() for field in fields]
         first, last = (*(_value_of(part, each) for each in typed), None)[:2]
         for field, text, value in zip(fields, typed, (first, last), strict=False):
-            is_wrong = text and (value is None or (place == _COUNT and value < 1))
+            is_wrong = text and (value is None or (place == COUNT and value < 1))
             _complain(field, f"Such as {_EXAMPLES.get(part, '3')}" if is_wrong else "")
         if any(field.props["error"] for field in fields):
             return None
@@ -126,7 +123,7 @@ class MemberRow:
                 ranges.append(Range(key, key, part, every[::step], step))
         except RangeError as error:
             return _complain(fields[1], error.args[0])
-        if place == _COUNT:
+        if place == COUNT:
             return self._change(count=first or 1, most=last if last != (first or 1) else None)
         values = {(k, p): value for k, p, value in self.member.values} | {place: first}
         given = tuple((*at, value) for at, value in values.items() if value is not None)

@@ -38,6 +38,7 @@ class VerdictCard:
         self._holder = ""
         with self._card.controls:
             self._field = LineupField(self._entered, "Judge it for", "The game's usual character")
+        self._card.controls.classes("below").move(target_index=-1)
         self.clear()
 
     def start(self, draft: Draft) -> None:

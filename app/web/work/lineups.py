@@ -21,6 +21,9 @@ from houserule.interpreter.runtime.setup import scene_of
 
 # Gives the rules. It has to pickle, since it is called in a worker.
 Loader = Callable[[], Game]
+# A store and a part, as in `Member.values`.
+Place = tuple[str, str]
+COUNT: Place = "", "count"
 _PARTS = {t.Type.NUMBER: "value", t.Type.DIE: "die", t.Type.DICE: "dice"}
 _MOST_TYPOS = 5
 # How high a number is raised to make room for picks. Each try sets the creature up.
@@ -31,12 +34,12 @@ _MOST_ROOM = 30
 class Roster:
     """What a line-up can be made of, as titles by name.
 
-    `values` go by a store and a part, as in `Member.values`. `between` are for between fights.
+    `between` are the actions for between fights.
     """
 
     creatures: dict[str, str]
     traits: dict[str, str]
-    values: dict[tuple[str, str], str]
+    values: dict[Place, str]
     between: dict[str, str]
     ladder: tuple[int, ...]
 
