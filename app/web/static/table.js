@@ -45,6 +45,8 @@ window.table = (() => {
   function showAsked() {
     const asked = document.querySelector('.creature[aria-current="true"]');
     asked?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // With little height the whole page scrolls, and the answers matter most.
+    document.querySelector(".turn")?.scrollIntoView({ block: "nearest" });
   }
 
   // The turn order changes between a column and a row when a phone is turned.
