@@ -20,6 +20,8 @@ FAR = 2.5
 _ROUGHLY = Care(400, 1, 100_000)
 # A chance that is nearer than this to 0 or 1 says little about strength.
 _EDGE = 0.02
+# Strengths that differ by less than this many fights won are much the same.
+_NEAR = 0.15
 
 
 def cost_of(trials: Trials, name: str) -> int:
@@ -53,12 +55,14 @@ def costing(survey: Survey, peers: Sequence[str]) -> Finding | None:
 
 
 def _fitting(own: float, known: Sequence[tuple[float, int]]) -> float:
-    """By a straight line through the logarithms of the costs."""
+    """By a straight line through the logarithms of the costs, bent towards the nearest."""
     strengths, costs = [each for each, _ in known], [log(cost) for _, cost in known]
     if len({*strengths}) < 2:
         return exp(fmean(costs))
     slope, start = linear_regression(strengths, costs)
-    return exp(start + slope * own)
+    misses = [cost - start - slope * each for each, cost in zip(strengths, costs, strict=True)]
+    weights = [1 / ((each - own) ** 2 + _NEAR**2) for each in strengths]
+    return exp(start + slope * own + fmean(misses, weights))
 
 
 def _finding(

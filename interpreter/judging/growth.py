@@ -41,11 +41,26 @@ def unbounded(survey: Survey) -> Finding | None:
         return None
     found = _growth(survey, watched, subject.ruleset, SeededDice(1))
     tests = _lucky_tests(subject)
-    if found or not (tests or t.has_chance(subject.parts.own)):
-        return found
-    # Patience makes up for any odds.
-    found = _growth(survey, watched, variants.settled(subject.ruleset, tests), _HighestDice())
-    return found and Finding(REFER, f"{found.reason} That is with all the luck.", found.remedies)
+    if not found and (tests or t.has_chance(subject.parts.own)):
+        # Patience makes up for any odds.
+        lucky = _growth(survey, watched, variants.settled(subject.ruleset, tests), _HighestDice())
+        found = lucky and Finding(REFER, f"{lucky.reason} That is with luck.", lucky.remedies)
+    return found or _only_rising(subject, watched)
+
+
+def _only_rising(subject: Subject, watched: dict[state.Column, str]) -> Finding | None:
+    """A counter of its own that nothing holds down, though no career was seen to raise it."""
+    ruleset, own = subject.ruleset, subject.parts.own
+    writes = [each for each in fx.effects(own) if isinstance(each, fx.WritesStore)]
+    tests = tuple(test for guard in guards.guards_of(own) for test, _ in guard.path)
+    held_down = {each.store for each in writes if each.verb is not WriteVerb.ADD}
+    held_down |= {each.store for each in fx.readings(tests) if isinstance(each, t.Read)}
+    for store in (ruleset.stores[each.store] for each in writes if each.store not in held_down):
+        is_free = not (store.most or store.period or store.label.word == "pool")
+        if is_free and subject.is_new(store) and state.stored(store.key) in watched:
+            reason = f"Its `{bare(store.key)}` only ever goes up, and has no bound."
+            return Finding(REFER, reason, (Remedy.FEWER_LINES,))
+    return None
 
 
 def _growth(

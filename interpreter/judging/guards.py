@@ -9,7 +9,7 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, Rule
 from houserule.dsl.model.enums import Operator, Timing
 from houserule.dsl.text.source import Span
-from houserule.interpreter.judging import examples, never, peers, variants, worth
+from houserule.interpreter.judging import examples, never, outside, peers, variants, worth
 from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as
 from houserule.interpreter.judging.survey import Survey
@@ -130,6 +130,8 @@ def unseen(survey: Survey, changes: Sequence[MechanicChange]) -> Finding:
     if proofs and all(proofs):
         reason = f"It can never apply, and that is proved: {proofs[0]}."
         return Finding(REJECT, reason, (Remedy.NO_CONDITION, Remedy.SMALLER))
+    if changes and all(outside.is_outside(survey.subject, change) for change in changes):
+        return Finding(REFER, "It works only outside fights, and only a referee can weigh that.")
     is_heard = any(isinstance(change.rule, Hook) for change in changes)
     fires = is_heard and examples.firing(trials, survey.likeliest) is not None
     always = forced(survey, guards_of(survey.subject.parts.own))

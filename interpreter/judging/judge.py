@@ -23,6 +23,7 @@ from houserule.interpreter.judging import (
     growth,
     guards,
     lasting,
+    outside,
     peers,
     weakness,
     worth,
@@ -205,6 +206,8 @@ class Case:
             )
             yield Finding(REFER, reason)
         yield from filter(None, [form_findings.prose(subject), lasting.lasting(subject)])
+        changes = self.changes or form.changes_of(subject.ruleset, subject.name)
+        yield from filter(None, [outside.outside(subject, changes)])
         if self.criteria.ceiling == PICKS:
             yield from self._of_a_sheet()
         elif subject.is_creature:

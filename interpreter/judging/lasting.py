@@ -8,7 +8,7 @@ from itertools import chain
 from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.parts import events_within, parts_of
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Hook, Ruleset
+from houserule.dsl.model.declarations import Hook, Modifier, Ruleset
 from houserule.dsl.model.enums import Facet, WriteVerb
 from houserule.dsl.text.wording import bare
 from houserule.interpreter.judging.subject import (
@@ -83,6 +83,9 @@ def _rewritten(subject: Subject) -> Iterator[str]:
     """What counts anyone's picks, and another's own numbers."""
     ruleset = subject.ruleset
     counts = counted_for_picks(ruleset, subject.holder.kind)
+    for rule in (each for each in subject.parts.own if isinstance(each, Modifier)):
+        if rule.store in counts:
+            yield f"Line {rule.span.line} changes `{bare(rule.store)}`, and so a sheet's picks."
     for write in (each for each in t.walk(subject.parts.own) if isinstance(each, t.Write)):
         places = (write.place, write.value) if write.verb is WriteVerb.SWAP else (write.place,)
         for place in (each for each in places if isinstance(each, t.Read)):

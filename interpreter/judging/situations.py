@@ -127,7 +127,7 @@ def prepared(trials: Trials) -> list[Situation]:
     followed = evolve(party[0], count=1), evolve(trials.subject.holder, name="", count=_COPIES)
     is_shared = trials.subject.has_baseline and any(each.target for each in actions)
     chains = (
-        Encounter((own, foes, foes), (Stage(names * _TRIES, 2),))
+        Encounter((own, foes, foes), (Stage((names * _TRIES)[: max(_TRIES, len(names))], 2),))
         for own in (party, followed)[: 1 + is_shared]
     )
     return [*filter(None, map(trials.fitted, chains))] if names else []

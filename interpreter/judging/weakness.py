@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from statistics import fmean
 
 from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.parts import events_within, names_asked
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Hook, Ruleset, is_holder
+from houserule.dsl.model.declarations import Event, Hook, Modifier, Ruleset, is_holder
+from houserule.dsl.model.enums import AttributeName
 from houserule.dsl.text.wording import a, bare, counted, listed, spaced
 from houserule.interpreter.judging import guards, situations
 from houserule.interpreter.judging.subject import (
@@ -16,6 +18,7 @@ from houserule.interpreter.judging.subject import (
     Situation,
     Subject,
     counted_for_picks,
+    criteria_for,
 )
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.trials import CLOSE, GLANCE, Shift, margin, mean
@@ -24,6 +27,7 @@ from houserule.interpreter.judging.wishes import Has, Whom, Wish, Wishes
 
 # So many companions are usual.
 _A_PARTY = 3
+_ARRANGED = (AttributeName.KIND, AttributeName.PLACE, AttributeName.PLAN, AttributeName.AIM)
 _STRONGER = (Remedy.NO_CHOICE, Remedy.NO_CONDITION)
 
 
@@ -60,7 +64,7 @@ def _cost(shifts: Sequence[Shift]) -> float:
 def _probes_that_count(survey: Survey) -> Iterator[Situation]:
     """Those in which it shows, if it is on a mechanic that the panel lacks and anyone can meet."""
     own = survey.subject.parts.own
-    tests = tuple(test for guard in guards.guards_of(own) for test, _ in guard.path)
+    tests = _tests_of(survey.subject)
     is_choosy = names_asked(tests) or any(
         isinstance(each, t.Local) and each.type is t.Type.TEXT for each in t.walk(tests)
     )
@@ -74,7 +78,8 @@ def _probes_that_count(survey: Survey) -> Iterator[Situation]:
 
 
 def lapses(survey: Survey) -> Finding | None:
-    why = next(_ends(survey.subject), "") or next(_escapes(survey), "")
+    ways = chain(_ends(survey.subject), _hides(survey), _escapes(survey))
+    why = next(ways, "")
     return Finding(REFER, f"Its holder can be rid of it: {why}.", _STRONGER) if why else None
 
 
@@ -94,7 +99,7 @@ def _ends(subject: Subject) -> Iterator[str]:
         limit = rule.price.limit
         if limit and (limit.period not in usual - {""} or limit.every > 1):
             yield "its uses seldom or never come back"
-    tests = tuple(test for guard in guards.guards_of(parts.own) for test, _ in guard.path)
+    tests = _tests_of(subject)
     asked = {each.store for each in t.walk(tests) if isinstance(each, t.Read)}
     asked |= {
         cost.store for r in parts.own if isinstance(r, Hook | Event) for cost in r.price.costs
@@ -109,6 +114,31 @@ def _ends(subject: Subject) -> Iterator[str]:
             yield f"it rests on `{name}`, which it gives for good"
 
 
+def _hides(survey: Survey) -> Iterator[str]:
+    """Under another of its kind, or in fights as ordinary as those in which it bites."""
+    subject, ruleset = survey.subject, survey.subject.ruleset
+    own, tests = subject.parts.own, _tests_of(subject)
+    groups = {rule.group for rule in own if isinstance(rule, Hook | Modifier) and rule.group}
+    for rule in (each for each in ruleset.rules if each.owner not in subject.parts.bundles):
+        if isinstance(rule, Hook | Modifier) and rule.group in groups:
+            yield f"it does not stack with {ruleset.title(rule.owner)}"
+    for each in t.walk(tests):
+        if isinstance(each, t.Attribute) and each.name in _ARRANGED:
+            yield f"it rests on someone's `{each.name}`, which can be arranged"
+        if isinstance(each, t.Holds) and t.is_local(each.who, "me"):
+            name = each.trait.name if isinstance(each.trait, t.Symbol) else subject.name
+            if name not in subject.parts.bundles and criteria_for(ruleset, name):
+                yield f"it rests on whether it has `{name}`"
+    if all(shift.differs for shift in survey.panel):
+        for situation in survey.ordinary:
+            if not survey.trials.shift(situation, GLANCE).differs:
+                yield f'it changes nothing in "{subject.cast(situation, subject.name)}"'
+
+
+def _tests_of(subject: Subject) -> tuple[t.Term, ...]:
+    return tuple(test for guard in guards.guards_of(subject.parts.own) for test, _ in guard.path)
+
+
 def _escapes(survey: Survey) -> Iterator[str]:
     """By growing, by a pick, by company, or by what anyone can do, such as to move."""
     trials, subject, ruleset = survey.trials, survey.subject, survey.trials.ruleset
@@ -116,7 +146,7 @@ def _escapes(survey: Survey) -> Iterator[str]:
     written, spent = _moved_at_will(ruleset)
     stores = {*counted_for_picks(ruleset, subject.holder.kind), *written, *spent}
     guarded = [(rule, guard) for rule in subject.parts.own for guard in guards.guards_of([rule])]
-    tests = tuple(test for _, guard in guarded for test, _ in guard.path)
+    tests = _tests_of(subject)
     for read in (each for each in t.walk(tests) if isinstance(each, t.Read)):
         if read.store in written and read.key and t.is_local(read.who, "me"):
             yield f"it rests on `{bare(read.store)}`, which anyone can change at will"

@@ -10,8 +10,16 @@ from typing import NamedTuple
 from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.parts import events_within
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Event, Hook, Modifier, Role, Rule
-from houserule.dsl.model.enums import COMPARISONS, ContextKind, Facet, Operator, Quantifier, Sort
+from houserule.dsl.model.declarations import Ban, Event, Hook, Modifier, Role, Rule
+from houserule.dsl.model.enums import (
+    COMPARISONS,
+    BanRole,
+    ContextKind,
+    Facet,
+    Operator,
+    Quantifier,
+    Sort,
+)
 from houserule.interpreter.judging.partial_evaluation import evaluate
 from houserule.interpreter.judging.subject import Subject, is_the_games
 
@@ -121,6 +129,8 @@ class Wishes:
         ruleset = self._ruleset
         if isinstance(rule, Modifier):
             return self._holding(ruleset.stores[rule.store].owner, (Whom.HOLDER,))
+        if isinstance(rule, Ban) and rule.role in (BanRole.GAINING, BanRole.SUFFERING):
+            return _either(self._bringing(name, _OTHERS[:1]) for name in sorted(rule.names))
         if not isinstance(rule, Hook):
             return _ANY
         who = people["actor"]

@@ -45,6 +45,10 @@ QUICK = {
     "lonesome",
     "patient_honing",
     "memory_moth",
+    "catnap",
+    "cold_hands",
+    "restless_blade",
+    "born_lucky",
 }
 
 
