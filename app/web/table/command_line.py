@@ -20,7 +20,7 @@ class CommandLine:
             self._input = box(
                 "command",
                 "input",
-                placeholder="Any line of the console, or help",
+                placeholder="Any line, or help",
                 spellcheck="false",
                 autocapitalize="off",
                 autocomplete="off",

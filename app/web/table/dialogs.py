@@ -144,7 +144,7 @@ def _counter(key: str, name: str, text: str, send: Callable[[str], Awaitable[Non
         Text(text, "figure")
         for label, verb, icon in (("Less", "take", "remove"), ("More", "give", "add")):
             act = partial(send, f"/{verb} {key} 1 {name}")
-            icon_button(f"{label} {name}", lambda act=act: act(), icon).classes("acts")
+            icon_button(f"{label} {name}", act, icon).classes("acts")
 
 
 def _details(sheet: jobs.Sheet) -> None:

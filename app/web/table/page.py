@@ -109,7 +109,8 @@ class Board:
 
     def __init__(self, visit: Visit, save: SaveName, view: View, open: Opener) -> None:
         self.tab = tab = Tab(save, view, visit.quick, visit.slow, self)
-        self._notes, self._open, self._stop = visit.notes, open, None
+        self._notes, self._open = visit.notes, open
+        self._stop: Handler | None = None
         self._unsaved: list[str] = []
         with visit.controls.clear():
             self._draw_bar()

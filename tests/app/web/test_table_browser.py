@@ -115,7 +115,10 @@ def test_an_evening_with_a_reload_and_a_restart_in_the_middle_of_a_turn(context,
         answer(other, "-1 will be added", "4")
         other.close()
         expect(story(page)).to_contain_text("4 - 1 from Gloom = 3: an injury")
-        expect(page.get_by_role("region", name="Turn order")).to_contain_text("injuries 1")
+        page.get_by_role("region", name="Turn order").get_by_text("injuries 1").click()
+        button(page, "More injuries").click()
+        expect(page.get_by_role("dialog")).to_contain_text("injuries 2")
+        in_dialog(page, "Close")
 
         page.set_viewport_size({"width": 390, "height": 760})
         answer(page, "Roll a d6 for NPC's battle", "1")
@@ -141,7 +144,7 @@ def test_an_evening_with_a_reload_and_a_restart_in_the_middle_of_a_turn(context,
         assert "Back at the inn." in Path(download.value.path()).read_text()
         page.close()
 
-    assert said(save)[-7:-4] == ["with gloom", "4", "1"]
+    assert said(save)[-8:-5] == ["with gloom", "4", "/give npc 1 injuries"]
     assert faults == []
     files = {path.name for path in server.folder.iterdir()} - {".crypt.json.lock"}
     assert files == {"crypt.json", "gloom.rules"}
