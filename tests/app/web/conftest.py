@@ -109,11 +109,12 @@ def visit(context, server, folder):
     # A request that the page's own policy blocks is never made, and shows only here.
     context.on("console", lambda said: said.type == "error" and faults.append(said.text))
 
-    def open_tab():
+    def open_tab(path=""):
         page = context.new_page()
         page.on("websocket", lambda socket: asked.append(socket.url.replace("ws:", "http:", 1)))
-        page.goto(server.address)
-        page.locator(".summary:is(.fine, .error, .warning)").wait_for()
+        page.goto(server.address + path)
+        ready = ".nicegui-content:not([inert])" if path else ".summary:is(.fine, .error, .warning)"
+        page.locator(ready).wait_for()
         return page
 
     yield open_tab

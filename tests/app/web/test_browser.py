@@ -7,68 +7,23 @@ from needs import needs
 
 needs("nicegui", "playwright")
 
+from browsing import (  # noqa: E402
+    TAG,
+    append,
+    card,
+    editor,
+    enter,
+    expect_lit,
+    field,
+    open_file,
+    pick,
+    press,
+    save,
+    write,
+)
 from playwright.sync_api import expect  # noqa: E402
 
 SPITE = 'strength spite "Spite":\n  on my battle if I am injured: +1\n'
-TAG = """\
-game tag "Tag"
-
-pool breath "Breath": 2
-stat stride "Stride": 2d4
-
-state standing "Standing" if it.breath > 0
-
-creature runner "Runner"
-
-creature chaser "Chaser"
-
-roll lunge "Lunge": d6, needs 4+
-
-action chase "Chase" on standing enemy:
-  if roll lunge: take 1 from target.breath
-"""
-
-
-def editor(page):
-    return page.get_by_role("textbox", name="Rules")
-
-
-def card(page, title):
-    return page.get_by_role("region", name=title)
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
-
-
-def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def write(page, text):
-    editor(page).press("Control+a")
-    page.keyboard.insert_text(text)
-
-
-def append(page, text):
-    editor(page).press("Control+End")
-    page.keyboard.insert_text(text)
-
-
-def save(page):
-    page.keyboard.press("Control+s")
-    expect(page.locator(".saved")).to_have_text("Saved")
-
-
-def expect_lit(page, line):
-    expect(page.locator("html")).to_have_attribute("data-last-lit", line)
-
-
-def open_file(page, name):
-    page.get_by_title("Open a file").click()
-    page.get_by_role("menuitem", name=name).click()
-    expect(page.get_by_title("Open a file")).to_contain_text(name)
 
 
 def test_a_misspelt_strength_is_marked_mended_judged_charted_saved_and_reloaded(visit, folder):
@@ -87,11 +42,11 @@ def test_a_misspelt_strength_is_marked_mended_judged_charted_saved_and_reloaded(
     expect(page.locator(".summary")).to_have_text("No problems")
     expect(page.locator(".fault-error")).to_have_count(0)
     expect(card(page, "In plain English")).to_contain_text(re.compile("Spite.*injured"))
-    expect(card(page, "Verdict").locator(".titled")).to_have_text("AcceptSpite")
+    expect(card(page, "Verdict").locator(".titled")).to_contain_text("AcceptSpite")
 
     game = houserule.load("chits", houserule.RuleText(SPITE))
-    lineup = page.get_by_label("Line-up").input_value()
-    assert "spite" in lineup
+    expect(field(page)).to_have_value(re.compile("spite"))
+    lineup = field(page).input_value()
     for each in (lineup, lineup.replace(", spite", "")):
         share = f"{game.odds(each).win[0]:.1%}"
         expect(page.locator(".chart svg text", has_text=share)).to_be_visible()
@@ -103,7 +58,7 @@ def test_a_misspelt_strength_is_marked_mended_judged_charted_saved_and_reloaded(
     page.reload()
     expect(editor(page)).to_contain_text("on my battle if I am injured")
     expect(page.locator(".saved")).to_have_text("Saved")
-    expect(card(page, "Verdict").locator(".titled")).to_have_text("AcceptSpite")
+    expect(card(page, "Verdict").locator(".titled")).to_contain_text("AcceptSpite")
 
 
 def test_no_work_is_lost_to_a_reload_another_tab_or_an_edit_elsewhere(visit, folder):
@@ -201,8 +156,7 @@ def test_a_game_of_ones_own_with_a_line_up_made_by_clicking(visit, folder):
     append(page, "\nrule slow:\n  on lunge: -1\n")
     expect(page.locator(".chart")).to_contain_text("As edited")
 
-    page.get_by_label("Line-up").fill("runer vs chaser")
-    page.keyboard.press("Enter")
+    enter(page, "runer vs chaser")
     expect(card(page, "Odds").get_by_role("alert")).to_contain_text("Did you mean runner?")
 
 

@@ -40,12 +40,16 @@ def test_every_game_has_a_working_example(game):
 
 
 @pytest.mark.parametrize("game", [g for g in houserule.games() if examples.recipes(g)])
-def test_every_recipe_works_when_copied_out_of_its_cookbook(game):
+def test_every_recipe_works_out_of_its_cookbook_and_comes_up_in_its_suggested_fight(game):
     for recipe in examples.recipes(game):
         draft = examples.copied(recipe.name, game, (), ())
         assert recipe.text.strip() in draft.text and "\nchapter " not in f"\n{draft.text}"
         tested = slow_jobs.tests(draft)
         assert (recipe.name, {each.passed for each in tested.own}) == (recipe.name, {True})
+        sample = slow_jobs.fight(draft, "", 1)
+        assert (recipe.name, sample.remark) == (recipe.name, "")
+        told = {rule.file for event in sample.result.events for rule in event.rules}
+        assert draft.path in told or recipe.name in sample.lineup, recipe.name
 
 
 @pytest.mark.parametrize("home", [".", "mine"])
