@@ -1,4 +1,7 @@
-"""All that is public, one fact to a line. At a release: python surface.py > VERSION/surface.txt"""
+"""All that is public, one fact to a line.
+
+Run as a script, it prints the facts that no release lists yet, for the next one's `surface.txt`.
+"""
 
 import contextlib
 import inspect
@@ -43,6 +46,10 @@ REPORTS = [
     "diff chits mine.rules rival.rules",
     "fmt --check mine.rules",
     "new strength keen",
+    "odds hitdie 'fighter vs orc then orc' --play good --fights 9 --seed 1",
+    "tune hitdie 'orc vs orc(hp=4..6)'",
+    "chances hitdie 'orc vs orc' --of orc_1.hp",
+    "import hitdie sheet.csv --kind monster",
 ]
 
 
@@ -99,6 +106,7 @@ def keys():
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("mine.rules").write_text(HOMEBREW)
         Path("rival.rules").write_text("change unit pc:\n  reach 2\n")
+        Path("sheet.csv").write_text("Name,HP,Lair\nWight,9,a mound\n")
         Path("faulty.rules").write_text("strength faulty:\n  on my batle: +1\n")
         for command, *arguments in map(shlex.split, REPORTS):
             yield from paths(json.loads(printed(command, *arguments, "--json")), f"{command} ")
@@ -129,4 +137,6 @@ def surface():
 
 
 if __name__ == "__main__":
-    print(*sorted(surface()), sep="\n")
+    lists = Path(__file__).parent.glob("*/surface.txt")
+    listed = {fact for path in lists for fact in path.read_text().splitlines()}
+    print(*sorted(surface() - listed), sep="\n")

@@ -20,10 +20,11 @@ def frozen(pattern):
     return pytest.mark.parametrize("path", found, ids=lambda path: str(path.relative_to(HERE)))
 
 
-@frozen("surface.txt")
-def test_no_name_flag_or_key_has_gone(path):
+def test_no_name_flag_or_key_has_gone():
     now = runpy.run_path(str(HERE / "surface.py"))["surface"]()
-    assert [fact for fact in path.read_text().splitlines() if fact not in now] == []
+    listed = [fact for path in HERE.glob("*/surface.txt") for fact in path.read_text().splitlines()]
+    assert listed
+    assert [fact for fact in listed if fact not in now] == []
 
 
 def assert_passes(game, *mods):
