@@ -57,7 +57,7 @@ with Campaign(save="hitdie.json") as campaign:
 
 with Campaign(save="srd5.json") as campaign:
     mira = next(each for each in campaign.status().characters if each.name == "Mira")
-    assert "resist(fire)" in mira.traits and mira.values["slots"][1] == 1
+    assert "resist(fire)" in mira.traits and mira.values["slots"]["1"] == 1
     assert (campaign.question.who, campaign.question.name) == ("Mira", "action")
 
 with Campaign("chits", save="new.json", seed=1, guided=True) as campaign:
