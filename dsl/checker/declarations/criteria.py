@@ -128,8 +128,6 @@ class _Reader:
 
     def criteria(self) -> Criteria:
         names = self._names
-        fates = names.catalogue.entries.get(("report", "report"))
-        reported = [name.text for name in getattr(fates and fates.definition, "names", ())]
         holders = self._lineups("holder")
         ceiling = self._word("ceiling", [PEERS, PICKS, *names.of_sort("trait"), *names.kinds])
         is_kind = ceiling in names.kinds and ceiling not in (PEERS, PICKS)
@@ -145,7 +143,7 @@ class _Reader:
             _DIRECTIONS[self._word("direction", list(_DIRECTIONS)) or "either"],
             PEERS if is_kind else ceiling,
             self._word("affects", ["holder", "anyone"]) == "holder",
-            self._word("tiebreak", reported),
+            self._tiebreak(),
             frozenset(
                 self._words("reserved", [*names.events, *names.of_sort("trait"), *RESERVABLE])
             ),
@@ -163,6 +161,22 @@ class _Reader:
                     made.label.span, "missing", message, f"Add a line such as: {CRITERIA[word]}"
                 )
         return made
+
+    def _tiebreak(self) -> str:
+        """It lapses if a later mod takes its word out of the `report`."""
+        catalogue, removed = self._names.catalogue, self._names.catalogue.removed
+        fates = catalogue.entries.get(("report", "report"))
+        reported: t.Names = getattr(fates and fates.definition, "names", ())
+        known = [name.text for name in reported]
+
+        def has_lapsed(value: t.Value) -> bool:
+            if not reported:
+                return removed.was_removed_later(t.Name(value.span, "report"))
+            is_listed = isinstance(value, t.Name) and value.text in known
+            return not is_listed and removed.is_beneath(value.span, reported[0].span)
+
+        self._lines["tiebreak"] = [each for each in self._lines["tiebreak"] if not has_lapsed(each)]
+        return self._word("tiebreak", known)
 
     def _wrong(self, word: str, value: t.Value, hint: str = "") -> None:
         message = f"`{value.span.text}` does not fit after `{word}`."

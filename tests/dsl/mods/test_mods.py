@@ -4,6 +4,7 @@ import pytest
 
 import houserule
 from houserule.api.diffing import diff
+from houserule.api.game import rules_in
 from support import text
 
 
@@ -263,6 +264,14 @@ def test_two_mods_can_each_add_to_the_lists_of_criteria(trial):
     rules = 'change criteria strength:\n  {} "holder vs {} npc"\n  reserved {}'
     texts = mods(rules.format(trial, 2, "injure"), rules.format(trial, 3, "travel"))
     assert houserule.check("chits", texts) == ()
+
+
+@pytest.mark.parametrize("rules", ["change report fled", "replace report fled", "remove report"])
+def test_a_tiebreak_lapses_with_its_word_in_the_report(rules):
+    criteria = rules_in(houserule.load("hitdie", mods(rules))).criteria
+    assert {each.tiebreak for each in criteria.values()} == {""}
+    own = f"{rules}\nchange criteria ability:\n  tiebreak dead"
+    assert "does not fit after `tiebreak`" in fault(own).message
 
 
 def test_a_new_body_drops_the_sentence_that_did_the_old_ones_sums():
