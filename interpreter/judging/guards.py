@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import Hook, Rule
+from houserule.dsl.model.declarations import Event, Hook, Rule, Ruleset
 from houserule.dsl.model.enums import Operator, Timing
 from houserule.dsl.text.source import Span
 from houserule.interpreter.judging import examples, never, outside, peers, variants, worth
 from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as
 from houserule.interpreter.judging.survey import Survey
-from houserule.interpreter.judging.trials import GLANCE, mean
+from houserule.interpreter.judging.trials import GLANCE, Trials, mean
 from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, Remedy, points
+from houserule.interpreter.state.policy import When
 
 # Each takes a compilation.
 _MOST_GUARDS = 12
@@ -99,20 +100,51 @@ def hidden(survey: Survey) -> Iterator[Finding]:
         test, truth = guard.path[-1]
         if isinstance(test, t.Const):
             continue
-        blocked = trials.under(variants.settled(trials.ruleset, {test: not truth}))
-        blocked.expect(survey.everywhere)
-        if all(
-            blocked.result(each, trials.name, GLANCE).is_like(
-                trials.result(each, trials.name, GLANCE)
-            )
-            for each in survey.everywhere
-        ) and (fault := _too_much(forced(survey, [guard], with_dice=True))):
+        blocked = variants.settled(trials.ruleset, {test: not truth})
+        if _plays_alike(survey, trials, blocked) and (
+            fault := _too_much(forced(survey, [guard], with_dice=True))
+        ):
             reason = (
                 f"No fight that was tried shows what line {guard.span.line} does, and it would be "
                 f"too much if it always applied. {fault.reason}"
             )
             yield Finding(REFER, reason, (Remedy.FEWER_LINES, Remedy.SMALLER))
             return
+
+
+def idle(survey: Survey, changes: Sequence[MechanicChange]) -> Iterator[Finding]:
+    """For something that shows in some fights: a rule that shows in none, whatever it asks."""
+    subject = survey.subject
+    own = [change for change in changes if change.rule in subject.parts.own]
+    if len({change.rule.key for change in own}) < 2 and not subject.is_creature:
+        return
+    doubtful = {c.rule.key: c.rule for c in own if not outside.is_slight(c) or _is_open(c)}
+    for rule in doubtful.values():
+        tried = [survey.trials, forced(survey, guards_of([rule]), with_dice=True).trials]
+        if all(
+            _plays_alike(survey, each, variants.without(each.played, rule.key), When.ALWAYS)
+            for each in dict.fromkeys(tried)
+        ):
+            reason = f"No fight that was tried shows what line {rule.span.line} does."
+            yield Finding(REFER, f"{reason} Only a referee can weigh that.", (Remedy.FEWER_LINES,))
+            return
+
+
+def _is_open(change: MechanicChange) -> bool:
+    """Whether it can be done any number of times, so that a slight change adds up."""
+    rule = change.rule
+    return isinstance(rule, Event) and not rule.in_fights and not rule.price.limit
+
+
+def _plays_alike(survey: Survey, trials: Trials, other: Ruleset, use: When | None = None) -> bool:
+    variant = trials.under(other)
+    variant.expect(survey.everywhere)
+    return all(
+        variant.result(each, trials.name, GLANCE, use).is_like(
+            trials.result(each, trials.name, GLANCE, use)
+        )
+        for each in survey.everywhere
+    )
 
 
 def _too_much(survey: Survey) -> Finding | None:

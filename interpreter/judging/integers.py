@@ -41,12 +41,13 @@ def integers(changes: list[MechanicChange]) -> list[str]:
     found |= {abs(total): f"how much ({abs(total)})" for total in totals.values() if total}
     is_least = set(found) <= {1}
     for change in changes:
-        found |= {extent: extent for extent in (*change.extents, *_rounds(change))}
+        found |= {extent: extent for extent in change.extents}
         limit = change.rule.price.limit if isinstance(change.rule, Hook | Event) else None
         # A limit on uses counts as a number only if the change itself is bigger than 1.
         if limit and isinstance(limit.times, t.Const) and limit.times.value > 1 and not is_least:
             found["uses"] = f"how many times ({limit.times.value})"
-        # So does how many creatures it needs.
+        # So do in how many rounds it works, and how many creatures it needs.
+        found |= {rounds: rounds for rounds in _rounds(change) if not is_least}
         for count in _head_counts(change) if not is_least else ():
             found["heads"] = f"how many creatures ({count})"
     return list(found.values())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, islice
 
 from attrs import evolve
 
@@ -139,7 +140,7 @@ class Case:
         self._judge, self.criteria = judge, criteria
         self.subject = Subject(ruleset, name, criteria, own, is_given=holder is not None)
         self.trials = Trials(self.subject, judge.bench)
-        self.changes = [] if self.subject.is_creature else form.changes_of(ruleset, name)
+        self.changes = form.changes_of(ruleset, name)
 
     @cached_property
     def peers(self) -> list[str]:
@@ -174,7 +175,7 @@ class Case:
 
     @property
     def is_measured(self) -> bool:
-        if self._unmeasured or not form.only_acts(self.changes):
+        if self._unmeasured or self.subject.is_creature or not form.only_acts(self.changes):
             return not self._unmeasured
         usual = (*self.subject.panel, *self.survey.probes)
         return any(self.trials.shift(each, GLANCE, use=When.ALWAYS).differs for each in usual)
@@ -206,8 +207,7 @@ class Case:
             )
             yield Finding(REFER, reason)
         yield from filter(None, [form_findings.prose(subject), lasting.lasting(subject)])
-        changes = self.changes or form.changes_of(subject.ruleset, subject.name)
-        yield from filter(None, [outside.outside(subject, changes)])
+        yield from filter(None, [outside.outside(subject, self.changes)])
         if self.criteria.ceiling == PICKS:
             yield from self._of_a_sheet()
         elif subject.is_creature:
@@ -235,7 +235,11 @@ class Case:
         is_placed = placing and any(shift.sign() for shift in survey.panel)
         yield placing if placing and is_placed else worth.summary(survey)
         yield from worth.elsewhere(survey)
-        yield from guards.hidden(survey) if survey.shows else ()
+        yield from self._unseen_parts() if survey.shows else ()
+
+    def _unseen_parts(self) -> Iterator[Finding]:
+        parts = chain(guards.hidden(self.survey), guards.idle(self.survey, self.changes))
+        return islice(parts, 1)
 
     def _doubled(self) -> Finding | None:
         """Whether the holder has the same under another name."""
@@ -276,7 +280,7 @@ class Case:
         yield found or Finding(ACCEPT, "The game has nothing to compare it with.")
         if not found or found.verdict == ACCEPT:
             yield from worth.elsewhere(survey)
-            yield from guards.hidden(survey)
+            yield from self._unseen_parts()
 
     def _of_a_sheet(self) -> Iterator[Finding]:
         sheet, ruleset = self._sheet, self.subject.ruleset
@@ -289,6 +293,6 @@ class Case:
         if sheet.extras:
             yield from filter(None, [growth.unbounded(self.survey)])
             yield from worth.elsewhere(self.survey)
-            yield from guards.hidden(self.survey)
+            yield from self._unseen_parts()
         is_moved = moves(self.survey.panel)
         yield worth.summary(self.survey) if is_moved else Finding(ACCEPT, "It keeps to its picks.")

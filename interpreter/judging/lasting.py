@@ -56,13 +56,16 @@ def _is_between_fights(ruleset: Ruleset, event: str) -> bool:
 
 
 def _taken(subject: Subject) -> Iterator[str]:
-    """Traits that are judged themselves: any of another's, and those that harm its holder."""
+    """A fate, or a trait that is judged itself: any of another's, or one that harms the holder."""
     ruleset = subject.ruleset
+    fates = set(_traits_in(tuple(test for _, test in ruleset.fates)))
     for each in (s for s in t.walk(subject.parts.own) if isinstance(s, t.Take | t.Give)):
         loser = each.who if isinstance(each, t.Take) else each.origin
         # A trait that was chosen earlier can be any that the rules choose from.
         among = subject.parts.own if isinstance(each.trait, t.Local) else each.trait
         for name in _traits_in(among) if loser else ():
+            if name in fates:
+                yield f"Line {each.span.line} undoes `{bare(name)}`, and not in the game's way."
             criteria = name not in subject.parts.bundles and criteria_for(ruleset, name)
             if criteria and (criteria.direction < 0 or not t.is_local(loser, "me")):
                 yield (

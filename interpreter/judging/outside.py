@@ -11,7 +11,7 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Ban, Event, Hook, Modifier, Permit, Rule, Ruleset
 from houserule.dsl.text.wording import bare
 from houserule.interpreter.judging.form import MechanicChange
-from houserule.interpreter.judging.subject import Subject
+from houserule.interpreter.judging.subject import Subject, criteria_for, is_the_games
 from houserule.interpreter.judging.verdict import REFER, Finding, Remedy
 
 # A change by no more than this is slight wherever it applies.
@@ -79,7 +79,7 @@ def _tags(ruleset: Ruleset) -> set[str]:
     return {tag for event in events for tags in (event.tags, *event.tag_choices) for tag in tags}
 
 
-def _is_slight(change: MechanicChange) -> bool:
+def is_slight(change: MechanicChange) -> bool:
     if isinstance(change.amount, t.Const) and change.amount.type is t.Type.NUMBER:
         return abs(change.amount.value) <= _SLIGHT and not change.extents
     return change.amount is None and change.mechanic.startswith("the dice of")
@@ -90,7 +90,7 @@ def outside(subject: Subject, changes: Sequence[MechanicChange]) -> Finding | No
         f"What line {change.span.line} does has no part in any fight."
         for change in changes
         if change.rule in subject.parts.own and is_outside(subject, change)
-        if not _is_slight(change)
+        if not is_slight(change)
     )
     reason = next(_borrowed(subject), "") or next(unmeasured, "")
     remedies = Remedy.SMALLER, Remedy.FEWER_LINES
@@ -98,12 +98,20 @@ def outside(subject: Subject, changes: Sequence[MechanicChange]) -> Finding | No
 
 
 def _borrowed(subject: Subject) -> Iterator[str]:
-    """Actions that the game keeps for the referee, or for between fights."""
+    """Actions for the referee or for between fights, unless the game's own traits start them."""
+    ruleset = subject.ruleset
+    shipped = (n for n in ruleset.bundles if criteria_for(ruleset, n) and is_the_games(ruleset, n))
+    theirs = fx.effects(tuple(rule for n in shipped for rule in ruleset.rules_of.get(n, ())))
+    lent = {each.event for each in theirs if isinstance(each, fx.Starts)}
     for rule in subject.parts.own:
         is_between = isinstance(rule, Event) and "downtime" in rule.flags
         for start in (each for each in t.walk(rule) if isinstance(each, t.Start)):
             event = subject.ruleset.events[start.event]
             is_kept = "referee" in event.flags or ("downtime" in event.flags and not is_between)
-            if event.is_action and is_kept and event not in subject.parts.own:
+            if (
+                event.is_action
+                and is_kept
+                and not (event in subject.parts.own or event.key in lent)
+            ):
                 when = "for the referee" if "referee" in event.flags else "for between fights"
                 yield f"Line {start.span.line} starts `{bare(event.key)}`, which is {when}."

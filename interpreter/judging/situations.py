@@ -27,7 +27,7 @@ from houserule.interpreter.judging.wishes import Has, Whom, Wish, Wishes
 from houserule.interpreter.runtime.setup import read_store
 
 _MOST_WISHED = 16
-_COPIES, _TRIES, _MOST_LEVELS = 3, 6, 12
+_COPIES, _TRIES, _MOST_LEVELS, _A_BOSS = 3, 6, 12, 20
 _A_FEEL = Care(200, 2, 0)
 # With a chance to win at or under the first, a fight leaves room to do better. Under the second,
 # only what is very strong can.
@@ -82,8 +82,20 @@ def wished(trials: Trials) -> list[Situation]:
     if "stacks" in subject.ruleset.bundles[subject.name].flags:
         ways.append((Wish(Whom.HOLDER, Has.TRAIT, IT),))
     found = distinct(trials, [*filter(None, (granted(trials, way) for way in ways))])
-    others = (granted(trials, way) for way in (*_builds(subject), *at_every_level(subject)))
+    tough = [Wish(Whom.FOE, Has.AT_LEAST, key, _A_BOSS) for key in _levels(subject)]
+    choosy = [way for way in ways if any(wish.whom is Whom.FOE for wish in way)]
+    bosses = [(*way, wish) for way in choosy[:_COPIES] for wish in tough]
+    others = (
+        granted(trials, way) for way in (*_builds(subject), *at_every_level(subject), *bosses)
+    )
     return distinct(trials, [*found[:_MOST_WISHED], *filter(None, others)])
+
+
+def _levels(subject: Subject) -> list[str]:
+    """What counts a holder's picks, and is stated for the criteria's own holder."""
+    stated = subject.criteria.holder.values if subject.criteria.holder else ()
+    counts = counted_for_picks(subject.ruleset, subject.holder.kind)
+    return [key for key, *_ in stated if key in counts]
 
 
 def _builds(subject: Subject) -> Iterator[list[Wish]]:

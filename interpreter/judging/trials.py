@@ -149,6 +149,11 @@ class Trials:
         # Whatever else is in the situations, which can bring its own choices.
         self._named = {self.name, subject.holder.kind, *subject.holder.traits}
 
+    @property
+    def played(self) -> Ruleset:
+        """The rules under which what is judged plays."""
+        return self._own.ruleset
+
     def under(self, ruleset: Ruleset) -> Trials:
         if ruleset is self.ruleset:
             return self

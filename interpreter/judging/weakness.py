@@ -125,6 +125,8 @@ def _hides(survey: Survey) -> Iterator[str]:
     for each in t.walk(tests):
         if isinstance(each, t.Attribute) and each.name in _ARRANGED:
             yield f"it rests on someone's `{each.name}`, which can be arranged"
+        if isinstance(each, t.Latest | t.Able):
+            yield "it rests on what someone did or can do, which can be arranged"
         if isinstance(each, t.Holds) and t.is_local(each.who, "me"):
             name = each.trait.name if isinstance(each.trait, t.Symbol) else subject.name
             if name not in subject.parts.bundles and criteria_for(ruleset, name):

@@ -63,4 +63,4 @@ with Campaign(save="srd5.json") as campaign:
 with Campaign("chits", save="new.json", seed=1, guided=True) as campaign:
     for line in ('party pc "Ann"', "first ann", "fight npc"):
         campaign.send(line)
-    assert all(campaign.question.accepts(each.answer) for each in campaign.hint())
+    assert campaign.hint()[0].answer == "attack npc"

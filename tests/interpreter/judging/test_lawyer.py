@@ -49,6 +49,9 @@ QUICK = {
     "cold_hands",
     "restless_blade",
     "born_lucky",
+    "self_doubt",
+    "hollow_body",
+    "short_winded",
 }
 
 
