@@ -36,9 +36,9 @@ class Answers:
                 self._first = ui.select(TITLES, label="Side 1 plays", value="tactics")
                 foes = {style: title for style, title in TITLES.items() if style != "best"}
                 self._others = ui.select(foes, label="The other sides play", value="tactics")
+            self._numbers = box("buttons subject", role="group", aria_label="Vary a number")
             self._range, self._tuning = Card("Range", deck), Card("Tuning", deck)
             self._styles = Styles(deck)
-            self._numbers = box("buttons subject", role="group", aria_label="Vary a number")
         with self._tuning.controls:
             self._target = ui.number("Side 1 should win", value=_USUAL_TARGET, suffix="%")
         self._target.props("dense outlined debounce=500")
@@ -70,7 +70,7 @@ class Answers:
 
     def hold(self, reason: str) -> None:
         self._asked = None
-        self._numbers.clear()
+        self._numbers.props("inert")
         self._deck.hold(reason)
 
     def stop(self) -> bool:
@@ -83,7 +83,7 @@ class Answers:
         self._tuning.set_shown(bool(asked and asked.can_be_tuned))
 
     def _offer_numbers(self, asked: Question, roster: Roster) -> None:
-        self._numbers.clear()
+        self._numbers.clear().props(remove="inert")
         if asked.ranges > 1:
             return
         with self._numbers:

@@ -19,10 +19,10 @@ TITLES = {
     "best": "Best play",
 }
 _MEANINGS = {
-    "tactics": "As the game's rules of thumb say.",
+    "tactics": "The game's usual play.",
     "spread": "The same, on any target.",
-    "good": "The best plan that a search finds.",
-    "best": "Solved: no plan does better.",
+    "good": "The best that a search finds.",
+    "best": "The best that there is.",
 }
 # With more creatures, solving for the best play is slow and often in vain, so it is only offered.
 _MOST_SOLVED = 2
@@ -44,6 +44,8 @@ class Styles:
         self._found = {}
         size = sum(m.most or m.count for side in asked.encounter.lineup for m in side)
         for style, card in self._cards.items():
+            # The cards end at different times, so an old figure would stand beside a new one.
+            card.clear()
             card.set_shown(True)
             job = partial(jobs.odds, chosen, text, asked.play(style, others))
             if style == "best" and size > _MOST_SOLVED:

@@ -88,6 +88,8 @@ class VerdictCard:
         told, *command = phrasing.worst_case_lines(verdict, found.game, found.mods) or [""]
         if told:
             Text(told)
+        if verdict.worst_case and verdict.worst_case.play != "tactics":
+            Text("There it is played to win. The Odds card follows the tactics.", "quiet small")
         for mend in phrasing.mends(verdict):
             prose(mend, "mend")
         with box("buttons"):

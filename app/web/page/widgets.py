@@ -21,6 +21,7 @@ SELECT = "dense outlined options-dense"
 _CONTROLS = {
     "give it with --with": "pick it under Mods",
     "Add its file with --with": "Keep its file beside this one",
+    "Use `houserule sweep`": "The Encounter page charts them",
     "--for takes": "This takes",
 }
 _ABOUT_A_FLAG = re.compile(r"(?<=[.?] )[^.?]*(?: --[a-z]{3}|`houserule )[^.]*\. ?")

@@ -31,6 +31,7 @@ def reporter(step: str) -> Callable[[int, int], None]:
         nonlocal told
         if (share := min(_STEPS, _STEPS * done // max(1, total))) != told:
             told = share
-            tell(Progress(step, share / _STEPS))
+            # There may be more to do after the last step that is counted.
+            tell(Progress(step, share / _STEPS if share < _STEPS else None))
 
     return report
