@@ -6,28 +6,25 @@ mod can reach them too.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
 from houserule.dsl.model.declarations import Change
 from houserule.dsl.mods.conflicts import WHOLE, ConflictTracker, Key
+from houserule.dsl.mods.keys import SPACES, inner_parts, key_of, named_in
 from houserule.dsl.mods.layers import Layer, comes_with
 from houserule.dsl.mods.merging import merged, parts_of
 from houserule.dsl.mods.optional import left_out
 from houserule.dsl.mods.removals import Removals
 from houserule.dsl.mods.rewriting import renamed
+from houserule.dsl.mods.stock import foundations
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.source import NOWHERE, Span
-from houserule.dsl.text.vocabulary import FORMS, STORES
+from houserule.dsl.text.vocabulary import FORMS
 from houserule.dsl.text.wording import a, quoted, suggest
 
-# Names clash only within one space, so an ability can be called the same as a roll.
-_SPACES = dict.fromkeys(("action", "event", "roll"), "event")
-_SPACES |= dict.fromkeys(STORES, "store")
-_SPACES |= {word: word for word in ("table", "tell", "ladder", "order", "report", "tag")}
-_SPACES |= {"criteria": "criteria", "approve": "ruling", "veto": "ruling"}
 _BUILT_IN = {
     ("bundle", "creature"): "kind",
     ("bundle", "trait"): "kind",
@@ -61,6 +58,7 @@ class Catalogue:
         # The templates of which no instance is made.
         self.unused: list[t.Definition] = []
         self._report = report
+        self._deleted: dict[Key, tuple[Layer, Span]] = {}
         self._left_out = left_out(layers, report)
         self._kinds = _kinds_in(layers)
         for definition in _built_in():
@@ -68,6 +66,8 @@ class Catalogue:
             self._add(Entry(definition, "", _ENGINE, stock), logged=False)
         for layer in layers:
             self._apply(layer)
+        while orphan := next(self._orphaned_stock(), None):
+            self._delete(*orphan)
 
     def of(self, space: str) -> dict[str, Entry]:
         return {name: entry for (each, name), entry in self.entries.items() if each == space}
@@ -101,6 +101,15 @@ class Catalogue:
             if key and key in tells and self.entries.get(key) is tells[key]:
                 del self.entries[key]
 
+    def _orphaned_stock(self) -> Iterator[tuple[Key, Layer, Span]]:
+        """Each with the mod and the line that deleted what it rests on."""
+        stock = ((key, e) for key, e in self.entries.items() if e.stock and not e.owner)
+        for key, entry in stock if self._deleted else ():
+            for needed, name in foundations(entry.definition):
+                cause = self._deleted.get(needed)
+                if cause and self.removed.is_beneath(name.span, cause[1]):
+                    yield key, *cause
+
     def _is_stock(self, chapter: t.Chapter) -> bool:
         words = [d.names[0].text if isinstance(d, t.Flag) else "" for d in chapter.details]
         for detail, word in zip(chapter.details, words, strict=True):
@@ -118,7 +127,7 @@ class Catalogue:
             hint = "Only one inside a trait can go without: it takes the trait's name."
             self._report.error(definition.span, "syntax", message, hint)
             return
-        definition = self._with_local_names(_named(definition, entry.owner))
+        definition = self._with_local_names(named_in(definition, entry.owner))
         entry = evolve(entry, definition=definition)
         key = self._key(definition, entry.owner)
         old = self.entries.get(key)
@@ -134,7 +143,7 @@ class Catalogue:
     def _is_malformed(self, definition: t.Definition) -> bool:
         """A stat or an action that does not parse as one can still parse as a trait would."""
         word = definition.word.text
-        is_misshapen = isinstance(definition, t.Bundle) and word in _SPACES and word in _FORMS
+        is_misshapen = isinstance(definition, t.Bundle) and word in SPACES and word in _FORMS
         if is_misshapen:
             self._report_form(definition)
         return is_misshapen
@@ -148,7 +157,7 @@ class Catalogue:
 
     def _lift_parts(self, definition: t.Definition, entry: Entry) -> None:
         # Those of a template are lifted from each of its instances.
-        for member in () if definition.parameters else _parts(definition):
+        for member in () if definition.parameters else inner_parts(definition):
             self._add(Entry(member, definition.name.text, entry.layer, entry.stock))
 
     def add_instance(self, entry: Entry) -> None:
@@ -160,7 +169,7 @@ class Catalogue:
         if definition.parameters or not isinstance(definition, t.Bundle):
             return definition
         for part in (each for each in t.walk(definition.members) if isinstance(each, t.Definition)):
-            name, (space, _) = part.name.text, _key(part, "")
+            name, (space, _) = part.name.text, key_of(part, "")
             other = self.entries.get((space, name))
             is_anothers = other and other.owner and owner not in self._owners_of(other)
             is_taken = is_anothers or (space, f"{owner}.{name}") in self.entries
@@ -247,9 +256,9 @@ class Catalogue:
         for part, _, overrules in parts_of(new):
             self._conflicts.record(key, part if overrules else "", layer, span)
         self.entries[key] = evolve(entry, definition=merged(entry.definition, new))
-        for member in () if entry.definition.parameters else _parts(new):
-            named = _named(member, new.name.text)
-            inner = _key(named, new.name.text)
+        for member in () if entry.definition.parameters else inner_parts(new):
+            named = named_in(member, new.name.text)
+            inner = key_of(named, new.name.text)
             old = self.entries.get(inner)
             if old and old.owner == new.name.text and old.definition.word == member.word:
                 self._log(layer, "change", named, member.span)
@@ -281,13 +290,13 @@ class Catalogue:
     def _key(self, definition: t.Definition, owner: str) -> Key:
         word, name = definition.word.text, definition.name.text
         is_import = self._is_import(word, name) and not definition.parameters
-        return (word, name) if is_import else _key(definition, owner)
+        return (word, name) if is_import else key_of(definition, owner)
 
     def _space(self, word: str, name: str) -> str:
         if self._is_import(word, name):
             return word
         is_mark = word == "tag" and ("tag", name) not in self.entries
-        return "bundle" if is_mark else _SPACES.get(word, "bundle")
+        return "bundle" if is_mark else SPACES.get(word, "bundle")
 
     def _remove(self, removal: t.Remove, layer: Layer) -> None:
         word, *names = removal.words
@@ -339,6 +348,7 @@ class Catalogue:
     def _delete(self, key: Key, layer: Layer, span: Span, went_with: str = "") -> None:
         self._delete_parts(key, layer, span)
         gone = self.entries.pop(key).definition
+        self._deleted[key] = layer, span
         # An import has the name of its kind, which stays.
         if key[0] != "import":
             self.removed.note(gone, span, went_with)
@@ -375,25 +385,5 @@ def _kinds_in(layers: Sequence[Layer]) -> set[str]:
     return {"creature", "trait", *(each.name.text for each in kinds)}
 
 
-def _parts(definition: t.Definition) -> list[t.Definition]:
-    return [each for each in getattr(definition, "members", ()) if isinstance(each, t.Definition)]
-
-
-def _named(definition: t.Definition, owner: str) -> t.Definition:
-    if definition.name.text:
-        return definition
-    return evolve(definition, name=t.Name(definition.word.span, owner))
-
-
 def _is(entry: Entry, word: t.Name) -> bool:
     return entry.definition.word.text == word.text
-
-
-def _key(definition: t.Definition, owner: str) -> Key:
-    name = definition.name.text
-    if isinstance(definition, t.Bundle | t.State) and definition.word.text not in _SPACES:
-        return "bundle", name
-    if isinstance(definition, t.Tag) and definition.for_creatures:
-        return "bundle", name
-    space = _SPACES[definition.word.text]
-    return space, f"{owner}.{name}" if owner and space == "store" else name

@@ -100,6 +100,26 @@ def test_a_shipped_name_is_not_taken_over_by_accident():
     assert "replace monster orc" in found.hint
 
 
+@pytest.mark.parametrize(
+    ("game", "rules", "gone"),
+    [
+        ("hitdie", "remove action eat", "camp sleep next_day"),
+        ("hitdie", "remove action camp", "camp sleep next_day"),
+        ("hitdie", "remove action eat\nreplace action camp, referee: day", ""),
+        ("hitdie", "roll camp: d6", "sleep next_day"),
+        ("chits", "action camp on standing ally, once per fight: injure target", "sleep next_day"),
+        ("chits", "ability hex:\n  action sleep on standing enemy: injure target", ""),
+        ("hitdie", "remove criteria ability", "item"),
+        ("hitdie", 'criteria item:\n  holder "elf"\n  panel "holder vs orc"', ""),
+        ("chits", 'criteria unit:\n  panel "holder vs npc"', "pc"),
+    ],
+)
+def test_stock_goes_with_what_it_rests_on(game, rules, gone):
+    before, after = (rules_in(houserule.load(game, each)) for each in ((), mods(rules)))
+    lost = {*before.events, *before.criteria} - {*after.events, *after.criteria}
+    assert lost - {"eat", "ability"} == set(gone.split())
+
+
 def test_stock_gives_way_with_a_warning():
     found = fault("roll save: d20, needs 11+")
     assert (found.severity, found.code) == ("warning", "shadows")

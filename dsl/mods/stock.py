@@ -1,0 +1,23 @@
+"""Stock that rests on something which a mod has removed, or has put its own in the place of.
+
+It goes too, without a word. So a game can gain stock actions and criteria in a later release,
+whatever its users have removed or declared already.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from houserule.dsl.mods.conflicts import Key
+from houserule.dsl.syntax import tree as t
+
+
+def foundations(definition: t.Definition) -> Iterator[tuple[Key, t.Name]]:
+    """What an action, an event or a set of criteria is `like` or starts, and where it says so."""
+    if isinstance(definition, t.Event) and not definition.parameters:
+        started = (each.name for each in t.walk(definition) if isinstance(each, t.Call))
+        for name in filter(None, (definition.like, *started)):
+            yield ("event", name.text), name
+    elif isinstance(definition, t.Bundle) and definition.word.text == "criteria":
+        for name in filter(None, [definition.like]):
+            yield ("criteria", name.text), name
