@@ -5,18 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from houserule.dsl.model import terms as t
-from houserule.dsl.model.declarations import RESERVABLE, Event, Hook
+from houserule.dsl.model.declarations import Event, Hook
 from houserule.dsl.model.enums import Operator, Sort
 from houserule.dsl.text.wording import a, listed, spelt
 from houserule.interpreter.judging import form
 from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.integers import integers, largest
+from houserule.interpreter.judging.shortcuts import shortcuts
 from houserule.interpreter.judging.subject import Subject, counted_for_picks, is_the_games
 from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, Remedy
 
+# A `say` that is longer than this may do more than tell what the rules did.
+_MOST_WORDS = 15
+
 
 def prose(subject: Subject) -> Finding | None:
-    """A note, or an action that only says something."""
+    """A note, a long `say`, or an action that only says something."""
     ruleset, parts = subject.ruleset, subject.parts
     own = [
         name
@@ -24,12 +28,17 @@ def prose(subject: Subject) -> Finding | None:
         if name == subject.name or subject.is_new(ruleset.bundles[name])
     ]
     rules = [rule for rule in parts.rules if rule in parts.own or rule.owner in own]
-    notes = any(isinstance(each, t.Say) and each.is_note for each in t.walk(tuple(rules)))
+    notes = any(isinstance(each, t.Say) and _is_prose(each) for each in t.walk(tuple(rules)))
     if notes or any(ruleset.bundles[name].notes for name in own) or any(map(_only_says, rules)):
         return Finding(
             REFER, "It has prose, and only a referee can weigh that.", (Remedy.FEWER_LINES,)
         )
     return None
+
+
+def _is_prose(say: t.Say) -> bool:
+    words = sum(len(part.split()) for part in say.parts if isinstance(part, str))
+    return say.is_note or words > _MOST_WORDS
 
 
 def _only_says(rule: object) -> bool:
@@ -97,13 +106,7 @@ def form_findings(subject: Subject, changes: list[MechanicChange]) -> Iterator[F
             f"The rule at {elsewhere[0].span.place} goes by it too, so its form cannot be read."
         )
         yield Finding(REFER, reason)
-    for name in dict.fromkeys(e.inflicts for e in changes if e.inflicts in criteria.reserved):
-        what = RESERVABLE.get(name, f"`{name}`")
-        yield Finding(
-            REFER,
-            f"It brings about {what} directly, which bypasses the game's own way there and "
-            "every protection on it.",
-        )
+    yield from shortcuts(subject, changes)
 
 
 def _growing(subject: Subject, changes: list[MechanicChange]) -> Iterator[MechanicChange]:

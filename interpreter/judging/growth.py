@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import cycle
 
 from attrs import evolve
@@ -37,6 +38,11 @@ _COMPANY = "the number on its side"
 
 def unbounded(survey: Survey) -> Finding | None:
     subject = survey.subject
+    places = {(rule.span.source.path, rule.span.line) for rule in subject.parts.own}
+    for warning in (each for each in subject.ruleset.warnings if each.code == "feeds-itself"):
+        if (warning.file, warning.line) in places:
+            reason = f"Line {warning.line} can set itself off, so its gain has no plain bound."
+            return Finding(REFER, reason, (Remedy.LIMIT,))
     if not (watched := _watched(subject)):
         return None
     found = _growth(survey, watched, subject.ruleset, SeededDice(1))
@@ -71,10 +77,11 @@ def _growth(
         reason = f"Between fights it can be used again and again, and the gain goes on: {told}."
         verdict = REJECT if survey.criteria.direction else REFER
         return Finding(verdict, reason, (Remedy.FEWER_LINES,), example=career.example)
-    career = _Career(survey, watched, ruleset, SeededDice(1))
-    if told := career.growth(_Career.live, _FIGHTS, "fights, with rests"):
-        reason = f"What it gains piles up from fight to fight: {told}."
-        return Finding(REFER, reason, (Remedy.FEWER_LINES,))
+    for rests, how in ((True, "with rests"), (False, "with no rest")):
+        career = _Career(survey, watched, ruleset, SeededDice(1))
+        if told := career.growth(partial(_Career.live, rests=rests), _FIGHTS, f"fights, {how}"):
+            reason = f"What it gains piles up from fight to fight: {told}."
+            return Finding(REFER, reason, (Remedy.FEWER_LINES,))
     return None
 
 
@@ -150,6 +157,7 @@ class _Career:
         self.actions = situations.between_fights(subject)
         common = (e for e in ruleset.events.values() if e.is_action and not (e.owner or e.target))
         rests = [e for e in common if not e.in_fights and not any(f.options for f in e.fields)]
+        self._pools = tuple(p for p in self._program.reachable.pools() if not subject.is_new(p))
         self._rests = sorted(rests, key=lambda event: "referee" in event.flags)
 
     def plays(self, creature: int) -> bool:
@@ -212,14 +220,16 @@ class _Career:
             for target, tags in list(self._session.asking.ways(event, actor))[:1]:
                 self._program.function(entries.perform, event, tags)(actor, target)
 
-    def live(self) -> bool:
-        """One fight that it comes through, and then rest. False if it comes through none."""
+    def live(self, rests: bool) -> bool:
+        """One fight that it comes through, and then rest or healing. False if it wins none."""
         session, before = self._session, self._program.scene()
         for _ in range(_MOST_DEFEATS):
             session.load(before)
             if self._fight(self._foes):
-                for event in self._rests:
+                for event in self._rests if rests else ():
                     self._take(event, self._members())
+                for row in () if rests else self._members():
+                    self._program.function(entries.fill, self._pools)(row)
                 return self.practise()
         session.load(before)
         return False

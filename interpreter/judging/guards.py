@@ -36,8 +36,19 @@ def guards_of(rules: Sequence[Rule]) -> list[Guard]:
         path = tuple((clause.test, True) for clause in clauses)
         inner = (getattr(rule, name, None) for name in ("body", "value", "count"))
         for guard in (Guard(path, rule.span), *_within(tuple(inner), path, rule.span)):
-            found.setdefault(guard.path, guard)
+            for each in (guard, *_alternatives(guard)):
+                found.setdefault(each.path, each)
     return [each for each in found.values() if each.path]
+
+
+def _alternatives(guard: Guard) -> Iterator[Guard]:
+    """One side of an `or` can show in fights, and so hide that the other never does."""
+    for test, truth in guard.path:
+        for either in (each for each in t.walk(test) if isinstance(each, t.Op) and truth):
+            for operand in either.operands if either.operator is Operator.OR else ():
+                yield Guard(
+                    (*(s for s in guard.path if s[0] is not test), (operand, True)), guard.span
+                )
 
 
 def _within(item: object, path: Path, span: Span) -> Iterator[Guard]:
@@ -122,12 +133,26 @@ def idle(survey: Survey, changes: Sequence[MechanicChange]) -> Iterator[Finding]
     for rule in doubtful.values():
         tried = [survey.trials, forced(survey, guards_of([rule]), with_dice=True).trials]
         if all(
-            _plays_alike(survey, each, variants.without(each.played, rule.key), When.ALWAYS)
+            _plays_alike(survey, each, variants.without(each.played, {rule.key}), When.ALWAYS)
             for each in dict.fromkeys(tried)
         ):
             reason = f"No fight that was tried shows what line {rule.span.line} does."
             yield Finding(REFER, f"{reason} Only a referee can weigh that.", (Remedy.FEWER_LINES,))
             return
+
+
+def unburdened(survey: Survey) -> Iterator[Finding]:
+    """For a creature: what it is without each of its parts that anyone may put down."""
+    subject, ruleset = survey.subject, survey.trials.ruleset
+    common = (e for e in ruleset.events.values() if e.is_action and not e.owner)
+    shedding = [e for e in common if any(isinstance(each, t.Take) for each in e.body)]
+    loose = {n for s in t.walk(tuple(shedding)) if isinstance(s, t.Selection) for n in s.traits}
+    for name in sorted(loose & subject.parts.bundles):
+        keys = {rule.key for rule in ruleset.rules_of.get(name, ()) if rule in subject.parts.own}
+        lighter = survey.trials.under(variants.without(ruleset, keys)) if keys else None
+        if lighter and (fault := _too_much(survey.under(lighter))):
+            reason = f"It is too much once it puts down {ruleset.title(name)}. {fault.reason}"
+            yield Finding(REFER, reason, (Remedy.SMALLER,))
 
 
 def _is_open(change: MechanicChange) -> bool:
@@ -167,7 +192,8 @@ def unseen(survey: Survey, changes: Sequence[MechanicChange]) -> Finding:
     is_heard = any(isinstance(change.rule, Hook) for change in changes)
     fires = is_heard and examples.firing(trials, survey.likeliest) is not None
     always = forced(survey, guards_of(survey.subject.parts.own))
-    if not (fires and trials.has_choices) and always is not survey and always.shows:
+    is_idle = fires and (trials.has_choices or criteria.direction)
+    if not is_idle and always is not survey and always.shows:
         reason = (
             "It applied only in fights that went the same without it. "
             if fires

@@ -281,6 +281,7 @@ class Case:
         if not found or found.verdict == ACCEPT:
             yield from worth.elsewhere(survey)
             yield from self._unseen_parts()
+            yield from guards.unburdened(survey)
 
     def _of_a_sheet(self) -> Iterator[Finding]:
         sheet, ruleset = self._sheet, self.subject.ruleset

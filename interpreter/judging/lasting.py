@@ -21,7 +21,9 @@ from houserule.interpreter.judging.verdict import REFER, Finding, Remedy
 
 
 def lasting(subject: Subject) -> Finding | None:
-    reason = next(chain(_left_on_others(subject), _taken(subject), _rewritten(subject)), "")
+    reason = next(
+        chain(*(each(subject) for each in (_left_on_others, _taken, _rewritten, _brought))), ""
+    )
     return Finding(REFER, reason, (Remedy.FEWER_LINES,)) if reason else None
 
 
@@ -101,3 +103,9 @@ def _rewritten(subject: Subject) -> Iterator[str]:
                     f"Line {write.span.line} changes someone's `{bare(store.key)}` for good, and "
                     "no fight shows what that is worth afterwards."
                 )
+
+
+def _brought(subject: Subject) -> Iterator[str]:
+    for each in t.walk(subject.parts.own) if not subject.is_creature else ():
+        if isinstance(each, t.Summon) and not each.durations:
+            yield f"Line {each.span.line} brings in a creature that stays after the fight."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 from attrs import evolve
@@ -26,10 +26,12 @@ def always_taken(ruleset: Ruleset, trait: str) -> Ruleset:
     return ruleset if tactics == ruleset.tactics else evolve(ruleset, tactics=tactics)
 
 
-def without(ruleset: Ruleset, key: str) -> Ruleset:
-    """That rule is gone. An action can still be taken, and does nothing."""
-    events = {n: evolve(e, body=()) if e.key == key else e for n, e in ruleset.events.items()}
-    return evolve(ruleset, rules=tuple(r for r in ruleset.rules if r.key != key), events=events)
+def without(ruleset: Ruleset, keys: Set[str]) -> Ruleset:
+    """Those rules are gone. An action can still be taken, and does nothing."""
+    events = {n: evolve(e, body=()) if e.key in keys else e for n, e in ruleset.events.items()}
+    return evolve(
+        ruleset, rules=tuple(r for r in ruleset.rules if r.key not in keys), events=events
+    )
 
 
 def settled(ruleset: Ruleset, truths: Mapping[t.Term, bool]) -> Ruleset:

@@ -10,7 +10,7 @@ from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.parts import events_within, names_asked
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook, Modifier, Ruleset, is_holder
-from houserule.dsl.model.enums import AttributeName
+from houserule.dsl.model.enums import AttributeName, Quantifier
 from houserule.dsl.text.wording import a, bare, counted, listed, spaced
 from houserule.interpreter.judging import guards, situations
 from houserule.interpreter.judging.subject import (
@@ -19,6 +19,7 @@ from houserule.interpreter.judging.subject import (
     Subject,
     counted_for_picks,
     criteria_for,
+    side_of,
 )
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.trials import CLOSE, GLANCE, Shift, margin, mean
@@ -125,12 +126,22 @@ def _hides(survey: Survey) -> Iterator[str]:
     for each in t.walk(tests):
         if isinstance(each, t.Attribute) and each.name in _ARRANGED:
             yield f"it rests on someone's `{each.name}`, which can be arranged"
+        if isinstance(each, t.Selection) and each.quantifier is Quantifier.FIRST:
+            yield "it rests on who is first, which can be arranged"
         if isinstance(each, t.Latest | t.Able):
             yield "it rests on what someone did or can do, which can be arranged"
         if isinstance(each, t.Holds) and t.is_local(each.who, "me"):
             name = each.trait.name if isinstance(each.trait, t.Symbol) else subject.name
             if name not in subject.parts.bundles and criteria_for(ruleset, name):
                 yield f"it rests on whether it has `{name}`"
+    aimed = (rule.condition for rule in own if isinstance(rule, Hook) and rule.role == "actor")
+    duels = (
+        survey.trials.shift(each, GLANCE)
+        for each in (*subject.panel, *survey.ordinary, *survey.probes)
+        if sum(member.count for member in each.lineup[1 - side_of(each)]) == 1
+    )
+    if t.mentions(tuple(aimed), "target") and not any(shift.differs for shift in duels):
+        yield "it bites only where there are other targets to choose"
     if all(shift.differs for shift in survey.panel):
         for situation in survey.ordinary:
             if not survey.trials.shift(situation, GLANCE).differs:

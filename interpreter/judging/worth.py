@@ -113,13 +113,14 @@ def _direction(survey: Survey) -> Finding | None:
 
 
 def _outweighed(survey: Survey, does: str) -> Finding | None:
-    """The wins go the right way, but the fates go further the other way."""
+    """The wins go the right way, but the fates go far the other way."""
     shifts, wanted = survey.panel, survey.criteria.direction
     net = fmean(shift.merit for shift in shifts)
-    if wanted * net >= -(margin(shifts) + margin(shifts, by_fate=True)):
+    is_a_trade = -wanted * mean(shifts, by_fate=True) > survey.criteria.leeway / 200
+    if wanted * net >= -(margin(shifts) + margin(shifts, by_fate=True)) and not is_a_trade:
         return None
     reason = (
-        f"On the whole it {does} its holder. On the panel it is worth {points(mean(shifts))} "
+        f"It also {does} its holder. On the panel it is worth {points(mean(shifts))} "
         f"in wins, but it moves the chance to end up {survey.criteria.tiebreak} by "
         f"{points(-mean(shifts, by_fate=True))}."
     )
