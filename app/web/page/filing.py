@@ -12,12 +12,14 @@ from nicegui import ui
 from houserule.api.files import RuleText
 from houserule.api.formatting import format_text
 from houserule.dsl.text.diagnostics import HouseruleError
+from houserule.web.folder import original_of
 from houserule.web.page import library, prompts
 from houserule.web.page.bars import FileBar
 from houserule.web.page.open_file import OpenFile
 from houserule.web.page.visit import Visit
 from houserule.web.page.widgets import opening_a_dialog, showing_errors
 from houserule.web.work import examples, naming
+from houserule.web.work.choices import choices
 from houserule.web.work.draft import Draft
 
 
@@ -36,6 +38,7 @@ class Filing:
         self.game, self.followed = "", tuple[str, ...]()
         # An example as it was opened. Until it is edited, it need not be kept.
         self._untouched = ""
+        self._last: dict[str, str] = {}
         self.opening = asyncio.Lock()
         self._bar = FileBar(
             names=self._names,
@@ -55,8 +58,25 @@ class Filing:
         return self.file.document.name
 
     def _show(self) -> None:
+        self.note_as_last()
         self._bar.show(self.file.document)
         self._changed()
+
+    def note_as_last(self) -> None:
+        """So that a reload comes back to this file, even straight after it is given a new name."""
+        last = {"name": self._name, "game": self.game}
+        if self._name and last != self._last:
+            self._last = last
+            self._notes.remember("last", last)
+
+    async def _catch_up(self) -> None:
+        """The check that gives `game` and `followed` may not have seen the latest change."""
+        document = await self.file.latest()
+        job = partial(choices, original_of(document.name), document.text, self.game)
+        with suppress(HouseruleError):
+            offer = (await self._pool.run(job)).offer
+            if self._name == document.name:
+                self.game, self.followed = offer.game, offer.picked
 
     async def start(self) -> None:
         await self.file.watch()
@@ -73,6 +93,7 @@ class Filing:
             unsaved = "" if self.file.document.is_saved else known.get("game", "")
             self.game, self._untouched = (fresh.game, fresh.text) if fresh else (unsaved, "")
             self.followed = ()
+            self.note_as_last()
             self._opened()
         return True
 
@@ -106,12 +127,14 @@ class Filing:
             make = partial(examples.started, kind, title.strip(), self.game, self.followed)
             return self._open_made(make)
 
+        await self._catch_up()
         prompts.new(await self._pool.run(partial(examples.kinds, self.game)), start)
 
     async def cookbook(self) -> None:
         def use(recipe: str) -> Awaitable[None]:
             return self._open_made(partial(examples.copied, recipe, self.game, self.followed))
 
+        await self._catch_up()
         await library.cookbook(self._pool, self.game, showing_errors(use))
 
     async def save(self) -> None:

@@ -75,7 +75,6 @@ class Workbench:
     def _opened(self) -> None:
         self._results.clear()
         self._mods, self._is_newly_opened = (), True
-        self._notes.remember("last", {"name": self._file.document.name, "game": self._filing.game})
 
     async def _refresh(self) -> None:
         async with self._filing.opening:
@@ -126,7 +125,7 @@ class Workbench:
         name, game = self._file.document.name, self._filing.game
         if (known := (name, game, self._results.lineup)) != self._remembered:
             self._remembered = known
-            self._notes.remember("last", {"name": name, "game": game})
+            self._filing.note_as_last()
             self._notes.remember(name, {"game": game, "lineup": self._results.lineup})
 
     async def _pick_game(self, game: str) -> None:

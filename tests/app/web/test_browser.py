@@ -167,9 +167,9 @@ def test_slow_work_shows_progress_leaves_the_page_alive_and_can_be_cancelled(vis
     pick(page, "Mods", "Ranks")
     page.keyboard.press("Escape")
     expect(page.get_by_role("listbox")).to_have_count(0)
+    expect(editor(page)).to_contain_text("follows ranks")
     horde = (f"monster beast_{n}:\n  die d8\n  hp {n + 20}\n  has in_back\n" for n in range(20))
-    # Without a test of its own, all the game's would be run at each change.
-    write(page, "".join(horde) + 'test "t":\n  given beast_0\n  expect beast_0.hp is 20\n')
+    append(page, "".join(horde))
     verdict = card(page, "Verdict")
     expect(card(page, "In plain English")).to_contain_text("Beast 0")
     expect(verdict.locator(".step")).to_contain_text(re.compile("Trying|Judged"))
@@ -179,8 +179,6 @@ def test_slow_work_shows_progress_leaves_the_page_alive_and_can_be_cancelled(vis
     expect(verdict.locator(".step")).to_have_text("Cancelled")
     press(verdict, "Run again")
     expect(verdict.get_by_role("progressbar")).to_be_visible()
-    # Saving renames the file, which starts the work afresh, and so it comes after the cancelling.
-    save(page)
     append(page, "monstr")
     expect(page.locator(".summary")).to_have_text("1 error")
     expect(verdict.get_by_role("progressbar")).to_be_hidden()
