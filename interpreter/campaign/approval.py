@@ -61,9 +61,10 @@ class Approval:
             is_newcomer, known = who[0] not in self._known, self._known.setdefault(who[0], set())
             gained = [name for name in self._held(who) if name not in known]
             known.update(gained)
-            for name in gained:
-                if not (is_newcomer and self._is_the_games(name)):
-                    found.append(self._told(who, name))
+            if is_newcomer:
+                # A script of release 1.0 sets up its party without waiting for verdicts.
+                gained = [n for n in gained if self._live.is_guided and not self._is_the_games(n)]
+            found += (self._told(who, name) for name in gained)
         return found
 
     @cached_property

@@ -2,6 +2,7 @@ import pytest
 
 from houserule import UsageError
 from houserule.api.campaign import Campaign
+from houserule.interpreter.campaign.approval import Approval
 
 
 class Host(Campaign):
@@ -25,6 +26,12 @@ class Host(Campaign):
     @property
     def options(self):
         return [option.key for option in self.question.options]
+
+
+@pytest.fixture
+def unjudged(monkeypatch):
+    """For tests whose homebrew is only a means. Judging it would take most of their time."""
+    monkeypatch.setattr(Approval, "review", lambda _: [])
 
 
 @pytest.fixture

@@ -213,8 +213,13 @@ def test_at_a_guided_table_the_referee_can_refuse_whatever_is_gained(host):
     assert table.question is None and "dead" not in table["PC"].traits
 
 
-def test_homebrew_that_a_newcomer_brings_is_judged(host):
-    table = host("chits", mods=text("strength brute:\n  on my battle: +2\n"))
-    reply = table.send("party pc(level=2, brute, die_hard)")
-    assert _verdicts(reply) == [("brute", "reject")]
+def test_homebrew_that_a_newcomer_brings_is_judged_at_a_guided_table(host):
+    brute, party = (
+        text("strength brute:\n  on my battle: +2\n"),
+        "party pc(level=2, brute, die_hard)",
+    )
+    assert _verdicts(host("chits", mods=brute).send(party)) == []
+    table = host("chits", mods=brute, guided=True)
+    assert _verdicts(table.send(party)) == [("brute", "reject")]
+    table.say("yes")
     assert _verdicts(table.send("rest")) == []

@@ -62,6 +62,7 @@ def test_between_fights_in_chits(host):
         ("gear to wizard", "run", "`flee NAME`"),
     ],
 )
+@pytest.mark.usefixtures("unjudged")
 def test_on_a_turn(host, given, line, said):
     table = host("hitdie", "party wizard", "dice 4 1", "fight orc", f"give {given}", mods=RULES)
     assert said in table.refusal(line)

@@ -123,6 +123,7 @@ def test_status_shows_durations(host):
     assert "Dizzy (for 1 more round)" in table["Ann"].summary
 
 
+@pytest.mark.usefixtures("unjudged")
 def test_status_shows_a_wait_and_a_condition_that_a_trait_hangs_on(host):
     rules = text("""
         status awed, while source is standing
