@@ -56,7 +56,7 @@ class Approval:
 
     def review(self) -> list[Verdict]:
         """Tells the verdict on all that the party has gained since, by whatever route."""
-        found = []
+        found: list[Verdict] = []
         for who in self._live.party():
             is_newcomer, known = who[0] not in self._known, self._known.setdefault(who[0], set())
             gained = [name for name in self._held(who) if name not in known]
