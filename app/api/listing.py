@@ -183,7 +183,7 @@ def things_in(ruleset: Ruleset) -> Iterator[Thing]:
             entry_of(each.label), title=f"Criteria for {plural(spaced(each.label.name))}"
         )
         yield Thing("criteria", entry, each)
-    for label in ruleset.rulings.values():
+    for label in dict.fromkeys(ruleset.rulings.values()):
         yield Thing("rulings", evolve(entry_of(label), title="Ruling", about=label.title), label)
     present = {"order": True, "ladder": ruleset.ladder, "report": ruleset.fates}
     present["import"] = ruleset.imports

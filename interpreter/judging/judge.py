@@ -44,6 +44,7 @@ from houserule.interpreter.judging.verdict import (
     Finding,
     Remedy,
     Verdict,
+    approval,
     overruled,
     worst,
 )
@@ -120,7 +121,8 @@ class Judge:
             return not Judge(ruleset, Offer(ruleset, offer.paths, offer.edited)).fault(name, holder)
 
         found = Mender(case.subject, passes).mend(findings) if offer else ""
-        return found or f'A referee who wants it as it is can add: approve {name} "The reason"'
+        line = approval(name, "The reason")
+        return found or f"A referee who wants it as it is can add: {line}"
 
 
 class Case:

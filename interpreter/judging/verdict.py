@@ -102,6 +102,12 @@ def worst(findings: Sequence[Finding]) -> list[Finding]:
     return [finding for finding in ordered if finding.verdict != ACCEPT] or ordered
 
 
+def approval(name: str, reason: str) -> str:
+    """The line that approves it. For a trait with parameters, that is all of its forms."""
+    plain = " ".join(reason.replace('"', "'").replace("\\", "/").split())
+    return f'approve {name.partition("(")[0]} "{plain}"'
+
+
 def overruled(verdict: str, ruling: Label | None) -> str:
     return verdict if ruling is None else ACCEPT if ruling.word == "approve" else REJECT
 

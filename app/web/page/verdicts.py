@@ -9,7 +9,7 @@ from attrs import frozen
 
 from houserule.api import phrasing
 from houserule.dsl.text.wording import capital, listed, spaced
-from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Verdict
+from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Verdict, approval
 from houserule.web.page import prompts
 from houserule.web.page.card import Card, Deck, Gist
 from houserule.web.page.lineup_field import LineupField
@@ -105,8 +105,7 @@ class VerdictCard:
                 Text(line, tag="code")
 
     async def _approve(self, name: str, reason: str) -> None:
-        plain = " ".join(reason.replace('"', "'").replace("\\", "/").split())
-        await self._leads.add_line(f'approve {name} "{plain}"')
+        await self._leads.add_line(approval(name, reason))
 
 
 def _gauges(verdict: Verdict) -> None:

@@ -70,14 +70,17 @@ def rulings(names: Names) -> dict[str, Label]:
         ruling = entry.definition
         if name in names.catalogue.removed and entry.layer is names.catalogue.layers[0]:
             continue
-        if name not in names.of_sort("trait", "creature"):
-            names.unknown(ruling.name, "trait or creature", names.of_sort("trait", "creature"))
+        known = names.of_sort("trait", "creature")
+        # One on a trait with parameters holds for each of its forms.
+        ruled = [each for each in known if each.partition("(")[0] == name]
+        if not ruled:
+            names.unknown(ruling.name, "trait or creature", known)
         elif not ruling.title or ruling.details or getattr(ruling, "members", ()):
             hint = f'It is written: {ruling.word.text} {name} "The reason, in your own words"'
             names.report.error(
                 ruling.span, "syntax", "A ruling needs its reason, and nothing else.", hint
             )
-        found[name] = label_of(ruling)
+        found |= dict.fromkeys(ruled, label_of(ruling))
     return found
 
 

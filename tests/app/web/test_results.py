@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import houserule
+from houserule.interpreter.judging.verdict import approval
 from houserule.web.work import examples, lineups, quick_jobs, slow_jobs
 from houserule.web.work.draft import Draft
 from houserule.web.work.quick_jobs import examine, review
@@ -90,6 +91,14 @@ def test_a_trait_is_judged_for_the_character_that_is_given():
     assert given.win_change > 0
     with pytest.raises(houserule.UsageError, match="`rat`"):
         slow_jobs.verdicts(draft, "rt")
+
+
+def test_the_approval_that_is_offered_holds_for_a_trait_with_parameters():
+    text = "knack sly(n): after hurt, repeats: hurt actor by 0 * n\ncreature fox:\n  has sly(2)\n"
+    (before,) = slow_jobs.verdicts(for_pit(text)).verdicts
+    (after,) = slow_jobs.verdicts(for_pit(text + approval(before.name, 'A "gift"'))).verdicts
+    assert (before.name, before.verdict) == ("sly(2)", "reject")
+    assert (after.verdict, after.ruling) == ("accept", "A 'gift'")
 
 
 def test_items_and_creatures_get_verdicts():
