@@ -65,7 +65,7 @@ def criteria(
 
 
 def rulings(names: Names) -> dict[str, Label]:
-    found = {}
+    found: dict[str, Label] = {}
     for name, entry in names.catalogue.of("ruling").items():
         ruling = entry.definition
         if name in names.catalogue.removed and entry.layer is names.catalogue.layers[0]:
