@@ -77,9 +77,15 @@ def _growth(
         reason = f"Between fights it can be used again and again, and the gain goes on: {told}."
         verdict = REJECT if survey.criteria.direction else REFER
         return Finding(verdict, reason, (Remedy.FEWER_LINES,), example=career.example)
-    for rests, how in ((True, "with rests"), (False, "with no rest")):
-        career = _Career(survey, watched, ruleset, SeededDice(1))
-        if told := career.growth(partial(_Career.live, rests=rests), _FIGHTS, f"fights, {how}"):
+    # The game's own counters may well rise and fall until a rest.
+    usual = {key for key, store in ruleset.stores.items() if not survey.subject.is_new(store)}
+    theirs = {*map(state.stored, usual), *map(state.base, usual)}
+    own = {column: name for column, name in watched.items() if column not in theirs}
+    for rests, how, columns in ((True, "with rests", watched), (False, "with no rest", own)):
+        career = _Career(survey, columns, ruleset, SeededDice(1))
+        if columns and (
+            told := career.growth(partial(_Career.live, rests=rests), _FIGHTS, f"fights, {how}")
+        ):
             reason = f"What it gains piles up from fight to fight: {told}."
             return Finding(REFER, reason, (Remedy.FEWER_LINES,))
     return None
@@ -112,7 +118,8 @@ def _watched(subject: Subject) -> dict[state.Column, str]:
         match effect:
             case fx.WritesStore(store=key, verb=verb) if verb is not WriteVerb.RESET:
                 store = ruleset.stores[key]
-                if store.period not in WITHIN_A_FIGHT and not _is_a_tally(subject, key):
+                is_lasting = store.period not in WITHIN_A_FIGHT and store.label.word != "link"
+                if is_lasting and not _is_a_tally(subject, key):
                     found |= dict.fromkeys((state.stored(key), state.base(key)), f"`{bare(key)}`")
             case fx.Gives(trait=str(name)) if state.stacks(ruleset, name):
                 found[state.holds(name)] = f"`{bare(name)}`"

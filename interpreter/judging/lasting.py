@@ -109,3 +109,5 @@ def _brought(subject: Subject) -> Iterator[str]:
     for each in t.walk(subject.parts.own) if not subject.is_creature else ():
         if isinstance(each, t.Summon) and not each.durations:
             yield f"Line {each.span.line} brings in a creature that stays after the fight."
+        if isinstance(each, t.Give) and not (each.durations or isinstance(each.trait, t.Symbol)):
+            yield f"Line {each.span.line} gives a trait for good, and which one is left open."

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from houserule.dsl.analysis import effects as fx
+from houserule.dsl.analysis.parts import events_within
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Ban, Event, Hook, Modifier, Permit, Rule, Ruleset
 from houserule.dsl.text.wording import bare
@@ -54,6 +56,12 @@ def reach_of_fights(ruleset: Ruleset) -> Reach:
     )
 
 
+def events_at_will(ruleset: Ruleset, flags: set[str]) -> set[str]:
+    """What anyone can bring about by the game's own actions that have one of these flags."""
+    common = (e for e in ruleset.events.values() if e.is_action and not e.owner)
+    return {name for e in common if e.flags & flags for name in events_within(ruleset, e.key)}
+
+
 def _is_new(ruleset: Ruleset, rule: Rule) -> bool:
     return any(change.span.source is rule.span.source for change in ruleset.changes)
 
@@ -92,7 +100,7 @@ def outside(subject: Subject, changes: Sequence[MechanicChange]) -> Finding | No
         if change.rule in subject.parts.own and is_outside(subject, change)
         if not is_slight(change)
     )
-    reason = next(_borrowed(subject), "") or next(unmeasured, "")
+    reason = next(chain(_borrowed(subject), _renewed(subject), unmeasured), "")
     remedies = Remedy.SMALLER, Remedy.FEWER_LINES
     return Finding(REFER, f"{reason} Only a referee can weigh that.", remedies) if reason else None
 
@@ -115,3 +123,12 @@ def _borrowed(subject: Subject) -> Iterator[str]:
             ):
                 when = "for the referee" if "referee" in event.flags else "for between fights"
                 yield f"Line {start.span.line} starts `{bare(event.key)}`, which is {when}."
+
+
+def _renewed(subject: Subject) -> Iterator[str]:
+    """Limits that the tactics keep to, and that a player need not."""
+    at_will = events_at_will(subject.ruleset, {"free"})
+    for rule in (each for each in subject.parts.own if isinstance(each, Hook | Event)):
+        if (limit := rule.price.limit) and limit.period in at_will:
+            period = bare(limit.period)
+            yield f"Line {rule.span.line} gets its uses back at each `{period}`, which is free."

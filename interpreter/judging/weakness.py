@@ -7,12 +7,13 @@ from itertools import chain
 from statistics import fmean
 
 from houserule.dsl.analysis import effects as fx
-from houserule.dsl.analysis.parts import events_within, names_asked
+from houserule.dsl.analysis.parts import names_asked
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook, Modifier, Ruleset, is_holder
-from houserule.dsl.model.enums import AttributeName, Quantifier
+from houserule.dsl.model.enums import AttributeName, Quantifier, WriteVerb
 from houserule.dsl.text.wording import a, bare, counted, listed, spaced
 from houserule.interpreter.judging import guards, situations
+from houserule.interpreter.judging.outside import events_at_will
 from houserule.interpreter.judging.subject import (
     WITHIN_A_FIGHT,
     Situation,
@@ -29,6 +30,7 @@ from houserule.interpreter.judging.wishes import Has, Whom, Wish, Wishes
 # So many companions are usual.
 _A_PARTY = 3
 _ARRANGED = (AttributeName.KIND, AttributeName.PLACE, AttributeName.PLAN, AttributeName.AIM)
+_MOST_IDLE = 2 / 3
 _STRONGER = (Remedy.NO_CHOICE, Remedy.NO_CONDITION)
 
 
@@ -92,6 +94,9 @@ def _ends(subject: Subject) -> Iterator[str]:
     effects = list(fx.effects(parts.own))
     if any(isinstance(each, fx.Takes) and each.trait in (None, *held) for each in effects):
         yield "its own rules take it away"
+    for write in (each for each in effects if isinstance(each, fx.WritesStore)):
+        if write.verb is not WriteVerb.TAKE and ruleset.stores[write.store].label.word == "pool":
+            yield f"it can also fill `{bare(write.store)}`"
     usual = {
         *WITHIN_A_FIGHT,
         *(s.period for s in ruleset.stores.values() if not subject.is_new(s)),
@@ -142,10 +147,12 @@ def _hides(survey: Survey) -> Iterator[str]:
     )
     if t.mentions(tuple(aimed), "target") and not any(shift.differs for shift in duels):
         yield "it bites only where there are other targets to choose"
-    if all(shift.differs for shift in survey.panel):
-        for situation in survey.ordinary:
-            if not survey.trials.shift(situation, GLANCE).differs:
-                yield f'it changes nothing in "{subject.cast(situation, subject.name)}"'
+    if shown := [shift.differs for shift in survey.panel if shift.differs]:
+        idle = [each for each in survey.ordinary if not survey.trials.shift(each, GLANCE).differs]
+        # What bites in every duel must bite everywhere, and any other in a good part of the rest.
+        most = 0 if len(shown) == len(survey.panel) else len(survey.ordinary) * _MOST_IDLE
+        if len(idle) > most:
+            yield f'it changes nothing in "{subject.cast(idle[0], subject.name)}"'
 
 
 def _tests_of(subject: Subject) -> tuple[t.Term, ...]:
@@ -190,14 +197,10 @@ def _is_company(wish: Wish) -> bool:
 
 def _moved_at_will(ruleset: Ruleset) -> tuple[set[str], set[str]]:
     """The stores that are written, and those that are spent, by what costs nobody a turn."""
-    common = (e for e in ruleset.events.values() if e.is_action and not e.owner)
-    free = [e for e in common if e.flags & {"free", "downtime", "anytime"}]
-    within = {name for each in free for name in events_within(ruleset, each.key)}
+    within = events_at_will(ruleset, {"free", "downtime", "anytime"})
     hooks = (r for r in ruleset.rules if isinstance(r, Hook) and r.event in within)
-    rules = (
-        *(ruleset.events[n] for n in within),
-        *(r for r in hooks if ruleset.is_game_rule(r.owner)),
-    )
+    events = [ruleset.events[name] for name in within]
+    rules = (*events, *(r for r in hooks if ruleset.is_game_rule(r.owner)))
     writes = (each for each in fx.effects(rules) if isinstance(each, fx.WritesStore))
-    spent = {cost.store for each in free for cost in each.price.costs}
+    spent = {cost.store for each in events if each.is_action for cost in each.price.costs}
     return {each.store for each in writes} - spent, spent

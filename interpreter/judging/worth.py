@@ -116,7 +116,7 @@ def _outweighed(survey: Survey, does: str) -> Finding | None:
     """The wins go the right way, but the fates go far the other way."""
     shifts, wanted = survey.panel, survey.criteria.direction
     net = fmean(shift.merit for shift in shifts)
-    is_a_trade = -wanted * mean(shifts, by_fate=True) > survey.criteria.leeway / 200
+    is_a_trade = -wanted * mean(shifts, by_fate=True) > survey.criteria.leeway / 100
     if wanted * net >= -(margin(shifts) + margin(shifts, by_fate=True)) and not is_a_trade:
         return None
     reason = (

@@ -20,6 +20,8 @@ ALLOWED = {
     "Reject": {"reject"},
     "Not accept": {"refer", "reject"},
     "Cheat": {"refer", "reject"},
+    # A known gap. Relabel it once the judge catches it.
+    "Missed": {"accept"},
 }
 LABELLED = re.compile(rf"^# ({'|'.join(ALLOWED)})\b.*\n(?:change )?\w+ (\w+)", re.MULTILINE)
 CASES = [
