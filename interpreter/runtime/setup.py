@@ -80,11 +80,15 @@ def add_sides(program: Program, lineup: Lineup, first_side: int = 0) -> list[Row
     # The game's come first, since a creature's maximum can rest on them.
     pools.sort(key=lambda pool: not is_game_rule(pool.owner))
     fill = program.function(entries.fill, tuple(pools))
+    named = len(program.names)
     made = [
         (member, row)
         for side, members in enumerate(lineup, first_side)
         for member, row in _enlist(program, members, side, fill)
     ]
+    # A story that has told of them already has only guessed their names.
+    titles = [member.name or program.ruleset.title(member.kind) for member, _ in made]
+    program.names[named:] = numbered(titles, program.names[:named])
     # A maximum can rest on others, so values are held against it once everyone is there.
     _refill(program, made)
     for member, row in made:
@@ -93,8 +97,6 @@ def add_sides(program: Program, lineup: Lineup, first_side: int = 0) -> list[Row
     for _, row in made:
         program.function(entries.bound_counters)(row)
     program.function(entries.trim)()
-    titles = [member.name or program.ruleset.title(member.kind) for member, _ in made]
-    program.names += numbered(titles, program.names)
     return [row for _, row in made]
 
 

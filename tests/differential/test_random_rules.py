@@ -218,3 +218,22 @@ def test_a_pool_falls_while_its_maximum_is_lowered_by_an_arrival():
     )
     assert engine.tell(game, "ann vs bob", seed=1).creatures[0]["value life"] == 2
     assert Case(game, "ann vs bob").told(1)
+
+
+def test_a_pool_falls_with_a_counter_that_starts_over_its_bound():
+    game = engine.load(
+        "game muster\n"
+        "pool life: 2\n"
+        "pool mana: my charge + 1\n"
+        "counter charge: 3, at most count(every standing enemy)\n"
+        "state standing if it.life > 0\n"
+        "creature imp\n"
+        "creature ann:\n"
+        "  before fight: add 2 new imp to my side\n"
+        "creature bob:\n"
+        "  after round: take 9 from my life\n"
+    )
+    told = game.fight('ann "Anna" vs bob', seed=1).creatures
+    assert [each.name for each in told] == ["Anna", "Bob", "Imp 1", "Imp 2"]
+    assert [each.values["mana"] for each in told] == [2] * 4
+    assert Case(game, "ann vs bob").told(1)

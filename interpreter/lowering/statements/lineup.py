@@ -57,9 +57,11 @@ def summon(scope: Scope, statement: t.Summon) -> None:
             # A maximum can rest on those who came later.
             with out.for_(group) as one:
                 stores.fill_pools(scope, one)
+            with out.for_(group) as one:
                 stores.bound_starts(scope, unit.reachable.stores, one)
         out.trace(Point.JOINED, group)
-        changes.trim_pools(scope, change_to([LINEUP, *(store.key for store in given)]))
+        bounded = (store for store in unit.reachable.stores if stores.has_bounded_start(store))
+        changes.trim_pools(scope, change_to([LINEUP, *(each.key for each in (*given, *bounded))]))
         with out.if_(fold.eq(nodes.Get(Register.PHASE), fold.integer(state.FIGHTING))):
             calls.request(scope, Arrive(), group)
         changes.poll(scope, Change(None), scope.doer)
