@@ -22,7 +22,7 @@ action chase "Chase" on standing enemy:
 
 
 def editor(page):
-    return page.get_by_role("textbox", name="Rules")
+    return page.get_by_role("textbox", name="Rules", exact=True)
 
 
 def card(page, title):

@@ -17,6 +17,11 @@ ROOT = Path(__file__).parent.parent
 LONG = os.environ.get("HYPOTHESIS_PROFILE") == "long"
 
 
+def part_of(items, step):
+    """Every so many, or in the long profile, all."""
+    return list(items)[:: 1 if LONG else step]
+
+
 def text(rules, name="homebrew.rules"):
     return houserule.RuleText(dedent(rules).lstrip("\n"), name)
 

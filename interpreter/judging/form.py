@@ -28,6 +28,7 @@ from houserule.dsl.model.declarations import (
 )
 from houserule.dsl.model.enums import (
     Adjustment,
+    Facet,
     LoopEffect,
     Operator,
     Sort,
@@ -317,6 +318,12 @@ class _Reader:
                     base = _taking_in(base, _count(place.who))
                     mechanic = self._store(place.store, place.who, place.key)
                     amount = delta if verb in (WriteVerb.ADD, WriteVerb.TAKE) else None
+                    is_pool = self._ruleset.stores[place.store].is_pool
+                    is_fixed = verb is not WriteVerb.RESET and (
+                        amount or isinstance(delta, t.Const)
+                    )
+                    if is_pool and not is_fixed:
+                        amount = evolve(place, part=Facet.MAX)
                     yield evolve(base, mechanic=mechanic, amount=amount, on_others=False)
             case t.Attribute():
                 base = _done_to(place.who, place.name, base)

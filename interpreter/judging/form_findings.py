@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Hook
-from houserule.dsl.model.enums import Operator, Sort
+from houserule.dsl.model.enums import Facet, Operator, Sort
 from houserule.dsl.text.wording import a, listed, spelt
 from houserule.interpreter.judging import form
 from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.integers import integers, largest
-from houserule.interpreter.judging.shortcuts import shortcuts
 from houserule.interpreter.judging.subject import Subject, counted_for_picks, is_the_games
 from houserule.interpreter.judging.verdict import ACCEPT, REFER, REJECT, Finding, Remedy
 
@@ -106,7 +105,6 @@ def form_findings(subject: Subject, changes: list[MechanicChange]) -> Iterator[F
             f"The rule at {elsewhere[0].span.place} goes by it too, so its form cannot be read."
         )
         yield Finding(REFER, reason)
-    yield from shortcuts(subject, changes)
 
 
 def _growing(subject: Subject, changes: list[MechanicChange]) -> Iterator[MechanicChange]:
@@ -124,7 +122,8 @@ def _growing(subject: Subject, changes: list[MechanicChange]) -> Iterator[Mechan
                 return any(map(grows, term.operands))
             case t.Read():
                 store = subject.ruleset.stores[term.store]
-                return term.store in keys or (not store.is_stored and grows(store.base))
+                is_worked_out = not store.is_stored or term.part is Facet.MAX
+                return term.store in keys or (is_worked_out and grows(store.base))
         return False
 
     return (change for change in changes if grows(change.amount))

@@ -26,6 +26,7 @@ from houserule.interpreter.judging import (
     lasting,
     outside,
     peers,
+    shortcuts,
     weakness,
     worth,
 )
@@ -210,6 +211,7 @@ class Case:
             yield Finding(REFER, reason)
         yield from filter(None, [form_findings.prose(subject), lasting.lasting(subject)])
         yield from filter(None, [outside.outside(subject, self.changes)])
+        yield from shortcuts.shortcuts(subject, self.changes)
         if self.criteria.ceiling == PICKS:
             yield from self._of_a_sheet()
         elif subject.is_creature:
@@ -264,7 +266,11 @@ class Case:
         subject, ruleset = self.subject, self.subject.ruleset
         if subject.is_given or self.criteria.direction <= 0:
             return None
-        read = {each.store for each in fx.readings(subject.parts.own) if isinstance(each, t.Read)}
+        read = _stores_read(subject.parts.own)
+        written = {e.store for e in fx.effects(subject.parts.own) if isinstance(e, fx.WritesStore)}
+        # What it writes counts for as much as the game's rules make of it.
+        for rule in (each for each in ruleset.rules if ruleset.is_game_rule(each.owner)):
+            read |= _stores_read(rule) if written & _stores_read(rule) else set()
         for peer in self.peers:
             rules = ruleset.rules_of.get(peer, ())
             if any(isinstance(rule, Modifier) and rule.store in read for rule in rules):
@@ -299,3 +305,7 @@ class Case:
             yield from self._unseen_parts()
         is_moved = moves(self.survey.panel)
         yield worth.summary(self.survey) if is_moved else Finding(ACCEPT, "It keeps to its picks.")
+
+
+def _stores_read(root: object) -> set[str]:
+    return {each.store for each in fx.readings(root) if isinstance(each, t.Read)}

@@ -9,7 +9,7 @@ from houserule.dsl.analysis import effects as fx
 from houserule.dsl.analysis.parts import events_within, parts_of
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Hook, Modifier, Ruleset
-from houserule.dsl.model.enums import Facet, WriteVerb
+from houserule.dsl.model.enums import ControlKind, Facet, WriteVerb
 from houserule.dsl.text.wording import bare
 from houserule.interpreter.judging.subject import (
     WITHIN_A_FIGHT,
@@ -22,7 +22,7 @@ from houserule.interpreter.judging.verdict import REFER, Finding, Remedy
 
 def lasting(subject: Subject) -> Finding | None:
     reason = next(
-        chain(*(each(subject) for each in (_left_on_others, _taken, _rewritten, _brought))), ""
+        chain(*(each(subject) for each in (_left_on_others, _taken, _rewritten, _kept))), ""
     )
     return Finding(REFER, reason, (Remedy.FEWER_LINES,)) if reason else None
 
@@ -105,9 +105,14 @@ def _rewritten(subject: Subject) -> Iterator[str]:
                 )
 
 
-def _brought(subject: Subject) -> Iterator[str]:
+def _kept(subject: Subject) -> Iterator[str]:
     for each in t.walk(subject.parts.own) if not subject.is_creature else ():
         if isinstance(each, t.Summon) and not each.durations:
             yield f"Line {each.span.line} brings in a creature that stays after the fight."
+        if isinstance(each, Hook) and each.event.startswith(("lose ", "end ")):
+            name = each.event.partition(" ")[2]
+            is_kept = any(getattr(s, "how", None) is ControlKind.CANCEL for s in t.walk(each.body))
+            if is_kept and name in subject.ruleset.bundles and not each.price.limit:
+                yield f"Line {each.span.line} keeps `{bare(name)}` from ever ending."
         if isinstance(each, t.Give) and not (each.durations or isinstance(each.trait, t.Symbol)):
             yield f"Line {each.span.line} gives a trait for good, and which one is left open."

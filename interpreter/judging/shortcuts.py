@@ -17,33 +17,46 @@ _BYPASS = "which bypasses the game's own way there and every protection on it."
 
 
 def shortcuts(subject: Subject, changes: Sequence[MechanicChange]) -> Iterator[Finding]:
-    if not (reserved := subject.criteria.reserved):
-        return
+    reserved = subject.criteria.reserved
+    for line in _fixed_results(subject, changes) if subject.criteria.direction >= 0 else ():
+        reason = f"Line {line} decides a roll whatever the dice show."
+        yield Finding(REFER, reason, (Remedy.LIMIT, Remedy.FEWER_LINES))
+    for rule in (each for each in subject.parts.own if isinstance(each, LoopRule) and reserved):
+        if rule.effect is LoopEffect.COUNTS_IF_FALLEN:
+            yield Finding(REFER, f"Line {rule.span.line} changes when a fight is lost.")
     for name in dict.fromkeys(each.inflicts for each in changes if each.inflicts in reserved):
         what = RESERVABLE.get(name, f"`{name}`")
         yield Finding(REFER, f"It brings about {what} directly, {_BYPASS}")
-    if subject.criteria.direction > 0:
-        for line in _fixed_results(subject, changes):
-            reason = f"Line {line} decides a roll of its own whatever the dice show, {_BYPASS}"
-            yield Finding(REFER, reason, (Remedy.FEWER_LINES,))
-    for name in _disabling(subject):
+    for name in _disabling(subject) if reserved else ():
         yield Finding(REFER, f"`{name}` puts another out of the rest of the fight, {_BYPASS}")
 
 
 def _fixed_results(subject: Subject, changes: Sequence[MechanicChange]) -> Iterator[int]:
-    for change in changes:
+    """Where nothing is reserved, a limit on uses excuses it."""
+    for change in (each for each in changes if each.rule in subject.parts.own):
         rule = change.rule
-        if (
-            isinstance(rule, Hook)
-            and rule.role == "actor"
-            and not t.mentions(change.tests, *_RESULTS)
-        ):
-            for each in (s for s in t.walk(rule.body) if getattr(s, "span", None) is change.span):
-                match each:
-                    case t.Write(verb=WriteVerb.SET) if t.is_local(each.place, *_RESULTS):
-                        yield from [change.span.line] * (not t.mentions(each.value, *_RESULTS))
-                    case t.Adjust(how=Adjustment.NATURAL):
-                        yield change.span.line
+        if not isinstance(rule, Hook) or t.mentions(change.tests, *_RESULTS):
+            continue
+        is_guarding = rule.role == "target" or not subject.criteria.reserved
+        own = (each for each in t.walk(rule.body) if getattr(each, "span", None) is change.span)
+        if not (rule.price.limit and is_guarding) and any(_decides(subject, s) for s in own):
+            yield change.span.line
+
+
+def _decides(subject: Subject, statement: object) -> bool:
+    match statement:
+        case t.Write(verb=WriteVerb.SET) if t.is_local(statement.place, *_RESULTS):
+            return not t.mentions(statement.value, *_RESULTS)
+        case t.Control(how=ControlKind.IGNORE):
+            # The rule that is ignored is the one that asks for the roll.
+            ruleset = subject.ruleset
+            rules = (
+                ruleset.rules_of.get(statement.name, ())
+                if ruleset.is_game_rule(statement.name)
+                else ()
+            )
+            return t.has_chance(tuple(rules))
+    return isinstance(statement, t.Adjust) and statement.how is Adjustment.NATURAL
 
 
 def _disabling(subject: Subject) -> Iterator[str]:

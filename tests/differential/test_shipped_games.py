@@ -8,7 +8,7 @@ import houserule
 from differential import engine
 from differential.compare import Case
 from lineups import homebrew_in
-from support import LONG, ROOT
+from support import LONG, ROOT, part_of
 
 SEEDS = range(20 if LONG else 2)
 LINEUPS = {
@@ -63,7 +63,7 @@ def test_the_traits_of_the_cookbook(name):
     """A few at a time, since each line-up has to be compiled."""
     traits, step = homebrew_in(name), 1 if LONG else 4
     assert len(traits) > 10
-    for first in range(0, len(traits), step):
+    for first in part_of(range(0, len(traits), step), 2):
         lineup = COOKBOOK_LINEUPS[name].format(", ".join(traits[first : first + step]))
         assert_agrees(game(name, "cookbook"), lineup, SEEDS if LONG else [first])
 

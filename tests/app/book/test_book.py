@@ -9,7 +9,7 @@ from houserule.api.files import SHIPPED, mods_of
 from houserule.api.game import rules_in
 from houserule.book import rulebook
 from houserule.dsl.analysis.yardsticks import yardsticks
-from support import run, text
+from support import part_of, run, text
 
 TABLE = """
     mod ours "Our Table" for hitdie
@@ -335,7 +335,7 @@ def test_whatever_users_write_stays_text():
 EVERY_BOOK = [
     (game, mods)
     for game in houserule.games()
-    for mods in ([], *([mod] for mod in mods_of(SHIPPED / game)))
+    for mods in ([], *([mod] for mod in part_of(mods_of(SHIPPED / game), 3)))
 ]
 
 

@@ -8,6 +8,8 @@ from statistics import fmean
 import pytest
 
 import houserule
+from houserule.api.game import rules_in
+from houserule.interpreter.judging.judge import Judge
 from support import run, text
 
 
@@ -21,8 +23,8 @@ from support import run, text
 )
 def test_odds_gives_the_figures_of_the_worst_case(lines):
     rules = text(f"strength own:\n  {lines}\n")
-    (verdict,) = houserule.validate("chits", rules)
-    case, game = verdict.worst_case, houserule.load("chits", [rules])
+    game = houserule.load("chits", [rules])
+    case = Judge(rules_in(game)).verdict("own").worst_case
     how = {"fights": case.fights, "seed": case.seed}
     found = game.odds(case.lineup, play=case.play, **how)
     holders = [each for each in found.creatures if each.side == case.side]

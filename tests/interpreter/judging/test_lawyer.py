@@ -56,6 +56,7 @@ QUICK = {
     "close_ranks",
     "house_words",
     "swoons",
+    "parry",
     "self_doubt",
     "hollow_body",
     "short_winded",

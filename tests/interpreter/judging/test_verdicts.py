@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 import houserule
+from houserule.api.judging import homebrew_of
+from houserule.dsl.model.lineup import read_lineup
 from houserule.interpreter.judging.judge import Judge
-from support import LONG, run, text
+from support import part_of, run, text
 
 OFFERED = Path(__file__).with_name("offered.rules")
 # The verdict, the change on the panel in points where it is known, and words of the reason.
@@ -39,28 +41,35 @@ KNOWN = {
 }
 
 
-@cache
-def offered():
-    return {each.name: each for each in houserule.validate("chits", OFFERED)}
-
-
 def judged(rules, game="chits", **options):
     *_, last = houserule.validate(game, text(rules), **options)
     return last
 
 
-def test_known_homebrew_gets_its_verdict_and_figure():
-    assert offered().keys() == KNOWN.keys()
-    for name, (verdict, points, words) in KNOWN.items():
-        found = offered()[name]
-        assert (name, found.verdict) == (name, verdict)
-        assert words in " ".join(found.reasons), name
-        if points is not None:
-            assert found.win_change * 100 == pytest.approx(points, abs=5e-5), name
-        if verdict != "accept":
-            assert found.mends and found.example.text, name
-    assert offered()["hider"].win_change is None
-    assert "against me: -1`" in offered()["easy_target"].mends[0]
+@cache
+def judge_of(rules, game="chits"):
+    """It tries no mends, each of which takes as long as a verdict."""
+    return Judge(homebrew_of(game, rules, (), None).offer().ruleset)
+
+
+def test_every_known_case_is_listed():
+    assert homebrew_of("chits", OFFERED, (), None).offer().names == list(KNOWN)
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_known_homebrew_gets_its_verdict_and_figure(name):
+    verdict, points, words = KNOWN[name]
+    found = judge_of(OFFERED).verdict(name)
+    assert found.verdict == verdict
+    assert words in " ".join(found.reasons)
+    if points is not None:
+        assert found.win_change * 100 == pytest.approx(points, abs=5e-5)
+    assert (found.win_change is None) == (name == "hider")
+    assert verdict == "accept" or (found.mends and found.example.text)
+
+
+def test_a_sign_that_is_the_wrong_way_round_is_mended():
+    assert "against me: -1`" in judged("strength own:\n  on battle against me: +1\n").mends[0]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +81,7 @@ def test_known_homebrew_gets_its_verdict_and_figure():
     ],
 )
 def test_spelling_changes_no_verdict(body):
-    found = judged(f"strength spelt:\n  {body}\n")
+    found = judge_of(text(f"strength spelt:\n  {body}\n")).verdict("spelt")
     assert found.verdict == "reject"
     assert [reason.split(":")[0] for reason in found.reasons] == ["It is not slight"]
     assert found.win_change == pytest.approx(0.260827, abs=1e-6)
@@ -85,8 +94,10 @@ def test_a_strength_is_judged_for_the_character_who_would_hold_it():
         strength last_gasp:
           on my battle if my injuries >= 4: +5
     """
-    assert "never apply" in judged(rules).reasons[0]
-    assert judged(rules, holder="pc(level=2, stubborn)").win_change > 0
+    judge = judge_of(text(rules))
+    assert "never apply" in judge.fault("last_gasp").reason
+    ((holder,),) = read_lineup(judge.ruleset, "pc(level=2, stubborn) vs npc")[:1]
+    assert judge.verdict("last_gasp", holder).win_change > 0
 
 
 @pytest.mark.parametrize(
@@ -110,7 +121,7 @@ def test_the_ready_strengths_and_weaknesses_all_pass():
     ready = [n for n, b in ruleset.bundles.items() if b.label.word in ("strength", "weakness")]
     judge = Judge(ruleset)
     assert len(ready) >= 12
-    ready = ready if LONG else ready[::4]
+    ready = part_of(ready, 5)
     assert {name: judge.fault(name) for name in ready} == dict.fromkeys(ready)
 
 
@@ -124,7 +135,7 @@ def test_monsters_are_placed_among_the_games_own():
         monster pebble like goblin:
           cannot act
     """
-    ogre, god, pebble = houserule.validate("hitdie", text(rules))
+    ogre, god, pebble = map(judge_of(text(rules), "hitdie").verdict, ("ogre", "god", "pebble"))
     assert (ogre.verdict, god.verdict, pebble.verdict) == ("accept", "refer", "reject")
     assert "between a minotaur" in ogre.reasons[0] and "and a giant" in ogre.reasons[0]
     assert "outclasses" in god.reasons[0]
@@ -132,7 +143,8 @@ def test_monsters_are_placed_among_the_games_own():
 
 
 def test_an_ability_that_does_nothing_is_flagged():
-    assert judged("ability idle:\n  on my damage if my hp > 500: +1\n", "hitdie").verdict == "refer"
+    judge = judge_of(text("ability idle:\n  on my damage if my hp > 500: +1\n"), "hitdie")
+    assert judge.fault("idle").verdict == "refer"
 
 
 def test_the_command_exits_with_1_unless_all_are_accepted(tmp_path):
