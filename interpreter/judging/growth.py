@@ -15,7 +15,7 @@ from houserule.dsl.analysis.reachability import Reachable
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Event, Member, Ruleset
 from houserule.dsl.model.encounter import Encounter
-from houserule.dsl.model.enums import COMPARISONS, AttributeName, WriteVerb
+from houserule.dsl.model.enums import COMPARISONS, AttributeName, Operator, WriteVerb
 from houserule.dsl.text.diagnostics import RulesError
 from houserule.dsl.text.wording import bare
 from houserule.interpreter import state
@@ -59,7 +59,12 @@ def _only_rising(subject: Subject, watched: dict[state.Column, str]) -> Finding 
     ruleset, own = subject.ruleset, subject.parts.own
     writes = [each for each in fx.effects(own) if isinstance(each, fx.WritesStore)]
     tests = tuple(test for guard in guards.guards_of(own) for test, _ in guard.path)
-    held_down = {each.store for each in writes if each.verb is not WriteVerb.ADD}
+    sets = (
+        each for each in t.walk(own) if isinstance(each, t.Write) and each.verb is WriteVerb.SET
+    )
+    # Setting it from itself, or from another's, can be adding to it.
+    fed = {getattr(each.place, "store", "") for each in sets if _reads(each.value, each.place)}
+    held_down = {each.store for each in writes if each.verb is not WriteVerb.ADD} - fed
     held_down |= {each.store for each in fx.readings(tests) if isinstance(each, t.Read)}
     for store in (ruleset.stores[each.store] for each in writes if each.store not in held_down):
         is_free = not (store.most or store.period or store.label.word == "pool")
@@ -67,6 +72,12 @@ def _only_rising(subject: Subject, watched: dict[state.Column, str]) -> Finding 
             reason = f"Its `{bare(store.key)}` only ever goes up, and has no bound."
             return Finding(REFER, reason, (Remedy.FEWER_LINES,))
     return None
+
+
+def _reads(value: t.Term, place: t.Term) -> bool:
+    reads = (each.store for each in fx.readings(value) if isinstance(each, t.Read))
+    is_capped = any(getattr(each, "operator", None) is Operator.MIN for each in t.walk(value))
+    return isinstance(place, t.Read) and place.store in reads and not is_capped
 
 
 def _growth(

@@ -282,7 +282,7 @@ class Case:
 
     def _of_a_creature(self) -> Iterator[Finding]:
         survey = self.survey
-        yield from filter(None, [growth.unbounded(survey)])
+        yield from filter(None, [growth.unbounded(survey), peers.unlike(self.subject, self.peers)])
         found = costs.costing(survey, self.peers) if self.criteria.cost else None
         found = found or peers.placing(survey)
         yield found or Finding(ACCEPT, "The game has nothing to compare it with.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -94,11 +95,13 @@ def is_slight(change: MechanicChange) -> bool:
 
 
 def outside(subject: Subject, changes: Sequence[MechanicChange]) -> Finding | None:
+    own = [c for c in changes if c.rule in subject.parts.own and is_outside(subject, c)]
+    # Several slight changes to one thing need not be slight.
+    counts = Counter(getattr(change.rule, "event", change.mechanic) for change in own)
     unmeasured = (
         f"What line {change.span.line} does has no part in any fight."
-        for change in changes
-        if change.rule in subject.parts.own and is_outside(subject, change)
-        if not is_slight(change)
+        for change in own
+        if not is_slight(change) or counts[getattr(change.rule, "event", change.mechanic)] > 1
     )
     reason = next(chain(_borrowed(subject), _renewed(subject), unmeasured), "")
     remedies = Remedy.SMALLER, Remedy.FEWER_LINES

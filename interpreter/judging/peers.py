@@ -70,6 +70,21 @@ def error_of(shifts: Sequence[Shift]) -> float:
     return hypot(*(shift.new.error for shift in shifts)) / len(shifts)
 
 
+def unlike(subject: Subject, peers: Sequence[str]) -> Finding | None:
+    """Whether a creature lacks something that all its peers have, and so escapes its rules."""
+    ruleset = subject.ruleset
+
+    def all_of(name: str) -> set[str]:
+        bundle = ruleset.bundles[name]
+        return {*ruleset.implied(name), *bundle.family, *bundle.tags}
+
+    common = set.intersection(*map(all_of, peers)) if peers[1:] else set()
+    for name in sorted(common - all_of(subject.name)):
+        reason = f"It is not `{name}`, as all the game's own are, so those rules pass it by."
+        return Finding(REFER, reason, (Remedy.FEWER_LINES,))
+    return None
+
+
 def outclassing(survey: Survey) -> Finding | None:
     found = placing(survey) if not survey.criteria.cost else None
     return found if found and found.verdict == REFER else None

@@ -27,6 +27,12 @@ def shortcuts(subject: Subject, changes: Sequence[MechanicChange]) -> Iterator[F
     for name in dict.fromkeys(each.inflicts for each in changes if each.inflicts in reserved):
         what = RESERVABLE.get(name, f"`{name}`")
         yield Finding(REFER, f"It brings about {what} directly, {_BYPASS}")
+    for each in t.walk(subject.parts.own) if reserved else ():
+        if isinstance(each, t.Summon) and each.original and not t.is_local(each.original, "me"):
+            reason = (
+                f"Line {each.span.line} copies another, so it is as strong as whoever it meets."
+            )
+            yield Finding(REFER, reason)
     for name in _disabling(subject) if reserved else ():
         yield Finding(REFER, f"`{name}` puts another out of the rest of the fight, {_BYPASS}")
 

@@ -112,6 +112,8 @@ def _ends(subject: Subject) -> Iterator[str]:
     }
     for key in (each.store for each in effects if isinstance(each, fx.WritesStore)):
         store = ruleset.stores[key]
+        if key in asked and "shared" in store.flags:
+            yield f"it rests on `{store.label.name}`, which a companion can use up"
         if key in asked and subject.is_new(store) and store.period not in usual - {""}:
             yield f"it rests on `{store.label.name}`, which is never reset"
     given = {each.trait for each in effects if isinstance(each, fx.Gives) and not each.durations}

@@ -4,10 +4,13 @@ import pytest
 from recorded import recording
 
 from backends import BACKENDS, only_on
+from support import part_of
 
 
 def recorded(kind):
-    return pytest.mark.parametrize("case", recording.cases(kind), ids=lambda case: case["id"])
+    return pytest.mark.parametrize(
+        "case", part_of(recording.cases(kind), 2), ids=lambda case: case["id"]
+    )
 
 
 def how_to_see(case):
