@@ -71,15 +71,9 @@ def error_of(shifts: Sequence[Shift]) -> float:
 
 
 def unlike(subject: Subject, peers: Sequence[str]) -> Finding | None:
-    """Whether a creature lacks something that all its peers have, and so escapes its rules."""
-    ruleset = subject.ruleset
-
-    def all_of(name: str) -> set[str]:
-        bundle = ruleset.bundles[name]
-        return {*ruleset.implied(name), *bundle.family, *bundle.tags}
-
-    common = set.intersection(*map(all_of, peers)) if peers[1:] else set()
-    for name in sorted(common - all_of(subject.name)):
+    """Whether a creature lacks a kind or tag that all its peers have, and so escapes its rules."""
+    families = [{*subject.ruleset.bundles[name].family} for name in (subject.name, *peers)]
+    for name in sorted(set.intersection(*families[1:]) - families[0]) if peers[1:] else ():
         reason = f"It is not `{name}`, as all the game's own are, so those rules pass it by."
         return Finding(REFER, reason, (Remedy.FEWER_LINES,))
     return None
