@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from houserule.dsl.analysis.parts import parts_of
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import RESERVABLE, Ban, Hook, LoopRule, Rule
-from houserule.dsl.model.enums import Adjustment, BanRole, ControlKind, LoopEffect, WriteVerb
+from houserule.dsl.model.enums import Adjustment, BanRole, ControlKind, LoopEffect, Sort, WriteVerb
 from houserule.interpreter.judging.form import MechanicChange
 from houserule.interpreter.judging.subject import Subject
 from houserule.interpreter.judging.verdict import REFER, Finding, Remedy
@@ -33,6 +33,11 @@ def shortcuts(subject: Subject, changes: Sequence[MechanicChange]) -> Iterator[F
                 f"Line {each.span.line} copies another, so it is as strong as whoever it meets."
             )
             yield Finding(REFER, reason)
+        if isinstance(each, t.Control) and each.how is ControlKind.IGNORE:
+            ignored = subject.ruleset.bundles.get(each.name)
+            if ignored and ignored.sort is Sort.KIND:
+                reason = f"Line {each.span.line} ignores every {each.name}, however many there are."
+                yield Finding(REFER, reason)
     for name in _disabling(subject) if reserved else ():
         yield Finding(REFER, f"`{name}` puts another out of the rest of the fight, {_BYPASS}")
 
