@@ -13,12 +13,11 @@ from houserule.dsl.model.encounter import Encounter, read_encounter
 from houserule.dsl.model.lineup import written
 from houserule.dsl.text.diagnostics import UsageError
 from houserule.interpreter.odds.chances import Chances
-from houserule.interpreter.odds.estimate import Estimate, half_width
+from houserule.interpreter.odds.estimate import Z_95, Estimate, half_width
 from houserule.interpreter.runtime.setup import scene_of
 from houserule.interpreter.search.plan import Plan
 from houserule.interpreter.testing.question import Question, Value
 
-_Z_95 = 1.96
 # With more of the chance unknown, as when a solve is stopped, there is no telling the mean.
 _LOOSEST_BOUND = 1e-3
 
@@ -88,4 +87,4 @@ def _mean(
     if not found.fights:
         return mean, None
     variance = fsum((int(value) - mean) ** 2 * chance for value, chance in distribution)
-    return mean, _Z_95 * sqrt(variance / max(1, found.fights - 1))
+    return mean, Z_95 * sqrt(variance / max(1, found.fights - 1))

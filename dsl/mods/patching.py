@@ -18,7 +18,7 @@ from houserule.dsl.mods.merging import merged, parts_of
 from houserule.dsl.mods.optional import left_out
 from houserule.dsl.mods.removals import Removals
 from houserule.dsl.mods.rewriting import renamed
-from houserule.dsl.mods.stock import foundations
+from houserule.dsl.mods.stock import foundations, is_started_alike
 from houserule.dsl.syntax import tree as t
 from houserule.dsl.text.diagnostics import Report
 from houserule.dsl.text.source import NOWHERE, Span
@@ -244,11 +244,14 @@ class Catalogue:
         self._log(layer, patch.verb, new, patch.span)
         if patch.verb == "change":
             self._change(key, new, layer, patch.span)
-            return
-        self._delete_parts(key, layer, patch.span)
-        new = self._with_local_names(new)
-        self.entries[key] = Entry(new, entry.owner, layer)
-        self._lift_parts(new, self.entries[key])
+        else:
+            self._delete_parts(key, layer, patch.span)
+            new = self._with_local_names(new)
+            self.entries[key] = Entry(new, entry.owner, layer)
+            self._lift_parts(new, self.entries[key])
+        if not is_started_alike(entry.definition, self.entries[key].definition):
+            # To stock that starts it, the old one is as good as gone.
+            self._deleted[key] = layer, patch.span
 
     def _change(self, key: Key, new: t.Definition, layer: Layer, span: Span) -> None:
         entry = self.entries[key]

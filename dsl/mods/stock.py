@@ -21,3 +21,10 @@ def foundations(definition: t.Definition) -> Iterator[tuple[Key, t.Name]]:
     elif isinstance(definition, t.Bundle) and definition.word.text == "criteria":
         for name in filter(None, [definition.like]):
             yield ("criteria", name.text), name
+
+
+def is_started_alike(old: t.Definition, new: t.Definition) -> bool:
+    """Whether a line that starts the old event would do for the new one."""
+    if not (isinstance(old, t.Event) and isinstance(new, t.Event)):
+        return True
+    return (bool(old.target), bool(old.amount)) == (bool(new.target), bool(new.amount))

@@ -26,7 +26,7 @@ from houserule.interpreter.campaign.live_state import LiveState
 from houserule.interpreter.campaign.prompter import DIE, Prompter
 from houserule.interpreter.campaign.saved import Moment
 from houserule.interpreter.campaign.table import Table
-from houserule.interpreter.odds.estimate import Progress
+from houserule.interpreter.odds.estimate import Z_95, Progress
 from houserule.interpreter.odds.sampling import Sampler
 from houserule.interpreter.odds.tally import Task
 from houserule.interpreter.runtime.ports import Question
@@ -36,7 +36,7 @@ from houserule.interpreter.state import Scene
 _PLAYS, _FEWEST_STRATA, _MOST_STRATA = 900, 16, 128
 # In creatures times fights, for each answer.
 _SAMPLED = 60_000
-_MOST_NUMBERS, _Z_95, _BITS = 12, 1.96, 256
+_MOST_NUMBERS, _BITS = 12, 256
 
 
 @frozen
@@ -208,4 +208,4 @@ def _merged(ends: dict[str, list[_End]], worths: dict[Hashable, _Worth]) -> Iter
             variance += (one.weight * (worths[one.key].win - worths[other.key].win)) ** 2 / 2
         win = sum(share * worths[key].win for key, share in shares.items())
         down = sum(share * worths[key].down for key, share in shares.items())
-        yield Hint(answer, min(win, 1.0), _Z_95 * sqrt(variance), down)
+        yield Hint(answer, min(win, 1.0), Z_95 * sqrt(variance), down)

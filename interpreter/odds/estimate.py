@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # Told how much is done, and of how much. It may raise KeyboardInterrupt to stop the work.
 Progress = Callable[[int, int], None]
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 
 
 @frozen
@@ -39,5 +39,5 @@ class Estimate:
 
 def half_width(share: float, count: int) -> float:
     """Of Wilson's 95% interval, which stays honest when a side never or always wins."""
-    spread = share * (1 - share) / count + _Z_95**2 / (4 * count**2)
-    return _Z_95 * sqrt(spread) / (1 + _Z_95**2 / count)
+    spread = share * (1 - share) / count + Z_95**2 / (4 * count**2)
+    return Z_95 * sqrt(spread) / (1 + Z_95**2 / count)

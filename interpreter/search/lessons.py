@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from houserule.interpreter.odds.estimate import Progress
+from houserule.interpreter.odds.estimate import Z_95, Progress
 from houserule.interpreter.search.aims import PARTS
 from houserule.interpreter.search.climb import climb
 from houserule.interpreter.search.moves import Moves, applied
@@ -17,7 +17,6 @@ from houserule.interpreter.state.policy import BLANK, NO_TEST, Key, Setting, Set
 # Shares of the budget. The aim has its share twice.
 _FOR_THE_CLIMB, _FOR_PRUNING, _FOR_THE_AIM = 0.74, 0.12, 0.07
 _FEWEST_BLOCKS, _MOST_BLOCKS, _FOR_A_LESSON = 6, 4_000, 200
-_Z_95 = 1.96
 
 
 class Lesson(NamedTuple):
@@ -76,7 +75,7 @@ def lessons_of(
         others = [applied(settings, {key: BLANK._asdict()}) for key in keys]
         compared = trials.compare(settings, others, side, _FOR_A_LESSON) if keys else []
         found += (
-            Lesson(side, key, settings[key], BLANK, each.wins.mean, _Z_95 * each.wins.error)
+            Lesson(side, key, settings[key], BLANK, each.wins.mean, Z_95 * each.wins.error)
             for key, each in zip(keys, compared, strict=True)
         )
     return tuple(found)
@@ -96,7 +95,7 @@ class _Review:
         return trials.compare(self.settings, others, side, max(_FEWEST_BLOCKS, blocks))
 
     def _learn(self, side: int, key: Key, usual: Setting, found: Comparison) -> None:
-        gain, error = found.wins.mean, _Z_95 * found.wins.error
+        gain, error = found.wins.mean, Z_95 * found.wins.error
         self.lessons.append(Lesson(side, key, self.settings.get(key, BLANK), usual, gain, error))
 
     def prune_aim(self, trials: Trials, moves: Moves) -> None:
@@ -138,7 +137,7 @@ class _Review:
         unaimed = applied(settings, dict.fromkeys(moves.aims.sharing(settings), blank))
         others = [plain] if unaimed == plain else [plain, unaimed]
         found = self._compare(trials, others, side, _FOR_THE_AIM)
-        if found[0].wins.mean < -_Z_95 * found[0].wins.error:
+        if found[0].wins.mean < -Z_95 * found[0].wins.error:
             self.settings = plain
             self.lessons = [lesson for lesson in self.lessons if lesson.side != side]
         else:

@@ -106,6 +106,12 @@ def test_a_shipped_name_is_not_taken_over_by_accident():
         ("hitdie", "remove action eat", "camp sleep next_day"),
         ("hitdie", "remove action camp", "camp sleep next_day"),
         ("hitdie", "remove action eat\nreplace action camp, referee: day", ""),
+        (
+            "hitdie",
+            "replace action rest on ally, downtime: heal target by 1",
+            "camp sleep next_day",
+        ),
+        ("hitdie", "replace action rest, downtime: heal me by 1", ""),
         ("hitdie", "roll camp: d6", "sleep next_day"),
         ("chits", "action camp on standing ally, once per fight: injure target", "sleep next_day"),
         ("chits", "ability hex:\n  action sleep on standing enemy: injure target", ""),
