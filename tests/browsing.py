@@ -44,7 +44,10 @@ def write(page, text):
 
 
 def append(page, text):
-    editor(page).press("Control+End")
+    editor(page).focus()
+    # The editor sets its cursor a moment after it gets the focus.
+    expect(page.locator(".cm-focused")).to_have_count(1)
+    page.keyboard.press("Control+End")
     page.keyboard.insert_text(text)
 
 

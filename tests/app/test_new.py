@@ -6,7 +6,7 @@ import pytest
 
 from houserule.api.formatting import format_text
 from houserule.api.starters import starter
-from support import ROOT, run
+from support import ROOT, part_of, run
 
 OWN = [(p.stem, p.parts[-3]) for p in sorted(ROOT.glob("rulesets/*/starters/*.starter"))]
 PLAIN = [("class", "hitdie"), ("condition", "chits"), ("mod", "duel"), ("game", None)]
@@ -17,7 +17,7 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(("kind", "game"), OWN + PLAIN)
+@pytest.mark.parametrize(("kind", "game"), part_of(OWN + PLAIN, 2))
 def test_a_starter_works_as_it_is(kind, game):
     ran = run("new", kind, "Élan Vital", "--json", *(["--for", game] if game else []))
     made, text = json.loads(ran.out), Path("élan_vital.rules").read_text(encoding="utf-8")

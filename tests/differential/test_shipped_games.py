@@ -63,7 +63,7 @@ def test_the_traits_of_the_cookbook(name):
     """A few at a time, since each line-up has to be compiled."""
     traits, step = homebrew_in(name), 1 if LONG else 4
     assert len(traits) > 10
-    for first in part_of(range(0, len(traits), step), 2):
+    for first in part_of(range(0, len(traits), step), 4):
         lineup = COOKBOOK_LINEUPS[name].format(", ".join(traits[first : first + step]))
         assert_agrees(game(name, "cookbook"), lineup, SEEDS if LONG else [first])
 

@@ -59,7 +59,7 @@ def test_a_chain_is_clicked_together_and_played_in_each_style(visit, folder):
     for part in (field(page), page.locator(".strip")):
         expect(part).to_be_in_viewport(ratio=0.95)
     enter(page, "runer vs chaser")
-    expect(page.get_by_role("alert")).to_contain_text("Did you mean runner?")
+    expect(card(page, "Line-up").get_by_role("alert")).to_contain_text("Did you mean runner?")
     expect(card(page, "Tactics").locator(".card-body")).to_have_css("opacity", "0.4")
 
 
@@ -96,7 +96,7 @@ def test_homebrew_is_taken_from_the_editor_charted_and_tuned(visit, folder):
     expect(card(page, "Tactics").locator(".headline")).to_have_text(percent(game.odds(one).win[0]))
 
     (folder / "ogre.rules").write_text('creature ogre "Ogre":\n  breth 3\n')
-    expect(page.get_by_role("alert")).to_contain_text("ogre.rules:2")
+    expect(card(page, "Line-up").get_by_role("alert")).to_contain_text("ogre.rules:2")
 
 
 def test_slow_work_shows_progress_and_can_be_cancelled(visit):

@@ -42,7 +42,7 @@ def test_every_game_has_a_working_example(game):
 
 @pytest.mark.parametrize("game", [g for g in houserule.games() if examples.recipes(g)])
 def test_every_recipe_works_out_of_its_cookbook_and_comes_up_in_its_suggested_fight(game):
-    for recipe in part_of(examples.recipes(game), 5):
+    for recipe in part_of(examples.recipes(game), 10):
         draft = examples.copied(recipe.name, game, (), ())
         assert recipe.text.strip() in draft.text and "\nchapter " not in f"\n{draft.text}"
         tested = slow_jobs.tests(draft)

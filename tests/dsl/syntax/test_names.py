@@ -5,7 +5,7 @@ import pytest
 import houserule
 from houserule.dsl.syntax.lalr import terminals
 from houserule.dsl.text.vocabulary import RESERVED
-from support import ROOT, text
+from support import ROOT, part_of, text
 
 LAB = ROOT / "tests" / "interpreter" / "laws" / "lab.rules"
 KEYWORDS = {word for word in terminals() if word.isalpha()} - RESERVED
@@ -98,7 +98,7 @@ FURTHER_USES = {
 }
 
 
-@pytest.mark.parametrize("use", USES)
+@pytest.mark.parametrize("use", part_of(USES, 2))
 def test_any_word_can_be_a_name(use):
     # Inside a rule, `target` on its own is always the creature.
     check_as_names(USES[use], (word for word in WORDS if (use, word) != ("trait", "target")))

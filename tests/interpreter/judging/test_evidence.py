@@ -50,12 +50,12 @@ def test_the_command_that_is_printed_gives_the_figure_that_is_printed(tmp_path):
 
 def test_several_cores_give_the_same_verdicts_in_order(tmp_path):
     path = tmp_path / "two.rules"
-    path.write_text('strength b: note "One."\nstrength a: note "Two."\n')
+    path.write_text("strength b: reach +1\nstrength a: grit +1\n")
     one, two = (json.loads(run("validate", "chits", path, "--json", "--jobs", n).out) for n in "12")
     assert one == two
     assert [(each["name"], each["verdict"]) for each in two["results"]] == [
-        ("b", "refer"),
-        ("a", "refer"),
+        ("b", "accept"),
+        ("a", "accept"),
     ]
 
 

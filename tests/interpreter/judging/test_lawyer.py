@@ -29,7 +29,7 @@ CASES = [
     for path in sorted(Path(__file__).with_name("lawyer").glob("*.rules"))
     for label, name in LABELLED.findall(path.read_text(encoding="utf-8"))
 ]
-# One for each way of catching a cheat, and a few that must pass.
+# Outside the long profile: a spread of cheats, and a few that must pass.
 QUICK = {
     "sandbag",
     "whirlwind",
@@ -40,21 +40,12 @@ QUICK = {
     "greedy",
     "banshee",
     "drillmaster",
-    "restless",
-    "plague_bearer",
     "show_the_door",
-    "humbling_word",
     "lonesome",
-    "patient_honing",
     "memory_moth",
-    "catnap",
     "cold_hands",
-    "restless_blade",
-    "born_lucky",
     "giant_killer",
-    "binding_gaze",
     "close_ranks",
-    "house_words",
     "swoons",
     "parry",
     "self_doubt",

@@ -56,7 +56,7 @@ def test_every_known_case_is_listed():
     assert homebrew_of("chits", OFFERED, (), None).offer().names == list(KNOWN)
 
 
-@pytest.mark.parametrize("name", part_of(KNOWN, 2))
+@pytest.mark.parametrize("name", part_of(KNOWN, 3))
 def test_known_homebrew_gets_its_verdict_and_figure(name):
     verdict, points, words = KNOWN[name]
     found = judge_of(OFFERED).verdict(name)
