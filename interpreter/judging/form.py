@@ -38,6 +38,7 @@ from houserule.dsl.model.enums import (
 from houserule.dsl.text.source import Span
 from houserule.dsl.text.wording import bare, spaced
 from houserule.interpreter.judging.partial_evaluation import evaluate, holder_as, may_hold
+from houserule.interpreter.judging.subject import is_in_a_mod
 
 _ROLES = ("actor", "target", "others")
 _LOOP_MECHANICS = {
@@ -144,7 +145,7 @@ class _Reader:
             )
 
     def _is_new(self, label: Label) -> bool:
-        return any(change.span.source is label.span.source for change in self._ruleset.changes)
+        return is_in_a_mod(self._ruleset, label.span)
 
     def _is_bookkeeping(self, key: str) -> bool:
         """Whether only its own rules go by this store, so that it is no mechanic of the game's."""

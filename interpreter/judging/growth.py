@@ -21,7 +21,7 @@ from houserule.dsl.text.wording import bare
 from houserule.interpreter import state
 from houserule.interpreter.judging import guards, situations, variants
 from houserule.interpreter.judging.examples import CHANGES, Example
-from houserule.interpreter.judging.subject import WITHIN_A_FIGHT, Subject
+from houserule.interpreter.judging.subject import WITHIN_A_FIGHT, Subject, stores_read
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.verdict import REFER, REJECT, Finding, Remedy
 from houserule.interpreter.lowering import entries
@@ -58,14 +58,13 @@ def _only_rising(subject: Subject, watched: dict[state.Column, str]) -> Finding 
     """A counter of its own that nothing holds down, though no career was seen to raise it."""
     ruleset, own = subject.ruleset, subject.parts.own
     writes = [each for each in fx.effects(own) if isinstance(each, fx.WritesStore)]
-    tests = tuple(test for guard in guards.guards_of(own) for test, _ in guard.path)
     sets = (
         each for each in t.walk(own) if isinstance(each, t.Write) and each.verb is WriteVerb.SET
     )
     # Setting it from itself, or from another's, can be adding to it.
     fed = {getattr(each.place, "store", "") for each in sets if _reads(each.value, each.place)}
     held_down = {each.store for each in writes if each.verb is not WriteVerb.ADD} - fed
-    held_down |= {each.store for each in fx.readings(tests) if isinstance(each, t.Read)}
+    held_down |= stores_read(guards.tests_of(own))
     for store in (ruleset.stores[each.store] for each in writes if each.store not in held_down):
         is_free = not (store.most or store.period or store.label.word == "pool")
         if is_free and subject.is_new(store) and state.stored(store.key) in watched:
@@ -75,9 +74,8 @@ def _only_rising(subject: Subject, watched: dict[state.Column, str]) -> Finding 
 
 
 def _reads(value: t.Term, place: t.Term) -> bool:
-    reads = (each.store for each in fx.readings(value) if isinstance(each, t.Read))
     is_capped = any(getattr(each, "operator", None) is Operator.MIN for each in t.walk(value))
-    return isinstance(place, t.Read) and place.store in reads and not is_capped
+    return isinstance(place, t.Read) and place.store in stores_read(value) and not is_capped
 
 
 def _growth(

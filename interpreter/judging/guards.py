@@ -41,6 +41,10 @@ def guards_of(rules: Sequence[Rule]) -> list[Guard]:
     return [each for each in found.values() if each.path]
 
 
+def tests_of(rules: Sequence[Rule]) -> tuple[t.Term, ...]:
+    return tuple(test for guard in guards_of(rules) for test, _ in guard.path)
+
+
 def _alternatives(guard: Guard) -> Iterator[Guard]:
     """One side of an `or` can show in fights, and so hide that the other never does."""
     for test, truth in guard.path:

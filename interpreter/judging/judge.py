@@ -9,7 +9,6 @@ from itertools import chain, islice
 from attrs import evolve
 
 from houserule.dsl.analysis import effects as fx
-from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import PICKS, Label, Member, Modifier, Ruleset
 from houserule.dsl.model.enums import Sort
 from houserule.dsl.text.diagnostics import RulesError
@@ -35,7 +34,13 @@ from houserule.interpreter.judging.mends import Edit, Mender
 from houserule.interpreter.judging.offer import Offer
 from houserule.interpreter.judging.outliers import Outlier
 from houserule.interpreter.judging.sheets import Sheet, plain_twin
-from houserule.interpreter.judging.subject import Subject, criteria_for, is_the_games
+from houserule.interpreter.judging.subject import (
+    Subject,
+    criteria_for,
+    is_in_a_mod,
+    is_the_games,
+    stores_read,
+)
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.trials import GLANCE, Trials, moves
 from houserule.interpreter.judging.verdict import (
@@ -104,7 +109,7 @@ class Judge:
     def ruling(self, name: str) -> Label | None:
         """The game's own `approve` holds only for what the game ships."""
         ruleset, ruling = self.ruleset, self.ruleset.rulings.get(name)
-        is_a_mods = any(ruling and c.span.source is ruling.span.source for c in ruleset.changes)
+        is_a_mods = ruling and is_in_a_mod(ruleset, ruling.span)
         is_same = is_a_mods or is_the_games(ruleset, name)
         return (
             ruling
@@ -266,11 +271,11 @@ class Case:
         subject, ruleset = self.subject, self.subject.ruleset
         if subject.is_given or self.criteria.direction <= 0:
             return None
-        read = _stores_read(subject.parts.own)
+        read = stores_read(subject.parts.own)
         written = {e.store for e in fx.effects(subject.parts.own) if isinstance(e, fx.WritesStore)}
         # What it writes counts for as much as the game's rules make of it.
         for rule in (each for each in ruleset.rules if ruleset.is_game_rule(each.owner)):
-            read |= _stores_read(rule) if written & _stores_read(rule) else set()
+            read |= stores_read(rule) if written & stores_read(rule) else set()
         for peer in self.peers:
             rules = ruleset.rules_of.get(peer, ())
             if any(isinstance(rule, Modifier) and rule.store in read for rule in rules):
@@ -305,7 +310,3 @@ class Case:
             yield from self._unseen_parts()
         is_moved = moves(self.survey.panel)
         yield worth.summary(self.survey) if is_moved else Finding(ACCEPT, "It keeps to its picks.")
-
-
-def _stores_read(root: object) -> set[str]:
-    return {each.store for each in fx.readings(root) if isinstance(each, t.Read)}

@@ -14,7 +14,7 @@ from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import Ban, Event, Hook, Modifier, Permit, Rule, Ruleset
 from houserule.dsl.text.wording import bare
 from houserule.interpreter.judging.form import MechanicChange
-from houserule.interpreter.judging.subject import Subject, criteria_for, is_the_games
+from houserule.interpreter.judging.subject import Subject, criteria_for, is_in_a_mod, is_the_games
 from houserule.interpreter.judging.verdict import REFER, Finding, Remedy
 
 # A change by no more than this is slight wherever it applies.
@@ -35,7 +35,7 @@ def reach_of_fights(ruleset: Ruleset) -> Reach:
         event
         for event in ruleset.events.values()
         if event.is_built_in
-        or (event.in_fights and ("manual" not in event.flags or _is_new(ruleset, event)))
+        or (event.in_fights and ("manual" not in event.flags or is_in_a_mod(ruleset, event.span)))
     )
     events = {event.key for event in seeds}
     while True:
@@ -61,10 +61,6 @@ def events_at_will(ruleset: Ruleset, flags: set[str]) -> set[str]:
     """What anyone can bring about by the game's own actions that have one of these flags."""
     common = (e for e in ruleset.events.values() if e.is_action and not e.owner)
     return {name for e in common if e.flags & flags for name in events_within(ruleset, e.key)}
-
-
-def _is_new(ruleset: Ruleset, rule: Rule) -> bool:
-    return any(change.span.source is rule.span.source for change in ruleset.changes)
 
 
 def _waits_for_other(ruleset: Ruleset, rule: Rule, events: frozenset[str] | set[str]) -> bool:

@@ -22,7 +22,7 @@ from houserule.dsl.model.declarations import (
 )
 from houserule.dsl.model.encounter import Encounter
 from houserule.dsl.model.enums import Sort
-from houserule.dsl.text.source import NOWHERE
+from houserule.dsl.text.source import NOWHERE, Span
 
 # A line-up or a chain with a place for the holder.
 Situation = Encounter
@@ -45,10 +45,18 @@ def is_the_games(ruleset: Ruleset, name: str) -> bool:
     return not is_changed and ruleset.bundles[name].label.span.source.path not in paths
 
 
+def is_in_a_mod(ruleset: Ruleset, span: Span) -> bool:
+    """Whether a mod or homebrew has this text, and not the game."""
+    return any(change.span.source is span.source for change in ruleset.changes)
+
+
+def stores_read(root: object) -> set[str]:
+    return {each.store for each in t.walk(root) if isinstance(each, t.Read)}
+
+
 def counted_for_picks(ruleset: Ruleset, kind: str) -> list[str]:
     """The stores that say how many picks it has, such as its level."""
-    counts = t.walk(tuple(pick.count for pick in ruleset.bundles[kind].picks))
-    return sorted({each.store for each in counts if isinstance(each, t.Read)})
+    return sorted(stores_read(tuple(pick.count for pick in ruleset.bundles[kind].picks)))
 
 
 @frozen
@@ -86,9 +94,7 @@ class Subject:
         return [*map(Encounter, self.criteria.panel)]
 
     def is_new(self, declared: Bundle | Store | Event) -> bool:
-        """Whether a mod or homebrew declares it, and not the game."""
-        source = declared.label.span.source
-        return any(change.span.source is source for change in self.ruleset.changes)
+        return is_in_a_mod(self.ruleset, declared.label.span)
 
     def cast(self, situation: Situation, who: str) -> Encounter:
         """With `who` in the place of what is judged."""

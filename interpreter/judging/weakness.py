@@ -21,6 +21,7 @@ from houserule.interpreter.judging.subject import (
     counted_for_picks,
     criteria_for,
     side_of,
+    stores_read,
 )
 from houserule.interpreter.judging.survey import Survey
 from houserule.interpreter.judging.trials import CLOSE, GLANCE, Shift, margin, mean
@@ -67,7 +68,7 @@ def _cost(shifts: Sequence[Shift]) -> float:
 def _probes_that_count(survey: Survey) -> Iterator[Situation]:
     """Those in which it shows, if it is on a mechanic that the panel lacks and anyone can meet."""
     own = survey.subject.parts.own
-    tests = _tests_of(survey.subject)
+    tests = guards.tests_of(survey.subject.parts.own)
     is_choosy = names_asked(tests) or any(
         isinstance(each, t.Local) and each.type is t.Type.TEXT for each in t.walk(tests)
     )
@@ -105,8 +106,8 @@ def _ends(subject: Subject) -> Iterator[str]:
         limit = rule.price.limit
         if limit and (limit.period not in usual - {""} or limit.every > 1):
             yield "its uses seldom or never come back"
-    tests = _tests_of(subject)
-    asked = {each.store for each in t.walk(tests) if isinstance(each, t.Read)}
+    tests = guards.tests_of(subject.parts.own)
+    asked = stores_read(tests)
     asked |= {
         cost.store for r in parts.own if isinstance(r, Hook | Event) for cost in r.price.costs
     }
@@ -125,7 +126,7 @@ def _ends(subject: Subject) -> Iterator[str]:
 def _hides(survey: Survey) -> Iterator[str]:
     """Under another of its kind, or in fights as ordinary as those in which it bites."""
     subject, ruleset = survey.subject, survey.subject.ruleset
-    own, tests = subject.parts.own, _tests_of(subject)
+    own, tests = subject.parts.own, guards.tests_of(subject.parts.own)
     groups = {rule.group for rule in own if isinstance(rule, Hook | Modifier) and rule.group}
     for rule in (each for each in ruleset.rules if each.owner not in subject.parts.bundles):
         if isinstance(rule, Hook | Modifier) and rule.group in groups:
@@ -157,10 +158,6 @@ def _hides(survey: Survey) -> Iterator[str]:
             yield f'it changes nothing in "{subject.cast(idle[0], subject.name)}"'
 
 
-def _tests_of(subject: Subject) -> tuple[t.Term, ...]:
-    return tuple(test for guard in guards.guards_of(subject.parts.own) for test, _ in guard.path)
-
-
 def _escapes(survey: Survey) -> Iterator[str]:
     """By growing, by a pick, by company, or by what anyone can do, such as to move."""
     trials, subject, ruleset = survey.trials, survey.subject, survey.trials.ruleset
@@ -168,7 +165,7 @@ def _escapes(survey: Survey) -> Iterator[str]:
     written, spent = _moved_at_will(ruleset)
     stores = {*counted_for_picks(ruleset, subject.holder.kind), *written, *spent}
     guarded = [(rule, guard) for rule in subject.parts.own for guard in guards.guards_of([rule])]
-    tests = _tests_of(subject)
+    tests = guards.tests_of(subject.parts.own)
     for read in (each for each in t.walk(tests) if isinstance(each, t.Read)):
         if read.store in written and read.key and t.is_local(read.who, "me"):
             yield f"it rests on `{bare(read.store)}`, which anyone can change at will"
