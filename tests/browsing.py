@@ -1,5 +1,7 @@
 """Steps that tests of the workbench's pages share. It needs Playwright."""
 
+from contextlib import suppress
+
 from playwright.sync_api import expect
 
 TAG = """\
@@ -44,9 +46,14 @@ def write(page, text):
 
 
 def append(page, text):
-    editor(page).focus()
-    # The editor sets its cursor a moment after it gets the focus.
-    expect(page.locator(".cm-focused")).to_have_count(1)
+    # A dialog keeps the focus until it has faded, and then hands it back to its button.
+    expect(page.locator(".q-dialog")).to_have_count(0)
+    for _ in range(20):
+        editor(page).focus()
+        # The editor marks itself a moment after it gets the focus, unless it has lost it again.
+        with suppress(AssertionError):
+            expect(page.locator(".cm-focused")).to_have_count(1, timeout=1000)
+            break
     page.keyboard.press("Control+End")
     page.keyboard.insert_text(text)
 
