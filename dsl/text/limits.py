@@ -35,6 +35,8 @@ CREATURES = 1_000
 ARRIVALS = 100_000
 ROUNDS = 1_000
 EVENT_DEPTH = 100
+# Pools whose maximums rest on each other are filled over again, and may never settle.
+REFILLS = 10
 # In one queue. Each costs as much as the queue is long, so the limit on steps would come too late.
 WAITING = 1_000
 STEPS_IN_A_TURN = 100_000

@@ -11,6 +11,7 @@ from houserule.dsl.model.declarations import BanRole, Lineup, Member, Pick, Rule
 from houserule.dsl.model.lineup import written
 from houserule.dsl.model.lineup_words import refuse
 from houserule.dsl.model.terms import Facet, Operator
+from houserule.dsl.text import limits
 from houserule.dsl.text.wording import quoted, spaced
 from houserule.interpreter import state
 from houserule.interpreter.lowering import entries
@@ -21,7 +22,6 @@ from houserule.interpreter.state import Scene, Sheet
 from houserule.interpreter.state.sheets import hold, sheet_of
 
 # Maxima that rest on each other need not ever settle.
-_MOST_REFILLS = 10
 
 
 def named_in(lineup: Lineup) -> set[str]:
@@ -141,7 +141,7 @@ def _refill(program: Program, made: Sequence[tuple[Member, Row]]) -> None:
         fills.append(
             (program.function(entries.fill, tuple(p for p in pools if p.key not in given)), row)
         )
-    for _ in range(_MOST_REFILLS):
+    for _ in range(limits.REFILLS):
         before = program.snapshot()
         for fill, row in fills:
             fill(row)

@@ -237,3 +237,33 @@ def test_a_pool_falls_with_a_counter_that_starts_over_its_bound():
     assert [each.name for each in told] == ["Anna", "Bob", "Imp 1", "Imp 2"]
     assert [each.values["mana"] for each in told] == [2] * 4
     assert Case(game, "ann vs bob").told(1)
+
+
+@pytest.mark.parametrize("start", ["I do count", "new imp does count", "add 2 new imp to my side"])
+def test_whoever_is_made_starts_with_every_pool_at_its_maximum(start):
+    """However it comes to be, and in whichever order the pools are declared."""
+    game = engine.load(
+        "game muster\n"
+        "pool life: 9\n"
+        "pool mana: my charge + 1\n"
+        "pool first: my second\n"
+        "pool second: my third\n"
+        "pool third: 3\n"
+        "pool spare: 5 - my last\n"
+        "pool last: 3\n"
+        "counter charge: 3, at most count(every standing enemy)\n"
+        "state standing if it.life > 0\n"
+        "event count:\n"
+        '  say "{actor.mana}, {actor.first}, {actor.second} and {actor.spare}."\n'
+        "creature imp:\n"
+        "  after my arrival: count\n"
+        "creature ann:\n"
+        f"  before fight: {start}\n"
+        "creature bob:\n"
+        "  after round: take 9 from my life\n"
+    )
+    assert set(re.findall(r"\d, \d, \d and \d", engine.story(game, "ann vs bob", 1))) == {
+        "2, 3, 3 and 2"
+    }
+    assert Case(game, "ann vs bob").told(1)
+    assert {"sampled on python", "sampled on wasm"} <= Case(game, "ann vs bob").sampled(1, 1)

@@ -11,7 +11,8 @@ def _each(forms, endings):
 # A counter's bounds and a pool's maximum may move, with the creature's own stores or with others'.
 DECLARATIONS = {
     "life": (
-        *["pool life: 2"] * 5,
+        *["pool life: 2"] * 4,
+        "pool life: 1 + min(my mana, 1)",
         *["pool life: 3"] * 2,
         "pool life: 2, at least 1, at most 3",
         "pool life: 1 + count(every ally)",

@@ -58,9 +58,15 @@ def enlist(scope, who):
 def extra(scope, kind, side):
     """Someone who does one deed, and is never in the line-up."""
     one = made_by_a_rule(scope, kind, side)
-    stores.fill_pools(scope, one)
-    stores.bound_own_counters(scope, one)
+    _start_stores(scope, [one])
+    stores.trim_pools_of(scope, [one])
     return one
+
+
+def _start_stores(scope, group):
+    stores.refill(scope, [(one, pool) for one in group for pool in scope.rules.own_pools])
+    for one in group:
+        stores.bound_own_counters(scope, one)
 
 
 def summon(scope, statement):
@@ -74,10 +80,7 @@ def summon(scope, statement):
         group = [_copy(scope, original, side, lengths, given) for _ in range(count)]
     else:
         group = [_newcomer(scope, statement.kind, side, lengths, given) for _ in range(count)]
-        for one in group:
-            stores.fill_pools(scope, one)
-        for one in group:
-            stores.bound_own_counters(scope, one)
+        _start_stores(scope, group)
     stores.trim_pools(scope)
     if scope.world.stage is Stage.FIGHTING:
         arrive(scope, group)

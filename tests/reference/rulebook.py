@@ -23,6 +23,7 @@ class Rulebook:
         self.bundles, self.stores, self.events = ruleset.bundles, ruleset.stores, ruleset.events
         self.dependencies = Dependencies(ruleset)
         self.pools = [store for store in self.stores.values() if store.is_pool]
+        self.own_pools = [pool for pool in self.pools if not ruleset.is_game_rule(pool.owner)]
         self.traits = [n for n, b in self.bundles.items() if b.sort in (Sort.TRAIT, Sort.TAG)]
         self.hooks = defaultdict(list)  # by (event, timing)
         self.modifiers = defaultdict(list)  # by store

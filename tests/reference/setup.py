@@ -5,15 +5,12 @@ from reference import dice, picks, roster, stats, stores
 from reference.scope import Machine, Scope
 from reference.state import Creature, World
 
-MOST_REFILLS = 10
-
 
 def set_up(rules, lineup):
     """The world before the fight. No dice are thrown, and no rule fires."""
     world = World(sides=[Creature() for _ in lineup])
     scope = Scope.outermost(Machine(rules, world, roll=None))
     stores.fill_pools(scope, world.game)
-    own_pools = [pool for pool in rules.pools if not rules.ruleset.is_game_rule(pool.owner)]
     made, unset_pools = [], []
     for side, members in enumerate(lineup):
         for member in members:
@@ -27,11 +24,11 @@ def set_up(rules, lineup):
                 roster.enlist(scope, one)
                 _fill(scope, one, member)
                 made.append((one, member))
-                unset_pools += [(one, pool) for pool in own_pools if pool.key not in given]
-    _refill(scope, unset_pools)
+                unset_pools += [(one, pool) for pool in rules.own_pools if pool.key not in given]
+    stores.refill(scope, unset_pools)
     for one, member in made:
         _make_room(scope, one, member)
-    _refill(scope, unset_pools)
+    stores.refill(scope, unset_pools)
     for one in world.creatures:
         stores.bound_own_counters(scope, one)
     stores.trim_pools(scope)
@@ -68,13 +65,3 @@ def _make_room(scope, who, member):
             excess = value - stats.stat(scope, pool, who)
             if excess > 0:
                 who.bases[key] = stats.read(scope, pool, who, Facet.BASE) + excess
-
-
-def _refill(scope, pools):
-    """A maximum can rest on those who come later in the line-up, or on their pools."""
-    for _ in range(MOST_REFILLS):
-        before = [stats.stored(scope, pool, who) for who, pool in pools]
-        for who, pool in pools:
-            stores.reset(scope, pool, who)
-        if before == [stats.stored(scope, pool, who) for who, pool in pools]:
-            return

@@ -115,13 +115,27 @@ def fill_pools(scope, who):
             reset(scope, pool, who)
 
 
+def refill(scope, pools):
+    """Each of `pools` is a creature and a pool. A maximum can rest on a pool that comes later."""
+    for _ in range(limits.REFILLS):
+        before = [stats.stored(scope, pool, who) for who, pool in pools]
+        for who, pool in pools:
+            reset(scope, pool, who)
+        if before == [stats.stored(scope, pool, who) for who, pool in pools]:
+            return
+
+
 def trim_pools(scope, changed=NOBODY):
-    """Pools fall with their maximums. One cut can lower another maximum, so it goes in passes."""
     is_outside = changed not in (NOBODY, scope.world.game) and (changed.gone or not changed.number)
+    trim_pools_of(scope, [changed] * is_outside + scope.world.lineup)
+
+
+def trim_pools_of(scope, creatures):
+    """Pools fall with their maximums. One cut can lower another maximum, so it goes in passes."""
     has_cut = True
     while has_cut:
         has_cut = False
-        for who in [changed] * is_outside + scope.world.lineup:
+        for who in creatures:
             for pool in scope.rules.pools:
                 most = stats.capacity(scope, pool, stats.keeper(scope, pool, who))
                 if stats.stored(scope, pool, who) > most:

@@ -5,7 +5,7 @@ A change is described by the names of `analysis.dependencies`, or by None if it 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from houserule.dsl.analysis.dependencies import CLOCK
@@ -58,9 +58,20 @@ def trim_pools(scope: Scope, change: Change) -> None:
         for p in pools
     )
     everyone = not is_own or change.who in (fold.NOBODY, fold.GAME)
-    again = any(pool.key in inputs[other].names for pool in pools for other in pools)
     who = fold.NOBODY if change.who is fold.GAME else change.who
-    calls.subroutine(scope, _trim, (pools, everyone, again), who)
+    calls.subroutine(scope, _trim, (pools, everyone, rest_on_each_other(scope, pools)), who)
+
+
+def trim_pools_of(scope: Scope, who: Expr) -> None:
+    """For one who is not in the line-up, so that nobody else's maximum rests on it."""
+    pools = tuple(scope.unit.reachable.pools())
+    calls.subroutine(scope, _trim, (pools, False, rest_on_each_other(scope, pools)), who)
+
+
+def rest_on_each_other(scope: Scope, pools: Collection[Store]) -> bool:
+    """Whether what is in one of the pools can move the maximum of one."""
+    keys, dependencies = {pool.key for pool in pools}, scope.unit.dependencies
+    return any(dependencies.of_derived(("stat", key)).names & keys for key in keys)
 
 
 def is_listed(who: Expr) -> Expr:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 
 from houserule.dsl.analysis.dependencies import LINEUP
 from houserule.dsl.model import terms as t
 from houserule.dsl.model.declarations import VISITOR, Store
+from houserule.dsl.text import limits
 from houserule.interpreter import state
 from houserule.interpreter.ir import fold, nodes
 from houserule.interpreter.ir.nodes import Expr
@@ -16,7 +18,7 @@ from houserule.interpreter.lowering.context.requests import Arrive
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.statements import changes, shapes, stores, targets, timers
 from houserule.interpreter.lowering.statements.changes import Change, change_to
-from houserule.interpreter.lowering.values import terms
+from houserule.interpreter.lowering.values import creatures, terms
 from houserule.interpreter.state.sheets import sheet_of
 
 
@@ -30,9 +32,34 @@ def _new(scope: Scope, kind: str, side: Expr) -> Expr:
 def extra(scope: Scope, kind: str, leader: Expr) -> Expr:
     """Someone on the leader's side who acts once, and is never in the line-up."""
     one = _new(scope, kind, fold.load(leader, state.SIDE))
-    stores.fill_pools(scope, one)
-    stores.bound_starts(scope, scope.unit.reachable.stores, one)
+    _start_stores(scope, one)
+    changes.trim_pools_of(scope, one)
     return one
+
+
+def _start_stores(scope: Scope, group: Expr) -> None:
+    """Fill the pools of those who are new until no maximum moves, and bound their counters."""
+    out, reachable = scope.out, scope.unit.reachable
+    pools = [pool for pool in reachable.pools() if not stores.is_games(scope, pool)]
+
+    def each() -> AbstractContextManager[Expr]:
+        return out.for_(group) if group.type is ROWS else nullcontext(group)
+
+    if changes.rest_on_each_other(scope, pools):
+        with out.repeat(fold.integer(limits.REFILLS)):
+            has_moved = out.variable(fold.FALSE)
+            with each() as one:
+                for pool in pools:
+                    old = out.keep(creatures.read(scope, pool.key, one))
+                    stores.reset(scope, pool, one)
+                    with out.if_(fold.ne(old, creatures.read(scope, pool.key, one))):
+                        out.assign(has_moved, fold.TRUE)
+            out.break_if(fold.not_(has_moved))
+    else:
+        with each() as one:
+            stores.fill_pools(scope, one)
+    with each() as one:
+        stores.bound_starts(scope, reachable.stores, one)
 
 
 def summon(scope: Scope, statement: t.Summon) -> None:
@@ -55,13 +82,9 @@ def summon(scope: Scope, statement: t.Summon) -> None:
             (_give_to_copy if original else _give_to_new)(scope, one, given)
         if not original:
             # A maximum can rest on those who came later.
-            with out.for_(group) as one:
-                stores.fill_pools(scope, one)
-            with out.for_(group) as one:
-                stores.bound_starts(scope, unit.reachable.stores, one)
+            _start_stores(scope, group)
         out.trace(Point.JOINED, group)
-        bounded = (store for store in unit.reachable.stores if stores.has_bounded_start(store))
-        changes.trim_pools(scope, change_to([LINEUP, *(each.key for each in (*given, *bounded))]))
+        changes.trim_pools(scope, Change(None))
         with out.if_(fold.eq(nodes.Get(Register.PHASE), fold.integer(state.FIGHTING))):
             calls.request(scope, Arrive(), group)
         changes.poll(scope, Change(None), scope.doer)
