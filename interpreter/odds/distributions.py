@@ -8,6 +8,8 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import Any, NamedTuple
 
+from houserule.interpreter.backends.faults import trap
+from houserule.interpreter.ir.operations import Fault
 from houserule.interpreter.runtime.dice import check_count
 
 # Stands for all the throws that explode further than is followed. It counts toward the error.
@@ -39,8 +41,7 @@ def _outcomes(weights: dict[Any, int], total: int) -> Outcomes:
 @lru_cache(maxsize=4096)
 def sums(sides: int, count: int, advantage: int, explodes: int, cut: int | None) -> Outcomes:
     """With `cut`, every sum that reaches it is given as `cut`, and every other as one less."""
-    check_count(count)
-    one, each = _one_die(max(sides, 1), bool(explodes))
+    one, each = _each_die(sides, count, explodes)
     if len(one) ** min(count, 2) * count**2 > _MOST_WAYS * 50:
         raise TooBigError
     weights, total = {0: 1}, each ** max(count, 0)
@@ -58,11 +59,15 @@ def sums(sides: int, count: int, advantage: int, explodes: int, cut: int | None)
     return _outcomes(dict(sorted(weights.items(), reverse=True)), total)
 
 
-def _one_die(sides: int, explodes: bool) -> tuple[dict[int, int], int]:
+def _each_die(sides: int, count: int, explodes: int) -> tuple[dict[int, int], int]:
+    """The weights of one die's faces, and their total. It fails where a real throw must."""
+    check_count(count)
+    if sides <= 1:
+        if explodes and count > 0:
+            trap(Fault.DICE)
+        return {1: 1}, 1
     if not explodes:
         return dict.fromkeys(range(1, sides + 1), 1), sides
-    if sides == 1:
-        raise TooBigError
     depth = next(n for n in range(1, 64) if sides**n >= _NEGLIGIBLE)
     chains = ((n, face) for n in range(depth) for face in range(1, sides))
     return {n * sides + face: sides ** (depth - 1 - n) for n, face in chains}, sides**depth
@@ -82,9 +87,8 @@ def _with_advantage(weights: dict[int, int], advantage: int) -> dict[int, int]:
 @lru_cache(maxsize=256)
 def faces(sides: int, count: int, advantage: int, explodes: int) -> Outcomes:
     """Each set of faces, from highest to lowest."""
-    check_count(count)
-    sides, count = max(sides, 1), max(count, 0)
-    one, each = _one_die(sides, bool(explodes))
+    count = max(count, 0)
+    one, each = _each_die(sides, count, explodes)
     if comb(len(one) + count - 1, count) > _MOST_WAYS:
         raise TooBigError
     weights: Counter[tuple[int, ...]] = Counter()

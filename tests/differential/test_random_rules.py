@@ -267,3 +267,32 @@ def test_whoever_is_made_starts_with_every_pool_at_its_maximum(start):
     }
     assert Case(game, "ann vs bob").told(1)
     assert {"sampled on python", "sampled on wasm"} <= Case(game, "ann vs bob").sampled(1, 1)
+
+
+def exploding_d1s(count):
+    return engine.load(
+        "game fuse\n"
+        "pool life: 1\n"
+        f"counter handful: {count}\n"
+        "state standing if it.life > 0\n"
+        "roll check: (my handful) of d1, needs 1+\n"
+        "action poke on standing enemy:\n"
+        "  if roll check: take 1 from target.life\n"
+        "  take 1 from my life\n"
+        "rule fuse:\n"
+        "  on any check: explode\n"
+        "creature ann\n"
+    )
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_die_that_always_explodes_is_a_runaway_to_the_solver_too(backend):
+    """Program 52579, for which the solver advised sampling."""
+    with only_on(backend), pytest.raises(houserule.RulesError, match=r"(?s)1,000 dice.*poke"):
+        exploding_d1s(1).odds("ann vs ann", exact=True)
+
+
+def test_no_dice_at_all_do_not_explode():
+    assert {"solved on python", "solved on wasm"} == Case(exploding_d1s(0), "ann vs ann").solved(
+        100
+    )

@@ -313,6 +313,12 @@ class _Function:
         if self._program.rolling is not None:
             cut = exprs.value(roll.cut) if roll.cut and not roll.faces else number(dice.NO_CUT)
             thrown = exprs.set(roll.total, exprs.kernel("branch", *args, cut))
+            if roll.explodes is not fold.FALSE:
+                # The host has no table for a d1 that explodes, and could not name the rule.
+                is_endless = fold.and_(
+                    roll.explodes, fold.eq(roll.die, fold.ONE), fold.gt(roll.count, fold.ZERO)
+                )
+                counted += exprs.trap_if(f"(i32.wrap_i64 {exprs.value(is_endless)})", Fault.DICE)
             return counted + thrown + self._unwinding(roll.live) + faces
         if _is_one_die(roll):
             plain = plain_die(exprs, self._memory.generator, die)
