@@ -19,6 +19,7 @@ if __name__ in ("__main__", "__mp_main__"):
 
 from backends import BACKENDS, PYTHON
 from differential.programs import WAYS, examine, shrink
+from houserule.interpreter.odds import usage
 from random_rules import generate
 
 PROGRAMS_BETWEEN_REPORTS = 500
@@ -53,9 +54,12 @@ def _examine(task):
     return sorts, failures, lines
 
 
-def _start_worker():
-    # As the command line does: there are many objects, and few are ever garbage.
-    gc.set_threshold(50_000)
+def _start_worker(without_usage):
+    # There are many objects, and few are ever garbage.
+    gc.freeze()
+    gc.set_threshold(1_000_000)
+    if without_usage:
+        usage.usage_in = lambda *_: None
 
 
 def main(arguments=None):
@@ -66,6 +70,11 @@ def main(arguments=None):
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS)
     parser.add_argument(
         "--native-every", type=int, default=1, metavar="N", help="WebAssembly for one in N only"
+    )
+    parser.add_argument(
+        "--without-usage",
+        action="store_true",
+        help="do not count what creatures use: it is slow, and can only crash, not disagree",
     )
     parser.add_argument("--log", type=Path, help="append progress and failures to this file")
     parser.add_argument("--shrink", action="store_true", help="show each failing program, shrunk")
@@ -84,7 +93,7 @@ def main(arguments=None):
 
     counts, failed, started = Counter(), 0, time.monotonic()
     tasks = [(n, options.ways, options.shrink, n % options.native_every == 0) for n in numbers]
-    with Pool(options.jobs, _start_worker) as pool:
+    with Pool(options.jobs, _start_worker, (options.without_usage,)) as pool:
         for done, (sorts, failures, lines) in enumerate(pool.imap(_examine, tasks), 1):
             counts.update([*sorts, *(f"FAILED {each.way}, {each.what}" for each in failures)])
             failed += bool(failures)
