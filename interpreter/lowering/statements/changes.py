@@ -39,12 +39,19 @@ def settle(scope: Scope, change: Change, cause: Expr | None = None) -> None:
     poll(scope, change, cause or scope.doer)
 
 
-def trim_pools(scope: Scope, change: Change) -> None:
-    dependencies = scope.unit.dependencies
-    names = None if change.names is None else dependencies.affected(change.names).names
-    inputs = {p: dependencies.of_derived(("stat", p.key)) for p in scope.unit.reachable.pools()}
+def _pools_that_may_fall(scope: Scope, change: Change) -> tuple[Store, ...]:
+    """No other's maximum is read, since a story names each rule that goes into one."""
+    dependencies, pools = scope.unit.dependencies, scope.unit.reachable.pools()
+    if change.names is None:
+        return tuple(pools)
     # What the clock stands for changes without notice, so what rests on it is always looked at.
-    pools = tuple(p for p, i in inputs.items() if names is None or i.names & {*names, CLOCK})
+    names = {*dependencies.affected(change.names).names, CLOCK}
+    return tuple(p for p in pools if dependencies.of_derived(("stat", p.key)).names & names)
+
+
+def trim_pools(scope: Scope, change: Change) -> None:
+    dependencies, pools = scope.unit.dependencies, _pools_that_may_fall(scope, change)
+    inputs = {p: dependencies.of_derived(("stat", p.key)) for p in scope.unit.reachable.pools()}
     if change.who not in (fold.NOBODY, fold.GAME) and any(
         not i.own and p not in pools for p, i in inputs.items()
     ):
@@ -62,10 +69,10 @@ def trim_pools(scope: Scope, change: Change) -> None:
     calls.subroutine(scope, _trim, (pools, everyone, rest_on_each_other(scope, pools)), who)
 
 
-def trim_pools_of(scope: Scope, who: Expr) -> None:
+def trim_own_pools(scope: Scope, change: Change) -> None:
     """For one who is not in the line-up, so that nobody else's maximum rests on it."""
-    pools = tuple(scope.unit.reachable.pools())
-    calls.subroutine(scope, _trim, (pools, False, rest_on_each_other(scope, pools)), who)
+    if pools := _pools_that_may_fall(scope, change):
+        calls.subroutine(scope, _trim, (pools, False, rest_on_each_other(scope, pools)), change.who)
 
 
 def rest_on_each_other(scope: Scope, pools: Collection[Store]) -> bool:

@@ -33,8 +33,15 @@ def extra(scope: Scope, kind: str, leader: Expr) -> Expr:
     """Someone on the leader's side who acts once, and is never in the line-up."""
     one = _new(scope, kind, fold.load(leader, state.SIDE))
     _start_stores(scope, one)
-    changes.trim_pools_of(scope, one)
+    changes.trim_own_pools(scope, change_to(_unsettled(scope), one))
     return one
+
+
+def _unsettled(scope: Scope) -> list[str]:
+    """The stores of one who is new that may have moved since its pools were filled."""
+    reachable = scope.unit.reachable
+    pools = reachable.pools() if changes.rest_on_each_other(scope, reachable.pools()) else []
+    return [store.key for store in (*filter(stores.has_bounded_start, reachable.stores), *pools)]
 
 
 def _start_stores(scope: Scope, group: Expr) -> None:
@@ -84,7 +91,8 @@ def summon(scope: Scope, statement: t.Summon) -> None:
             # A maximum can rest on those who came later.
             _start_stores(scope, group)
         out.trace(Point.JOINED, group)
-        changes.trim_pools(scope, Change(None))
+        names = LINEUP, *(each.key for each in given), *_unsettled(scope)
+        changes.trim_pools(scope, change_to(names))
         with out.if_(fold.eq(nodes.Get(Register.PHASE), fold.integer(state.FIGHTING))):
             calls.request(scope, Arrive(), group)
         changes.poll(scope, Change(None), scope.doer)

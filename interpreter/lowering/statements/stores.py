@@ -73,10 +73,14 @@ def _within_stated_bounds(scope: Scope, store: Store, who: Expr, value: Expr) ->
     return fold.clamp(value, terms.optional(inner, store.least), terms.optional(inner, store.most))
 
 
+def has_bounded_start(store: Store) -> bool:
+    return bool(store.least or store.most) and not store.is_derived
+
+
 def bound_starts(scope: Scope, stores: Iterable[Store], who: Expr) -> None:
     """Hold the creature's own counters, which have just started, to their bounds."""
     for store in stores:
-        if (store.least or store.most) and not store.is_derived and _is_own(scope, store):
+        if has_bounded_start(store) and _is_own(scope, store):
             now = fold.load(who, state.stored(store.key))
             put(scope, store, who, _within_stated_bounds(scope, store, who, now))
 
