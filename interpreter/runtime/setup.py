@@ -21,8 +21,6 @@ from houserule.interpreter.runtime.program import Program, Row
 from houserule.interpreter.state import Scene, Sheet
 from houserule.interpreter.state.sheets import hold, sheet_of
 
-# Maxima that rest on each other need not ever settle.
-
 
 def named_in(lineup: Lineup) -> set[str]:
     return {name for side in lineup for member in side for name in (member.kind, *member.traits)}

@@ -77,6 +77,7 @@ OF_A_FIGHT = {
     "ARRIVALS",
     "COPIES",
     "CREATURES",
+    "REFILLS",
     "ROUNDS",
     "EVENT_DEPTH",
     "STEPS_IN_A_TURN",

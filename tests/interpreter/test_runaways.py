@@ -172,6 +172,25 @@ def test_at_and_just_past_a_limit(name):
     assert f"{limit:,}" in runaway(make(most + 1)).message
 
 
+def first_of_a_chain(start, count, order):
+    """What a new creature has in a pool whose maximum rests on a chain of pools that ends in 3."""
+    pools = [*(f"pool p{n}: my p{n + 1}\n" for n in range(1, count)), f"pool p{count}: 3\n"]
+    shown = 'event show: say "{actor.p1}"\nfigure imp:\n  after my arrival: show\n'
+    told = fight(once(start, "".join(order(pools)) + shown)).events
+    (said,) = (each.text for each in told if each.kind == "say")
+    return int(said.split()[-1])
+
+
+@pytest.mark.parametrize("start", ["I do show", "new imp does show", "add 1 new imp to my side"])
+def test_a_chain_of_pools_starts_full_at_its_limit_or_if_declared_in_order(start):
+    assert first_of_a_chain(start, limits.REFILLS, list) == 3
+    assert first_of_a_chain(start, limits.REFILLS * 3, reversed) == 3
+
+
+def test_pools_are_filled_no_more_often_than_their_limit():
+    assert first_of_a_chain("new imp does show", limits.REFILLS + 1, list) == 0
+
+
 def test_a_story_stops_at_its_limit(monkeypatch):
     # The last sentence, which says who won, is always told.
     told = len(fight("knack a").events) - 1
