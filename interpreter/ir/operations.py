@@ -154,6 +154,7 @@ class Point(StrEnum):
     ENTER = auto()
     RESUME = auto()
     LEAVE = auto()
+    # These two stand around what a `cancel NAME` may leave with scopes still open.
     MARK = auto()
     UNWIND = auto()
     # A passive rule contributed to a value. The trace returns that value unchanged.
@@ -183,6 +184,7 @@ class Point(StrEnum):
     JOINED = auto()
     LEFT = auto()
     CANCEL = auto()
+    CANCEL_OUTER = auto()
     FORBIDDEN = auto()
     # A guard has failed, for this reason. The next four say what came of it.
     FAILED = auto()

@@ -43,6 +43,9 @@ class Reasons(Recorder):
         text = f"{who}'s {'action' if name == 'act' else what} comes to nothing."
         self.tell("cancel", f"{who} loses its turn." if name == "turn" else text, name, actor)
 
+    def cancel_outer(self, name: str) -> None:
+        self.cancel(name, next(mark.actor for mark in reversed(self._marks) if mark.name == name))
+
     def reason(self, failure: tuple[Any, ...]) -> str:
         cause, *values = failure
         if isinstance(cause, Clause):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
@@ -36,6 +36,14 @@ class Scope:
     waiting: list[Event] | None = None
 
 
+class Mark(NamedTuple):
+    """An event under way that a `cancel NAME` may leave, and how many scopes it began in."""
+
+    name: str
+    actor: Row
+    depth: int
+
+
 class Recorder:
     def __init__(self, program: Program, dice: Dice) -> None:
         self.dice = dice
@@ -46,6 +54,7 @@ class Recorder:
         self.roster = Roster(program)
         self._program, self._ruleset = program, program.ruleset
         self._scopes: list[Scope] = []
+        self._marks: list[Mark] = []
         self._touched: list[Rule] = []
         self._origins = Origins(program.ruleset)
         self._paragraph = 0
@@ -58,6 +67,7 @@ class Recorder:
     def start_over(self) -> None:
         """Discard the scopes left open when the dice or the chooser aborted the fight."""
         self._scopes.clear()
+        self._marks.clear()
         self._touched.clear()
         self._subject = None
 
@@ -144,11 +154,12 @@ class Recorder:
         kinds = {name: self.roster.kind(row) for name, row in creatures.items()}
         return self._origins.of(rule, self.title(rule), kinds)
 
-    def mark(self) -> int:
-        return len(self._scopes)
+    def mark(self, name: str, actor: Row) -> None:
+        self._marks.append(Mark(name, actor, len(self._scopes)))
 
-    def unwind(self, mark: int) -> None:
-        while len(self._scopes) > mark:
+    def unwind(self) -> None:
+        depth = self._marks.pop().depth
+        while len(self._scopes) > depth:
             for event in self._scopes.pop().waiting or ():
                 self._append(event)
 

@@ -296,3 +296,56 @@ def test_no_dice_at_all_do_not_explode():
     assert {"solved on python", "solved on wasm"} == Case(exploding_d1s(0), "ann vs ann").solved(
         100
     )
+
+
+def summoning(rule, order):
+    """Ann brings in two imps, who are slower than she is and quicker than Bob."""
+    return engine.load(
+        "game muster\n"
+        "pool life: 1\n"
+        "stat speed: 0\n"
+        "state standing if it.life > 0\n"
+        "roll dash: d1 + actor.speed\n"
+        f"order by most {order}\n"
+        "creature imp:\n"
+        "  speed 2\n"
+        '  before my turn: say "{me} is {count(every arriving creature)} late."\n'
+        "creature ann:\n"
+        "  speed 3\n"
+        "  action call, once per fight:\n"
+        "    add 2 new imp to my side\n"
+        '    say "Done."\n'
+        "creature bob:\n"
+        "  speed 1\n"
+        "  before my turn if round.number > 1: take 1 from my life\n"
+        f"  {rule}\n"
+    )
+
+
+@pytest.mark.parametrize("order", ["it.speed", "(roll dash)"])
+@pytest.mark.parametrize("event", ["call", "act", "turn"])
+@pytest.mark.parametrize("head", ["before any arrival", "after any arrival", "on any dash"])
+def test_newcomers_take_their_places_whatever_is_cancelled(head, event, order):
+    """Program 60198, in which they had no place in the order."""
+    game = summoning(f"{head} if actor is imp: cancel {event}", order)
+    story = engine.story(game, "ann vs bob", 1)
+    assert re.findall(r"Imp \d is \d", story) == ["Imp 1 is 0", "Imp 2 is 0"]
+    assert ("Done." in story) == (head == "on any dash")
+    case = Case(game, "ann vs bob")
+    assert case.told(1)
+    assert {"sampled on python", "sampled on wasm"} <= case.sampled(1, 1)
+    assert {"solved on python", "solved on wasm"} <= case.solved(100)
+
+
+@pytest.mark.parametrize(
+    ("event", "sentence"),
+    [
+        ("call", "Ann's call comes to nothing."),
+        ("act", "Ann's action comes to nothing."),
+        ("turn", "Ann loses its turn."),
+    ],
+)
+def test_a_story_says_whose_event_is_cancelled_and_only_if_one_is(event, sentence):
+    """The rule fires as the fight opens too, when there is no such event."""
+    told = summoning(f"after any arrival: cancel {event}", "it.speed").fight("ann vs bob", seed=1)
+    assert [each.text for each in told.events if each.kind == "cancel"] == [sentence]

@@ -165,18 +165,26 @@ def winner(scope):
 
 
 def arrive(scope, group):
+    """They take their places in the order, whatever larger event is cancelled meanwhile."""
     scope = scope.handing_on(scope.flow.through_a_rule()).deeper()
     for one in group:
         one.arriving = True
-    for one in group:
-        arrival = scope.rules.events["arrival"]
-        events.unfold(events.enter(scope, arrival, one, NOBODY, {}, chosen=False), lambda _: None)
+    arrival, ruleset = scope.rules.events["arrival"], scope.rules.ruleset
+    try:
+        for one in group:
+            inner = events.enter(scope, arrival, one, NOBODY, {}, chosen=False)
+            events.unfold(inner, lambda _: None)
+    except events.Cancelled as cancelled:
+        under_way = cancelled
+    else:
+        under_way = None
     for one in group:
         one.arriving = False
     # Dice for an order that is made anew each round are thrown only then.
-    ruleset = scope.rules.ruleset
     if not ("per round" in ruleset.order_flags and has_chance(ruleset.order)):
-        rank(scope, group)
+        rank(scope.handing_on(scope.flow._replace(enclosing=frozenset())), group)
+    if under_way:
+        raise under_way
 
 
 def rank(scope, group):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from houserule.dsl.text import limits
 from houserule.interpreter.ir import fold, nodes
 from houserule.interpreter.ir.nodes import Expr, Function, Var
-from houserule.interpreter.ir.operations import INT, Fault, Instruction, Point, Register, Type
+from houserule.interpreter.ir.operations import Fault, Instruction, Point, Register, Type
 from houserule.interpreter.lowering.context.requests import Request
 from houserule.interpreter.lowering.context.scope import Flow, Scope
 
@@ -113,6 +113,7 @@ def reset_steps(scope: Scope) -> None:
 
 def start_cancel(scope: Scope, name: str) -> None:
     with scope.out.if_(scope.has_any(scope.flow.inside, [f"open {name}"])):
+        scope.out.trace(Point.CANCEL_OUTER, fold.ref(name))
         scope.out.put(Register.CANCELLING, scope.unit.symbol(name))
         _leave(scope)
 
@@ -131,20 +132,48 @@ def _leave(scope: Scope) -> None:
 
 
 @contextmanager
+def _caught(scope: Scope, name: str, actor: Expr) -> Iterator[Scope]:
+    """Any `cancel NAME` leaves only what is built in the scope that this gives."""
+    out = scope.out
+    function = Function(f"cancellable {name}")
+    inner = scope._replace(out=Scope.of(scope.unit, function).out, cleanups=())
+    yield inner
+    out.trace(Point.MARK, fold.ref(name), actor)
+    out.invoke(function, *inner.out.capture())
+    out.trace(Point.UNWIND)
+
+
+@contextmanager
 def cancellable(
-    scope: Scope, name: str, then: Callable[[], None] = lambda: None
+    scope: Scope, name: str, actor: Expr, then: Callable[[], None] = lambda: None
 ) -> Iterator[Scope]:
     """What is built in the scope that this gives is left by a `cancel NAME`, from any depth."""
     unit, out = scope.unit, scope.out
     if name not in unit.reachable.cancellable:
         yield scope
         return
-    inner = scope._replace(out=Scope.of(unit, Function(f"cancellable {name}")).out, cleanups=())
-    yield inner
-    mark = out.keep(fold.trace(Point.MARK, (), INT))
-    out.invoke(inner.out.function, *inner.out.capture())
+    with _caught(scope, name, actor) as inner:
+        yield inner
     with out.if_(fold.eq(_CANCELLING, unit.symbol(name))):
         out.put(Register.CANCELLING, 0)
-        out.trace(Point.UNWIND, mark)
         then()
+    propagate_cancel(scope)
+
+
+@contextmanager
+def finally_(scope: Scope, finish: Callable[[Scope], None]) -> Iterator[Scope]:
+    """`finish` comes last even after a `cancel NAME`, and no such `cancel` reaches out of it."""
+    unit, out = scope.unit, scope.out
+    if not unit.reachable.cancellable:
+        yield scope
+        finish(scope)
+        return
+    with _caught(scope, "", fold.NOBODY) as inner:
+        yield inner
+    under_way = out.keep(_CANCELLING)
+    out.put(Register.CANCELLING, 0)
+    kept = scope.tag_set(name for name in unit.bits if not name.startswith("open "))
+    inside = tuple(map(fold.bit_and, scope.flow.inside, kept))
+    finish(scope._replace(flow=Flow(scope.flow.tags, inside)))
+    out.put(Register.CANCELLING, under_way)
     propagate_cancel(scope)

@@ -77,7 +77,7 @@ def _groups(scope: Scope, name: str) -> list[str]:
 
 def unfold(scope: Scope, body: Callable[[Scope], None], statements: t.Body = ()) -> None:
     name = scope.event.name
-    with waiting.during(scope, name) as scope, calls.cancellable(scope, name) as scope:
+    with waiting.during(scope, name) as scope, calls.cancellable(scope, name, scope.actor) as scope:
         begin(scope)
         with (
             scope.out.if_(fold.not_(scope.event.stopped)),

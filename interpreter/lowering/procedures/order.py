@@ -7,7 +7,7 @@ from houserule.interpreter import state
 from houserule.interpreter.ir import fold, nodes
 from houserule.interpreter.ir.nodes import Expr
 from houserule.interpreter.ir.operations import INTS, ROWS, Instruction, Op, Register
-from houserule.interpreter.lowering.context import cells
+from houserule.interpreter.lowering.context import calls, cells
 from houserule.interpreter.lowering.context.scope import Scope
 from houserule.interpreter.lowering.procedures import events
 from houserule.interpreter.lowering.values import creatures, selections, terms
@@ -22,14 +22,15 @@ def arrive(scope: Scope, group: Expr) -> None:
         with out.for_(group) as each:
             out.store(each, state.ARRIVING, arriving)
 
+    def take_places(scope: Scope) -> None:
+        mark(fold.ZERO)
+        # Dice for an order that is made anew each round are thrown only then.
+        if not ("per round" in ruleset.order_flags and t.has_chance(ruleset.order)):
+            rank(scope, group)
+
     mark(fold.ONE)
-    inner = scope._replace(cleanups=(lambda _: mark(fold.ZERO),))
-    with out.for_(group) as one:
+    with calls.finally_(scope, take_places) as inner, inner.out.for_(group) as one:
         events.unfold(events.entered(inner, ruleset.events["arrival"], one), lambda _: None)
-    mark(fold.ZERO)
-    # Dice for an order that is made anew each round are thrown only then.
-    if not ("per round" in ruleset.order_flags and t.has_chance(ruleset.order)):
-        rank(scope, group)
 
 
 def rank(scope: Scope, group: Expr) -> None:

@@ -52,7 +52,7 @@ def _halting(scope: Scope, actor: Expr) -> Iterator[Scope]:
     def halt() -> None:
         scope.out.store(actor, state.HALTED, fold.ONE)
 
-    with calls.cancellable(scope, "turn", halt) as inner:
+    with calls.cancellable(scope, "turn", actor, halt) as inner:
         yield inner
 
 

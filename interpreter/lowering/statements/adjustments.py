@@ -113,11 +113,11 @@ def control(scope: Scope, statement: t.Control) -> None:
             for word, new in zip(event.flow.tags, marked, strict=True):
                 out.assign(word, new)
         case ControlKind.CANCEL:
-            out.trace(Point.CANCEL, fold.ref(name or event.name), scope.actor)
             if name:
                 calls.start_cancel(scope, name)
             # Outside the event that it names, it still stops one that has not happened yet.
             if scope.timing is Timing.BEFORE:
+                out.trace(Point.CANCEL, fold.ref(event.name), scope.actor)
                 out.assign(event.stopped, fold.TRUE)
         case _:
             assert_never(statement.how)
