@@ -349,3 +349,23 @@ def test_a_story_says_whose_event_is_cancelled_and_only_if_one_is(event, sentenc
     """The rule fires as the fight opens too, when there is no such event."""
     told = summoning(f"after any arrival: cancel {event}", "it.speed").fight("ann vs bob", seed=1)
     assert [each.text for each in told.events if each.kind == "cancel"] == [sentence]
+
+
+def test_the_copies_of_a_trait_count_toward_the_budget_of_the_reference():
+    """Program 64630 kept it busy for minutes, in few steps."""
+
+    def sorts(copies):
+        game = engine.load(
+            "game heap\n"
+            "pool life: 6\n"
+            "state standing if it.life > 0\n"
+            "trait load, stacks:\n"
+            "  before my turn: add 0 to my life\n"
+            "creature ann:\n"
+            f"  before fight: repeat {copies} times: give load to me\n"
+            "  after my turn: take 1 from my life\n"
+        )
+        return Case(game, "ann vs ann").told(1)
+
+    assert sorts(10) == {"told"}
+    assert sorts(400) == {"skipped, not told"}

@@ -55,7 +55,9 @@ def _fire(scope, hook, holder, must_stand):
     scope = scope.for_rule(holder, flow, reacting=hook.timing != Timing.INSTEAD)
     # Each copy of a trait that stacks fires, bar these rules, which are about the trait as a whole.
     once = hook.timing in (Timing.WHEN, Timing.INSTEAD) or hook.event.startswith(("begin ", "end "))
-    for _ in range(1 if once else stats.copies(scope, holder, hook.owner)):
+    copies = 1 if once else stats.copies(scope, holder, hook.owner)
+    scope.machine.charge(copies - 1)
+    for _ in range(copies):
         if _may_fire(scope, hook, holder, must_stand) and (inner := choices.decide(scope, hook)):
             _do(inner, hook, holder)
 

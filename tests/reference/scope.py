@@ -27,7 +27,11 @@ class Machine:
         self.steps_in_turn += max(steps, 0)
         if self.steps_in_turn > limits.STEPS_IN_A_TURN:
             raise RunawayError("steps")
-        self.budget -= max(steps, 0)
+        self.charge(steps)
+
+    def charge(self, work):
+        """Count work against the budget alone."""
+        self.budget -= max(work, 0)
         if self.budget < 0:
             raise OverBudgetError
 
