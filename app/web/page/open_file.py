@@ -176,6 +176,7 @@ class OpenFile:
     async def _use_theirs(self, theirs: str) -> None:
         ui.notify("Undo, in the editor, brings yours back.")
         await self.put((await self.latest()).version, theirs, theirs)
+        await self.watch()
 
     def _compare(self, theirs: str) -> None:
         rows = difflib.unified_diff(theirs.split("\n"), self.document.text.split("\n"), lineterm="")
