@@ -1,7 +1,5 @@
 """Steps that tests of the workbench's pages share. It needs Playwright."""
 
-from contextlib import suppress
-
 from playwright.sync_api import expect
 
 TAG = """\
@@ -40,25 +38,37 @@ def pick(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
-def write(page, text):
-    editor(page).press("Control+a")
+def _wait_until_closed(page, *popups):
+    """A menu or dialog can hand the focus back to its button as late as the end of its portal.
+
+    That is after it has left the screen, so typing that began by then would be lost.
+    """
+    for popup in popups:
+        expect(page.locator(f"[id^=q-portal--{popup}--]")).to_have_count(0)
+
+
+def _type(page, key, text):
+    _wait_until_closed(page, "menu", "dialog")
+    editor(page).press(key)
     page.keyboard.insert_text(text)
+
+
+def write(page, text):
+    _type(page, "Control+a", text)
 
 
 def append(page, text):
-    # A dialog keeps the focus until it has faded, and then hands it back to its button.
-    expect(page.locator(".q-dialog")).to_have_count(0)
-    for _ in range(20):
-        editor(page).focus()
-        # The editor marks itself a moment after it gets the focus, unless it has lost it again.
-        with suppress(AssertionError):
-            expect(page.locator(".cm-focused")).to_have_count(1, timeout=1000)
-            break
-    page.keyboard.press("Control+End")
-    page.keyboard.insert_text(text)
+    _type(page, "Control+End", text)
+
+
+def _pick_item(page, name):
+    page.get_by_role("menuitem", name=name).click()
+    _wait_until_closed(page, "menu")
 
 
 def save(page):
+    # The status lags behind the typing, and may still be that of the last save.
+    expect(page.locator(".saved")).not_to_have_text("Saved")
     page.keyboard.press("Control+s")
     expect(page.locator(".saved")).to_have_text("Saved")
 
@@ -69,7 +79,7 @@ def expect_lit(page, line):
 
 def open_file(page, name):
     page.get_by_title("Open a file").click()
-    page.get_by_role("menuitem", name=name).click()
+    _pick_item(page, name)
     expect(page.get_by_title("Open a file")).to_contain_text(name)
 
 
@@ -84,4 +94,4 @@ def enter(page, text, name="Line-up"):
 
 def choose(within, menu, item):
     press(within, menu)
-    getattr(within, "page", within).get_by_role("menuitem", name=item).click()
+    _pick_item(getattr(within, "page", within), item)

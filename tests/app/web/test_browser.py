@@ -11,6 +11,7 @@ from browsing import (  # noqa: E402
     TAG,
     append,
     card,
+    choose,
     editor,
     enter,
     expect_lit,
@@ -88,8 +89,10 @@ def test_no_work_is_lost_to_a_reload_another_tab_or_an_edit_elsewhere(visit, fol
     press(page, "Close")
     press(page, "Use theirs")
     expect(editor(page)).to_have_text("# three")
+    expect(page.get_by_role("button", name="Keep both")).to_have_count(0)
     editor(page).press("Control+z")
     expect(editor(page)).to_contain_text("# mine")
+    expect(page.locator(".saved")).to_have_text("Unsaved changes")
 
     file.write_text("# four\n")
     press(page, "Keep both")
@@ -131,12 +134,10 @@ def test_a_game_of_ones_own_with_a_line_up_made_by_clicking(visit, folder):
     press(page, "Build")
     side = page.get_by_role("group", name="Side 2")
     press(side, "More")
-    press(side, "Set a number")
-    page.get_by_role("menuitem", name="Breath").click()
+    choose(side, "Set a number", "Breath")
     side.get_by_label("Breath").fill("1")
     press(page.get_by_role("group", name="Side 1"), "Add Chaser")
-    press(side, "Set a number")
-    page.get_by_role("menuitem", name="Stride").click()
+    choose(side, "Set a number", "Stride")
     side.get_by_label("Stride").fill("3d6 + 1")
     expect(page.locator(".written")).to_contain_text("(breath=1, stride=3d6+1)")
     side.get_by_label("Stride").fill("")
@@ -231,8 +232,7 @@ def test_what_users_write_stays_text_and_files_stay_in_the_folder(visit, folder)
     expect(page.locator(".problem").first).to_be_visible()
     assert page.locator("#bold").count() == 0
 
-    press(page, "More")
-    page.get_by_role("menuitem", name="Save as").click()
+    choose(page, "More", "Save as")
     for name, refusal in (("../out", "not a plain name"), ("tag", "there already")):
         page.get_by_label("File name").fill(name)
         page.keyboard.press("Enter")
