@@ -18,6 +18,7 @@ from differential.compare import Case
 from differential.programs import examine
 from houserule.api.formatting import format_text
 from houserule.api.showing import describe
+from houserule.dsl.text import limits
 from random_rules import generate
 from support import LONG, text
 
@@ -369,3 +370,21 @@ def test_the_copies_of_a_trait_count_toward_the_budget_of_the_reference():
 
     assert sorts(10) == {"told"}
     assert sorts(400) == {"skipped, not told"}
+
+
+def test_a_queue_that_grows_a_little_each_round_stops_at_its_limit(monkeypatch):
+    """From program 144176. The limit is lowered, since the real one takes minutes to reach."""
+    monkeypatch.setattr(limits, "WAITING", 30)
+    game = engine.load(
+        "game backlog\n"
+        "pool life: 2\n"
+        "state standing if it.life > 0\n"
+        "event hurt on standing other: take 1 from target.life\n"
+        "action poke on standing enemy: hurt target\n"
+        "creature ann:\n"
+        "  instead of I lose life:\n"
+        "    after 2 rounds: poke cause\n"
+    )
+    case = Case(game, "ann vs ann")
+    assert "told, runaway" in case.told(1)
+    assert {f"sampled on {backend}, runaway" for backend in BACKENDS} <= case.sampled(1, 1)
