@@ -8,6 +8,7 @@ from needs import needs
 
 needs("nicegui", "playwright")
 
+import browsing  # noqa: E402
 from playwright.sync_api import expect  # noqa: E402
 
 GLOOM = 'rule gloom "Gloom":\n  on any battle: -1\n'
@@ -73,11 +74,9 @@ def attack_with_a_slow_double_click(page):
 def save_in_the_editor(tab, address):
     tab.goto(address)
     tab.locator(".summary:is(.fine, .error, .warning)").wait_for()
-    tab.get_by_role("textbox", name="Rules").press("Control+a")
-    tab.keyboard.insert_text(GLOOM)
-    expect(tab.get_by_role("region", name="In plain English")).to_contain_text("Gloom")
-    tab.keyboard.press("Control+s")
-    expect(tab.locator(".saved")).to_have_text("Saved")
+    browsing.write(tab, GLOOM)
+    expect(browsing.card(tab, "In plain English")).to_contain_text("Gloom")
+    browsing.save(tab)
 
 
 def test_an_evening_with_a_reload_and_a_restart_in_the_middle_of_a_turn(context, serving):
